@@ -1,0 +1,108 @@
+"""Shapewright: terrain, mazes, turned solids, metaballs, Bézier tubes and sheets for Blender.
+
+Settings and their meshes need numpy alone. The functions that touch the scene import bpy when
+they are first called, and set Shapewright up in it if it has not been enabled as an extension.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from .core.bezier import Bezier
+from .core.errors import HandWorkError, ShapewrightError
+from .core.lathe import Lathe
+from .core.maze import Maze
+from .core.metaballs import Metaballs
+from .core.settings import Settings
+from .core.sheet import Sheet
+from .core.terrain import Terrain
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from os import PathLike
+
+    from bpy.types import Object
+
+__all__ = [
+    "Bezier",
+    "HandWorkError",
+    "Lathe",
+    "Maze",
+    "Metaballs",
+    "Settings",
+    "ShapewrightError",
+    "Sheet",
+    "Terrain",
+    "add",
+    "detach",
+    "export",
+    "register",
+    "settings",
+    "unregister",
+    "update",
+]
+
+
+def register() -> None:
+    """Add Shapewright's properties, operators and panels to Blender. Calling it again is free."""
+    from .addon import registration
+
+    registration.register()
+
+
+def unregister() -> None:
+    from .addon import registration
+
+    registration.unregister()
+
+
+def add(settings: Settings, *, name: str = "", location: Sequence[float] = (0, 0, 0)) -> Object:
+    """Build a live object in the active collection, and make it the selected, active one."""
+    register()
+    from .addon.scene import live
+
+    return live.add(settings, name, location)
+
+
+def update(obj: Object, /, *, keep_copy: bool = False, **changes: Any) -> None:
+    """Change settings and rebuild. With no changes, build afresh, reading any source file again.
+
+    Raises HandWorkError where that would destroy hand work, unless `keep_copy` asks for the work
+    to be kept in a hidden copy of the object.
+    """
+    register()
+    from .addon.scene import live
+
+    live.update(obj, changes, keep_copy)
+
+
+def settings(obj: Object) -> Any:
+    """A live object's settings."""
+    register()
+    from .addon.scene import stored
+
+    return stored.read(obj)
+
+
+def detach(obj: Object) -> None:
+    """Turn a live object into an ordinary one."""
+    register()
+    from .addon.scene import live
+
+    live.detach(obj)
+
+
+def export(
+    objects: Object | Sequence[Object],
+    path: str | PathLike[str],
+    *,
+    print_size: float | None = None,
+) -> None:
+    """Write one object or several to a file whose suffix picks the format.
+
+    STL is in millimetres, and `print_size` sets its longest side.
+    """
+    register()
+    from .addon.headless import export
+
+    export.export_objects(objects, path, print_size)

@@ -1,0 +1,4 @@
+"""The command line, recipes, export and render.
+
+bpy is imported only once a job needs it, so that a mistake is reported at once.
+"""

@@ -1,0 +1,160 @@
+"""The command line: `shapewright KIND --setting VALUE -o FILE` and `shapewright run RECIPE`."""
+
+import argparse
+import re
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from ...core.errors import ShapewrightError, unknown
+from ...core.kinds import KINDS
+from ...core.settings import Setting, Settings
+from ...core.specs import File, Flag, Rows, as_text
+from .export import PRINT_SIZE
+from .recipes import read_recipe
+from .subject import Placement, Subject
+from .tasks import RENDER_SAMPLES, RENDER_SIZE, Picture, Task, run
+
+USER_ERROR = 2
+OUTPUT_FLAGS = {
+    "print_size": PRINT_SIZE,
+    "render_size": RENDER_SIZE,
+    "render_samples": RENDER_SAMPLES,
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
+        # Otherwise "-1,0,0" and "-1e3" would be taken for flags.
+        self._negative_number_matcher = re.compile(r"-[\d.]|-inf|-nan")
+
+    def error(self, message: str) -> NoReturn:
+        raise ShapewrightError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
+
+    def parse(self, arguments: Sequence[str]) -> dict[str, Any]:
+        parsed, extra = self.parse_known_args(arguments)
+        if extra and extra[0].startswith("-"):
+            flags = [flag for flag in self._option_string_actions if flag.startswith("--")]
+            raise unknown("flag", extra[0].partition("=")[0], flags)
+        if extra:
+            self.error(f"unexpected {extra[0]!r}")
+        return vars(parsed)
+
+    def add_setting(self, group: Any, name: str, setting: Setting) -> None:
+        usual = setting.unset or as_text(setting.default).lower() or "none"
+        usual = "an example" if isinstance(setting.spec, Rows) else usual
+        options: dict[str, Any] = {
+            "default": argparse.SUPPRESS,
+            "help": f"{setting.help}: {setting.spec.describe()} (default: {usual})".replace(
+                "%", "%%"
+            ),
+        }
+        if isinstance(setting.spec, Flag):
+            options["action"] = argparse.BooleanOptionalAction
+        else:
+            is_single = not hasattr(setting.default, "__len__") or isinstance(setting.default, str)
+            options["metavar"] = "FILE" if isinstance(setting.spec, File) else "VALUE"
+            options["nargs"] = None if is_single else "+"
+        group.add_argument("--" + name.replace("_", "-"), **options)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        for line in run(_tasks(list(sys.argv[1:] if arguments is None else arguments))):
+            print(line)
+    except ShapewrightError as error:
+        print(f"shapewright: {error}", file=sys.stderr)
+        return USER_ERROR
+    except SystemExit as stop:  # from --help
+        return int(stop.code or 0)
+    except KeyboardInterrupt:
+        print("shapewright: Stopped. No file was changed.", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _tasks(arguments: list[str]) -> list[Task]:
+    if not arguments or arguments[0] in ("-h", "--help"):
+        print(_overview())
+        raise SystemExit(0 if arguments else USER_ERROR)
+    command = arguments[0].lower()
+    if command == "run":
+        parser = Parser(prog="shapewright run", description="Build the objects of a TOML recipe.")
+        parser.add_argument("recipe", help="the recipe's file")
+        _add_output_flags(parser)
+        given = parser.parse(arguments[1:])
+        return read_recipe(given["recipe"], _task([], given))
+    if command not in KINDS:
+        raise unknown("command", arguments[0], (*KINDS, "run"))
+
+    kind = KINDS[command]
+    given = _kind_parser(kind).parse(arguments[1:])
+    values = {
+        name: _value(each, given[name]) for name, each in kind.declared.items() if name in given
+    }
+    settings = kind.preset(given["preset"], **values) if given["preset"] else kind(**values)
+    return [_task([Subject(settings, Placement())], given)]
+
+
+def _overview() -> str:
+    commands = {name: kind.__doc__ for name, kind in KINDS.items()}
+    commands["run"] = "Build the objects of a TOML recipe"
+    return "\n".join(
+        [
+            "usage: shapewright COMMAND [--setting VALUE ...] [-o FILE ...] [--render PICTURE]\n",
+            *(f"  {name:<10} {about}" for name, about in commands.items()),
+            "\n`shapewright COMMAND --help` lists a command's settings.",
+        ]
+    )
+
+
+def _kind_parser(kind: type[Settings]) -> Parser:
+    parser = Parser(
+        prog=f"shapewright {kind.kind}",
+        usage="%(prog)s [--setting VALUE ...] -o FILE",
+        description=kind.__doc__,
+    )
+    _add_output_flags(parser)
+    group = parser.add_argument_group("settings")
+    group.add_argument("--preset", metavar="NAME", help=f"Start from: {', '.join(kind.presets)}")
+    for name, setting in kind.declared.items():
+        parser.add_setting(group, name, setting)
+    return parser
+
+
+def _add_output_flags(parser: Parser) -> None:
+    group = parser.add_argument_group("outputs")
+    group.add_argument(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="A file to write, in the format that its suffix names. Repeat it for more",
+    )
+    group.add_argument(
+        "--render", default="", metavar="FILE", help="A framed, lit picture to write"
+    )
+    for name, setting in OUTPUT_FLAGS.items():
+        parser.add_setting(group, name, setting)
+
+
+def _value(setting: Setting, typed: bool | str | list[str]) -> Any:
+    """Numbers of a vector may be separate words or joined by commas; so may the rows of a list."""
+    if isinstance(typed, bool):
+        return typed
+    if isinstance(typed, list):
+        words_are_rows = isinstance(setting.spec, Rows) and all("," in word for word in typed)
+        typed = (";" if words_are_rows else " ").join(typed)
+    return setting.spec.parse(
+        re.sub(r"^(\d+)x(\d+)$", r"\1,\2", typed) if setting is RENDER_SIZE else typed
+    )
+
+
+def _task(subjects: list[Subject], given: dict[str, Any]) -> Task:
+    print_size, size, samples = (
+        setting.check(name, _value(setting, given[name])) if name in given else setting.default
+        for name, setting in OUTPUT_FLAGS.items()
+    )
+    return Task(subjects, given["output"], Picture(given["render"], size, samples), print_size)

@@ -1,0 +1,141 @@
+"""Frame and light a set of objects, and render them."""
+
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Euler, Vector
+
+from ...core.errors import ShapewrightError
+from ...core.mesh import Floats
+from .. import versions
+from ..nodes import Tree
+from ..scene import viewport
+from .exporters import world_points
+from .tasks import Picture
+
+LENS, SENSOR = 60, 36  # mm
+AZIMUTH = math.radians(24)  # east of due south, so that north is up the picture
+MARGIN = 1.1
+BACKDROP = (0.36, 0.38, 0.41, 1)
+
+
+@contextmanager
+def studio(objects: list[Any], picture: Picture) -> Iterator[None]:
+    """Give the scene a camera, a sun and a sky that suit the objects."""
+    found = list(world_points(objects))
+    if not found:
+        raise ShapewrightError(f"There is nothing to show: {objects[0].name} has no surface.")
+    points = np.concatenate(found)
+    width, depth, height = np.ptp(points, axis=0)
+    tallness = min(height / max(width, depth, 1e-9), 1)
+    middle = Vector(points.mean(axis=0).tolist())
+
+    scene: Any = bpy.context.scene
+    _set_quality(scene, picture)
+    with ExitStack() as undo:
+        # Flat things are seen from above, and lit from low down to bring out their relief.
+        camera = _camera(points, math.radians(48 - 32 * tallness**0.6), picture.size)
+        sun = _sun(math.radians(22 + 26 * min(tallness * 8, 1)))
+        for obj in (camera, sun):
+            scene.collection.objects.link(obj)
+            undo.callback(bpy.data.batch_remove, [obj, obj.data])
+        scene.camera, scene.world = camera, _sky()
+        undo.callback(bpy.data.worlds.remove, scene.world)
+        for area in (area for screen in bpy.data.screens for area in screen.areas):
+            if area.type == "VIEW_3D":
+                space: Any = area.spaces.active
+                space.clip_start, space.clip_end = camera.data.clip_start, camera.data.clip_end
+                space.region_3d.view_location = middle
+                space.region_3d.view_distance = (middle - camera.location).length
+                viewport.show_colours(space.shading)
+        yield
+
+
+def _set_quality(scene: Any, picture: Picture) -> None:
+    # Cycles needs no graphics card or display, and without them it is the faster engine too.
+    scene.render.engine = "CYCLES"
+    scene.render.resolution_x, scene.render.resolution_y = picture.size
+    scene.render.resolution_percentage = 100
+    scene.render.use_stamp_filename = False
+    scene.view_settings.view_transform = "Khronos PBR Neutral"
+    scene.cycles.use_denoising = versions.can_denoise()
+    scene.cycles.denoising_prefilter = "FAST"
+    scene.cycles.samples = picture.samples
+    scene.cycles.diffuse_bounces = 2
+    scene.cycles.caustics_reflective = False
+
+
+def _camera(points: Floats, elevation: float, size: tuple[int, ...]) -> Any:
+    """The nearest camera, looking this way, that has every point in its picture."""
+    rotation = Euler((math.pi / 2 - elevation, 0, AZIMUTH))
+    axes = np.array(rotation.to_matrix())
+    right, up, back = axes.T @ points.T
+    middles, distances = [], []
+    for across, pixels in zip((right, up), size, strict=True):
+        spread = SENSOR / 2 / LENS * pixels / max(size) / MARGIN
+        # The two opposite sides of the view each touch a point; the camera is where they cross.
+        low, high = (across - spread * back).min(), (across + spread * back).max()
+        middles.append((low + high) / 2)
+        distances.append((high - low) / (2 * spread))
+    data = bpy.data.cameras.new("Camera")
+    data.lens, data.sensor_width = LENS, SENSOR
+    reach = max(distances) - back.min()
+    data.clip_start, data.clip_end = reach / 1000, reach * 100
+    camera = bpy.data.objects.new("Camera", data)
+    camera.rotation_euler, camera.location = rotation, axes @ [*middles, max(distances)]
+    return camera
+
+
+def _sun(elevation: float) -> Any:
+    light: Any = bpy.data.lights.new("Sun", "SUN")
+    light.energy = 2.3 / math.sin(elevation) ** 0.7  # level ground stays about as bright
+    light.color, light.angle = (1, 0.95, 0.88), math.radians(6)
+    sun = bpy.data.objects.new("Sun", light)
+    sun.rotation_euler = (math.pi / 2 - elevation, 0, AZIMUTH - math.radians(75))
+    return sun
+
+
+def _sky() -> Any:
+    world = bpy.data.worlds.new("Studio")
+    tree = Tree(versions.node_tree(world))
+    direction = tree.node("ShaderNodeTexCoord")["Generated"]
+    up = tree.node("ShaderNodeSeparateXYZ", {"Vector": direction})["Z"]
+    light = tree.ramp(up, [(0, BACKDROP[:3]), (0.25, (0.2, 0.23, 0.29)), (0.9, (0.5, 0.56, 0.68))])
+    background = tree.node("ShaderNodeBackground", {"Color": light})["Background"]
+    tree.node("ShaderNodeOutputWorld", {"Surface": background})
+    tree.arrange()
+    return world
+
+
+def render(objects: list[Any], path: str, file_format: str) -> None:
+    """Render through the studio's camera, over a floor that is there for the picture alone."""
+    scene: Any = bpy.context.scene
+    reach = scene.camera.data.clip_end
+    lowest = min(points[:, 2].min() for points in world_points(objects))
+    with ExitStack() as undo:
+        data = bpy.data.meshes.new("Floor")
+        corners = [
+            (x * reach / 8, y * reach / 8, 0) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))
+        ]
+        data.from_pydata(corners, [], [range(4)])
+        material = bpy.data.materials.new("Floor")
+        tree = Tree(versions.node_tree(material))
+        matte = tree.node("ShaderNodeBsdfDiffuse", {"Color": BACKDROP})["BSDF"]
+        tree.node("ShaderNodeOutputMaterial", {"Surface": matte})
+        data.materials.append(material)
+        floor = bpy.data.objects.new("Floor", data)
+        floor.location = (*scene.camera.location[:2], lowest - reach * 2e-6)
+        scene.collection.objects.link(floor)
+        undo.callback(bpy.data.batch_remove, [floor, data, material])
+
+        scene.render.image_settings.file_format = file_format
+        scene.render.image_settings.color_mode = "RGB"
+        try:
+            bpy.ops.render.render()
+            bpy.data.images["Render Result"].save_render(path, scene=scene)
+        except RuntimeError as error:
+            raise OSError(str(error).strip()) from None

@@ -1,0 +1,88 @@
+"""What gets written to a file: settings that are built when first needed, or an object."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from ...core.settings import Settings
+
+if TYPE_CHECKING:
+    from ...core.mesh import Facts, Mesh
+
+
+@dataclass(frozen=True)
+class Placement:
+    name: str = ""
+    location: tuple[float, ...] = (0, 0, 0)
+    rotation: tuple[float, ...] = (0, 0, 0)  # degrees
+    scale: tuple[float, ...] = (1, 1, 1)
+
+
+class Subject:
+    """Settings from a command or a recipe. An output that needs no scene never starts Blender."""
+
+    def __init__(self, settings: Settings | None, placement: Placement) -> None:
+        self._settings, self.placement = settings, placement
+
+    @property
+    def settings(self) -> Settings:
+        assert self._settings is not None
+        return self._settings
+
+    @property
+    def kind(self) -> type[Settings] | None:
+        return None if self._settings is None else type(self._settings)
+
+    @cached_property
+    def mesh(self) -> Mesh:
+        return self.settings.mesh()
+
+    @cached_property
+    def obj(self) -> Any:
+        mesh = self.mesh  # first, so that a bad source file is reported before Blender starts
+        from . import workshop
+
+        obj = workshop.place(self.settings, mesh, self.placement.name, self.placement.location)
+        obj.rotation_euler = [math.radians(angle) for angle in self.placement.rotation]
+        obj.scale = self.placement.scale
+        return obj
+
+    def facts(self) -> Facts:
+        mesh = self.mesh
+        return {"vertices": len(mesh.positions), "faces": mesh.topology.face_count} | mesh.facts
+
+    def leave_scene(self, forget: bool) -> None:
+        """Take the object out again and, to keep a batch's memory flat, `forget` the mesh."""
+        if forget:
+            vars(self).pop("mesh", None)
+        if "obj" in vars(self):
+            from . import workshop
+
+            workshop.remove(vars(self).pop("obj"))
+
+
+class SceneSubject(Subject):
+    """An object in the user's scene, live or not, just as it is now."""
+
+    def __init__(self, obj: Any) -> None:
+        from ..scene import stored
+        from ..scene.record import Record
+
+        is_built = stored.is_live(obj) and stored.is_readable(obj) and obj.data.shapewright
+        self.record = Record.of(obj.data) if is_built else Record()
+        settings = stored.checked(obj, self.record.values) if is_built else None
+        super().__init__(settings, Placement(obj.name))
+        self.obj = obj
+
+    @property
+    def settings(self) -> Settings:
+        from ..scene import stored
+
+        return self._settings or stored.read(self.obj)
+
+    def facts(self) -> Facts:
+        data = self.obj.data
+        return {"vertices": len(data.vertices), "faces": len(data.polygons)} | self.record.facts

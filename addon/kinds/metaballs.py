@@ -1,0 +1,8 @@
+"""The blobs' material."""
+
+from ...core.metaballs import Metaballs
+from . import Paint
+
+
+def paints(_metaballs: Metaballs) -> list[Paint]:
+    return [Paint("Blob", (0.75, 0.1, 0.06), roughness=0.3)]

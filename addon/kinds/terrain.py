@@ -1,0 +1,17 @@
+"""Terrain wears its vertex colours."""
+
+from typing import Any
+
+from ...core.mesh import COLOUR
+from ...core.terrain import Terrain
+from ..nodes import Tree
+from . import Paint
+
+
+def paints(_terrain: Terrain) -> list[Paint]:
+    return [Paint("Terrain", (0.16, 0.22, 0.08), roughness=0.9, detail=_land)]
+
+
+def _land(tree: Tree) -> dict[str, Any]:
+    colour = tree.node("ShaderNodeVertexColor", layer_name=COLOUR)["Color"]
+    return {"Base Color": colour, "Specular IOR Level": 0.1}

@@ -1,0 +1,65 @@
+"""Whole attributes of a Blender mesh, to and from numpy.
+
+In these exact types, and contiguous, Blender copies an array in one go.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core.mesh import checksum
+
+# Each type's field, element and shape.
+TYPES: dict[str, tuple[str, type, tuple[int, ...]]] = {
+    "FLOAT": ("value", np.float32, ()),
+    "INT": ("value", np.int32, ()),
+    "BOOLEAN": ("value", np.bool_, ()),
+    "FLOAT2": ("vector", np.float32, (2,)),
+    "INT32_2D": ("value", np.int32, (2,)),
+    "FLOAT_VECTOR": ("vector", np.float32, (3,)),
+    "FLOAT_COLOR": ("color", np.float32, (4,)),
+}
+# Blender drops these when they hold only zeros, on leaving Edit Mode for one.
+DROPPED_WHEN_ZERO = {"material_index", "sharp_edge", "sharp_face"}
+
+
+def read(data: Any, name: str) -> NDArray[Any] | None:
+    attribute = data.attributes.get(name)
+    if attribute is None or attribute.data_type not in TYPES:
+        return None
+    field, element, shape = TYPES[attribute.data_type]
+    values = np.empty((len(attribute.data), *shape), element)
+    attribute.data.foreach_get(field, values.ravel())
+    return values
+
+
+def write(data: Any, name: str, domain: str, values: NDArray[Any]) -> None:
+    data_type, field = next(
+        (data_type, field)
+        for data_type, (field, element, shape) in TYPES.items()
+        if values.dtype == element and values.shape[1:] == shape
+    )
+    attribute = data.attributes.get(name)
+    if attribute and (attribute.data_type, attribute.domain) != (data_type, domain):
+        data.attributes.remove(attribute)
+        attribute = None
+    attribute = attribute or data.attributes.new(name, data_type, domain)
+    attribute.data.foreach_set(field, values.ravel())
+
+
+def digest(name: str, values: NDArray[Any] | None) -> int:
+    """A checksum that is zero for an attribute that is absent, or as good as."""
+    if values is None or not values.size or (name in DROPPED_WHEN_ZERO and not values.any()):
+        return 0
+    return checksum(values) + 1
+
+
+def current_digest(data: Any, name: str) -> int:
+    values = read(data, name)
+    # Converted to a type that we never write, it is certainly not ours.
+    return -1 if values is None and name in data.attributes else digest(name, values)
+
+
+def counts(data: Any) -> list[int]:
+    return [len(data.vertices), len(data.edges), len(data.polygons), len(data.loops)]

@@ -1,0 +1,71 @@
+"""Keep live objects right through undo, saving, loading and rendering.
+
+Nothing here runs on a depsgraph update or a frame change, so live objects cost nothing at rest.
+"""
+
+import os
+from contextlib import ExitStack
+from typing import Any
+
+import bpy
+from bpy.app.handlers import persistent
+
+from . import jobs, stored
+
+
+@persistent
+def _catch_up(*_: Any) -> None:
+    jobs.catch_up(stored.editable_objects())
+
+
+@persistent
+def _before_save(path: str, *_: Any) -> None:
+    objects = list(stored.editable_objects())
+    jobs.catch_up(objects)
+    stored.move_homes(objects, os.path.dirname(os.path.abspath(path)) if path else "")
+
+
+@persistent
+def _after_save(*_: Any) -> None:
+    """Saving a copy, or failing to save, leaves the open file where it was."""
+    folder = stored.blend_folder()
+    away = [obj for obj in stored.editable_objects() if obj.shapewright.home != folder]
+    stored.move_homes(away, folder)
+
+
+@persistent
+def _after_load(*_: Any) -> None:
+    """A .blend that was moved is taken to have moved along with its files."""
+    jobs.forget()
+    folder = stored.blend_folder()
+    for obj in stored.editable_objects():
+        if folder and obj.shapewright.home != folder:
+            obj.shapewright.home = folder
+
+
+def attach(undo: ExitStack) -> None:
+    events: Any = bpy.app.handlers
+    for event, handler in (
+        (events.undo_post, _catch_up),
+        (events.redo_post, _catch_up),
+        (events.render_init, _catch_up),
+        (events.save_pre, _before_save),
+        (events.save_post, _after_save),
+        (events.save_post_fail, _after_save),
+        (events.load_post, _after_load),
+    ):
+        event.append(handler)
+        undo.callback(event.remove, handler)
+    undo.callback(jobs.forget)
+
+    # A file may be open already. Blender hides it from an extension that is being enabled.
+    if hasattr(bpy.data, "objects"):
+        _after_load()
+    else:
+        bpy.app.timers.register(_after_load)
+        undo.callback(_stop_timer)
+
+
+def _stop_timer() -> None:
+    if bpy.app.timers.is_registered(_after_load):
+        bpy.app.timers.unregister(_after_load)

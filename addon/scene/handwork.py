@@ -1,0 +1,90 @@
+"""Finding hand work: whatever a mesh holds that its record does not account for."""
+
+from typing import Any
+
+import numpy as np
+
+from ...core.errors import HandWorkError
+from ...core.mesh import Floats
+from . import attributes
+from .record import Record
+
+# Names that start with a dot are Blender's own (topology, selection), but for these.
+HIDDEN_HAND_WORK = {".sculpt_mask", ".sculpt_face_set", ".uv_seam"}
+
+
+def is_edited(data: Any, record: Record, name: str) -> bool:
+    return attributes.current_digest(data, name) != record.checksums.get(name, 0)
+
+
+def has_same_faces(data: Any, record: Record) -> bool:
+    return attributes.counts(data) == record.counts and not is_edited(data, record, ".corner_vert")
+
+
+def protect_shape(obj: Any, record: Record) -> None:
+    """Raise if writing new positions would lose anything."""
+    if obj.data.shape_keys:
+        _refuse(obj, "its shape keys")
+    if attributes.counts(obj.data) != record.counts or is_edited(obj.data, record, "position"):
+        _refuse(obj, "the edits made to its mesh")
+
+
+def protect_layers(obj: Any, record: Record) -> None:
+    """Raise if writing new faces would lose anything."""
+    data = obj.data
+    if not has_same_faces(data, record):
+        _refuse(obj, "the edits made to its faces")
+    own = [
+        name
+        for name in data.attributes.keys()  # noqa: SIM118
+        if (name in HIDDEN_HAND_WORK or not name.startswith("."))
+        and name not in ("position", "sharp_face")
+        and attributes.current_digest(data, name) not in (0, record.checksums.get(name))
+    ]
+    own += [group.name for group in obj.vertex_groups]
+    own += [each.name for each in obj.modifiers if each.type == "MULTIRES" and each.total_levels]
+    others = {
+        "custom normals": data.has_custom_normals and "custom_normal" not in own,
+        "skin radii": len(data.skin_vertices),
+        "flat-shaded faces": is_smooth(data) is None,
+    }
+    own += [name for name, present in others.items() if present]
+    if own:
+        _refuse(obj, f"its own layers ({', '.join(own)}), since the faces would change")
+
+
+def protect_paint(obj: Any, record: Record, names: list[str]) -> None:
+    for name in names:
+        if name in obj.data.attributes and is_edited(obj.data, record, name):
+            _refuse(obj, f"the painting on its {name} layer")
+
+
+def is_smooth(data: Any) -> bool | None:
+    """Whether the faces are all shaded smooth or all flat; None if some are each."""
+    flat = attributes.read(data, "sharp_face")
+    if flat is None or not flat.any():
+        return True
+    return False if flat.all() else None
+
+
+def _refuse(obj: Any, loss: str) -> None:
+    raise HandWorkError(f"{obj.name} was not rebuilt: that would destroy {loss}.")
+
+
+class SceneSurface:
+    """A Blender mesh as the core sees it: see `core.mesh.Surface`."""
+
+    def __init__(self, data: Any, record: Record) -> None:
+        self.data, self.record, self.facts = data, record, record.facts
+
+    def positions(self) -> Floats:
+        positions = attributes.read(self.data, "position")
+        return np.empty((0, 3), np.float32) if positions is None else positions
+
+    def normals(self) -> Floats:
+        normals = np.empty((len(self.data.vertices), 3), np.float32)
+        self.data.vertex_normals.foreach_get("vector", normals.ravel())
+        return normals
+
+    def intact(self) -> bool:
+        return has_same_faces(self.data, self.record)

@@ -1,0 +1,142 @@
+"""Rebuilds that edits in the panel ask for.
+
+An object has at most one job, for its latest settings. A quick build ends within the edit itself.
+A slow one goes on from a timer, a slice at a time, and the old mesh stays until it is done.
+"""
+
+import math
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+
+from ...core.errors import HandWorkError, ShapewrightError
+from ...core.settings import Settings
+from ...core.specs import File
+from ...core.steps import Steps
+from . import stored, viewport
+from .record import Record
+
+SLICE = 0.025  # seconds
+
+
+@dataclass
+class Job:
+    settings: Settings
+    values: dict[str, Any]
+    steps: Steps[Any]
+    reveal: bool
+    progress: float = 0
+
+
+# By session_uid, since undo invalidates references to objects.
+running: dict[int, Job] = {}
+
+
+def request(obj: Any, reveal: bool = False) -> None:
+    """Bring the mesh into line with the object's settings, now or soon."""
+    if stored.is_live(obj) and stored.is_readable(obj):
+        # In the background no timer ever fires.
+        _start(obj, math.inf if bpy.app.background else SLICE, reveal)
+    if running and not bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.register(_tick)
+
+
+def catch_up(objects: Iterable[Any]) -> None:
+    """Finish every build that is behind, but for those that hand work holds back."""
+    for obj in objects:
+        if obj.mode == "OBJECT" and not obj.shapewright.problem and stored.is_behind(obj):
+            _start(obj, math.inf, reveal=False)
+
+
+def cancel() -> None:
+    """Stop every build, and put back the settings of the meshes that stay."""
+    for obj in stored.editable_objects():
+        if obj.session_uid in running:
+            stored.revert(obj)
+    forget()
+    viewport.redraw()
+
+
+def forget() -> None:
+    running.clear()
+    if bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.unregister(_tick)
+
+
+def _start(obj: Any, seconds: float, reveal: bool) -> None:
+    from . import live
+
+    job = running.pop(obj.session_uid, None)
+    with _reporting(obj):
+        if stored.is_local(obj) and obj.shapewright.home != stored.blend_folder():
+            stored.move_homes([obj], stored.blend_folder())
+        values, settings = stored.values(obj), stored.read(obj)
+        steps = live.plan(obj, settings)
+        if steps is None:
+            live.repaint(obj, settings)
+            return
+        if job is None or job.values != values:
+            job = Job(settings, values, steps, reveal or _has_new_file(obj, settings, values))
+        obj.shapewright.problem = ""
+        if mesh := _advance(obj, job, seconds):
+            _finish(obj, job, mesh)
+
+
+def _has_new_file(obj: Any, settings: Settings, values: dict[str, Any]) -> bool:
+    """Another file may well have another scale, and need framing again."""
+    built = Record.of(obj.data).values
+    files = (name for name, each in settings.declared.items() if isinstance(each.spec, File))
+    return any(values[name] != built.get(name) for name in files)
+
+
+def _advance(obj: Any, job: Job, seconds: float) -> Any:
+    """The mesh if the job ends in this time. If not, the job is left running."""
+    deadline = time.perf_counter() + seconds
+    try:
+        while time.perf_counter() < deadline:
+            job.progress = next(job.steps)
+    except StopIteration as stop:
+        return stop.value
+    running[obj.session_uid] = job
+    return None
+
+
+def _finish(obj: Any, job: Job, mesh: Any) -> None:
+    from . import live
+
+    live.commit(obj, job.settings, mesh)
+    if job.reveal:
+        viewport.reveal(obj)
+
+
+def _tick() -> float | None:
+    from . import live
+
+    objects = {obj.session_uid: obj for obj in stored.editable_objects()}
+    for uid in list(running):
+        # Popped while it runs, since a render's thread may call `catch_up` meanwhile.
+        job, obj = running.pop(uid, None), objects.get(uid)
+        if job is None or obj is None or job.values != stored.values(obj):
+            continue
+        with _reporting(obj):
+            if mesh := _advance(obj, job, SLICE / (len(running) + 1)):
+                live.plan(obj, job.settings)  # there has been time for hand work since the start
+                _finish(obj, job, mesh)
+    viewport.redraw()
+    return 0 if running else None
+
+
+@contextmanager
+def _reporting(obj: Any) -> Iterator[None]:
+    """Show a failure in the panel, as Blender would only print an exception from a callback."""
+    try:
+        yield
+    except HandWorkError as error:
+        obj.shapewright.problem = str(error)
+    except ShapewrightError as error:
+        stored.revert(obj)
+        obj.shapewright.problem = str(error)

@@ -1,0 +1,55 @@
+"""Ordinary materials, made once for each file and shared by the objects that wear them."""
+
+from typing import Any
+
+import bpy
+
+from ...core.settings import Settings
+from .. import versions
+from ..kinds import Paint, extras
+from ..nodes import Tree
+from .record import Record
+
+# The custom property by which a material of ours is found, whatever it has been renamed to.
+TAG = "shapewright"
+
+
+def assign(obj: Any, settings: Settings, record: Record) -> None:
+    """Fill new slots, and change those that still hold what we put there."""
+    paints: list[Paint] = extras(type(settings)).paints(settings)
+    slots = obj.data.materials
+    for index, paint in enumerate(paints):
+        if index >= len(record.materials):
+            if index < len(slots):
+                continue
+            slots.append(_material(paint))
+        elif paint.name == record.materials[index] or index >= len(slots):
+            continue
+        elif slots[index] and slots[index].get(TAG) == record.materials[index]:
+            slots[index] = _material(paint)
+        if index == 0:
+            obj.color = (*paint.colour, 1)  # what Solid shading shows beside vertex colours
+    record.materials = [paint.name for paint in paints]
+
+
+def _material(paint: Paint) -> Any:
+    for material in bpy.data.materials:
+        if material.get(TAG) == paint.name and material.library is None:
+            return material
+    material: Any = bpy.data.materials.new(paint.name)
+    material[TAG] = paint.name
+    material.diffuse_color = (*paint.colour, 1)
+    material.roughness, material.metallic = paint.roughness, paint.metallic
+
+    tree = Tree(versions.node_tree(material))
+    inputs = {
+        "Base Color": (*paint.colour, 1),
+        "Roughness": paint.roughness,
+        "Metallic": paint.metallic,
+    }
+    surface = tree.node(
+        "ShaderNodeBsdfPrincipled", inputs | (paint.detail(tree) if paint.detail else {})
+    )
+    tree.node("ShaderNodeOutputMaterial", {"Surface": surface["BSDF"]})
+    tree.arrange()
+    return material

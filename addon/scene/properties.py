@@ -1,0 +1,223 @@
+"""Blender properties made from the declared settings, for live objects and for add operators.
+
+Limits are soft, since Blender would clamp a value past a hard one without a word; validation
+refuses it instead. A setting that may be unset has a `use_` switch beside it.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import bpy
+from bpy import props
+
+from ...core.kinds import KINDS
+from ...core.settings import Setting, Settings
+from ...core.specs import Choice, Colour, File, Flag, Integer, Number, Rows, Vector, as_text
+from .. import versions
+
+OnEdit = Callable[[Any], None]
+_quiet = False
+_groups: list[type] = []
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Set properties without that counting as the user's edit."""
+    global _quiet
+    was_quiet, _quiet = _quiet, True
+    try:
+        yield
+    finally:
+        _quiet = was_quiet
+
+
+def label(name: str, setting: Setting) -> str:
+    return setting.label or name.replace("_", " ").title()
+
+
+def annotations(kind: type[Settings], on_edit: OnEdit, options: set[Any]) -> dict[str, Any]:
+    """A property for each setting. Rows are text, in the form that the command line takes."""
+    made: dict[str, Any] = {}
+    for name, setting in kind.declared.items():
+        switch = f"use_{name}" if setting.unset else ""
+        made[name] = _property(
+            setting.spec,
+            name=label(name, setting),
+            description=setting.help,
+            options=options,
+            update=_callback(on_edit, switch),
+        )
+        if switch:
+            made[switch] = props.BoolProperty(
+                name=f"Set {label(name, setting)}",
+                description=f"Choose the value yourself. Otherwise: {setting.unset}",
+                options=options,
+                update=_callback(on_edit),
+            )
+    return made
+
+
+def _callback(on_edit: OnEdit, switch: str = "") -> Callable[[Any, Any], None]:
+    def edited(owner: Any, _context: Any) -> None:
+        if _quiet:
+            return
+        if switch:
+            with quietly():
+                setattr(owner, switch, True)
+        on_edit(owner)
+
+    return edited
+
+
+def _property(spec: Any, **common: Any) -> Any:
+    match spec:
+        case Integer():
+            low, high = spec.slider or (spec.low, spec.high)
+            return props.IntProperty(
+                default=int(spec.default), soft_min=int(low), soft_max=int(high), **common
+            )
+        case Number():
+            low, high = spec.slider or (spec.low, spec.high)
+            is_share = (spec.low, spec.high) == (0, 1)
+            subtype = "DISTANCE" if spec.unit == "m" else "FACTOR" if is_share else "NONE"
+            return props.FloatProperty(
+                default=spec.default,
+                soft_min=low,
+                soft_max=high,
+                subtype=subtype,
+                step=min(max(abs(spec.default), 0.1), 100) if spec.default else 10,
+                precision=3,
+                **common,
+            )
+        case Flag():
+            return props.BoolProperty(default=spec.default, **common)
+        case Choice():
+            items = [(each.name, each.label, each.help, each.number) for each in spec.options]
+            return props.EnumProperty(items=items, default=spec.default, **common)
+        case Colour():
+            return props.FloatVectorProperty(
+                default=spec.default, subtype="COLOR", min=0, max=1, **common
+            )
+        case Vector():
+            subtype = "TRANSLATION" if spec.each.unit == "m" else "NONE"
+            return props.FloatVectorProperty(
+                default=spec.default, size=len(spec.default), subtype=subtype, **common
+            )
+        case File():
+            common["options"] = common["options"] | versions.PATH_OPTIONS
+            return props.StringProperty(subtype="FILE_PATH", **common)
+        case Rows():
+            return props.StringProperty(default=as_text(spec.check(spec.default)), **common)
+    raise TypeError(f"No property for {spec}")
+
+
+def read(owner: Any, kind: type[Settings]) -> dict[str, Any]:
+    """The values as they stand, unchecked and fit for JSON; None for those unset."""
+    return {
+        name: None
+        if setting.unset and not getattr(owner, f"use_{name}")
+        else _get(owner, name, setting)
+        for name, setting in kind.declared.items()
+    }
+
+
+def _get(owner: Any, name: str, setting: Setting) -> Any:
+    value = getattr(owner, name)
+    if isinstance(setting.spec, Rows):
+        if isinstance(value, str):
+            return setting.spec.parse(value)
+        width = len(setting.spec.row.default)
+        flat = [0.0] * (width * len(value))
+        value.foreach_get("value", flat)
+        return [flat[start : start + width] for start in range(0, len(flat), width)]
+    return list(value) if isinstance(setting.spec, Vector) else value
+
+
+def write(
+    owner: Any, kind: type[Settings], values: Mapping[str, Any], used: Mapping[str, Any]
+) -> None:
+    """Set every property, since Blender does not store one that was left at its default.
+
+    An unset setting shows the value that was `used` for it, ready to be dragged from.
+    """
+    with quietly():
+        for name, setting in kind.declared.items():
+            value = values[name]
+            if setting.unset:
+                setattr(owner, f"use_{name}", value is not None)
+                value = used.get(name, getattr(owner, name)) if value is None else value
+            if isinstance(setting.spec, Rows):
+                _set_rows(owner, name, value)
+            else:
+                setattr(owner, name, value)
+
+
+def _set_rows(owner: Any, name: str, rows: Any) -> None:
+    stored = getattr(owner, name)
+    if isinstance(stored, str):
+        setattr(owner, name, as_text(rows))
+        return
+    # Rows that remain are left in place, since a slider may be dragging one of them.
+    for index in reversed(range(len(rows), len(stored))):
+        stored.remove(index)
+    for _ in range(len(rows) - len(stored)):
+        stored.add()
+    stored.foreach_set("value", [number for row in rows for number in row])
+
+
+def classes() -> list[type]:
+    """The property groups that objects store their settings in, innermost first."""
+    if not _groups:
+        kinds = {
+            name: props.PointerProperty(type=_kind_group(kind)) for name, kind in KINDS.items()
+        }
+        _group(
+            "ShapewrightObject",
+            kind=props.StringProperty(description="Which kind of live object this is"),
+            version=props.IntProperty(description="The format of these settings", options=set()),
+            home=props.StringProperty(description="The folder that relative paths start from"),
+            problem=props.StringProperty(description="Why the last edit did not run"),
+            **kinds,
+        )
+    return _groups
+
+
+def _group(name: str, /, **members: Any) -> Any:
+    _groups.append(type(name, (bpy.types.PropertyGroup,), {"__annotations__": members}))
+    return _groups[-1]
+
+
+def _kind_group(kind: type[Settings]) -> Any:
+    # No options: Blender calls no update for an animated property, so none may be animated.
+    members = annotations(kind, _object_edited, options=set())
+    for name, setting in kind.declared.items():
+        if isinstance(setting.spec, Rows):
+            value = _property(
+                setting.spec.row,
+                name=label(name, setting),
+                description=setting.spec.row.parts,
+                options=set(),
+                update=_callback(_object_edited),
+            )
+            row = _group(f"Shapewright{kind.__name__}{name.title()}", value=value)
+            members[name] = props.CollectionProperty(type=row, description=setting.help)
+            members[f"active_{name}"] = props.IntProperty(
+                name="Active Row", description="The row that is chosen in the list", options=set()
+            )
+    return _group(f"Shapewright{kind.__name__}", **members)
+
+
+def _object_edited(owner: Any) -> None:
+    from . import jobs
+
+    jobs.request(owner.id_data)
+
+
+def attach(undo: ExitStack) -> None:
+    for owner, stored in (
+        (bpy.types.Object, props.PointerProperty(type=classes()[-1])),
+        (bpy.types.Mesh, props.StringProperty(description="What built this mesh, as JSON")),
+    ):
+        setattr(owner, "shapewright", stored)  # noqa: B010
+        undo.callback(delattr, owner, "shapewright")

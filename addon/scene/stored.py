@@ -1,0 +1,151 @@
+"""The settings that a live object stores.
+
+Paths are stored relative to the object's `home`: the folder of the .blend that it was last opened
+in or saved to. An appended object thus still finds its files.
+"""
+
+import os
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import bpy
+
+from ...core.errors import ShapewrightError
+from ...core.kinds import KINDS
+from ...core.settings import Settings
+from ...core.specs import File
+from . import properties
+from .record import Record
+
+FORMAT_VERSION = 1
+
+
+def is_live(obj: Any) -> bool:
+    # Merely reading the group would create it on every object in the file.
+    return obj.is_property_set("shapewright") and obj.type == "MESH" and bool(obj.shapewright.kind)
+
+
+def is_readable(obj: Any) -> bool:
+    stored = obj.shapewright
+    return stored.version <= FORMAT_VERSION and stored.kind in KINDS
+
+
+def is_local(obj: Any) -> bool:
+    return obj.library is None and obj.data.library is None and obj.override_library is None
+
+
+def editable_objects() -> Iterator[Any]:
+    return (obj for obj in bpy.data.objects if is_live(obj) and is_local(obj) and is_readable(obj))
+
+
+def require_object(obj: Any) -> None:
+    if not isinstance(obj, bpy.types.Object):
+        raise ShapewrightError(f"Expected a Blender object, not {obj!r}.")
+    try:
+        obj.session_uid  # noqa: B018
+    except ReferenceError:
+        raise ShapewrightError("That object has been removed from the file.") from None
+
+
+def kind_of(obj: Any) -> type[Settings]:
+    require_object(obj)
+    if not is_live(obj):
+        raise ShapewrightError(f"{obj.name} is not a live Shapewright object.")
+    if not is_readable(obj):
+        raise ShapewrightError(f"{obj.name} was made by a newer Shapewright. Update to edit it.")
+    return KINDS[obj.shapewright.kind]
+
+
+def group(obj: Any) -> Any:
+    return getattr(obj.shapewright, obj.shapewright.kind)
+
+
+def values(obj: Any) -> dict[str, Any]:
+    return properties.read(group(obj), KINDS[obj.shapewright.kind])
+
+
+def read(obj: Any) -> Settings:
+    """The settings that the panel shows."""
+    kind_of(obj)
+    return checked(obj, values(obj))
+
+
+def checked(obj: Any, stored: Mapping[str, Any]) -> Settings:
+    kind = KINDS[obj.shapewright.kind]
+    paths = {name: _absolute(stored[name], _home(obj)) for name in _files(kind) if name in stored}
+    return kind(**{**stored, **paths})
+
+
+def is_behind(obj: Any) -> bool:
+    """Whether the mesh was built from other settings than the object now has."""
+    return values(obj) != Record.of(obj.data).values
+
+
+def write(obj: Any, settings: Settings, used: Mapping[str, Any]) -> None:
+    stored = obj.shapewright
+    stored.kind, stored.version, stored.home = settings.kind, FORMAT_VERSION, blend_folder()
+    stored.problem = ""
+    paths = {
+        name: _relative(getattr(settings, name), stored.home) for name in _files(type(settings))
+    }
+    properties.write(group(obj), type(settings), settings.values() | paths, used)
+
+
+def revert(obj: Any) -> None:
+    """Go back to the settings that built the mesh."""
+    record = Record.of(obj.data)
+    properties.write(group(obj), kind_of(obj), values(obj) | record.values, record.facts)
+    obj.shapewright.problem = ""
+
+
+def blend_folder() -> str:
+    return os.path.dirname(bpy.data.filepath)
+
+
+def move_homes(objects: list[Any], folder: str) -> None:
+    """Make the objects' paths relative to another folder, still naming the same files."""
+    records: dict[Any, Record] = {}  # written last, since objects may share a mesh
+    for obj in objects:
+        home = _home(obj)
+        for name in _files(KINDS[obj.shapewright.kind]):
+            record = Record.of(obj.data)
+            if built := record.values.get(name):
+                moved = _relative(_absolute(built, home), folder)
+                records.setdefault(obj.data, record).values[name] = moved
+                if getattr(group(obj), name) == built:
+                    _set_path(obj, name, moved)
+                    continue
+            # A path that has been typed but not built starts from the open file.
+            if typed := getattr(group(obj), name):
+                _set_path(obj, name, _relative(_absolute(typed, blend_folder()), folder))
+        if obj.shapewright.home != folder:
+            obj.shapewright.home = folder
+    for data, record in records.items():
+        record.store(data)
+
+
+def _set_path(obj: Any, name: str, path: str) -> None:
+    with properties.quietly():
+        setattr(group(obj), name, path)
+
+
+def _files(kind: type[Settings]) -> list[str]:
+    return [name for name, setting in kind.declared.items() if isinstance(setting.spec, File)]
+
+
+def _home(obj: Any) -> str:
+    library = obj.library or obj.data.library
+    return os.path.dirname(bpy.path.abspath(library.filepath)) if library else obj.shapewright.home
+
+
+def _absolute(path: str, home: str) -> str:
+    if not path:
+        return ""
+    native = os.path.expanduser(str(bpy.path.native_pathsep(path)))
+    return os.path.abspath(os.path.join(home, native.removeprefix("//")))
+
+
+def _relative(path: str, home: str) -> str:
+    if not path or not home or os.path.splitdrive(path)[0] != os.path.splitdrive(home)[0]:
+        return path
+    return "//" + os.path.relpath(path, home).replace(os.sep, "/")

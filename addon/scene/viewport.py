@@ -1,0 +1,93 @@
+"""Making sure that the user sees a new object: clear of others, framed, unclipped, in colour."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+from mathutils import Vector
+
+from . import stored
+
+SENSOR_WIDTH = 72  # mm: a viewport's lens sees twice as wide as a camera's
+
+
+def _areas() -> Iterator[Any]:
+    for window in bpy.context.window_manager.windows:
+        yield from (area for area in window.screen.areas if area.type == "VIEW_3D")
+
+
+def redraw() -> None:
+    for area in _areas():
+        area.tag_redraw()
+
+
+def bounds(obj: Any) -> tuple[Vector, Vector]:
+    corners = [obj.matrix_world @ Vector(corner) for corner in obj.bound_box]
+    axes = list(zip(*corners, strict=True))
+    return Vector([min(axis) for axis in axes]), Vector([max(axis) for axis in axes])
+
+
+def step_aside(obj: Any) -> None:
+    """Move a new object along X until nothing of note, such as the startup cube, overlaps it."""
+    bpy.context.view_layer.update()
+    low, high = bounds(obj)
+    size = (high - low).length
+    others = [
+        bounds(each)
+        for each in bpy.context.view_layer.objects
+        if each != obj and each.visible_get() and each.type == "MESH"
+    ]
+    shift = 0.0
+    for other_low, other_high in sorted(others, key=lambda box: box[0].x):
+        other_size = (other_high - other_low).length
+        moved = Vector((shift, 0, 0))
+        overlaps = all(
+            (low + moved)[k] <= other_high[k] and other_low[k] <= (high + moved)[k]
+            for k in range(3)
+        )
+        if overlaps and other_size > size / 50:
+            shift = other_high.x - low.x + max(size / 5, other_size / 4)
+    obj.location.x += shift
+
+
+def reveal(obj: Any, frame: bool = True) -> None:
+    if not obj.visible_get():
+        return
+    bpy.context.view_layer.update()
+    low, high = bounds(obj)
+    centre, radius = (low + high) / 2, (high - low).length / 2 or 1
+    camera = bpy.context.scene.camera
+    if camera and camera.type == "CAMERA" and camera.data.library is None:
+        reach = (camera.matrix_world.translation - centre).length + radius
+        if reach > camera.data.clip_end:
+            camera.data.clip_end = 4 * reach
+    for area in _areas():
+        space = area.spaces.active
+        half_view = SENSOR_WIDTH / 2 / space.lens * min(area.width, area.height)
+        distance = radius / math.sin(math.atan(half_view / max(area.width, area.height, 1)) or 1)
+        space.clip_end = max(space.clip_end, 10 * distance)
+        # Depth has only so many digits: the near plane follows the far one, but stays short of us.
+        space.clip_start = min(max(space.clip_start, space.clip_end / 1e5), distance / 50)
+        if frame:
+            view = space.region_3d
+            view.view_location, view.view_distance = centre, distance
+            if view.view_perspective == "CAMERA":
+                view.view_perspective = "PERSP"
+        show_colours(space.shading)
+
+
+def show_colours(shading: Any) -> None:
+    """Solid shading shows vertex colours or materials, not both; one colour shows in either."""
+    if shading.type != "SOLID":
+        return
+    meshes = [
+        obj.data
+        for obj in bpy.context.view_layer.objects
+        if stored.is_live(obj) and obj.visible_get()
+    ]
+    painted = any(data.color_attributes for data in meshes)
+    if painted and any(len(data.materials) > 1 and not data.color_attributes for data in meshes):
+        shading.type = "MATERIAL"
+    else:
+        shading.color_type = "VERTEX" if painted else "MATERIAL"

@@ -1,0 +1,119 @@
+"""One add operator for each kind, with an argument for each setting."""
+
+from functools import cache
+from typing import Any, ClassVar
+
+import bpy
+from bpy import props
+
+from ...core.kinds import KINDS
+from ...core.settings import Settings
+from ...core.specs import File
+from ..scene import properties, viewport
+from ..scene.record import Record
+from .base import Action
+from .form import draw_settings
+
+NO_PRESET = "none"
+# Remembered arguments would make the same call give different results.
+FORGOTTEN: set[Any] = {"SKIP_SAVE"}
+HIDDEN: set[Any] = {"SKIP_SAVE", "HIDDEN"}
+
+
+def preset_items(kind: type[Settings]) -> list[tuple[str, str, str]]:
+    return [
+        (name, name.replace("_", " ").title(), f"Use the {name} settings") for name in kind.presets
+    ]
+
+
+class Add(Action):
+    kind: ClassVar[type[Settings]]
+    preset: Any
+    applied_preset: Any
+    from_interface: Any
+    location: Any
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        # With the 3D cursor untouched the user has chosen no place, so we find a free one.
+        is_free = not self.properties.is_property_set("location") and not any(
+            context.scene.cursor.location
+        )
+        result = self.execute(context)
+        if result == {"FINISHED"}:
+            obj = context.view_layer.objects.active
+            if is_free:
+                viewport.step_aside(obj)
+            self.location, self.from_interface = obj.location, True
+            viewport.reveal(obj)
+        return result
+
+    def act(self, context: Any) -> None:
+        from ..scene import live
+
+        if not self.properties.is_property_set("location"):
+            self.location = context.scene.cursor.location
+        settings = self._settings()
+        obj = live.add(settings, location=tuple(self.location))
+        properties.write(self, self.kind, settings.values(), Record.of(obj.data).facts)
+        self.applied_preset = self.preset
+        if self.from_interface:
+            viewport.reveal(obj, frame=False)
+
+    def _settings(self) -> Settings:
+        given = self.properties.is_property_set
+        for name, setting in self.kind.declared.items():
+            if setting.unset and given(name) and not given(f"use_{name}"):
+                setattr(self, f"use_{name}", True)
+        values = {
+            name: value for name, value in properties.read(self, self.kind).items() if given(name)
+        }
+        if self.applied_preset not in ("", self.preset):  # another was chosen in the redo panel
+            values = {}
+        for name, value in values.items():
+            if isinstance(self.kind.declared[name].spec, File):
+                values[name] = bpy.path.abspath(value)
+        if self.preset == NO_PRESET:
+            return self.kind(**values)
+        return self.kind.preset(self.preset, **values)
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.use_property_split = True
+        layout.prop(self, "preset")
+        draw_settings(layout, self, self.kind)
+        layout.prop(self, "location")
+
+
+@cache
+def classes() -> list[type]:
+    return [_operator(kind) for kind in KINDS.values()]
+
+
+def _operator(kind: type[Settings]) -> type:
+    arguments = properties.annotations(kind, lambda _owner: None, FORGOTTEN) | {
+        "preset": props.EnumProperty(
+            name="Preset",
+            description="A named look; any other arguments change it",
+            items=[(NO_PRESET, "Defaults", "Use the default settings"), *preset_items(kind)],
+            options=FORGOTTEN,
+        ),
+        "location": props.FloatVectorProperty(
+            name="Location",
+            description="Where the object goes; by default, at the 3D cursor",
+            subtype="TRANSLATION",
+            options=FORGOTTEN,
+        ),
+        "applied_preset": props.StringProperty(options=HIDDEN),
+        "from_interface": props.BoolProperty(options=HIDDEN),
+    }
+    return type(
+        f"SHAPEWRIGHT_OT_add_{kind.kind}",
+        (Add,),
+        {
+            "bl_idname": f"shapewright.add_{kind.kind}",
+            "bl_label": f"Add {kind.label}",
+            "bl_description": kind.__doc__,
+            "kind": kind,
+            "__annotations__": arguments,
+        },
+    )

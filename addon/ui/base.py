@@ -1,0 +1,53 @@
+"""What all of Shapewright's operators share."""
+
+from typing import Any
+
+import bpy
+
+from ...core.errors import ShapewrightError
+from ..scene import stored
+
+
+class Action(bpy.types.Operator):
+    """An operator that needs Object Mode, is one undo step, and reports a user's mistake."""
+
+    bl_options = {"REGISTER", "UNDO"}
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str:
+        """Why the operator cannot run now, if it cannot."""
+        return "" if context.mode == "OBJECT" else "Switch to Object Mode first"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        if obstacle := cls.obstacle(context):
+            cls.poll_message_set(obstacle)
+        return not obstacle
+
+    def act(self, context: Any) -> None:
+        raise NotImplementedError
+
+    def execute(self, context: Any) -> set[Any]:
+        try:
+            self.act(context)
+        except ShapewrightError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+
+class LiveAction(Action):
+    """One that edits the active live object."""
+
+    bl_options = {"UNDO", "INTERNAL"}
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str:
+        obj = context.active_object
+        if obj is None or not stored.is_live(obj):
+            return "Select a live Shapewright object first"
+        if not stored.is_readable(obj):
+            return "Made by a newer Shapewright. Update to edit it"
+        if not stored.is_local(obj):
+            return "Linked from another file. Make it local to edit it"
+        return super().obstacle(context)

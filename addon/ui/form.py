@@ -1,0 +1,47 @@
+"""Draw a kind's settings, the same in the sidebar and in the redo panel."""
+
+from typing import Any
+
+from ...core.settings import Setting, Settings
+from ...core.specs import Rows
+from ..scene.properties import label
+
+
+def draw_settings(layout: Any, owner: Any, kind: type[Settings]) -> None:
+    layout.use_property_split, layout.use_property_decorate = True, False
+    sections: dict[str, dict[str, Setting]] = {}
+    for name, setting in kind.declared.items():
+        if setting.when is None or setting.when(owner):
+            sections.setdefault(setting.section, {})[name] = setting
+    for index, (title, settings) in enumerate(sections.items()):
+        body = layout
+        if title:
+            header, body = layout.panel(
+                f"shapewright_{kind.kind}_{title}", default_closed=index > 1
+            )
+            header.label(text=title)
+        if body is not None:
+            column = body.column()
+            for name, setting in settings.items():
+                _draw_setting(column, owner, name, setting)
+
+
+def _draw_setting(layout: Any, owner: Any, name: str, setting: Setting) -> None:
+    if isinstance(setting.spec, Rows) and not isinstance(getattr(owner, name), str):
+        _draw_rows(layout, owner, name)
+    elif setting.unset:
+        row = layout.row(heading=label(name, setting), align=True)
+        row.prop(owner, f"use_{name}", text="")
+        value = row.row(align=True)
+        value.active = getattr(owner, f"use_{name}")
+        value.prop(owner, name, text="")
+    else:
+        layout.prop(owner, name)
+
+
+def _draw_rows(layout: Any, owner: Any, name: str) -> None:
+    layout.template_list("SHAPEWRIGHT_UL_rows", name, owner, name, owner, f"active_{name}")
+    buttons = layout.row(align=True)
+    for text, icon, remove in (("Add", "ADD", False), ("Remove", "REMOVE", True)):
+        button = buttons.operator("shapewright.edit_rows", text=text, icon=icon)
+        button.setting, button.remove = name, remove

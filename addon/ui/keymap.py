@@ -1,0 +1,13 @@
+"""Esc cancels a slow build. At any other time the operator declines, and the key passes on."""
+
+from contextlib import ExitStack
+
+import bpy
+
+
+def attach(undo: ExitStack) -> None:
+    configuration = bpy.context.window_manager.keyconfigs.addon
+    if configuration is not None:
+        keymap = configuration.keymaps.new(name="Window")
+        item = keymap.keymap_items.new("shapewright.cancel", "ESC", "PRESS")
+        undo.callback(keymap.keymap_items.remove, item)

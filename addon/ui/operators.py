@@ -1,0 +1,192 @@
+"""Operators on objects that are already in the scene."""
+
+import os
+from typing import Any
+
+import bpy
+from bpy import props
+
+from ...core.errors import ShapewrightError
+from ...core.specs import Rows
+from ..scene import jobs, properties, stored, viewport
+from ..scene.record import Record
+from .base import Action, LiveAction
+
+
+class SHAPEWRIGHT_OT_rebuild(LiveAction):
+    bl_idname = "shapewright.rebuild"
+    bl_label = "Rebuild"
+
+    keep_copy: props.BoolProperty(name="Keep a Copy", options={"SKIP_SAVE"})
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        if properties.keep_copy:
+            return "Keep the hand work in a hidden copy of the object, and rebuild this one"
+        return "Build the mesh afresh, reading any source file again"
+
+    def act(self, context: Any) -> None:
+        from ..scene import live
+
+        live.update(context.active_object, {}, self.keep_copy)
+
+
+class SHAPEWRIGHT_OT_detach(LiveAction):
+    """Keep the mesh as it is, as an ordinary object with no settings"""
+
+    bl_idname = "shapewright.detach"
+    bl_label = "Detach"
+
+    def act(self, context: Any) -> None:
+        from ..scene import live
+
+        live.detach(context.active_object)
+
+
+class SHAPEWRIGHT_OT_revert(LiveAction):
+    """Go back to the settings that built the mesh"""
+
+    bl_idname = "shapewright.revert"
+    bl_label = "Revert Settings"
+
+    def act(self, context: Any) -> None:
+        stored.revert(context.active_object)
+
+
+class SHAPEWRIGHT_OT_apply_preset(LiveAction):
+    """Replace all of the object's settings with this preset's"""
+
+    bl_idname = "shapewright.apply_preset"
+    bl_label = "Apply Preset"
+
+    preset: props.StringProperty(name="Preset")
+
+    def act(self, context: Any) -> None:
+        obj = context.active_object
+        kind = stored.kind_of(obj)
+        values = kind.preset(self.preset).values()
+        properties.write(stored.group(obj), kind, values, Record.of(obj.data).facts)
+        jobs.request(obj, reveal=True)
+
+
+class SHAPEWRIGHT_OT_edit_rows(LiveAction):
+    bl_idname = "shapewright.edit_rows"
+    bl_label = "Add or Remove a Row"
+
+    setting: props.StringProperty(name="Setting")
+    remove: props.BoolProperty(name="Remove")
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        return "Remove the chosen row" if properties.remove else "Add a row after the chosen one"
+
+    def act(self, context: Any) -> None:
+        obj = context.active_object
+        settings, group = stored.read(obj), stored.group(obj)
+        declared = settings.declared.get(self.setting)
+        if declared is None or not isinstance(declared.spec, Rows):
+            raise ShapewrightError(f"{obj.name} has no list called {self.setting!r}.")
+        rows = list(getattr(settings, self.setting))
+        active = min(getattr(group, f"active_{self.setting}"), len(rows) - 1)
+        if self.remove:
+            del rows[active : active + 1]
+        else:
+            rows.insert(active + 1, _row_after(rows, active) if rows else declared.spec.row.default)
+        values = settings.replace(**{self.setting: rows}).values()
+        properties.write(
+            group, type(settings), stored.values(obj) | {self.setting: values[self.setting]}, {}
+        )
+        setattr(group, f"active_{self.setting}", max(active + (-1 if self.remove else 1), 0))
+        jobs.request(obj)
+
+
+def _row_after(rows: list[tuple[float, ...]], index: int) -> tuple[float, ...]:
+    """Midway to the next row or, after the last, a little to its side."""
+    row = rows[index]
+    following = rows[index + 1] if index + 1 < len(rows) else (row[0] + 2, *row[1:])
+    return tuple((here + there) / 2 for here, there in zip(row, following, strict=True))
+
+
+class SHAPEWRIGHT_OT_cancel(Action):
+    """Stop building, and keep the mesh as it was"""
+
+    bl_idname = "shapewright.cancel"
+    bl_label = "Cancel Build"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str:
+        return "" if jobs.running else "Nothing is being built"
+
+    def act(self, context: Any) -> None:
+        jobs.cancel()
+
+
+class SHAPEWRIGHT_OT_reveal(Action):
+    """Frame the object, extend the clipping to reach it, and show its colours"""
+
+    bl_idname = "shapewright.reveal"
+    bl_label = "Show"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str:
+        return "" if context.active_object else "Select an object first"
+
+    def act(self, context: Any) -> None:
+        viewport.reveal(context.active_object)
+
+
+class SHAPEWRIGHT_OT_export(Action):
+    """Write the selected objects to a file. Its suffix picks the format"""
+
+    bl_idname = "shapewright.export"
+    bl_label = "Export"
+    bl_options = {"REGISTER"}
+
+    filepath: props.StringProperty(name="File", subtype="FILE_PATH")
+    check_existing: props.BoolProperty(default=True, options={"HIDDEN"})
+    suffix: props.StringProperty(default=".glb", options={"HIDDEN", "SKIP_SAVE"})
+    print_size: props.FloatProperty(
+        name="Print Size (mm)",
+        description="The longest side of an STL, in millimetres. Zero keeps the true size",
+        soft_min=0,
+        soft_max=500,
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str:
+        return super().obstacle(context) if context.active_object else "Select an object first"
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        folder = os.path.dirname(self.filepath) or stored.blend_folder()
+        name = bpy.path.clean_name(context.active_object.name)
+        self.filepath = os.path.join(folder, name + self.suffix)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        if self.filepath.lower().endswith(".stl"):
+            layout.prop(self, "print_size")
+
+    def act(self, context: Any) -> None:
+        from ..headless.export import export_objects
+
+        path = bpy.path.abspath(self.filepath)
+        print_size = self.print_size if self.print_size and path.lower().endswith(".stl") else None
+        export_objects(context.selected_objects or context.active_object, path, print_size)
+        self.report({"INFO"}, f"Wrote {path}")
+
+
+CLASSES = (
+    SHAPEWRIGHT_OT_rebuild,
+    SHAPEWRIGHT_OT_detach,
+    SHAPEWRIGHT_OT_revert,
+    SHAPEWRIGHT_OT_apply_preset,
+    SHAPEWRIGHT_OT_edit_rows,
+    SHAPEWRIGHT_OT_cancel,
+    SHAPEWRIGHT_OT_reveal,
+    SHAPEWRIGHT_OT_export,
+)

@@ -1,0 +1,175 @@
+"""The sidebar tab and the Add menu."""
+
+import textwrap
+from typing import Any
+
+import bpy
+
+from ...core.kinds import KINDS
+from ..headless.formats import formats_for
+from ..scene import jobs, stored
+from ..scene.record import Record
+from .adding import preset_items
+from .base import LiveAction
+from .form import draw_settings
+
+CHARACTER_WIDTH = 6.4  # pixels, about, at an interface scale of 1
+
+
+def _draw_add_buttons(layout: Any) -> None:
+    layout.operator_context = "INVOKE_REGION_WIN"
+    for name, kind in KINDS.items():
+        button = layout.operator(f"shapewright.add_{name}", text=kind.label, icon=kind.icon)
+        button.preset = next(iter(kind.presets))
+
+
+def draw_add_menu_entry(menu: Any, _context: Any) -> None:
+    menu.layout.menu(SHAPEWRIGHT_MT_add.__name__, icon="RNDCURVE")
+
+
+def _draw_text(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
+    room = context.region.width / (context.preferences.system.ui_scale or 1) - 85
+    column = layout.column(align=True)
+    for index, line in enumerate(textwrap.wrap(text, max(int(room / CHARACTER_WIDTH), 12))):
+        column.label(
+            text=line, icon="BLANK1" if index and icon != "NONE" else icon, translate=False
+        )
+
+
+class SHAPEWRIGHT_MT_add(bpy.types.Menu):
+    bl_label = "Shapewright"
+
+    def draw(self, context: Any) -> None:
+        _draw_add_buttons(self.layout)
+
+
+class SHAPEWRIGHT_MT_presets(bpy.types.Menu):
+    """Replace the settings with a named look"""
+
+    bl_label = "Presets"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        for name, label, _ in preset_items(stored.kind_of(context.active_object)):
+            layout.operator("shapewright.apply_preset", text=label).preset = name
+
+
+class SHAPEWRIGHT_MT_export(bpy.types.Menu):
+    """Write the selected objects to a file"""
+
+    bl_label = "Export"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.operator_context = "INVOKE_DEFAULT"
+        for suffix, output in formats_for(stored.kind_of(context.active_object)).items():
+            layout.operator("shapewright.export", text=f"{output.label} ({suffix})").suffix = suffix
+
+
+class SHAPEWRIGHT_UL_rows(bpy.types.UIList):
+    def draw_item(
+        self,
+        context: Any,
+        layout: Any,
+        data: Any,
+        item: Any,
+        icon: Any,
+        active_data: Any,
+        active_property: Any,
+        index: Any = 0,
+        flt_flag: Any = 0,
+    ) -> None:
+        row = layout.row(align=True)
+        row.use_property_split = False
+        row.label(icon="DOT")  # somewhere to click that chooses the row
+        row.prop(item, "value", text="")
+
+
+class Sidebar(bpy.types.Panel):
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "Shapewright"
+
+
+class SHAPEWRIGHT_PT_add(Sidebar):
+    bl_label = "Add"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        _draw_add_buttons(
+            layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        )
+
+
+class SHAPEWRIGHT_PT_object(Sidebar):
+    bl_label = "Settings"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        obj = context.active_object
+        if obstacle := LiveAction.obstacle(context):
+            _draw_text(layout, context, obstacle, "INFO")
+        if obj is None or not stored.is_live(obj) or not stored.is_readable(obj):
+            return
+        kind, record = stored.kind_of(obj), Record.of(obj.data)
+
+        tools = layout.row(align=True)
+        tools.menu(SHAPEWRIGHT_MT_presets.__name__, icon=kind.icon)
+        tools.operator("shapewright.reveal", text="", icon="VIEWZOOM")
+        tools.operator("shapewright.rebuild", text="", icon="FILE_REFRESH")
+        tools.operator("shapewright.detach", text="", icon="UNLINKED")
+        _draw_size_or_progress(layout, context, obj, record)
+        _draw_problem(layout, context, obj, record)
+
+        layout.enabled = not obstacle
+        draw_settings(layout, stored.group(obj), kind)
+        layout.menu(SHAPEWRIGHT_MT_export.__name__, icon="EXPORT")
+
+
+def _draw_size_or_progress(layout: Any, context: Any, obj: Any, record: Record) -> None:
+    """Progress takes the first line's place, so that the slider being dragged does not jump."""
+    column = layout.column(align=True)
+    if job := jobs.running.get(obj.session_uid):
+        column.progress(factor=job.progress, text="Building… Esc cancels")
+    else:
+        column.label(text=f"{len(obj.data.polygons):,} faces")
+    if record.solid:
+        column.label(text=printed_size(obj, context.scene))
+    for line in stored.kind_of(obj).summary(record.facts) if record.facts else ():
+        _draw_text(column, context, line)
+
+
+def printed_size(obj: Any, scene: Any) -> str:
+    sides = [side * scene.unit_settings.scale_length * 1000 for side in obj.dimensions]
+    return (
+        "Prints "
+        + " × ".join(f"{side:.{0 if max(sides) >= 1000 else 1}f}" for side in sides)
+        + " mm"
+    )
+
+
+def _draw_problem(layout: Any, context: Any, obj: Any, record: Record) -> None:
+    for name in record.kept:
+        _draw_text(layout, context, f"{name} was edited by hand, and is kept as it is.", "INFO")
+    is_held = obj.session_uid not in jobs.running and stored.is_behind(obj)
+    if not (obj.shapewright.problem or is_held):
+        return
+    box = layout.box()
+    _draw_text(
+        box, context, obj.shapewright.problem or "The mesh was built from other settings.", "ERROR"
+    )
+    buttons = box.column(align=True)
+    if is_held:
+        buttons.operator("shapewright.rebuild", text="Rebuild, keep a copy").keep_copy = True
+        buttons.operator("shapewright.detach")
+    buttons.operator("shapewright.revert", text="Revert Settings" if is_held else "OK")
+
+
+CLASSES = (
+    SHAPEWRIGHT_MT_add,
+    SHAPEWRIGHT_MT_presets,
+    SHAPEWRIGHT_MT_export,
+    SHAPEWRIGHT_UL_rows,
+    SHAPEWRIGHT_PT_add,
+    SHAPEWRIGHT_PT_object,
+)

@@ -1,0 +1,36 @@
+"""Randomness as a hash of the seed and integer coordinates.
+
+Unlike a stream, a hash gives the same value for the same place whatever else is asked for, and on
+every version of numpy.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+def _mix(bits: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """Scramble in place, one to one. The constants are those of Chris Wellons's lowbias32."""
+    bits ^= bits >> np.uint32(16)
+    bits *= np.uint32(0x7FEB352D)
+    bits ^= bits >> np.uint32(15)
+    bits *= np.uint32(0x846CA68B)
+    bits ^= bits >> np.uint32(16)
+    return bits
+
+
+def hashed(*coordinates: ArrayLike) -> NDArray[np.uint32]:
+    """32 random bits for each combination of the coordinates, which broadcast together.
+
+    Put the largest array last. Values that differ in the last coordinate alone never collide.
+    """
+    bits = np.full(1, 0x9E3779B9, np.uint32)
+    for coordinate in coordinates:
+        bits = _mix(bits + _mix(np.atleast_1d(coordinate).astype(np.uint32) + np.uint32(1)))
+    return bits
+
+
+def noise(*coordinates: ArrayLike) -> NDArray[np.float32]:
+    """Random values, uniform in -1 to 1."""
+    values = hashed(*coordinates).view(np.int32).astype(np.float32)
+    values *= np.float32(2.0**-31)
+    return values

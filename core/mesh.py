@@ -1,0 +1,101 @@
+"""The mesh that every kind builds and the one writer puts into Blender.
+
+Faces and layers are worked out on demand and carry keys, so that an edit which moves vertices
+pays for neither the edges nor the UVs that it leaves alone.
+"""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .errors import ShapewrightError
+
+if TYPE_CHECKING:
+    from .topology import Topology
+
+Floats = NDArray[Any]
+Ints = NDArray[Any]
+Bools = NDArray[np.bool_]
+Facts = dict[str, Any]
+
+# Layers that Blender gives a meaning to, or that our materials read.
+UV = "UVMap"
+COLOUR = "Colour"
+MATERIAL = "material_index"
+SHARP_EDGE = "sharp_edge"
+
+
+def checksum(array: NDArray[Any]) -> int:
+    return zlib.crc32(np.ascontiguousarray(array).data)
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Values on a mesh: float32 of width 1, 2 (a UV) or 4 (a colour), int32 or bool.
+
+    On the same topology, layers with the same key hold the same values.
+    """
+
+    domain: Literal["POINT", "EDGE", "FACE", "CORNER"]
+    values: Callable[[], NDArray[Any]]
+    key: str = ""
+
+    @staticmethod
+    def of(domain: Literal["POINT", "EDGE", "FACE", "CORNER"], values: NDArray[Any]) -> Layer:
+        return Layer(domain, lambda: values)
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """`positions` is (vertices, 3) float32 metres. Faces wind anticlockwise seen from outside.
+
+    `facts` go into reports. One named after a setting that was left unset gives the value used.
+    """
+
+    positions: Floats
+    topology: Topology
+    layers: dict[str, Layer] = field(default_factory=dict)
+    facts: Facts = field(default_factory=dict)
+    smooth: bool = True
+    solid: bool = False
+
+    @property
+    def uvs(self) -> Floats:
+        """(corners, 2), in the order of `topology.corner_verts()`."""
+        return self.layers[UV].values()
+
+    def triangles(self) -> Ints:
+        """(triangles, 3) vertex numbers: each face as a fan from its first corner."""
+        corners, starts = self.topology.corner_verts(), self.topology.face_starts()
+        fan_sizes = np.diff(starts, append=len(corners)) - 2
+        hub = np.repeat(starts, fan_sizes)
+        spoke = np.arange(len(hub)) + 2 * np.repeat(np.arange(len(starts)), fan_sizes) + 1
+        return corners[np.stack([hub, spoke, spoke + 1], axis=1)]
+
+
+class Surface(Protocol):
+    """A mesh as it now stands in the scene, sculpting included."""
+
+    facts: Facts
+
+    def positions(self) -> Floats: ...
+
+    def normals(self) -> Floats: ...
+
+    def intact(self) -> bool:
+        """Whether the vertices are still those that were built, in order, wherever they lie."""
+        ...
+
+
+def require_resolved(detail: float, reach: float, cause: str) -> None:
+    """Refuse a shape whose finest detail float32 would collapse, this far from the origin."""
+    if detail < reach * 2.0**-21 or detail < 1e-9:
+        raise ShapewrightError(
+            f"{cause}: detail of {detail:.3g} m cannot be stored {reach:.3g} m from the origin."
+        )

@@ -1,0 +1,248 @@
+"""The types of value that a setting can hold: how each is checked, typed as text and described.
+
+A check raises ValueError with the end of a sentence that starts with the setting's name.
+"""
+
+import numbers
+import os
+import re
+import struct
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from .errors import unknown
+
+FARTHEST = 1e7  # metres
+SHORTEST = 1e-5
+
+
+def to_float32(value: float) -> float:
+    """The number that Blender stores for this one."""
+    return struct.unpack("f", struct.pack("f", value))[0]
+
+
+def plain(value: Any) -> Any:
+    """A checked value as people write it: lists for tuples, and 0.1 for 0.10000000149."""
+    if isinstance(value, tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, float):
+        candidates = (float(f"{value:.{digits}g}") for digits in range(6, 10))
+        return next((short for short in candidates if to_float32(short) == value), value)
+    return value
+
+
+def as_text(value: Any) -> str:
+    """A checked value in the form that `Spec.parse` reads."""
+    if isinstance(value, tuple):
+        separator = "; " if value and isinstance(value[0], tuple) else ","
+        return separator.join(as_text(item) for item in value)
+    return str(plain(value)).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _items(value: Any, expected: str) -> list[Any]:
+    if isinstance(value, str | bytes | Mapping) or not hasattr(value, "__len__"):
+        raise ValueError(f"must be {expected}, not {value!r}")
+    return list(value)
+
+
+class Spec:
+    """A type of value, with its default and its range."""
+
+    default: Any
+
+    def check(self, value: Any) -> Any:
+        """The value in its one stored form."""
+        raise NotImplementedError
+
+    def parse(self, text: str) -> Any:
+        """The value that this text stands for, not yet checked."""
+        return text
+
+    def describe(self) -> str:
+        """What is allowed, for messages and the reference."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Number(Spec):
+    """A float32. `slider` is the part of the range that dragging covers."""
+
+    default: float
+    low: float
+    high: float
+    unit: str = ""
+    slider: tuple[float, float] | None = None
+
+    def check(self, value: Any) -> float:
+        return to_float32(float(self._in_range(value)) + 0.0)  # adding zero turns -0 into 0
+
+    def _in_range(self, value: Any) -> Any:
+        if isinstance(value, bool) or not isinstance(value, numbers.Real):
+            raise ValueError(f"must be {self.describe()}, not {value!r}")
+        number: Any = value
+        if not (self.low <= number <= self.high or number in self._stored_limits()):
+            shown = plain(number) if isinstance(number, float) and abs(number) < 1e38 else number
+            raise ValueError(f"must be {self.describe()}, not {shown}")
+        return number
+
+    def _stored_limits(self) -> tuple[float, ...]:
+        """Rounding to float32 may carry a limit just past itself."""
+        return to_float32(self.low), to_float32(self.high)
+
+    def parse(self, text: str) -> Any:
+        try:
+            number = float(text)
+        except ValueError:
+            return text
+        return int(number) if number.is_integer() and abs(number) < 1e15 else number
+
+    def describe(self) -> str:
+        return f"a number from {self.low:,.9g} to {self.high:,.9g} {self.unit}".strip()
+
+
+class Integer(Number):
+    """An int32."""
+
+    def check(self, value: Any) -> int:
+        if self._in_range(value) != int(value):
+            raise ValueError(f"must be {self.describe()}, not {value}")
+        return int(value)
+
+    def _stored_limits(self) -> tuple[float, ...]:
+        return ()
+
+    def describe(self) -> str:
+        return f"a whole number from {self.low:,} to {self.high:,}"
+
+
+def length(default: float, slider: float = 100.0) -> Number:
+    """A distance above zero."""
+    return Number(default, SHORTEST, FARTHEST, "m", (min(default, 0.001), slider))
+
+
+def fraction(default: float) -> Number:
+    return Number(default, 0.0, 1.0)
+
+
+COORDINATE = Number(0.0, -FARTHEST, FARTHEST, "m")
+SEED = Integer(1, 0, 2**31 - 1)
+
+
+@dataclass(frozen=True)
+class Flag(Spec):
+    default: bool
+
+    def check(self, value: Any) -> bool:
+        if hasattr(value, "__len__") or value not in (True, False):
+            raise ValueError(f"must be true or false, not {value!r}")
+        return bool(value)
+
+    def describe(self) -> str:
+        return "true or false"
+
+
+class Option(NamedTuple):
+    """One choice. Files store its number, which therefore never changes."""
+
+    number: int
+    name: str
+    label: str
+    help: str
+
+
+@dataclass(frozen=True)
+class Choice(Spec):
+    default: str
+    options: tuple[Option, ...]
+
+    def check(self, value: Any) -> str:
+        names = [option.name for option in self.options]
+        if (name := spelled(value)) not in names:
+            raise unknown("choice", value, names)
+        return name
+
+    def describe(self) -> str:
+        return "one of " + ", ".join(option.name for option in self.options)
+
+
+def spelled(name: object) -> str:
+    """A typed name in the spelling that the code uses: 'Cell-Size' is 'cell_size'."""
+    return re.sub(r"[-\s]+", "_", str(name).strip().lower())
+
+
+@dataclass(frozen=True)
+class Vector(Spec):
+    default: tuple[float, ...]
+    parts: str = "x, y, z"
+    each: Number = COORDINATE
+
+    def check(self, value: Any) -> tuple[float, ...]:
+        items = _items(value, self.describe())
+        if len(items) != len(self.default):
+            raise ValueError(f"must be {self.describe()}, not {len(items)}")
+        try:
+            return tuple(self.each.check(item) for item in items)
+        except ValueError as error:
+            raise ValueError(f"has a part that {error}") from None
+
+    def parse(self, text: str) -> list[Any]:
+        return [self.each.parse(part) for part in re.findall(r"[^\s,()\[\]]+", text)]
+
+    def describe(self) -> str:
+        return f"{len(self.default)} numbers ({self.parts})"
+
+
+@dataclass(frozen=True)
+class Colour(Vector):
+    """Linear light, as Blender stores colours."""
+
+    parts: str = "red, green, blue"
+    each: Number = Number(0.0, 0.0, 1.0)
+
+
+@dataclass(frozen=True)
+class Rows(Spec):
+    """A list of vectors, such as control points."""
+
+    default: tuple[tuple[float, ...], ...]
+    row: Vector
+    fewest: int
+    most: int
+
+    def check(self, value: Any) -> tuple[tuple[float, ...], ...]:
+        rows = _items(value, self.describe())
+        if not self.fewest <= len(rows) <= self.most:
+            raise ValueError(f"must be {self.describe()}; it has {len(rows):,}")
+        return tuple(self._checked(rows))
+
+    def _checked(self, rows: list[Any]) -> Iterable[tuple[float, ...]]:
+        for number, row in enumerate(rows, start=1):
+            try:
+                yield self.row.check(row)
+            except ValueError as error:
+                raise ValueError(f"row {number} {error}") from None
+
+    def parse(self, text: str) -> list[Any]:
+        rows = (self.row.parse(row) for row in re.split(r"[;\n\])]", text))
+        return [row for row in rows if row]
+
+    def describe(self) -> str:
+        return f"{self.fewest} to {self.most:,} rows of {self.row.describe()}"
+
+
+@dataclass(frozen=True)
+class File(Spec):
+    """The path of a file to read, held absolute; empty for none."""
+
+    default: str = ""
+
+    def check(self, value: Any) -> str:
+        if value is None or value == "":
+            return ""
+        if not isinstance(value, str | os.PathLike) or "\0" in str(value):
+            raise ValueError(f"must be {self.describe()}, not {value!r}")
+        return os.path.abspath(os.path.expanduser(value))
+
+    def describe(self) -> str:
+        return "a file's path"

@@ -1,0 +1,59 @@
+"""From rings of points to a closed mesh with UVs and hard edges: for swept and turned solids."""
+
+import numpy as np
+
+from .mesh import SHARP_EDGE, UV, Bools, Facts, Floats, Layer, Mesh
+from .topology import Tube
+
+# The side fills the UV square below this line; the two caps lie above it as discs.
+SIDE_SHARE = 0.75
+CAP_RADIUS = 0.115
+
+
+def tube_mesh(
+    rings: Floats,
+    along: Floats,
+    centres: Floats | None,
+    facts: Facts,
+    creases: Bools | None = None,
+) -> Mesh:
+    """Close (rings, segments, 3) points with caps about the two `centres`, or with none as a loop.
+
+    `along` is each ring's distance from the first; a loop has one more, for the way back to it.
+    Rings marked in `creases` shade hard, as the rims of the caps do.
+    """
+    topology = Tube(rings.shape[0], rings.shape[1], loop=centres is None)
+    points = [rings.reshape(-1, 3)] if centres is None else [rings.reshape(-1, 3), centres]
+    hard = np.zeros(topology.rings, bool) if creases is None else creases.copy()
+    if not topology.loop:
+        hard[[0, -1]] = True
+
+    def sharp_edges() -> Bools:
+        # Every face brings one more edge: along the tube, or a spoke of a cap.
+        return np.pad(np.repeat(hard, topology.segments), (0, topology.face_count))
+
+    layers = {
+        UV: Layer("CORNER", lambda: _uvs(topology, along / along[-1])),
+        SHARP_EDGE: Layer("EDGE", sharp_edges),
+    }
+    return Mesh(np.concatenate(points, dtype=np.float32), topology, layers, facts, solid=True)
+
+
+def _uvs(tube: Tube, along: Floats) -> Floats:
+    """U follows the angle and V the length. Each UV is built as the complex number u + iv."""
+    u = np.linspace(0, 1, tube.segments + 1)
+    side = (u + 1j * along[:, None] * (1 if tube.loop else SIDE_SHARE)).astype(np.complex64)
+    parts = [np.stack([side[:-1, :-1], side[:-1, 1:], side[1:, 1:], side[1:, :-1]], axis=-1)]
+    if not tube.loop:
+        rim = CAP_RADIUS * np.exp(2j * np.pi * u)
+        hub = np.zeros(tube.segments)
+        middle = 1j * (1 + SIDE_SHARE) / 2
+        parts.append(0.25 + middle + np.stack([hub, rim[1:], rim[:-1]], axis=-1).conj())
+        parts.append(0.75 + middle + np.stack([hub, rim[:-1], rim[1:]], axis=-1))
+    uvs = np.concatenate([part.ravel() for part in parts], dtype=np.complex64)
+    return uvs.view(np.float32).reshape(-1, 2)
+
+
+def distances_along(points: Floats) -> Floats:
+    """The length of a polyline up to each of its points."""
+    return np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))])

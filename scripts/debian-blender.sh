@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Stands in for the `blender` command: runs Debian 13's Blender 4.3, installing it on first use.
+# It lives in a root of its own, since it needs newer libraries than the host may have.
+set -euo pipefail
+root=${XDG_CACHE_HOME:-$HOME/.cache}/shapewright/trixie
+project=$(cd "$(dirname "$0")/.." && pwd)
+
+if [ ! -x "$root/usr/bin/blender" ] || ! command -v bwrap >/dev/null; then
+  "$project/scripts/system-packages.sh" mmdebstrap bubblewrap debian-archive-keyring
+fi
+if [ ! -x "$root/usr/bin/blender" ]; then
+  mkdir -p "$(dirname "$root")"
+  rm -rf "$root.partial"
+  mmdebstrap --quiet --variant=minbase trixie "$root.partial" >&2 \
+    --include=blender,python3-numpy,python3-requests,libgl1-mesa-dri,libegl1,libgl1,libglx-mesa0,libegl-mesa0
+  mv "$root.partial" "$root"
+fi
+exec bwrap --die-with-parent --bind "$root" / --dev /dev --proc /proc --bind /tmp /tmp \
+  --bind "$project" "$project" --bind "$PWD" "$PWD" --chdir "$PWD" \
+  --setenv PATH /usr/bin:/bin blender "$@"
