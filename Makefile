@@ -41,13 +41,15 @@ zip: environment
 		build --output-dir dist
 endif
 
+# The `bezier` peer has no build for bpy 5.2's Python.
+bench: BPY = 4.5
 bench: environment
 	@scripts/uv.sh pip install --quiet --python $(BIN)/python -r benchmarks/requirements.txt
-	$(BIN)/python benchmarks/run.py $(JOBS)
+	$(BIN)/python benchmarks $(JOBS)
 
 docs: environment
 	$(BIN)/python scripts/reference.py > docs/settings.md
-	$(BIN)/python scripts/pictures.py $(PICTURES)
+	$(BIN)/python scripts/pictures $(PICTURES)
 
 lock:
 	scripts/uv.sh pip compile --quiet --universal --no-header --no-annotate --python-version 3.11 \

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from .core import images as _images
 from .core.bezier import Bezier
 from .core.errors import HandWorkError, ShapewrightError
 from .core.lathe import Lathe
@@ -41,6 +42,15 @@ __all__ = [
     "unregister",
     "update",
 ]
+
+
+def _read_image(path: str) -> _images.Picture:
+    from .addon import images
+
+    return images.read(path)
+
+
+_images.read = _read_image
 
 
 def register() -> None:

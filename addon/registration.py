@@ -6,8 +6,11 @@ from typing import Any
 
 import bpy
 
+from ..core.kinds import KINDS
+from .kinds import extras
 from .scene import handlers, properties
-from .ui import adding, keymap, operators, panels
+from .ui import adding, bindings, keymap, modal, operators, panels
+from .ui.base import register_classes
 
 _undo: ExitStack | None = None
 
@@ -17,12 +20,16 @@ def register() -> None:
     if _undo is not None:
         return
     with ExitStack() as undo:
-        for cls in (*properties.classes(), *adding.classes(), *operators.CLASSES, *panels.CLASSES):
-            bpy.utils.register_class(cls)
-            undo.callback(bpy.utils.unregister_class, cls)
+        register_classes(
+            undo, *properties.classes(), *adding.classes(), *operators.CLASSES, *panels.CLASSES
+        )
         properties.attach(undo)
         handlers.attach(undo)
         keymap.attach(undo)
+        for kind in KINDS.values():
+            extras(kind).attach(undo)
+        bindings.attach(undo, modal.Tool.__subclasses__())
+        modal.attach(undo)
 
         add_menu: Any = bpy.types.VIEW3D_MT_add
         add_menu.append(panels.draw_add_menu_entry)

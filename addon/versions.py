@@ -7,6 +7,32 @@ import bpy
 # From 4.5, a path property must say that it understands paths relative to the .blend.
 PATH_OPTIONS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 
+EEVEE = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
+HAS_SHADER_LOOPS = bpy.app.version >= (5, 0)
+
+
+def modifier_input(modifier: Any, identifier: str) -> tuple[Any, str]:
+    """The owner and path of a Geometry Nodes modifier's input, to draw, drive or keyframe it."""
+    if hasattr(modifier, "properties"):
+        return getattr(modifier.properties.inputs, identifier), "value"
+    return modifier, f'["{identifier}"]'
+
+
+def set_modifier_input(modifier: Any, identifier: str, value: Any) -> None:
+    owner, path = modifier_input(modifier, identifier)
+    if owner == modifier:
+        modifier[identifier] = value
+    else:
+        setattr(owner, path, value)
+
+
+def fcurves(block: Any) -> Any:
+    """The curves of the action that a data-block plays. It must have one."""
+    animation = block.animation_data
+    if bpy.app.version < (4, 4):
+        return animation.action.fcurves
+    return animation.action.layers[0].strips[0].channelbag(animation.action_slot).fcurves
+
 
 def node_tree(owner: Any) -> Any:
     """The nodes of a material or a world."""

@@ -6,8 +6,8 @@ import stat
 from .errors import ShapewrightError
 
 
-def read_bytes(path: str, most: int) -> bytes:
-    """The whole of a file of at most `most` bytes."""
+def require_file(path: str, most: int) -> None:
+    """Refuse what is not a readable file of 1 to `most` bytes."""
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
@@ -16,10 +16,15 @@ def read_bytes(path: str, most: int) -> bytes:
             raise ShapewrightError(f"Cannot read {path}: the file is empty.")
         if status.st_size > most:
             raise ShapewrightError(f"Cannot read {path}: the limit is {most / 1e6:,.0f} MB.")
-        with open(path, "rb") as file:
-            return file.read()
+        open(path, "rb").close()
     except OSError as error:
         raise ShapewrightError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def read_bytes(path: str, most: int) -> bytes:
+    require_file(path, most)
+    with open(path, "rb") as file:
+        return file.read()
 
 
 def read_text(path: str, most: int) -> str:

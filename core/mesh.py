@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .errors import ShapewrightError
+from .layer_names import UV
 
 if TYPE_CHECKING:
     from .topology import Topology
@@ -23,12 +24,6 @@ Floats = NDArray[Any]
 Ints = NDArray[Any]
 Bools = NDArray[np.bool_]
 Facts = dict[str, Any]
-
-# Layers that Blender gives a meaning to, or that our materials read.
-UV = "UVMap"
-COLOUR = "Colour"
-MATERIAL = "material_index"
-SHARP_EDGE = "sharp_edge"
 
 
 def checksum(array: NDArray[Any]) -> int:
@@ -56,6 +51,7 @@ class Mesh:
     """`positions` is (vertices, 3) float32 metres. Faces wind anticlockwise seen from outside.
 
     `facts` go into reports. One named after a setting that was left unset gives the value used.
+    `parts` are for the kind's Blender side, such as the meshes of companion objects.
     """
 
     positions: Floats
@@ -64,6 +60,7 @@ class Mesh:
     facts: Facts = field(default_factory=dict)
     smooth: bool = True
     solid: bool = False
+    parts: dict[str, Any] = field(default_factory=dict)
 
     @property
     def uvs(self) -> Floats:

@@ -3,12 +3,14 @@
 A check raises ValueError with the end of a sentence that starts with the setting's name.
 """
 
+import json
 import numbers
 import os
 import re
 import struct
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from .errors import unknown
@@ -22,8 +24,28 @@ def to_float32(value: float) -> float:
     return struct.unpack("f", struct.pack("f", value))[0]
 
 
+class Document:
+    """An immutable value with a structure of its own, such as a list of strokes."""
+
+    def plain(self) -> Any:
+        """Lists, dicts, numbers and text, as a recipe or a report holds it."""
+        raise NotImplementedError
+
+    @cached_property
+    def text(self) -> str:
+        return json.dumps(self.plain(), separators=(",", ":"))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Document) and self.text == other.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+
 def plain(value: Any) -> Any:
     """A checked value as people write it: lists for tuples, and 0.1 for 0.10000000149."""
+    if isinstance(value, Document):
+        return value.plain()
     if isinstance(value, tuple):
         return [plain(item) for item in value]
     if isinstance(value, float):
@@ -34,6 +56,8 @@ def plain(value: Any) -> Any:
 
 def as_text(value: Any) -> str:
     """A checked value in the form that `Spec.parse` reads."""
+    if isinstance(value, Document):
+        return value.text
     if isinstance(value, tuple):
         separator = "; " if value and isinstance(value[0], tuple) else ","
         return separator.join(as_text(item) for item in value)
@@ -229,6 +253,29 @@ class Rows(Spec):
 
     def describe(self) -> str:
         return f"{self.fewest} to {self.most:,} rows of {self.row.describe()}"
+
+
+@dataclass(frozen=True)
+class Structured(Spec):
+    """A `Document` that a tool makes. It is stored and typed as JSON, and has no row in a form."""
+
+    default: Any = "[]"
+
+    def load(self, data: Any) -> Document:
+        """Check plain data, or a document already made, and give the document."""
+        raise NotImplementedError
+
+    def check(self, value: Any) -> Document:
+        return _loaded(self, value) if isinstance(value, str) else self.load(value)
+
+
+@lru_cache(maxsize=8)  # every edit of an object reads all of its settings again
+def _loaded(spec: Structured, text: str) -> Document:
+    try:
+        data = json.loads(text)
+    except (json.JSONDecodeError, RecursionError):
+        raise ValueError(f"must be {spec.describe()}, as JSON") from None
+    return spec.load(data)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .mesh import SHARP_EDGE, UV, Bools, Facts, Floats, Layer, Mesh
+from .layer_names import SHARP_EDGE, UV
+from .mesh import Bools, Facts, Floats, Layer, Mesh
 from .topology import Tube
 
 # The side fills the UV square below this line; the two caps lie above it as discs.

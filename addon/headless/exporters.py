@@ -105,8 +105,9 @@ def wavefront(objects: list[Any], request: Request) -> None:
 
 def ply(objects: list[Any], request: Request) -> None:
     with _alone(objects):
-        # PLY has one UV for each vertex, so UV seams would cut a solid open.
-        _run(bpy.ops.wm.ply_export, request.path, export_uv=False)
+        # PLY has one UV for each vertex, so UV seams would cut a solid open. Some readers, trimesh
+        # for one, take only faces of a single size.
+        _run(bpy.ops.wm.ply_export, request.path, export_uv=False, export_triangulated_mesh=True)
 
 
 def fbx(objects: list[Any], request: Request) -> None:

@@ -19,7 +19,11 @@ class Request:
     print_size: float | None = None
 
     def objects(self) -> list[Any]:
-        return [subject.obj for subject in self.subjects]
+        return [
+            obj
+            for each in self.subjects
+            for obj in (extras(each.kind).exported(each.obj) if each.kind else [each.obj])
+        ]
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ FORMATS = {
 
 def formats_for(kind: type[Settings] | None) -> dict[str, Format]:
     """The formats that anything can be written in, and those of this kind alone."""
-    return FORMATS | (getattr(extras(kind), "FORMATS", {}) if kind else {})
+    return FORMATS | (extras(kind).formats() if kind else {})
 
 
 def format_of(target: str, subjects: Sequence[Subject]) -> Format:

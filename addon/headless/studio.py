@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import bpy
@@ -12,8 +13,9 @@ from mathutils import Euler, Vector
 from ...core.errors import ShapewrightError
 from ...core.mesh import Floats
 from .. import versions
+from ..kinds import extras
 from ..nodes import Tree
-from ..scene import viewport
+from ..scene import stored, viewport
 from .exporters import world_points
 from .tasks import Picture
 
@@ -23,8 +25,19 @@ MARGIN = 1.1
 BACKDROP = (0.36, 0.38, 0.41, 1)
 
 
+@dataclass
+class Studio:
+    """What a kind may adjust. Whatever it adds to the file, it hands to `undo`."""
+
+    objects: list[Any]
+    camera: Any
+    sun: Any
+    undo: ExitStack
+    has_floor: bool = True
+
+
 @contextmanager
-def studio(objects: list[Any], picture: Picture) -> Iterator[None]:
+def studio(objects: list[Any], picture: Picture) -> Iterator[Studio]:
     """Give the scene a camera, a sun and a sky that suit the objects."""
     found = list(world_points(objects))
     if not found:
@@ -52,7 +65,10 @@ def studio(objects: list[Any], picture: Picture) -> Iterator[None]:
                 space.region_3d.view_location = middle
                 space.region_3d.view_distance = (middle - camera.location).length
                 viewport.show_colours(space.shading)
-        yield
+        made = Studio(objects, camera, sun, undo)
+        for obj in objects:
+            extras(stored.kind_of(obj)).stage(obj, made)
+        yield made
 
 
 def _set_quality(scene: Any, picture: Picture) -> None:
@@ -111,11 +127,11 @@ def _sky() -> Any:
     return world
 
 
-def render(objects: list[Any], path: str, file_format: str) -> None:
+def render(made: Studio, path: str, file_format: str) -> None:
     """Render through the studio's camera, over a floor that is there for the picture alone."""
     scene: Any = bpy.context.scene
     reach = scene.camera.data.clip_end
-    lowest = min(points[:, 2].min() for points in world_points(objects))
+    lowest = min(points[:, 2].min() for points in world_points(made.objects))
     with ExitStack() as undo:
         data = bpy.data.meshes.new("Floor")
         corners = [
@@ -130,6 +146,7 @@ def render(objects: list[Any], path: str, file_format: str) -> None:
         floor = bpy.data.objects.new("Floor", data)
         floor.location = (*scene.camera.location[:2], lowest - reach * 2e-6)
         scene.collection.objects.link(floor)
+        floor.hide_render = not made.has_floor
         undo.callback(bpy.data.batch_remove, [floor, data, material])
 
         scene.render.image_settings.file_format = file_format

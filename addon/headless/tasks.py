@@ -83,10 +83,10 @@ def _carry_out(task: Task, outputs: list[Output], staging: Staging) -> list[str]
             objects = [subject.obj for subject in task.subjects]
             from . import studio
 
-            stack.enter_context(studio.studio(objects, task.picture))
+            made = stack.enter_context(studio.studio(objects, task.picture))
             if path := task.picture.path:
                 with writing(path):
-                    studio.render(objects, staging.path_for(path), task.picture.file_format())
+                    studio.render(made, staging.path_for(path), task.picture.file_format())
         notes = {output.target: output.write() for output in outputs}
     return [
         f"Wrote {target}" + (f"\n{note}" if (note := notes.get(target)) else "")

@@ -9,7 +9,7 @@ import bpy
 from ...core.mesh import Mesh
 from ...core.settings import Settings
 from .. import registration
-from ..scene import live
+from ..scene import companions, live
 
 
 @cache
@@ -24,4 +24,4 @@ def place(settings: Settings, mesh: Mesh, name: str, location: Sequence[float]) 
 
 
 def remove(obj: Any) -> None:
-    bpy.data.batch_remove([obj, obj.data])
+    companions.remove([obj, *obj.children_recursive])

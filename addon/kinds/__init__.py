@@ -1,12 +1,24 @@
-"""What each kind adds in Blender. The module named after a kind has `paints(settings)`."""
+"""What each kind adds in Blender. The module named after a kind has an `EXTRAS`.
+
+Those modules load when the extension is enabled, and on a command line that may never start
+Blender. So they import numpy and bpy only inside functions.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...core.settings import Settings
 from ..nodes import Tree
+
+if TYPE_CHECKING:
+    from ...core.mesh import Mesh
+    from ..headless.formats import Format
+    from ..headless.studio import Studio
 
 
 @dataclass(frozen=True)
@@ -20,5 +32,50 @@ class Paint:
     detail: Callable[[Tree], dict[str, Any]] | None = None
 
 
-def extras(kind: type[Settings]) -> Any:
-    return import_module(f".{kind.kind}", __package__)
+class Extras:
+    """The places where shared code calls on a kind. Each does nothing unless a kind says so."""
+
+    def paints(self, settings: Any) -> list[Paint]:
+        """The material of each slot. Objects share those of the same name."""
+        return []
+
+    def dress(self, obj: Any, settings: Any, mesh: Mesh | None) -> None:
+        """Bring modifiers, node inputs and companions into line, after any add or edit.
+
+        `mesh` is None where only `look` settings changed. All checks have passed by now.
+        """
+
+    def gather(self, obj: Any) -> dict[str, Any]:
+        """The settings that the scene holds, as handles do, in the form that JSON gives back."""
+        return {}
+
+    def formats(self) -> dict[str, Format]:
+        """Further files that one object of this kind can be written as, by suffix."""
+        return {}
+
+    def exported(self, obj: Any) -> list[Any]:
+        """The objects that stand for this one in a mesh file."""
+        return [obj]
+
+    def stage(self, obj: Any, studio: Studio) -> None:
+        """Adjust the camera and light that the command line has set up."""
+
+    def show(self, obj: Any, space: Any) -> None:
+        """Adjust a viewport that has just been pointed at the object."""
+
+    def attach(self, undo: ExitStack) -> None:
+        """Register the kind's own operators, tools and handlers."""
+
+    def draw_add(self, layout: Any) -> None:
+        """Further entries for the Add panel and menu."""
+
+    def draw_tools(self, layout: Any, context: Any, obj: Any) -> None:
+        """Buttons above the settings."""
+
+    def draw_setting(self, layout: Any, obj: Any, name: str) -> bool:
+        """Draw a setting in the sidebar in a way of the kind's own, and return True if so."""
+        return False
+
+
+def extras(kind: type[Settings]) -> Extras:
+    return import_module(f".{kind.kind}", __package__).EXTRAS

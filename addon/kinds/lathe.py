@@ -4,7 +4,7 @@ from typing import Any
 
 from ...core.lathe import Lathe
 from ..nodes import Tree
-from . import Paint
+from . import Extras, Paint
 
 WOOD, MARBLE, BRASS, ICE = (
     (0.5, 0.24, 0.085),
@@ -14,8 +14,12 @@ WOOD, MARBLE, BRASS, ICE = (
 )
 
 
-def paints(lathe: Lathe) -> list[Paint]:
-    return [PAINTS[lathe.material]]
+class LatheExtras(Extras):
+    def paints(self, settings: Lathe) -> list[Paint]:
+        return [PAINTS[settings.material]]
+
+
+EXTRAS = LatheExtras()
 
 
 def _block(tree: Tree) -> Any:

@@ -4,13 +4,17 @@ from typing import Any
 
 from ...core.sheet import Sheet
 from ..nodes import Tree
-from . import Paint
+from . import Extras, Paint
 
 PAPER = (0.62, 0.68, 0.74)
 
 
-def paints(_sheet: Sheet) -> list[Paint]:
-    return [Paint("Sheet", PAPER, roughness=0.6, detail=_checker)]
+class SheetExtras(Extras):
+    def paints(self, settings: Sheet) -> list[Paint]:
+        return [Paint("Sheet", PAPER, roughness=0.6, detail=_checker)]
+
+
+EXTRAS = SheetExtras()
 
 
 def _checker(tree: Tree) -> dict[str, Any]:

@@ -2,14 +2,18 @@
 
 from typing import Any
 
-from ...core.mesh import COLOUR
+from ...core.layer_names import COLOUR
 from ...core.terrain import Terrain
 from ..nodes import Tree
-from . import Paint
+from . import Extras, Paint
 
 
-def paints(_terrain: Terrain) -> list[Paint]:
-    return [Paint("Terrain", (0.16, 0.22, 0.08), roughness=0.9, detail=_land)]
+class TerrainExtras(Extras):
+    def paints(self, settings: Terrain) -> list[Paint]:
+        return [Paint("Terrain", (0.16, 0.22, 0.08), roughness=0.9, detail=_land)]
+
+
+EXTRAS = TerrainExtras()
 
 
 def _land(tree: Tree) -> dict[str, Any]:

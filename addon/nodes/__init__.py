@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 COLUMN_WIDTH, ROW_HEIGHT = 300, 330
+# The custom property by which our materials and groups are found, whatever they are renamed to.
+TAG = "shapewright"
 
 
 class Tree:

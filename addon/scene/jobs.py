@@ -39,10 +39,14 @@ running: dict[int, Job] = {}
 def request(obj: Any, reveal: bool = False) -> None:
     """Bring the mesh into line with the object's settings, now or soon."""
     if stored.is_live(obj) and stored.is_readable(obj):
-        # In the background no timer ever fires.
-        _start(obj, math.inf if bpy.app.background else SLICE, reveal)
+        _start(obj, first_slice(), reveal)
     if running and not bpy.app.timers.is_registered(_tick):
         bpy.app.timers.register(_tick)
+
+
+def first_slice() -> float:
+    """How long an edit may build before it returns. In the background no timer ever fires."""
+    return math.inf if bpy.app.background else SLICE
 
 
 def catch_up(objects: Iterable[Any]) -> None:

@@ -12,7 +12,8 @@ from ...core.mesh import Mesh
 from ...core.settings import Setting, Settings
 from ...core.specs import Vector
 from ...core.steps import Steps, finish
-from . import handwork, materials, stored, writer
+from ..kinds import extras
+from . import companions, handwork, materials, stored, writer
 from .record import Record
 
 LOCATION = Setting(Vector((0, 0, 0)), "Where the object goes")
@@ -33,19 +34,19 @@ def place(settings: Settings, mesh: Mesh, name: str, location: Sequence[float]) 
     name = name or settings.label
     data = bpy.data.meshes.new(name)
     obj = bpy.data.objects.new(name, data)
-    try:
-        record = Record()
-        writer.write_whole(data, mesh, record)
-        record.facts, record.solid = mesh.facts, mesh.solid
-        _remember(obj, settings, record)
-    except BaseException:
-        bpy.data.meshes.remove(data)
-        raise
     obj.location = location
     collection = bpy.context.collection
     is_linked = collection.library or collection.override_library
     (bpy.context.scene.collection if is_linked else collection).objects.link(obj)
-    for other in list(bpy.context.view_layer.objects.selected):
+    try:
+        record = Record(facts=mesh.facts, solid=mesh.solid)
+        writer.write_whole(data, mesh, record)
+        _remember(obj, settings, record, mesh)
+    except BaseException:
+        companions.remove([obj, *obj.children])
+        raise
+    # An object that a script has just removed is still listed, as None.
+    for other in filter(None, list(bpy.context.view_layer.objects.selected)):
         other.select_set(False)
     obj.select_set(True)
     bpy.context.view_layer.objects.active = obj
@@ -96,7 +97,7 @@ def commit(obj: Any, settings: Settings, mesh: Mesh, overwrite: bool = False) ->
         obj.vertex_groups.clear()
         writer.write_whole(obj.data, mesh, record)
     record.facts, record.solid = mesh.facts, mesh.solid
-    _remember(obj, settings, record)
+    _remember(obj, settings, record, mesh)
 
 
 def repaint(obj: Any, settings: Settings) -> None:
@@ -110,15 +111,17 @@ def repaint(obj: Any, settings: Settings) -> None:
         writer.write_layers(obj.data, layers, record, overwrite=True)
         record.facts |= facts
         obj.data.update()
-    _remember(obj, settings, record)
+    _remember(obj, settings, record, None)
 
 
-def _remember(obj: Any, settings: Settings, record: Record) -> None:
+def _remember(obj: Any, settings: Settings, record: Record, mesh: Mesh | None) -> None:
     """Store the settings, on this object and on the linked duplicates that share its mesh."""
-    materials.assign(obj, settings, record)
+    own = extras(type(settings))
+    materials.assign(obj, own.paints(settings), record)
     for sharer in _sharers(obj):
         if sharer == obj or (stored.is_live(sharer) and stored.is_local(sharer)):
             stored.write(sharer, settings, record.facts)
+            own.dress(sharer, settings, mesh)
     record.values = stored.values(obj)
     record.store(obj.data)
 

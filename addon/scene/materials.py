@@ -1,22 +1,18 @@
 """Ordinary materials, made once for each file and shared by the objects that wear them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import bpy
 
-from ...core.settings import Settings
 from .. import versions
-from ..kinds import Paint, extras
-from ..nodes import Tree
+from ..kinds import Paint
+from ..nodes import TAG, Tree
 from .record import Record
 
-# The custom property by which a material of ours is found, whatever it has been renamed to.
-TAG = "shapewright"
 
-
-def assign(obj: Any, settings: Settings, record: Record) -> None:
+def assign(obj: Any, paints: Sequence[Paint], record: Record) -> None:
     """Fill new slots, and change those that still hold what we put there."""
-    paints: list[Paint] = extras(type(settings)).paints(settings)
     slots = obj.data.materials
     for index, paint in enumerate(paints):
         if index >= len(record.materials):

@@ -13,7 +13,18 @@ from bpy import props
 
 from ...core.kinds import KINDS
 from ...core.settings import Setting, Settings
-from ...core.specs import Choice, Colour, File, Flag, Integer, Number, Rows, Vector, as_text
+from ...core.specs import (
+    Choice,
+    Colour,
+    File,
+    Flag,
+    Integer,
+    Number,
+    Rows,
+    Structured,
+    Vector,
+    as_text,
+)
 from .. import versions
 
 OnEdit = Callable[[Any], None]
@@ -100,6 +111,11 @@ def _property(spec: Any, **common: Any) -> Any:
                 default=spec.default, subtype="COLOR", min=0, max=1, **common
             )
         case Vector():
+            if isinstance(spec.each, Integer):
+                default = [int(part) for part in spec.default]
+                return props.IntVectorProperty(
+                    default=default, size=len(default), soft_min=int(spec.each.low), **common
+                )
             subtype = "TRANSLATION" if spec.each.unit == "m" else "NONE"
             return props.FloatVectorProperty(
                 default=spec.default, size=len(spec.default), subtype=subtype, **common
@@ -107,7 +123,7 @@ def _property(spec: Any, **common: Any) -> Any:
         case File():
             common["options"] = common["options"] | versions.PATH_OPTIONS
             return props.StringProperty(subtype="FILE_PATH", **common)
-        case Rows():
+        case Rows() | Structured():
             return props.StringProperty(default=as_text(spec.check(spec.default)), **common)
     raise TypeError(f"No property for {spec}")
 
@@ -149,6 +165,8 @@ def write(
                 value = used.get(name, getattr(owner, name)) if value is None else value
             if isinstance(setting.spec, Rows):
                 _set_rows(owner, name, value)
+            elif isinstance(setting.spec, Structured):
+                setattr(owner, name, as_text(value))
             else:
                 setattr(owner, name, value)
 

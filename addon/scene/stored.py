@@ -14,6 +14,7 @@ from ...core.errors import ShapewrightError
 from ...core.kinds import KINDS
 from ...core.settings import Settings
 from ...core.specs import File
+from ..kinds import extras
 from . import properties
 from .record import Record
 
@@ -61,7 +62,8 @@ def group(obj: Any) -> Any:
 
 
 def values(obj: Any) -> dict[str, Any]:
-    return properties.read(group(obj), KINDS[obj.shapewright.kind])
+    kind = KINDS[obj.shapewright.kind]
+    return properties.read(group(obj), kind) | extras(kind).gather(obj)
 
 
 def read(obj: Any) -> Settings:

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 from mathutils import Vector
 
+from ..kinds import extras
 from . import stored
 
 SENSOR_WIDTH = 72  # mm: a viewport's lens sees twice as wide as a camera's
@@ -75,6 +76,8 @@ def reveal(obj: Any, frame: bool = True) -> None:
             if view.view_perspective == "CAMERA":
                 view.view_perspective = "PERSP"
         show_colours(space.shading)
+        if stored.is_live(obj) and stored.is_readable(obj):
+            extras(stored.kind_of(obj)).show(obj, space)
 
 
 def show_colours(shading: Any) -> None:

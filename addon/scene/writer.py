@@ -5,7 +5,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from ...core.mesh import COLOUR, UV, Layer, Mesh
+from ...core.layer_names import COLOUR, UV
+from ...core.mesh import Layer, Mesh
 from ...core.topology import RegularTopology
 from . import attributes, handwork
 from .record import Record
@@ -31,18 +32,20 @@ def _write_geometry(data: Any, mesh: Mesh, record: Record) -> None:
     topology = mesh.topology
     data.vertices.add(len(mesh.positions))
     _write(data, "position", "POINT", mesh.positions, record)
-    corners = topology.corner_verts()
-    data.loops.add(len(corners))
-    _write(data, ".corner_vert", "CORNER", corners, record)
-    del corners  # so that the next array can take its memory
-    data.polygons.add(topology.face_count)
-    data.polygons.foreach_set("loop_start", topology.face_starts())
+    if topology.face_count:
+        corners = topology.corner_verts()
+        data.loops.add(len(corners))
+        _write(data, ".corner_vert", "CORNER", corners, record)
+        del corners  # so that the next array can take its memory
+        data.polygons.add(topology.face_count)
+        data.polygons.foreach_set("loop_start", topology.face_starts())
     if isinstance(topology, RegularTopology):
         edges = topology.edge_verts()
         data.edges.add(len(edges))
         attributes.write(data, ".edge_verts", "EDGE", edges)
         del edges
-        attributes.write(data, ".corner_edge", "CORNER", topology.corner_edges())
+        if topology.face_count:
+            attributes.write(data, ".corner_edge", "CORNER", topology.corner_edges())
     else:
         data.update(calc_edges=True)
 
@@ -52,6 +55,10 @@ def write_changes(data: Any, mesh: Mesh, record: Record, overwrite: bool) -> Non
     if len(mesh.positions):
         _write(data, "position", "POINT", mesh.positions, record)
         write_layers(data, mesh.layers, record, overwrite)
+    for name in record.keys.keys() - mesh.layers.keys():
+        if name in data.attributes and not handwork.is_edited(data, record, name):
+            data.attributes.remove(data.attributes[name])
+        del record.keys[name], record.checksums[name]
     data.update()
 
 

@@ -1,11 +1,18 @@
 """What all of Shapewright's operators share."""
 
+from contextlib import ExitStack
 from typing import Any
 
 import bpy
 
 from ...core.errors import ShapewrightError
 from ..scene import stored
+
+
+def register_classes(undo: ExitStack, *classes: Any) -> None:
+    for cls in classes:
+        bpy.utils.register_class(cls)
+        undo.callback(bpy.utils.unregister_class, cls)
 
 
 class Action(bpy.types.Operator):

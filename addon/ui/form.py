@@ -3,11 +3,12 @@
 from typing import Any
 
 from ...core.settings import Setting, Settings
-from ...core.specs import Rows
+from ...core.specs import Rows, Structured
+from ..kinds import extras
 from ..scene.properties import label
 
 
-def draw_settings(layout: Any, owner: Any, kind: type[Settings]) -> None:
+def draw_settings(layout: Any, owner: Any, kind: type[Settings], obj: Any = None) -> None:
     layout.use_property_split, layout.use_property_decorate = True, False
     sections: dict[str, dict[str, Setting]] = {}
     for name, setting in kind.declared.items():
@@ -23,7 +24,8 @@ def draw_settings(layout: Any, owner: Any, kind: type[Settings]) -> None:
         if body is not None:
             column = body.column()
             for name, setting in settings.items():
-                _draw_setting(column, owner, name, setting)
+                if obj is None or not extras(kind).draw_setting(column, obj, name):
+                    _draw_setting(column, owner, name, setting)
 
 
 def _draw_setting(layout: Any, owner: Any, name: str, setting: Setting) -> None:
@@ -35,7 +37,7 @@ def _draw_setting(layout: Any, owner: Any, name: str, setting: Setting) -> None:
         value = row.row(align=True)
         value.active = getattr(owner, f"use_{name}")
         value.prop(owner, name, text="")
-    else:
+    elif not isinstance(setting.spec, Structured):
         layout.prop(owner, name)
 
 

@@ -7,6 +7,7 @@ import bpy
 
 from ...core.kinds import KINDS
 from ..headless.formats import formats_for
+from ..kinds import extras
 from ..scene import jobs, stored
 from ..scene.record import Record
 from .adding import preset_items
@@ -21,6 +22,8 @@ def _draw_add_buttons(layout: Any) -> None:
     for name, kind in KINDS.items():
         button = layout.operator(f"shapewright.add_{name}", text=kind.label, icon=kind.icon)
         button.preset = next(iter(kind.presets))
+    for kind in KINDS.values():
+        extras(kind).draw_add(layout)
 
 
 def draw_add_menu_entry(menu: Any, _context: Any) -> None:
@@ -122,7 +125,8 @@ class SHAPEWRIGHT_PT_object(Sidebar):
         _draw_problem(layout, context, obj, record)
 
         layout.enabled = not obstacle
-        draw_settings(layout, stored.group(obj), kind)
+        extras(kind).draw_tools(layout, context, obj)
+        draw_settings(layout, stored.group(obj), kind, obj)
         layout.menu(SHAPEWRIGHT_MT_export.__name__, icon="EXPORT")
 
 

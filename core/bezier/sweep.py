@@ -39,7 +39,8 @@ def build(bezier: Bezier) -> Steps[Mesh]:
     facts = {"degree": len(bezier.points) - 1, "length": float(along[-1])}
     if loop:
         return tube_mesh(rings[:-1], along, None, facts)
-    return tube_mesh(rings, along, path[[0, -1]], facts)
+    # A curve may end where it starts, so the far cap's centre lies a little off the axis.
+    return tube_mesh(rings, along, np.stack([path[0], path[-1] + across[-1] * side / 8]), facts)
 
 
 def _spaced(samples: Floats, gap: float) -> Floats:

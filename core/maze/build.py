@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..mesh import MATERIAL, UV, Bools, Floats, Ints, Layer, Mesh, require_resolved
+from ..layer_names import MATERIAL, UV
+from ..mesh import Bools, Floats, Ints, Layer, Mesh, require_resolved
 from ..steps import Steps, stage
 from ..topology import Faces, Grid
 from ..uvs import box_uvs

@@ -6,7 +6,8 @@ import numpy as np
 
 from ..errors import ShapewrightError
 from ..isosurface import isosurface
-from ..mesh import UV, Facts, Floats, Layer, Mesh
+from ..layer_names import UV
+from ..mesh import Facts, Floats, Layer, Mesh
 from ..steps import Steps, stage
 from ..topology import Faces
 from ..uvs import box_uvs

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from ..mesh import UV, Layer, Mesh, require_resolved
+from ..layer_names import UV
+from ..mesh import Layer, Mesh, require_resolved
 from ..steps import Steps, chunks
 from ..topology import Grid
 from . import Sheet

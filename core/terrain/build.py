@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..mesh import COLOUR, UV, Facts, Floats, Layer, Mesh, Surface, require_resolved
+from ..layer_names import COLOUR, UV
+from ..mesh import Facts, Floats, Layer, Mesh, Surface, require_resolved
 from ..steps import Steps, chunks, finish, stage
 from ..topology import Grid
 from . import Terrain

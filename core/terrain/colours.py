@@ -9,7 +9,7 @@ import numpy as np
 from ..mesh import Floats
 from . import Terrain
 
-HEIGHT_STEPS, SLOPE_STEPS = 1024, 48
+HEIGHT_STEPS, SLOPE_STEPS = 1536, 48
 
 
 def _ramp(values: Floats, middle: Floats | float, half_width: float) -> Floats:
@@ -24,8 +24,11 @@ def _mix(under: Floats, over: Floats, share: Floats | float) -> Floats:
 class Palette:
     def __init__(self, terrain: Terrain, lowest: float, highest: float, sea_level: float) -> None:
         relief = max(highest - lowest, 1e-6)
-        self.lowest, self.scale = lowest, (HEIGHT_STEPS - 1) / relief
-        metres = np.linspace(lowest, lowest + relief, HEIGHT_STEPS)[:, None]
+        # Sculpting may carry vertices past the range that was built.
+        self.lowest = lowest - relief / 4
+        top = lowest + 1.25 * relief
+        self.scale = (HEIGHT_STEPS - 1) / (top - self.lowest)
+        metres = np.linspace(self.lowest, top, HEIGHT_STEPS)[:, None]
         angle = np.degrees(np.arcsin(np.linspace(0, 1, SLOPE_STEPS)))[None, :]
         foot = min(max(sea_level, lowest), highest)
         land = max(highest - foot, relief / 100)
@@ -55,6 +58,7 @@ class Palette:
         shallows = _mix(sea * (2, 3.6, 2), sand, 0.12)
         water = _mix(sea, shallows, np.exp(np.minimum(above_sea, 0) / 0.1)[..., None])
         colour = _mix(water, colour, _ramp(above_sea, -0.004, 0.004))
+        self.sea_level, self.sea = sea_level, sea
 
         table = np.ones((HEIGHT_STEPS, SLOPE_STEPS, 4), np.float32)
         table[..., :3] = colour.clip(0, 1)
@@ -66,6 +70,8 @@ class Palette:
         index = step.clip(0, HEIGHT_STEPS - 1).astype(np.int32) * np.int32(SLOPE_STEPS)
         index += (steepness * np.float32(SLOPE_STEPS - 1) + np.float32(0.5)).astype(np.int32)
         self.table.take(index.ravel(), axis=0, out=out, mode="clip")
+        if self.sea_level < self.lowest:
+            out[heights.ravel() < self.sea_level, :3] = self.sea
 
 
 def _line(share: float) -> float:

@@ -1,0 +1,222 @@
+"""The base of every modal tool: events, the timer, overlays, key hints and clean-up."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any, ClassVar
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ...core.controls import Controls
+from ...core.errors import ShapewrightError
+from . import bindings
+from .base import Action
+from .bindings import Binding
+
+NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "NUMPAD", "MOUSEROTATE", "MOUSESMART")
+MOVES = ("MOUSEMOVE", "INBETWEEN_MOUSEMOVE")
+
+
+class Session:
+    """One run of a tool. Its constructor may refuse with a ShapewrightError.
+
+    Whatever it sets up, it hands to `self.undo`, which unwinds however the tool ends.
+    """
+
+    ticks_a_second: float = 60
+
+    def __init__(self, context: Any, undo: ExitStack) -> None:
+        self.undo, self.controls = undo, Controls()
+        self.space = context.area.spaces.active
+        # The sidebar's button starts a tool in the sidebar's region.
+        self.region = next(each for each in context.area.regions if each.type == "WINDOW")
+        self.view = self.region.data
+        self.outcome = ""  # "keep" or "discard" ends the tool
+
+    def press(self, action: str) -> None:
+        if action in ("keep", "discard"):
+            self.outcome = action
+
+    def release(self, action: str) -> None:
+        pass
+
+    def move(self) -> None:
+        """The pointer has moved. It may do so many times between ticks."""
+
+    def tick(self, context: Any, seconds: float) -> None:
+        """Advance by the time since the last tick."""
+
+    def draw_scene(self) -> None:
+        """Draw in world space."""
+
+    def draw_screen(self) -> None:
+        """Draw in the region's pixels."""
+
+    def close(self, keep: bool) -> None:
+        """Store the result, or else leave the scene as it was."""
+
+    def pointer_ray(self) -> tuple[Any, Any]:
+        """The origin and direction, in world space, of the line of sight under the pointer."""
+        from bpy_extras import view3d_utils
+
+        where = self.region, self.view, self.controls.pointer
+        return (
+            view3d_utils.region_2d_to_origin_3d(*where),
+            view3d_utils.region_2d_to_vector_3d(*where),
+        )
+
+
+KEEP = Binding("keep", "Keep", "RET")
+DISCARD = Binding("discard", "Discard", "ESC")
+
+
+class Tool(Action):
+    """A modal operator that runs a `Session`. Add GRAB_CURSOR and BLOCKING to capture the mouse."""
+
+    bl_options = {"UNDO"}
+    key_map: ClassVar[tuple[Binding, ...]] = (KEEP, DISCARD)
+    navigates: ClassVar[bool] = True  # whether the view can be orbited and zoomed meanwhile
+
+    def start(self, context: Any, undo: ExitStack) -> Session:
+        raise NotImplementedError
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str:
+        if context.area is None or context.area.type != "VIEW_3D":
+            return "Start it from a 3D viewport"
+        return "Finish the tool that is running first" if current else super().obstacle(context)
+
+    def act(self, context: Any) -> None:
+        raise ShapewrightError("This tool needs a window: start it with INVOKE_DEFAULT.")
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        global current
+        try:
+            current = self.run = Run(self, context, event)
+        except ShapewrightError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: Any, event: Any) -> set[Any]:
+        if self.run is not current or context.area is None or context.area.type != "VIEW_3D":
+            self.cancel(context)
+            return {"CANCELLED"}
+        try:
+            passes = self.run.handle(context, event)
+            if outcome := self.run.session.outcome:
+                stop(keep=outcome == "keep")
+                return {"FINISHED" if outcome == "keep" else "CANCELLED"}
+        except ShapewrightError as error:
+            stop()
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        except BaseException:
+            stop()
+            raise
+        return {"PASS_THROUGH" if passes else "RUNNING_MODAL"}
+
+    def cancel(self, context: Any) -> None:
+        if self.run is current:
+            stop()
+
+
+class Run:
+    """Ties a session to its window."""
+
+    def __init__(self, tool: Tool, context: Any, event: Any) -> None:
+        self.keys, self.navigates = bindings.chosen(type(tool)), tool.navigates
+        self.area = context.area
+        with ExitStack() as undo:
+            self.session = session = tool.start(context, undo)
+            manager, spaces = context.window_manager, bpy.types.SpaceView3D
+            timer = manager.event_timer_add(1 / session.ticks_a_second, window=context.window)
+            undo.callback(manager.event_timer_remove, timer)
+            stages: Any = ((session.draw_scene, "POST_VIEW"), (session.draw_screen, "POST_PIXEL"))
+            for draw, stage in stages:
+                handler = spaces.draw_handler_add(self._in_own_view, (draw,), "WINDOW", stage)
+                undo.callback(spaces.draw_handler_remove, handler, "WINDOW")
+            context.workspace.status_text_set(bindings.hints(self.keys))
+            undo.callback(context.workspace.status_text_set, None)
+            self.undo = undo.pop_all()
+        # `pop_all` emptied the stack that the session holds, and may go on adding to.
+        self.undo.enter_context(undo)
+        self.timer, self.timer_age, self.last_tick = timer, 0.0, time.perf_counter()
+        session.controls.pointer = self._pointer(event)
+
+    def _in_own_view(self, draw: Callable[[], None]) -> None:
+        if bpy.context.region == self.session.region:
+            draw()
+
+    def _pointer(self, event: Any) -> tuple[float, float]:
+        return event.mouse_x - self.session.region.x, event.mouse_y - self.session.region.y
+
+    def handle(self, context: Any, event: Any) -> bool:
+        """Give the session an event. Returns whether Blender should have it too."""
+        session, controls = self.session, self.session.controls
+        if event.type.startswith("TIMER"):
+            if self.timer.time_duration != self.timer_age:  # not some other timer's event
+                self._tick(context)
+            return True
+        if event.type in MOVES:
+            (x, y), (old_x, old_y) = self._pointer(event), controls.pointer
+            controls.motion = controls.motion[0] + x - old_x, controls.motion[1] + y - old_y
+            controls.pointer, controls.pressure = (x, y), event.pressure
+            session.move()
+            return False
+        # With an emulated three-button mouse, Alt and the left button orbit.
+        is_orbit = event.type == "LEFTMOUSE" and event.alt and event.value == "PRESS"
+        if self.navigates and is_orbit and context.preferences.inputs.use_mouse_emulate_3_button:
+            return True
+        lost_focus = event.type == "WINDOW_DEACTIVATE"  # no release will be reported
+        if lost_focus or event.value == "RELEASE":
+            for each in self.keys:
+                if each.action in controls.held and (lost_focus or each.key == event.type):
+                    controls.held.remove(each.action)
+                    session.release(each.action)
+        elif event.value == "PRESS" and (binding := bindings.matching(self.keys, event)):
+            if not event.type.startswith("WHEEL"):
+                controls.held.add(binding.action)
+            if binding.repeats or not event.is_repeat:
+                controls.pressure = event.pressure
+                session.press(binding.action)
+            return False
+        return self.navigates and event.type.startswith(NAVIGATION)
+
+    def _tick(self, context: Any) -> None:
+        now = time.perf_counter()
+        seconds, self.last_tick = now - self.last_tick, now
+        self.timer_age = self.timer.time_duration
+        self.session.tick(context, seconds)
+        self.session.controls.motion = (0, 0)
+        self.area.tag_redraw()
+
+
+current: Run | None = None
+
+
+def stop(keep: bool = False) -> None:
+    """End the running tool, if there is one."""
+    global current
+    run, current = current, None
+    if run is not None:
+        with run.undo:
+            run.area.tag_redraw()
+            run.session.close(keep)
+
+
+@persistent
+def _before_data_goes(*_: Any) -> None:
+    stop()
+
+
+def attach(undo: ExitStack) -> None:
+    events: Any = bpy.app.handlers
+    for event in (events.load_pre, events.undo_pre, events.redo_pre):
+        event.append(_before_data_goes)
+        undo.callback(event.remove, _before_data_goes)
+    undo.callback(stop)

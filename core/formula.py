@@ -1,0 +1,195 @@
+"""Formulas written once, and run as numpy, as nodes or as GLSL.
+
+A formula is a function whose first argument is a `Maths`. Its values are numbers and 3-vectors,
+which take + - * / and mix freely: a number stands for a vector of three equal parts. It has no
+branches; `less` and `mix` choose between values.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+Value = Any
+
+
+class Operation(NamedTuple):
+    numpy: Callable[..., Any]
+    glsl: str
+    node: str  # the operation of a Math or Vector Math node
+    gives_number: bool = False  # even of vectors
+
+
+def _dot(first: Any, second: Any) -> Any:
+    return first[0] * second[0] + first[1] * second[1] + first[2] * second[2]
+
+
+def _cross(a: Any, b: Any) -> Any:
+    return np.stack([a[k - 2] * b[k - 1] - a[k - 1] * b[k - 2] for k in range(3)])
+
+
+OPERATIONS = {
+    "add": Operation(np.add, "{} + {}", "ADD"),
+    "subtract": Operation(np.subtract, "{} - {}", "SUBTRACT"),
+    "multiply": Operation(np.multiply, "{} * {}", "MULTIPLY"),
+    "divide": Operation(np.divide, "{} / {}", "DIVIDE"),
+    "multiply_add": Operation(lambda a, b, c: a * b + c, "{} * {} + {}", "MULTIPLY_ADD"),
+    "min": Operation(np.minimum, "min({}, {})", "MINIMUM"),
+    "max": Operation(np.maximum, "max({}, {})", "MAXIMUM"),
+    "abs": Operation(np.abs, "abs({})", "ABSOLUTE"),
+    "floor": Operation(np.floor, "floor({})", "FLOOR"),
+    "fract": Operation(lambda a: a - np.floor(a), "fract({})", "FRACT"),
+    "sin": Operation(np.sin, "sin({})", "SINE"),
+    "cos": Operation(np.cos, "cos({})", "COSINE"),
+    # Of numbers only.
+    "sqrt": Operation(np.sqrt, "sqrt({})", "SQRT"),
+    "exp": Operation(np.exp, "exp({})", "EXPONENT"),
+    "power": Operation(np.power, "pow({}, {})", "POWER"),
+    "atan2": Operation(np.arctan2, "atan({}, {})", "ARCTAN2"),
+    "less": Operation(lambda a, b: np.less(a, b).astype(np.float32), "float({} < {})", "LESS_THAN"),
+    # Of vectors only.
+    "dot": Operation(_dot, "dot({}, {})", "DOT_PRODUCT", gives_number=True),
+    "length": Operation(lambda a: np.sqrt(_dot(a, a)), "length({})", "LENGTH", gives_number=True),
+    "cross": Operation(_cross, "cross({}, {})", "CROSS_PRODUCT"),
+    "normalize": Operation(lambda a: a / np.sqrt(_dot(a, a)), "normalize({})", "NORMALIZE"),
+}
+
+
+class Maths:
+    """Each name in OPERATIONS is a method: `m.sin(x)`."""
+
+    def apply(self, name: str, *operands: Value) -> Value:
+        raise NotImplementedError
+
+    def vector(self, x: Value, y: Value, z: Value) -> Value:
+        raise NotImplementedError
+
+    def parts(self, vector: Value) -> tuple[Value, Value, Value]:
+        raise NotImplementedError
+
+    def __getattr__(self, name: str) -> Callable[..., Value]:
+        if name not in OPERATIONS:
+            raise AttributeError(name)
+        return lambda *operands: self.apply(name, *operands)
+
+    def clamp(self, value: Value, low: Value = 0.0, high: Value = 1.0) -> Value:
+        return self.min(self.max(value, low), high)
+
+    def mix(self, start: Value, end: Value, share: Value) -> Value:
+        return self.multiply_add(end - start, share, start)
+
+    def smoothstep(self, start: Value, end: Value, value: Value) -> Value:
+        share = self.clamp((value - start) / (end - start))
+        return share * share * self.multiply_add(share, -2.0, 3.0)
+
+
+class NumpyMaths(Maths):
+    """Numbers are (n,) arrays and vectors (3, n), so that the two broadcast together."""
+
+    def __init__(self) -> None:
+        vars(self).update({name: each.numpy for name, each in OPERATIONS.items()})
+
+    def vector(self, x: Value, y: Value, z: Value) -> Value:
+        return np.stack(np.broadcast_arrays(x, y, z)).reshape(3, -1)
+
+    def parts(self, vector: Value) -> tuple[Value, Value, Value]:
+        return vector[0], vector[1], vector[2]
+
+
+NUMPY = NumpyMaths()
+
+
+def _operator(name: str, flipped: bool = False) -> Callable[[Term, Value], Value]:
+    return lambda term, other: term.maths.apply(
+        name, *((other, term) if flipped else (term, other))
+    )
+
+
+class Term:
+    """A value known only when the shader runs. `handle` is its socket or its GLSL."""
+
+    __array_ufunc__ = None  # so that numpy's numbers leave the arithmetic to us
+
+    def __init__(self, maths: SymbolicMaths, handle: Any, is_vector: bool) -> None:
+        self.maths, self.handle, self.is_vector = maths, handle, is_vector
+
+    __add__, __radd__ = _operator("add"), _operator("add", flipped=True)
+    __sub__, __rsub__ = _operator("subtract"), _operator("subtract", flipped=True)
+    __mul__, __rmul__ = _operator("multiply"), _operator("multiply", flipped=True)
+    __truediv__, __rtruediv__ = _operator("divide"), _operator("divide", flipped=True)
+
+    def __neg__(self) -> Value:
+        return self * -1.0
+
+
+def is_vector(value: Value) -> bool:
+    return value.is_vector if isinstance(value, Term) else np.size(value) == 3
+
+
+def _is_constant(*values: Value) -> bool:
+    return not any(isinstance(value, Term) for value in values)
+
+
+class SymbolicMaths(Maths):
+    """Works out at once whatever is constant, and writes the rest for a shader to work out."""
+
+    def write(self, operation: Operation, operands: tuple[Value, ...], of_vectors: bool) -> Any:
+        raise NotImplementedError
+
+    def write_vector(self, x: Value, y: Value, z: Value) -> Any:
+        raise NotImplementedError
+
+    def write_parts(self, vector: Term) -> list[Any]:
+        raise NotImplementedError
+
+    def apply(self, name: str, *operands: Value) -> Value:
+        operation = OPERATIONS[name]
+        if _is_constant(*operands):
+            return operation.numpy(*operands)
+        of_vectors = any(is_vector(each) for each in operands)
+        handle = self.write(operation, operands, of_vectors)
+        return Term(self, handle, of_vectors and not operation.gives_number)
+
+    def vector(self, x: Value, y: Value, z: Value) -> Value:
+        if _is_constant(x, y, z):
+            return NUMPY.vector(x, y, z)
+        return Term(self, self.write_vector(x, y, z), is_vector=True)
+
+    def parts(self, vector: Value) -> tuple[Value, Value, Value]:
+        if _is_constant(vector):
+            return NUMPY.parts(vector)
+        x, y, z = (Term(self, handle, is_vector=False) for handle in self.write_parts(vector))
+        return x, y, z
+
+
+class GlslMaths(SymbolicMaths):
+    """Collects one statement for each operation in `statements`."""
+
+    def __init__(self) -> None:
+        self.statements: list[str] = []
+
+    def text(self, value: Value) -> str:
+        if isinstance(value, Term):
+            return value.handle
+        numbers = ", ".join(repr(float(number)) for number in np.ravel(value))
+        return f"vec3({numbers})" if is_vector(value) else f"({numbers})"
+
+    def write(self, operation: Operation, operands: tuple[Value, ...], of_vectors: bool) -> str:
+        texts = [
+            f"vec3({self.text(each)})" if of_vectors and not is_vector(each) else self.text(each)
+            for each in operands
+        ]
+        return self._named(operation.glsl.format(*texts), of_vectors and not operation.gives_number)
+
+    def write_vector(self, x: Value, y: Value, z: Value) -> str:
+        return self._named(f"vec3({self.text(x)}, {self.text(y)}, {self.text(z)})", True)
+
+    def write_parts(self, vector: Term) -> list[str]:
+        return [f"{vector.handle}.{axis}" for axis in "xyz"]
+
+    def _named(self, expression: str, is_vector: bool) -> str:
+        name = f"v{len(self.statements)}"
+        self.statements.append(f"{'vec3' if is_vector else 'float'} {name} = {expression};")
+        return name
