@@ -44,7 +44,8 @@ endif
 # The `bezier` peer has no build for bpy 5.2's Python.
 bench: BPY = 4.5
 bench: environment
-	@scripts/uv.sh pip install --quiet --python $(BIN)/python -r benchmarks/requirements.txt
+	@scripts/uv.sh pip install --quiet --python $(BIN)/python -c requirements.lock \
+		-r benchmarks/requirements.txt
 	$(BIN)/python benchmarks $(JOBS)
 
 docs: environment

@@ -16,7 +16,8 @@ from ...core.settings import Settings
 from ..nodes import Tree
 
 if TYPE_CHECKING:
-    from ...core.mesh import Mesh
+    from ...core.mesh import Floats, Mesh
+    from ...core.terrain.ground import Ground
     from ..headless.formats import Format
     from ..headless.studio import Studio
 
@@ -62,6 +63,14 @@ class Extras:
 
     def show(self, obj: Any, space: Any) -> None:
         """Adjust a viewport that has just been pointed at the object."""
+
+    def ground(self, obj: Any) -> Ground | None:
+        """The heights that a flying camera stays above, and that a sea's shore follows."""
+        return None
+
+    def field(self, obj: Any) -> Callable[[Floats], Floats] | None:
+        """What a flying camera stays out of: distances for (n, 3) points in the object's space."""
+        return None
 
     def attach(self, undo: ExitStack) -> None:
         """Register the kind's own operators, tools and handlers."""
