@@ -18,6 +18,11 @@ def outside_file(name):
     return path
 
 
+def source_files():
+    paths = [ROOT / "__init__.py", *ROOT.glob("addon/**/*.py"), *ROOT.glob("core/**/*.py")]
+    return {path.relative_to(ROOT).as_posix() for path in paths}
+
+
 def as_trimesh(mesh):
     return trimesh.Trimesh(mesh.positions, mesh.triangles(), process=False)
 

@@ -71,6 +71,19 @@ class Window:
         sidebar = self.region("UI")
         return sidebar.x + sidebar.width * across, sidebar.y + sidebar.height - down
 
+    def enter(self, setting, text):
+        """Find a setting's field by hovering down the sidebar, and type a value into it."""
+        sidebar = self.region("UI")
+        for down in range(150, sidebar.height, 20):
+            yield from self.move(*self.in_sidebar(0.62, down))
+            with bpy.context.temp_override(window=self.window, area=self.area, region=sidebar):
+                hovered = bpy.context.property
+            if hovered and hovered[1].endswith(f".{setting}"):
+                yield from self.press("RET")
+                yield from self.type(text)
+                return
+        raise AssertionError(f"The sidebar shows no {setting}")
+
     def invoke(self, operator, **arguments):
         """Run an operator as a button would, undo step included, with the pointer in the view."""
         view = self.region()

@@ -1,0 +1,48 @@
+import json
+import tomllib
+import zipfile
+
+import pytest
+
+from support import ROOT, assert_closed, source_files, welded
+
+
+def test_zip_holds_the_source_and_nothing_else(bare_blender, extension_zip):
+    bare_blender.run("-c", "extension", "validate", extension_zip)
+    files = {name for name in zipfile.ZipFile(extension_zip).namelist() if name[-1] != "/"}
+    assert files == source_files() | {"blender_manifest.toml", "LICENSE", "README.md"}
+
+
+def test_manifest_and_wheel_have_one_version():
+    manifest, project = (
+        tomllib.loads((ROOT / name).read_text())
+        for name in ("blender_manifest.toml", "pyproject.toml")
+    )
+    assert manifest["version"] == project["project"]["version"]
+
+
+def test_enabling_imports_no_numpy(blender):
+    check = (
+        "import sys, bpy, addon_utils; assert 'numpy' not in sys.modules;"
+        "addon_utils.enable('bl_ext.user_default.shapewright', default_set=True);"
+        "assert bpy.ops.shapewright.add_maze.poll() and 'numpy' not in sys.modules"
+    )
+    blender.run("-b", "--factory-startup", "--python-exit-code", 1, "--python-expr", check)
+
+
+def test_command_line(blender, tmp_path):
+    maze = ("-b", "-c", "shapewright", "maze", "--columns", 30)
+    outputs = ("-o", "maze.stl", "-o", "maze.json", "--print-size", 150)
+    blender.run(*maze, "--rows", 20, *outputs, cwd=tmp_path)
+    solid = welded((tmp_path / "maze.stl").read_bytes())
+    assert_closed(solid)
+    assert solid.extents.max() == pytest.approx(150)
+    assert json.loads((tmp_path / "maze.json").read_text())["settings"]["rows"] == 20
+    assert "Did you mean '--rows'" in blender.run(*maze, "--rwos", 2, cwd=tmp_path, status=2)
+
+
+def test_example_script(blender, tmp_path):
+    script = ROOT / "examples" / "island.py"
+    assert "seed=8" in blender.run("-b", "--python-exit-code", 1, "-P", script, cwd=tmp_path)
+    assert (tmp_path / "island.glb").read_bytes().startswith(b"glTF")
+    assert_closed(welded((tmp_path / "maze.stl").read_bytes()))
