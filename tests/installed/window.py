@@ -76,9 +76,9 @@ class Window:
         sidebar = self.region("UI")
         for down in range(150, sidebar.height, 20):
             yield from self.move(*self.in_sidebar(0.62, down))
-            with bpy.context.temp_override(window=self.window, area=self.area, region=sidebar):
-                hovered = bpy.context.property
-            if hovered and hovered[1].endswith(f".{setting}"):
+            bpy.context.window_manager.clipboard = ""
+            yield from self.press("C", ctrl=True, shift=True)  # copies the field's data path
+            if bpy.context.window_manager.clipboard.endswith(f".{setting}"):
                 yield from self.press("RET")
                 yield from self.type(text)
                 return
