@@ -36,6 +36,9 @@ class Paint:
 class Extras:
     """The places where shared code calls on a kind. Each does nothing unless a kind says so."""
 
+    # Sea and sky lie round other things: they overlap them, and are left out when those are framed.
+    surrounds = False
+
     def paints(self, settings: Any) -> list[Paint]:
         """The material of each slot. Objects share those of the same name."""
         return []

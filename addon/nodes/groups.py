@@ -78,8 +78,8 @@ def drive(
     expression: str,
     variables: Mapping[str, tuple[Any, str]] = {},
     index: int = -1,
-) -> None:
-    """Drive a property. Each variable is a data-block and a path within it.
+) -> Any:
+    """Drive a property, and return the driver. Each variable is a data-block and a path within it.
 
     Keep to simple expressions, which run with script auto-run off, and to 255 characters.
     """
@@ -91,6 +91,7 @@ def drive(
         variable.name, target = name, variable.targets[0]
         target.id_type, target.id, target.data_path = block.id_type, block, data_path
     curve.driver.expression = expression
+    return curve.driver
 
 
 def identifiers(node_group: Any, direction: str = "INPUT") -> dict[str, str]:
