@@ -107,12 +107,13 @@ def export(
     path: str | PathLike[str],
     *,
     print_size: float | None = None,
-) -> None:
+) -> str:
     """Write one object or several to a file whose suffix picks the format.
 
-    STL is in millimetres, and `print_size` sets its longest side.
+    STL is in millimetres, and `print_size` sets its longest side. Returns what the user needs
+    to know of the file, such as the numbers to type into a game engine.
     """
     register()
     from .addon.headless import export
 
-    export.export_objects(objects, path, print_size)
+    return export.export_objects(objects, path, print_size) or ""

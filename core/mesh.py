@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from .errors import ShapewrightError
 from .layer_names import UV
+from .steps import chunks
 
 if TYPE_CHECKING:
     from .topology import Topology
@@ -26,8 +27,23 @@ Bools = NDArray[np.bool_]
 Facts = dict[str, Any]
 
 
+# Odd, as is the height of a band, so that flipping every sign bit changes the sums.
+CHECKSUM_WIDTH = 511
+
+
 def checksum(array: NDArray[Any]) -> int:
-    return zlib.crc32(np.ascontiguousarray(array).data)
+    """A CRC, of the sums along the rows and columns of the bytes, which are quicker to take.
+
+    Stored files hold these, so the method must not change.
+    """
+    data = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
+    whole = len(data) - len(data) % (8 * CHECKSUM_WIDTH)
+    table = data[:whole].view(np.uint64).reshape(-1, CHECKSUM_WIDTH)
+    crc = zlib.crc32(data[whole:].data)
+    for band in chunks(len(table), 63):
+        for axis in (0, 1):
+            crc = zlib.crc32(table[band].sum(axis=axis).data, crc)
+    return crc
 
 
 @dataclass(frozen=True)
@@ -67,6 +83,9 @@ class Mesh:
         """(corners, 2), in the order of `topology.corner_verts()`."""
         return self.layers[UV].values()
 
+    def report(self) -> Facts:
+        return {"vertices": len(self.positions), "faces": self.topology.face_count} | self.facts
+
     def triangles(self) -> Ints:
         """(triangles, 3) vertex numbers: each face as a fan from its first corner."""
         corners, starts = self.topology.corner_verts(), self.topology.face_starts()
@@ -84,6 +103,12 @@ class Surface(Protocol):
     def positions(self) -> Floats: ...
 
     def normals(self) -> Floats: ...
+
+    def corner_verts(self) -> Ints: ...
+
+    def layer(self, name: str) -> Floats | None:
+        """A number for each vertex, if the mesh has such a layer."""
+        ...
 
     def intact(self) -> bool:
         """Whether the vertices are still those that were built, in order, wherever they lie."""

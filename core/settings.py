@@ -7,11 +7,11 @@ argument, the panel row, the flag, the recipe key and the reference page are all
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
 from .errors import ShapewrightError, unknown
-from .specs import Spec, plain, spelled
+from .specs import Choice, Flag, Spec, plain, spelled
 from .steps import Steps, finish
 
 if TYPE_CHECKING:
@@ -108,6 +108,19 @@ class Settings:
 
     def build(self) -> Steps[Mesh]:
         raise NotImplementedError
+
+    def report(self) -> Facts | None:
+        """What `Mesh.report` would give, where that can be told without building the mesh."""
+        return None
+
+    def every(self, name: str) -> Sequence[Any]:
+        """All the values that a setting can have beside the others, for a sweep."""
+        spec = self.declared[name].spec
+        if isinstance(spec, Choice):
+            return [option.name for option in spec.options]
+        if isinstance(spec, Flag):
+            return [False, True]
+        raise ShapewrightError(f"{name} has too many values to sweep them all.")
 
     def repaint(self, surface: Surface) -> tuple[dict[str, Layer], Facts]:
         """The layers and facts that `look` settings decide, worked out from a mesh as it is now."""

@@ -51,8 +51,7 @@ class Subject:
         return obj
 
     def facts(self) -> Facts:
-        mesh = self.mesh
-        return {"vertices": len(mesh.positions), "faces": mesh.topology.face_count} | mesh.facts
+        return (None if "mesh" in vars(self) else self.settings.report()) or self.mesh.report()
 
     def leave_scene(self, forget: bool) -> None:
         """Take the object out again and, to keep a batch's memory flat, `forget` the mesh."""

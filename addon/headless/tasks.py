@@ -88,10 +88,7 @@ def _carry_out(task: Task, outputs: list[Output], staging: Staging) -> list[str]
                 with writing(path):
                     studio.render(made, staging.path_for(path), task.picture.file_format())
         notes = {output.target: output.write() for output in outputs}
-    return [
-        f"Wrote {target}" + (f"\n{note}" if (note := notes.get(target)) else "")
-        for target in task.targets
-    ]
+    return [f"Wrote {target}\n{notes.get(target) or ''}".strip() for target in task.targets]
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from ...core.steps import Steps, finish
 from ..kinds import extras
 from . import companions, handwork, materials, stored, writer
 from .record import Record
+from .surface import SceneSurface
 
 LOCATION = Setting(Vector((0, 0, 0)), "Where the object goes")
 
@@ -104,7 +105,7 @@ def repaint(obj: Any, settings: Settings) -> None:
     """Apply a change of colour or material to the mesh as it is, hand work and all."""
     record = Record.of(obj.data)
     if settings != stored.checked(obj, record.values):
-        layers, facts = settings.repaint(handwork.SceneSurface(obj.data, record))
+        layers, facts = settings.repaint(SceneSurface(obj.data, record))
         # New vertices change a layer's checksum too, and would pass for painting.
         if handwork.has_same_faces(obj.data, record):
             handwork.protect_paint(obj, record, list(layers))

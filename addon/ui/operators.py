@@ -12,6 +12,9 @@ from ..scene import jobs, properties, stored, viewport
 from ..scene.record import Record
 from .base import Action, LiveAction
 
+# What the last export told the user, by the object's session_uid.
+NOTES: dict[int, str] = {}
+
 
 class SHAPEWRIGHT_OT_rebuild(LiveAction):
     bl_idname = "shapewright.rebuild"
@@ -176,8 +179,13 @@ class SHAPEWRIGHT_OT_export(Action):
 
         path = bpy.path.abspath(self.filepath)
         print_size = self.print_size if self.print_size and path.lower().endswith(".stl") else None
-        export_objects(context.selected_objects or context.active_object, path, print_size)
-        self.report({"INFO"}, f"Wrote {path}")
+        note = export_objects(context.selected_objects or context.active_object, path, print_size)
+        self.report({"INFO"}, f"Wrote {path}\n{note or ''}".strip())
+        if note:
+            # The numbers are needed in another program, long after a report has faded.
+            NOTES.clear()
+            NOTES[context.active_object.session_uid] = f"{os.path.basename(path)}: {note}"
+            viewport.redraw()
 
 
 CLASSES = (

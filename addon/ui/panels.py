@@ -13,6 +13,7 @@ from ..scene.record import Record
 from .adding import preset_items
 from .base import LiveAction
 from .form import draw_settings
+from .operators import NOTES
 
 CHARACTER_WIDTH = 6.4  # pixels, about, at an interface scale of 1
 
@@ -128,6 +129,8 @@ class SHAPEWRIGHT_PT_object(Sidebar):
         extras(kind).draw_tools(layout, context, obj)
         draw_settings(layout, stored.group(obj), kind, obj)
         layout.menu(SHAPEWRIGHT_MT_export.__name__, icon="EXPORT")
+        if note := NOTES.get(obj.session_uid):
+            _draw_text(layout.box(), context, note, "INFO")
 
 
 def _draw_size_or_progress(layout: Any, context: Any, obj: Any, record: Record) -> None:

@@ -1,65 +1,165 @@
-"""From land to its coloured mesh, centred on the origin with north at +Y."""
+"""From land to its coloured mesh, with the world's centre at the origin and north at +Y."""
 
 import numpy as np
 
-from ..layer_names import COLOUR, UV
-from ..mesh import Facts, Floats, Layer, Mesh, Surface, require_resolved
+from ..errors import ShapewrightError
+from ..layer_names import COLOUR, MATERIAL, SHARP_EDGE, UV
+from ..mesh import Facts, Floats, Ints, Layer, Mesh, Surface, require_resolved
 from ..steps import Steps, chunks, finish, stage
-from ..topology import Grid
+from ..topology import Faces, Grid
+from ..uvs import box_uvs
 from . import Terrain
+from .blocks import levels, stack_faces, without_pinches
 from .colours import Palette
-from .grids import steepness
-from .land import shape_land
+from .grids import bordered, steepness
+from .land import Land, shape_land
+from .plinth import Plinth
+
+MOST_QUADS = 25_000_000
+USUAL_BASE = 0.03  # of the longer side
 
 
 def build(terrain: Terrain) -> Steps[Mesh]:
-    land = yield from stage(shape_land(terrain), 0, 0.7)
-    require_resolved(min(land.spacing), max(land.extent) / 2, "size is too small")
+    if not terrain.source:
+        _require_meshable((terrain.world_cells // (terrain.tiles if terrain.tile else 1)) ** 2)
+    land = yield from stage(shape_land(terrain), 0, 0.8)
     rows, columns = land.heights.shape
-    positions = np.empty((rows, columns, 3), np.float32)
+    _require_meshable((rows - 1) * (columns - 1))
     x, y = (
-        np.linspace(-side / 2, side / 2, count, dtype=np.float32)
-        for side, count in zip(land.extent, (columns, rows), strict=True)
+        ((round(2 * start / step) + 2 * np.arange(count)) * (step / 2)).astype(np.float32)
+        for start, step, count in zip(land.south_west, land.spacing, (columns, rows), strict=True)
     )
+    reach = float(np.abs([x[0], x[-1], y[0], y[-1]]).max())
+    require_resolved(min(land.spacing), reach, "The cells are too small")
+    facts = dict(land.facts)
+    if terrain.solid or terrain.blocks:
+        longer = float(max(x[-1] - x[0], y[-1] - y[0]))
+        facts["base_thickness"] = terrain.base_thickness or USUAL_BASE * longer
+    if terrain.blocks:
+        return _blocks(terrain, land, facts, x, y)
+
+    positions = np.empty((rows, columns, 3), np.float32)
     for band in chunks(rows, 30_000 // columns):
         positions[band, :, 0], positions[band, :, 1] = x, y[band, None]
         positions[band, :, 2] = land.heights[band]
-        yield 0.7 + 0.1 * band.stop / rows
+        yield 0.8
+    marks = {name: make() for name, make in land.marks.items()}
+    yield 0.85
+    painting = paint_grid(terrain, facts, land.surround, marks.get("flow"))
+    colours, marks["slope"] = yield from stage(painting, 0.85, 1)
+    values = {COLOUR: colours.reshape(-1, 4)} | {name: each.ravel() for name, each in marks.items()}
+    return _grid_mesh(terrain, facts, positions.reshape(-1, 3), values)
 
-    facts = land.facts()
-    palette = _palette(terrain, facts)
-    colours = yield from stage(_grid_colours(palette, land.heights, land.spacing), 0.8, 1)
-    grid = Grid(columns - 1, rows - 1)
-    layers = {UV: Layer("CORNER", grid.fitted_uvs, key="fit"), COLOUR: Layer.of("POINT", colours)}
-    return Mesh(positions.reshape(-1, 3), grid, layers, facts)
+
+def _require_meshable(quads: int) -> None:
+    if quads > MOST_QUADS:
+        raise ShapewrightError(
+            f"The mesh would have {quads:,} quads; the limit is {MOST_QUADS:,}. Lower the "
+            "resolution or choose one tile. A heightmap needs no mesh, and may be larger."
+        )
+
+
+def _grid_mesh(terrain: Terrain, facts: Facts, top: Floats, values: dict[str, Floats]) -> Mesh:
+    grid = Grid(*(count - 1 for count in facts["grid"]))
+    if not terrain.solid:
+        layers = {name: Layer.of("POINT", each) for name, each in values.items()}
+        return Mesh(top, grid, {UV: Layer("CORNER", grid.fitted_uvs, key="fit")} | layers, facts)
+    plinth, floor = Plinth(grid), facts["lowest"] - facts["base_thickness"]
+    require_resolved(facts["base_thickness"], abs(floor), "base_thickness is too small")
+    positions = plinth.positions(top, floor)
+    layers = {
+        UV: Layer("CORNER", lambda: plinth.uvs(positions)),
+        SHARP_EDGE: Layer("EDGE", plinth.sharp_edges, key="rims"),
+        MATERIAL: Layer("FACE", plinth.is_base, key="base"),
+    }
+    layers |= {name: Layer.of("POINT", plinth.extended(each)) for name, each in values.items()}
+    return Mesh(positions, plinth, layers, facts, solid=True)
+
+
+def paint_grid(
+    terrain: Terrain, facts: Facts, surround: Floats, flow: Floats | None
+) -> Steps[tuple[Floats, Floats]]:
+    """(rows, columns, 4) colours, and the slopes."""
+    palette = Palette(terrain, facts, flow is not None)
+    heights = surround[1:-1, 1:-1]
+    colours, slopes = np.empty((*heights.shape, 4), np.float32), np.empty_like(heights)
+    for band in chunks(len(heights), 40_000 // heights.shape[1]):
+        slopes[band] = steepness(surround[band.start : band.stop + 2], facts["spacing"])
+        wet = None if flow is None else flow[band]
+        colours[band] = palette.colours(heights[band], slopes[band], wet)
+        yield band.stop / len(heights)
+    return colours, slopes
+
+
+def _blocks(terrain: Terrain, land: Land, facts: Facts, x: Floats, y: Floats) -> Mesh:
+    cube = min(land.spacing)
+    stacks = without_pinches(levels(land.heights[:-1, :-1], cube))
+    floor = round(facts["lowest"] / cube) - max(round(facts["base_thickness"] / cube), 1)
+    points, faces = stack_faces(stacks, floor)
+    column, row, level = points.T
+    positions = np.stack([x[column], y[row], np.float32(level * cube)], axis=1)
+    require_resolved(cube, float(np.abs(positions[:, 2]).max()), "The blocks are too small")
+
+    marks = {name: make() for name, make in land.marks.items()}
+    marks["slope"] = steepness(land.surround, land.spacing)
+    marks = {name: grid[row, column] for name, grid in marks.items()}
+    colours = _block_colours(terrain, facts, positions, faces, marks["slope"])
+    layers = {
+        UV: Layer("CORNER", lambda: box_uvs(positions, [faces], 1 / cube)),
+        COLOUR: Layer.of("CORNER", colours),
+    }
+    layers |= {name: Layer.of("POINT", each) for name, each in marks.items()}
+    return Mesh(positions, Faces(faces), layers, facts, smooth=False, solid=True)
+
+
+def _block_colours(
+    terrain: Terrain, facts: Facts, positions: Floats, faces: Ints, slopes: Floats
+) -> Floats:
+    """One colour for each face. The sides are earth, and a little darker."""
+    heights = positions[:, 2][faces]
+    is_side = heights.max(axis=1) > heights.min(axis=1)
+    colours = Palette(terrain, facts, False).colours(
+        heights.max(axis=1), slopes[faces].mean(axis=1) * np.float32(0.85), None
+    )
+    earth = np.float32(terrain.rock_colour) * np.float32([0.55, 0.42, 0.3])
+    colours[is_side, :3] = colours[is_side, :3] * np.float32(0.45) + earth
+    return np.repeat(colours.clip(0, 1), 4, axis=0)
 
 
 def repaint(terrain: Terrain, surface: Surface) -> tuple[dict[str, Layer], Facts]:
-    heights = surface.positions()[:, 2].copy()
     facts = dict(surface.facts)
-    palette = _palette(terrain, facts)
-    if surface.intact():
-        grid = heights.reshape(facts["grid"][::-1])
-        colours = finish(_grid_colours(palette, grid, facts["spacing"]))
-    else:
-        colours = np.empty((len(heights), 4), np.float32)
-        palette.paint(heights, np.hypot(*surface.normals()[:, :2].T).clip(0, 1), colours)
+    facts["sea_level"] = (
+        facts["usual_sea_level"] if terrain.sea_level is None else terrain.sea_level
+    )
+    positions, flow, slopes = surface.positions(), surface.layer("flow"), surface.layer("slope")
+    if not surface.intact() or slopes is None:
+        slopes = np.hypot(*surface.normals()[:, :2].T).clip(0, 1)
+        flow = None if flow is None else flow.clip(0, 1)
+        colours = Palette(terrain, facts, flow is not None).colours(positions[:, 2], slopes, flow)
+        return {COLOUR: Layer.of("POINT", colours)}, facts
+    if terrain.blocks:
+        faces = surface.corner_verts().reshape(-1, 4)
+        colours = _block_colours(terrain, facts, positions, faces, slopes.clip(0, 1))
+        return {COLOUR: Layer.of("CORNER", colours)}, facts
+
+    columns, rows = facts["grid"]
+    heights, built = (
+        each[: rows * columns].reshape(rows, columns) for each in (positions[:, 2], slopes)
+    )
+    slopes = steepness(bordered(heights), facts["spacing"])
+    # The rim's slopes came from land beyond the mesh, and match those of the next tile.
+    slopes[[0, -1]], slopes[:, [0, -1]] = built[[0, -1]].clip(0, 1), built[:, [0, -1]].clip(0, 1)
+    colours = Palette(terrain, facts, flow is not None).colours(
+        heights.ravel(), slopes.ravel(), None if flow is None else flow[: rows * columns]
+    )
+    if terrain.solid:
+        colours = Plinth(Grid(columns - 1, rows - 1)).extended(colours)
     return {COLOUR: Layer.of("POINT", colours)}, facts
 
 
-def _palette(terrain: Terrain, facts: Facts) -> Palette:
-    """The palette for land with these facts, to which it adds the sea level."""
-    chosen = terrain.sea_level
-    facts["sea_level"] = facts["usual_sea_level"] if chosen is None else chosen
-    return Palette(terrain, facts["lowest"], facts["highest"], facts["sea_level"])
-
-
-def _grid_colours(palette: Palette, heights: Floats, spacing: tuple[float, float]) -> Steps[Floats]:
-    rows, columns = heights.shape
-    colours = np.empty((rows, columns, 4), np.float32)
-    for band in chunks(rows, 60_000 // columns):
-        palette.paint(
-            heights[band], steepness(heights, spacing, band), colours[band].reshape(-1, 4)
-        )
-        yield band.stop / rows
-    return colours.reshape(-1, 4)
+def report(terrain: Terrain) -> Facts | None:
+    if terrain.blocks or terrain.solid:
+        return None
+    facts = finish(shape_land(terrain)).facts
+    columns, rows = facts["grid"]
+    return {"vertices": columns * rows, "faces": (columns - 1) * (rows - 1)} | facts

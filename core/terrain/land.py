@@ -1,75 +1,167 @@
-"""From a terrain's settings to its heights in metres."""
+"""From a terrain's settings to its heights in metres: the whole world, or one tile of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from ..errors import ShapewrightError
 from ..mesh import Facts, Floats
-from ..steps import Steps, finish
-from . import USUAL_RESOLUTION, USUAL_SIZE, USUAL_STEEPNESS, Terrain
-from .diamond_square import diamond_square
-from .grids import resampled
-from .sources import read_elevation
+from ..steps import Steps, chunks, stage
+from . import MOST_RESOLUTION, Terrain
+from .blocks import levels, without_pinches
+from .world import Window, World, generated, imported
 
-# Generated land is scaled by its range at this level, so that resolution cannot change its scale.
-SURVEY_LEVEL = 8
+METRIC_MARKS = ("wear", "deposit")
 
 
 @dataclass(frozen=True, eq=False)
 class Land:
-    """(rows, columns) float32 metres, south row first, over (east, north) metres of ground."""
+    """Float32 metres, south row first. `surround` has one more cell all round, for the slopes."""
 
-    heights: Floats
-    extent: tuple[float, float]
-    height: float
-    usual_sea_level: float
+    surround: Floats
+    south_west: tuple[float, float]
+    spacing: tuple[float, float]
+    marks: dict[str, Callable[[], Floats]]
+    facts: Facts
 
     @property
-    def spacing(self) -> tuple[float, float]:
-        rows, columns = self.heights.shape
-        return self.extent[0] / (columns - 1), self.extent[1] / (rows - 1)
-
-    def facts(self) -> Facts:
-        return {
-            "lowest": float(self.heights.min()),
-            "highest": float(self.heights.max()),
-            "resolution": max(self.heights.shape),
-            "size": max(self.extent),
-            "height": self.height,
-            "grid": self.heights.shape[::-1],
-            "spacing": self.spacing,
-            "usual_sea_level": self.usual_sea_level,
-        }
+    def heights(self) -> Floats:
+        return self.surround[1:-1, 1:-1]
 
 
 def shape_land(terrain: Terrain) -> Steps[Land]:
     if terrain.source:
-        return _imported(terrain)
-    resolution = terrain.resolution or USUAL_RESOLUTION
-    size = terrain.size or USUAL_SIZE
-    height = size * USUAL_STEEPNESS if terrain.height is None else terrain.height
+        world = yield from stage(imported(terrain), 0, 0.9)
+    else:
+        world = yield from stage(generated(terrain, terrain.world_cells), 0, 0.9)
+    tile_cells = _tile_cells(terrain, world)
+    cells = [count * terrain.tiles for count in tile_cells]
+    if terrain.tile is None:
+        rows, columns = (range(-1, count + 2) for count in cells)
+    else:
+        rows, columns = (
+            range(index * count - 1, (index + 1) * count + 2)
+            for index, count in zip(terrain.tile[::-1], tile_cells, strict=True)
+        )
+    if (side := max(len(rows), len(columns)) - 2) > MOST_RESOLUTION:
+        raise ShapewrightError(
+            f"The whole world would have {side:,} vertices a side; the limit is "
+            f"{MOST_RESOLUTION:,}. Choose one tile, or lower the resolution."
+        )
 
-    def level(number: int) -> Steps[Floats]:
-        whole = range(2**number + 1)
-        return diamond_square(terrain.seed, terrain.roughness, number, whole, whole)
+    surround = yield from stage(_cut(world.window, world.cells, cells, rows, columns), 0.9, 1)
+    spacing = world.extent[0] / cells[1], world.extent[1] / cells[0]
+    for band in chunks(len(surround), 100_000 // len(columns)):
+        surround[band] = _in_metres(surround[band], terrain, world)
+        yield 1.0
+    if terrain.blocks:
+        stacks = levels(surround, min(spacing))
+        if terrain.tiles == 1:  # a tile cannot see far enough to agree with its neighbours
+            stacks[1:-2, 1:-2] = without_pinches(stacks[1:-2, 1:-2])
+        surround = (stacks * min(spacing)).astype(np.float32)
 
-    survey = finish(level(SURVEY_LEVEL))
-    field = yield from level((resolution - 2).bit_length())
-    heights = (field - survey.min()) * np.float32(height / float(survey.max() - survey.min()))
-    heights = resampled(heights, resolution, resolution)
-    return Land(heights, (size, size), height, float(heights.min() + heights.max()) / 2)
+    def mark(name: str) -> Floats:
+        grid = world.marks[name]
+        own = len(grid) - 1, grid.shape[1] - 1
+        values = _between(grid, (0, 0), own, cells, rows[1:-1], columns[1:-1])
+        return values * np.float32(world.scale) if name in METRIC_MARKS else values
+
+    south_west = (
+        columns[1] * spacing[0] - world.extent[0] / 2,
+        rows[1] * spacing[1] - world.extent[1] / 2,
+    )
+    facts = _facts(terrain, world, surround[1:-1, 1:-1])
+    facts |= {"resolution": max(tile_cells) + 1, "south_west": south_west, "spacing": spacing}
+    marks = {name: partial(mark, name) for name in world.marks}
+    return Land(surround, south_west, spacing, dict(marks), facts)
 
 
-def _imported(terrain: Terrain) -> Land:
-    source = read_elevation(terrain.source, terrain.source_units)
-    heights = source.heights
-    cells = np.array(heights.shape[::-1]) - 1
-    extent = cells * source.spacing
-    scale = terrain.size / extent.max() if terrain.size else 1
-    relief = float(heights.max() - heights.min())
-    rise = terrain.height / relief if terrain.height is not None and relief else scale
-    if terrain.resolution:
-        columns, rows = np.maximum(np.rint(cells * (terrain.resolution - 1) / cells.max()), 1) + 1
-        heights = resampled(heights, int(rows), int(columns))
-    east, north = extent * scale
-    return Land(heights * np.float32(rise), (float(east), float(north)), relief * float(rise), 0)
+def _tile_cells(terrain: Terrain, world: World) -> list[int]:
+    """Rows and columns. A source keeps its own resolution unless one is given."""
+    longer = terrain.world_cells // terrain.tiles
+    if terrain.source and terrain.resolution is None and not terrain.blocks:
+        longer = -(-max(world.cells) // terrain.tiles)
+    # Blocks are cubes, whatever the shape of the source's cells.
+    sides = world.extent[::-1] if terrain.blocks else world.cells
+    return [max(round(side * longer / max(sides)), 1) for side in sides]
+
+
+def _cut(
+    window: Window, own: tuple[int, int], cells: list[int], rows: range, columns: range
+) -> Steps[Floats]:
+    """These points of a grid of `cells`, from a lattice of `own` cells over the same ground."""
+    if list(own) == cells:
+        return (yield from window(rows, columns))
+    needed = [
+        range(places[0] * has // wants, places[-1] * has // wants + 2)
+        for places, has, wants in zip((rows, columns), own, cells, strict=True)
+    ]
+    lattice = yield from window(*needed)
+    return _between(lattice, (needed[0].start, needed[1].start), own, cells, rows, columns)
+
+
+def _between(
+    grid: Floats, start: tuple[int, int], own: tuple[int, int], cells: list[int], *wanted: range
+) -> Floats:
+    """Bilinear. Places are found in whole numbers, so every tile gets the very same values."""
+    for axis, places in enumerate(wanted):
+        below, remainder = np.divmod(np.array(places, np.int64) * own[axis], cells[axis])
+        low = grid.take(below - start[axis], axis)
+        if remainder.any():
+            share = np.expand_dims((remainder / cells[axis]).astype(np.float32), 1 - axis)
+            low += (grid.take(below - start[axis] + 1, axis, mode="clip") - low) * share
+        grid = low
+    return grid
+
+
+def _in_metres(values: Floats, terrain: Terrain, world: World) -> Floats:
+    low, high = world.extremes
+    if world.unseen:
+        values = values.clip(low - world.unseen, high + world.unseen)
+    if (terrain.plateau or terrain.terraces) and high > low:
+        foot = low if terrain.source else world.zero
+        up = (values - np.float32(foot)) / np.float32(high - foot)
+        shaped = _stepped(up.clip(0, 1), terrain.plateau, terrain.terraces)
+        values = values + (shaped - up.clip(0, 1)) * np.float32(high - foot)
+    return (values - np.float32(world.zero)) * np.float32(world.scale)
+
+
+def _stepped(up: Floats, plateau: float, terraces: int) -> Floats:
+    """Reshape heights of 0 to 1, keeping both ends and their order."""
+    if plateau:
+        rim = np.float32(1 - 0.8 * plateau)
+        tilt = np.float32(0.05)
+        up = (np.minimum(up, rim) + tilt * np.maximum(up - rim, 0)) / (rim + tilt * (1 - rim))
+    if terraces:
+        steps = up * np.float32(terraces)
+        along = steps - np.floor(steps)
+        cliff = ((along - np.float32(0.5)) * np.float32(1 / 0.3)).clip(0, 1)
+        cliff *= cliff * (3 - 2 * cliff)
+        up = up + (cliff - along) * np.float32(0.72 / terraces)
+    return up
+
+
+def _facts(terrain: Terrain, world: World, heights: Floats) -> Facts:
+    low, high = ((value - world.zero) * world.scale for value in world.extremes)
+    if terrain.tiles == 1:
+        lowest, highest = float(heights.min()), float(heights.max())
+        span = lowest, highest
+    else:
+        # Every tile reports its world's range, padded for what no tile has seen.
+        spare = world.unseen * world.scale + (high - low) * 1e-6
+        spare += min(world.extent) / terrain.world_cells if terrain.blocks else 0
+        lowest, highest, span = low - spare, high + spare, (low, high)
+    usual_sea_level = 0 if world.in_metres else sum(span) / 2
+    return {
+        "lowest": lowest,
+        "highest": highest,
+        "size": max(world.extent),
+        "height": high - low,
+        "erosion": terrain.erosion_used,
+        "grid": heights.shape[::-1],
+        "span": span,
+        "usual_sea_level": usual_sea_level,
+        "sea_level": usual_sea_level if terrain.sea_level is None else terrain.sea_level,
+    }

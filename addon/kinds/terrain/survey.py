@@ -1,0 +1,71 @@
+"""Read a terrain object's land back as the viewport shows it: sculpted, modified and scaled."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ....core.layer_names import COLOUR
+from ....core.mesh import Floats, Ints
+from ....core.steps import finish
+from ....core.terrain import Terrain
+from ....core.terrain.grids import bordered
+from ....core.terrain.ground import Ground, ground_of
+from ....core.terrain.land import Land, shape_land
+from ....core.terrain.maps import Survey
+from ...scene import attributes
+from ...scene.record import Record
+
+
+def _shown(obj: Any) -> Any:
+    return obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+
+
+def scene_ground(obj: Any) -> Ground:
+    data = _shown(obj)
+
+    def triangles() -> Ints:
+        corners = np.empty((len(data.loop_triangles), 3), np.int32)
+        data.loop_triangles.foreach_get("vertices", corners.ravel())
+        return corners
+
+    positions = attributes.read(data, "position")
+    points = np.empty((0, 3), np.float32) if positions is None else positions
+    return ground_of(points, triangles, Record.of(obj.data).facts)
+
+
+def scene_survey(obj: Any, terrain: Terrain) -> Survey:
+    ground, facts = scene_ground(obj), Record.of(obj.data).facts
+    shape = ground.heights.shape
+
+    def layer(name: str) -> Floats | None:
+        attribute = _shown(obj).attributes.get(name)
+        if not (ground.is_grid and attribute and attribute.domain == "POINT"):
+            return None
+        values: Any = attributes.read(_shown(obj), name)
+        return (
+            None if values is None else values[: ground.heights.size].reshape(*shape, -1).squeeze()
+        )
+
+    surround = bordered(ground.heights)
+    if terrain.tiles > 1:
+        # Normals along the rim must match those of the next tile, which the mesh cannot tell.
+        surround = finish(shape_land(terrain)).surround.copy()
+        surround[1:-1, 1:-1] = ground.heights
+    lowest, highest = float(ground.heights.min()), float(ground.heights.max())
+    if terrain.tiles > 1:
+        lowest, highest = min(lowest, facts["lowest"]), max(highest, facts["highest"])
+
+    east, north, up = (abs(factor) for factor in obj.matrix_world.to_scale())
+    spacing = ground.spacing[0] * east, ground.spacing[1] * north
+    facts |= {
+        "lowest": lowest * up,
+        "highest": highest * up,
+        "span": [end * up for end in facts["span"]],
+        "sea_level": facts["sea_level"] * up,
+    }
+    land = Land(surround * np.float32(up), ground.south_west, spacing, {}, facts)
+    if (flow := layer("flow")) is not None:
+        land = replace(land, marks={"flow": lambda: flow.clip(0, 1)})
+    return Survey(terrain, land, lambda: layer(COLOUR))

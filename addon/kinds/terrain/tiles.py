@@ -1,0 +1,37 @@
+"""Turn a world of several tiles into one live object for each."""
+
+from typing import Any
+
+from ....core.errors import ShapewrightError
+from ....core.terrain import Terrain
+from ...scene import stored
+from ...scene.record import Record
+from ...ui.base import LiveAction
+
+MOST_A_SIDE = 32
+
+
+class SHAPEWRIGHT_OT_cut_tiles(LiveAction):
+    """Add a live object for each tile of this world, and hide the whole"""
+
+    bl_idname = "shapewright.cut_tiles"
+    bl_label = "Cut into Tiles"
+
+    def act(self, context: Any) -> None:
+        from ...scene import handwork, live
+
+        whole = context.active_object
+        world = stored.read(whole)
+        if not isinstance(world, Terrain) or world.tile or not 1 < world.tiles <= MOST_A_SIDE:
+            raise ShapewrightError(f"Select a whole terrain of 2 to {MOST_A_SIDE} tiles a side.")
+        if handwork.is_edited(whole.data, Record.of(whole.data), "position"):
+            raise ShapewrightError(
+                f"{whole.name} has been sculpted, which live tiles cannot hold. "
+                "Export it as a heightmap instead: that is cut into tiles, sculpting and all."
+            )
+        tiles = [world.replace(tile=tile) for tile in world.every("tile")]
+        for settings, mesh in [(each, each.mesh()) for each in tiles]:
+            name = "{}_x{}_y{}".format(whole.name, *settings.values()["tile"])
+            live.place(settings, mesh, name, (0, 0, 0)).matrix_world = whole.matrix_world
+        whole.hide_render = True
+        whole.hide_set(True)
