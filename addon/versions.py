@@ -9,6 +9,8 @@ PATH_OPTIONS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) els
 
 EEVEE = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
 HAS_SHADER_LOOPS = bpy.app.version >= (5, 0)
+# Before 4.5, custom normals are not a plain attribute: they are packed, corner by corner.
+HAS_FREE_NORMALS = bpy.app.version >= (4, 5)
 
 
 def modifier_input(modifier: Any, identifier: str) -> tuple[Any, str]:

@@ -3,7 +3,9 @@
 A check raises ValueError with the end of a sentence that starts with the setting's name.
 """
 
+import base64
 import json
+import math
 import numbers
 import os
 import re
@@ -11,12 +13,14 @@ import struct
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from .errors import unknown
 
 FARTHEST = 1e7  # metres
 SHORTEST = 1e-5
+PACKED = "float32:"
 
 
 def to_float32(value: float) -> float:
@@ -225,20 +229,73 @@ class Colour(Vector):
     each: Number = Number(0.0, 0.0, 1.0)
 
 
+class Table(tuple[tuple[float, ...], ...]):
+    """Checked rows. `packed` is their stored form, which is quick however many there are."""
+
+    packed: str
+
+
+def pack(raw: bytes) -> str:
+    """The stored form of little-endian float32s."""
+    return PACKED + base64.b64encode(raw).decode()
+
+
+def unpack(packed: str) -> bytes:
+    return base64.b64decode(packed.removeprefix(PACKED))
+
+
 @dataclass(frozen=True)
 class Rows(Spec):
-    """A list of vectors, such as control points."""
+    """A list of vectors, such as control points. Rows of one number need no brackets."""
 
     default: tuple[tuple[float, ...], ...]
     row: Vector
     fewest: int
     most: int
 
-    def check(self, value: Any) -> tuple[tuple[float, ...], ...]:
-        rows = _items(value, self.describe())
-        if not self.fewest <= len(rows) <= self.most:
-            raise ValueError(f"must be {self.describe()}; it has {len(rows):,}")
-        return tuple(self._checked(rows))
+    def check(self, value: Any) -> Table:
+        if isinstance(value, Table):
+            value = value.packed
+        if isinstance(value, str) and value.startswith(PACKED):
+            return _unpacked(self, value)
+        given: Any = value
+        rows = _items(given.tolist() if hasattr(given, "tolist") else given, self.describe())
+        self._check_count(len(rows))
+        if len(self.row.default) == 1:
+            rows = [(row,) if isinstance(row, numbers.Real) else row for row in rows]
+        if not self._is_plainly_fine(rows):
+            rows = list(self._checked(rows))
+        flat = [number + 0.0 for number in chain.from_iterable(rows)]
+        return _unpacked(self, pack(struct.pack(f"<{len(flat)}f", *flat)))
+
+    def _check_count(self, count: int) -> None:
+        if not self.fewest <= count <= self.most:
+            raise ValueError(f"must be {self.describe()}; it has {count:,}")
+
+    def _is_plainly_fine(self, rows: Any) -> bool:
+        """A test of all the numbers at once, which spares most lists a check of each."""
+        if set(map(type, rows)) - {tuple, list} or set(map(len, rows)) != {len(self.row.default)}:
+            return False
+        flat, each = list(chain.from_iterable(rows)), self.row.each
+        return (
+            not isinstance(each, Integer)
+            and set(map(type, flat)) <= {int, float}
+            and each.low <= min(flat)
+            and max(flat) <= each.high
+            and not math.isnan(sum(flat))
+        )
+
+    def unpacked(self, packed: str) -> Table:
+        layout = struct.Struct(f"<{len(self.row.default)}f")
+        try:
+            table = Table(layout.iter_unpack(unpack(packed)))
+        except (struct.error, ValueError):
+            raise ValueError(f"must be {self.describe()}") from None
+        self._check_count(len(table))
+        if not self._is_plainly_fine(table):
+            table = Table(self._checked(list(table)))
+        table.packed = packed
+        return table
 
     def _checked(self, rows: list[Any]) -> Iterable[tuple[float, ...]]:
         for number, row in enumerate(rows, start=1):
@@ -248,11 +305,16 @@ class Rows(Spec):
                 raise ValueError(f"row {number} {error}") from None
 
     def parse(self, text: str) -> list[Any]:
+        if len(self.row.default) == 1:
+            return self.row.parse(text.replace(";", " "))
         rows = (self.row.parse(row) for row in re.split(r"[;\n\])]", text))
         return [row for row in rows if row]
 
     def describe(self) -> str:
         return f"{self.fewest} to {self.most:,} rows of {self.row.describe()}"
+
+
+_unpacked = lru_cache(maxsize=8)(Rows.unpacked)  # an edit reads the same rows several times
 
 
 @dataclass(frozen=True)

@@ -81,6 +81,8 @@ def gltf(objects: list[Any], request: Request) -> None:
             request.path,
             export_format="GLB" if request.path.lower().endswith(".glb") else "GLTF_SEPARATE",
             use_active_scene=True,
+            export_current_frame=True,  # otherwise frame 0
+            use_mesh_edges=True,  # otherwise a line is left out
             export_apply=any(obj.modifiers for obj in objects),  # it drops shape keys
         )
 

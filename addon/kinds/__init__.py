@@ -50,6 +50,10 @@ class Extras:
         """The settings that the scene holds, as handles do, in the form that JSON gives back."""
         return {}
 
+    def is_baked(self, obj: Any) -> bool:
+        """Whether a stored mesh shows the present settings, so that the object's own can wait."""
+        return False
+
     def formats(self) -> dict[str, Format]:
         """Further files that one object of this kind can be written as, by suffix."""
         return {}

@@ -14,6 +14,7 @@ from bpy import props
 from ...core.kinds import KINDS
 from ...core.settings import Setting, Settings
 from ...core.specs import (
+    PACKED,
     Choice,
     Colour,
     File,
@@ -22,8 +23,10 @@ from ...core.specs import (
     Number,
     Rows,
     Structured,
+    Table,
     Vector,
     as_text,
+    to_float32,
 )
 from .. import versions
 
@@ -140,48 +143,39 @@ def read(owner: Any, kind: type[Settings]) -> dict[str, Any]:
 
 def _get(owner: Any, name: str, setting: Setting) -> Any:
     value = getattr(owner, name)
-    if isinstance(setting.spec, Rows):
-        if isinstance(value, str):
-            return setting.spec.parse(value)
-        width = len(setting.spec.row.default)
-        flat = [0.0] * (width * len(value))
-        value.foreach_get("value", flat)
-        return [flat[start : start + width] for start in range(0, len(flat), width)]
+    if isinstance(setting.spec, Rows) and not value.startswith(PACKED):
+        return setting.spec.parse(value)
     return list(value) if isinstance(setting.spec, Vector) else value
 
 
 def write(
     owner: Any, kind: type[Settings], values: Mapping[str, Any], used: Mapping[str, Any]
 ) -> None:
-    """Set every property, since Blender does not store one that was left at its default.
+    """Set each property that has a value, since Blender does not store one left at its default.
 
     An unset setting shows the value that was `used` for it, ready to be dragged from.
     """
     with quietly():
-        for name, setting in kind.declared.items():
-            value = values[name]
+        for name, value in values.items():
+            setting = kind.declared[name]
             if setting.unset:
-                setattr(owner, f"use_{name}", value is not None)
+                _set(owner, f"use_{name}", value is not None)
                 value = used.get(name, getattr(owner, name)) if value is None else value
-            if isinstance(setting.spec, Rows):
-                _set_rows(owner, name, value)
-            elif isinstance(setting.spec, Structured):
-                setattr(owner, name, as_text(value))
-            else:
-                setattr(owner, name, value)
+            if isinstance(value, Table) and isinstance(owner, bpy.types.PropertyGroup):
+                value = value.packed
+            elif isinstance(setting.spec, Rows | Structured):
+                value = as_text(value)
+            _set(owner, name, value)
 
 
-def _set_rows(owner: Any, name: str, rows: Any) -> None:
-    stored = getattr(owner, name)
-    if isinstance(stored, str):
-        setattr(owner, name, as_text(rows))
-        return
-    # Rows that remain are left in place, since a slider may be dragging one of them.
-    for index in reversed(range(len(rows), len(stored))):
-        stored.remove(index)
-    for _ in range(len(rows) - len(stored)):
-        stored.add()
-    stored.foreach_set("value", [number for row in rows for number in row])
+def _set(owner: Any, name: str, value: Any) -> None:
+    """Any assignment would have Blender evaluate the object again, and all of its children."""
+    if isinstance(owner, bpy.types.PropertyGroup) and owner.is_property_set(name):
+        now = getattr(owner, name)
+        stored = to_float32(value) if isinstance(value, float) else value
+        if (tuple(now) if isinstance(value, tuple) else now) == stored:
+            return
+    setattr(owner, name, value)
 
 
 def classes() -> list[type]:
@@ -209,20 +203,6 @@ def _group(name: str, /, **members: Any) -> Any:
 def _kind_group(kind: type[Settings]) -> Any:
     # No options: Blender calls no update for an animated property, so none may be animated.
     members = annotations(kind, _object_edited, options=set())
-    for name, setting in kind.declared.items():
-        if isinstance(setting.spec, Rows):
-            value = _property(
-                setting.spec.row,
-                name=label(name, setting),
-                description=setting.spec.row.parts,
-                options=set(),
-                update=_callback(_object_edited),
-            )
-            row = _group(f"Shapewright{kind.__name__}{name.title()}", value=value)
-            members[name] = props.CollectionProperty(type=row, description=setting.help)
-            members[f"active_{name}"] = props.IntProperty(
-                name="Active Row", description="The row that is chosen in the list", options=set()
-            )
     return _group(f"Shapewright{kind.__name__}", **members)
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...core.settings import Setting, Settings
-from ...core.specs import Rows, Structured
+from ...core.specs import Structured
 from ..kinds import extras
 from ..scene.properties import label
 
@@ -29,9 +29,7 @@ def draw_settings(layout: Any, owner: Any, kind: type[Settings], obj: Any = None
 
 
 def _draw_setting(layout: Any, owner: Any, name: str, setting: Setting) -> None:
-    if isinstance(setting.spec, Rows) and not isinstance(getattr(owner, name), str):
-        _draw_rows(layout, owner, name)
-    elif setting.unset:
+    if setting.unset:
         row = layout.row(heading=label(name, setting), align=True)
         row.prop(owner, f"use_{name}", text="")
         value = row.row(align=True)
@@ -39,11 +37,3 @@ def _draw_setting(layout: Any, owner: Any, name: str, setting: Setting) -> None:
         value.prop(owner, name, text="")
     elif not isinstance(setting.spec, Structured):
         layout.prop(owner, name)
-
-
-def _draw_rows(layout: Any, owner: Any, name: str) -> None:
-    layout.template_list("SHAPEWRIGHT_UL_rows", name, owner, name, owner, f"active_{name}")
-    buttons = layout.row(align=True)
-    for text, icon, remove in (("Add", "ADD", False), ("Remove", "REMOVE", True)):
-        button = buttons.operator("shapewright.edit_rows", text=text, icon=icon)
-        button.setting, button.remove = name, remove

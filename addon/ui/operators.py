@@ -6,8 +6,6 @@ from typing import Any
 import bpy
 from bpy import props
 
-from ...core.errors import ShapewrightError
-from ...core.specs import Rows
 from ..scene import jobs, properties, stored, viewport
 from ..scene.record import Record
 from .base import Action, LiveAction
@@ -67,44 +65,6 @@ class SHAPEWRIGHT_OT_apply_preset(LiveAction):
         values = kind.preset(self.preset).values()
         properties.write(stored.group(obj), kind, values, Record.of(obj.data).facts)
         jobs.request(obj, reveal=True)
-
-
-class SHAPEWRIGHT_OT_edit_rows(LiveAction):
-    bl_idname = "shapewright.edit_rows"
-    bl_label = "Add or Remove a Row"
-
-    setting: props.StringProperty(name="Setting")
-    remove: props.BoolProperty(name="Remove")
-
-    @classmethod
-    def description(cls, context: Any, properties: Any) -> str:
-        return "Remove the chosen row" if properties.remove else "Add a row after the chosen one"
-
-    def act(self, context: Any) -> None:
-        obj = context.active_object
-        settings, group = stored.read(obj), stored.group(obj)
-        declared = settings.declared.get(self.setting)
-        if declared is None or not isinstance(declared.spec, Rows):
-            raise ShapewrightError(f"{obj.name} has no list called {self.setting!r}.")
-        rows = list(getattr(settings, self.setting))
-        active = min(getattr(group, f"active_{self.setting}"), len(rows) - 1)
-        if self.remove:
-            del rows[active : active + 1]
-        else:
-            rows.insert(active + 1, _row_after(rows, active) if rows else declared.spec.row.default)
-        values = settings.replace(**{self.setting: rows}).values()
-        properties.write(
-            group, type(settings), stored.values(obj) | {self.setting: values[self.setting]}, {}
-        )
-        setattr(group, f"active_{self.setting}", max(active + (-1 if self.remove else 1), 0))
-        jobs.request(obj)
-
-
-def _row_after(rows: list[tuple[float, ...]], index: int) -> tuple[float, ...]:
-    """Midway to the next row or, after the last, a little to its side."""
-    row = rows[index]
-    following = rows[index + 1] if index + 1 < len(rows) else (row[0] + 2, *row[1:])
-    return tuple((here + there) / 2 for here, there in zip(row, following, strict=True))
 
 
 class SHAPEWRIGHT_OT_cancel(Action):
@@ -185,7 +145,6 @@ CLASSES = (
     SHAPEWRIGHT_OT_detach,
     SHAPEWRIGHT_OT_revert,
     SHAPEWRIGHT_OT_apply_preset,
-    SHAPEWRIGHT_OT_edit_rows,
     SHAPEWRIGHT_OT_cancel,
     SHAPEWRIGHT_OT_reveal,
     SHAPEWRIGHT_OT_export,

@@ -30,7 +30,7 @@ def draw_add_menu_entry(menu: Any, _context: Any) -> None:
     menu.layout.menu(SHAPEWRIGHT_MT_add.__name__, icon="RNDCURVE")
 
 
-def _draw_text(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
+def draw_text(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
     room = context.region.width / (context.preferences.system.ui_scale or 1) - 85
     column = layout.column(align=True)
     for index, line in enumerate(textwrap.wrap(text, max(int(room / CHARACTER_WIDTH), 12))):
@@ -69,25 +69,6 @@ class SHAPEWRIGHT_MT_export(bpy.types.Menu):
             layout.operator("shapewright.export", text=f"{output.label} ({suffix})").suffix = suffix
 
 
-class SHAPEWRIGHT_UL_rows(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
-        row = layout.row(align=True)
-        row.use_property_split = False
-        row.label(icon="DOT")  # somewhere to click that chooses the row
-        row.prop(item, "value", text="")
-
-
 class Sidebar(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
@@ -110,8 +91,13 @@ class SHAPEWRIGHT_PT_object(Sidebar):
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
         obj = context.active_object
-        if obstacle := LiveAction.obstacle(context):
-            _draw_text(layout, context, obstacle, "INFO")
+        if obj and not stored.is_live(obj) and obj.parent and stored.is_live(obj.parent):
+            obj = obj.parent  # a handle or a companion shows the settings of its owner
+            layout.context_pointer_set("active_object", obj)
+        with context.temp_override(active_object=obj):
+            obstacle = LiveAction.obstacle(context)
+        if obstacle:
+            draw_text(layout, context, obstacle, "INFO")
         if obj is None or not stored.is_live(obj) or not stored.is_readable(obj):
             return
         kind, record = stored.kind_of(obj), Record.of(obj.data)
@@ -127,7 +113,8 @@ class SHAPEWRIGHT_PT_object(Sidebar):
         layout.enabled = not obstacle
         extras(kind).draw_tools(layout, context, obj)
         draw_settings(layout, stored.group(obj), kind, obj)
-        layout.menu(SHAPEWRIGHT_MT_export.__name__, icon="EXPORT")
+        if obj == context.active_object:
+            layout.menu(SHAPEWRIGHT_MT_export.__name__, icon="EXPORT")
 
 
 def _draw_size_or_progress(layout: Any, context: Any, obj: Any, record: Record) -> None:
@@ -140,7 +127,7 @@ def _draw_size_or_progress(layout: Any, context: Any, obj: Any, record: Record) 
     if record.solid:
         column.label(text=printed_size(obj, context.scene))
     for line in stored.kind_of(obj).summary(record.facts) if record.facts else ():
-        _draw_text(column, context, line)
+        draw_text(column, context, line)
 
 
 def printed_size(obj: Any, scene: Any) -> str:
@@ -154,12 +141,12 @@ def printed_size(obj: Any, scene: Any) -> str:
 
 def _draw_problem(layout: Any, context: Any, obj: Any, record: Record) -> None:
     for name in record.kept:
-        _draw_text(layout, context, f"{name} was edited by hand, and is kept as it is.", "INFO")
+        draw_text(layout, context, f"{name} was edited by hand, and is kept as it is.", "INFO")
     is_held = obj.session_uid not in jobs.running and stored.is_behind(obj)
     if not (obj.shapewright.problem or is_held):
         return
     box = layout.box()
-    _draw_text(
+    draw_text(
         box, context, obj.shapewright.problem or "The mesh was built from other settings.", "ERROR"
     )
     buttons = box.column(align=True)
@@ -173,7 +160,6 @@ CLASSES = (
     SHAPEWRIGHT_MT_add,
     SHAPEWRIGHT_MT_presets,
     SHAPEWRIGHT_MT_export,
-    SHAPEWRIGHT_UL_rows,
     SHAPEWRIGHT_PT_add,
     SHAPEWRIGHT_PT_object,
 )

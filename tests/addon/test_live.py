@@ -112,9 +112,8 @@ def test_panel_edits_rebuild():
     obj.shapewright.terrain.resolution = 9
     assert len(obj.data.vertices) == 81
     tube = sw.add(sw.Bezier())
-    tube.shapewright.bezier.points[1].value[2] = 5
-    bpy.ops.shapewright.edit_rows(setting="points")
-    assert [point[2] for point in sw.settings(tube).points[1:3]] == pytest.approx([2.6, 5])
+    tube.shapewright.bezier.points = "0,0,0; 1,2,3"
+    assert sw.settings(tube).points == ((0, 0, 0), (1, 2, 3))
     assert_matches_settings(tube)
     bpy.ops.shapewright.apply_preset(preset="arch")
     assert sw.settings(tube) == sw.Bezier.preset("arch")
