@@ -46,6 +46,8 @@ def write(data: Any, name: str, domain: str, values: NDArray[Any]) -> None:
         attribute = None
     attribute = attribute or data.attributes.new(name, data_type, domain)
     attribute.data.foreach_set(field, values.ravel())
+    if name == "position" and len(values):
+        data.vertices[0].co = values[0]  # before 5.0, only this makes Blender forget the bounds
 
 
 def digest(name: str, values: NDArray[Any] | None) -> int:
