@@ -12,6 +12,9 @@ HAS_SHADER_LOOPS = bpy.app.version >= (5, 0)
 # Before 4.5, custom normals are not a plain attribute: they are packed, corner by corner.
 HAS_FREE_NORMALS = bpy.app.version >= (4, 5)
 
+# What an ID's animation data must share with another's to play the same curves.
+ACTION_PROPERTIES = ("action", "action_slot") if bpy.app.version >= (4, 4) else ("action",)
+
 
 def modifier_input(modifier: Any, identifier: str) -> tuple[Any, str]:
     """The owner and path of a Geometry Nodes modifier's input, to draw, drive or keyframe it."""

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,7 +40,11 @@ def _by_blender(exporter: str) -> Callable[[Request], None]:
         objects = request.objects()
         from . import exporters
 
-        getattr(exporters, exporter)(objects, request)
+        with ExitStack() as undo:
+            for each in request.subjects:
+                if each.kind and exporter != "blend" and each.obj in objects:
+                    objects[objects.index(each.obj)] = extras(each.kind).as_polygons(each.obj, undo)
+            getattr(exporters, exporter)(objects, request)
 
     return write
 

@@ -38,6 +38,8 @@ class Extras:
 
     # Sea and sky lie round other things: they overlap them, and are left out when those are framed.
     surrounds = False
+    # Settings that `gather` finds where nodes read them, so that a keyframe needs no rebuild.
+    keyed: tuple[str, ...] = ()
 
     def paints(self, settings: Any) -> list[Paint]:
         """The material of each slot. Objects share those of the same name."""
@@ -64,6 +66,10 @@ class Extras:
     def exported(self, obj: Any) -> list[Any]:
         """The objects that stand for this one in a mesh file."""
         return [obj]
+
+    def as_polygons(self, obj: Any, undo: ExitStack) -> Any:
+        """For an object that only a shader draws, a stand-in that lasts for one export."""
+        return obj
 
     def stage(self, obj: Any, studio: Studio) -> None:
         """Adjust the camera and light that the command line has set up."""

@@ -80,7 +80,10 @@ def checked(obj: Any, stored: Mapping[str, Any]) -> Settings:
 
 def is_behind(obj: Any) -> bool:
     """Whether the mesh was built from other settings than the object now has."""
-    return values(obj) != Record.of(obj.data).values
+    kind = KINDS[obj.shapewright.kind]
+    asked, own = properties.read(group(obj), kind), extras(kind)
+    held = {name: value for name, value in own.gather(obj).items() if name not in own.keyed}
+    return asked | held != Record.of(obj.data).values
 
 
 def write(obj: Any, settings: Settings, used: Mapping[str, Any]) -> None:

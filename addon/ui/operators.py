@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 from bpy import props
 
+from ..kinds import extras
 from ..scene import jobs, properties, stored, viewport
 from ..scene.record import Record
 from .base import Action, LiveAction
@@ -66,6 +67,8 @@ class SHAPEWRIGHT_OT_apply_preset(LiveAction):
         obj = context.active_object
         kind = stored.kind_of(obj)
         values = kind.preset(self.preset).values()
+        if extras(kind).keyed:
+            jobs.request(obj)  # takes in their present values, so that the preset's count as edits
         properties.write(stored.group(obj), kind, values, Record.of(obj.data).facts)
         jobs.request(obj, reveal=True)
 
