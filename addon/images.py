@@ -7,9 +7,10 @@ import bpy
 import numpy as np
 
 from ..core.errors import ShapewrightError
-from ..core.files import require_file
+from ..core.files import read_bytes, require_file
 from ..core.images import Picture
 from ..core.mesh import Floats
+from ..core.tiff import geo_tags
 
 MOST_BYTES = 2_000_000_000
 MOST_SIDE = 8193
@@ -48,6 +49,7 @@ def write(path: str, samples: Floats, depth: int) -> None:
 
 def read(path: str) -> Picture:
     require_file(path, MOST_BYTES)
+    geo_tags(path)  # refuses a TIFF that is cut off, which Blender would fill out with black
     with ExitStack() as undo:
         image: Any = bpy.data.images.load(path)
         undo.callback(bpy.data.images.remove, image)
@@ -65,4 +67,5 @@ def read(path: str) -> Picture:
     is_grey = pixels.shape[2] < 3 or np.array_equal(red, pixels[..., 1], equal_nan=True)
     is_grey = is_grey and np.array_equal(red, pixels[..., :3][..., -1], equal_nan=True)
     grey = red.copy() if is_grey else pixels[..., :3].mean(axis=2)
-    return Picture(grey, pixels[..., 3].copy() if pixels.shape[2] == 4 else np.ones_like(grey))
+    alpha = pixels[..., 3].copy() if pixels.shape[2] == 4 else np.ones_like(grey)
+    return Picture(grey, alpha)

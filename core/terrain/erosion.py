@@ -21,12 +21,13 @@ from .processes import incise, settle, slump
 COARSEST = 5  # level k has 2^k cells along the longer side
 LEAST_LEVEL, LAST_ROUTED = 7, 10  # past the last, water is followed for a few cells only
 MARGIN = 8  # cells round each level, which hide that its border never wears down
+SPARE = 20  # more of them on the coarsest level
 # By level: the steps, how fast rivers cut in each, and the share of a lake that silts up.
 SCHEDULE = {
-    5: (20, 0.16, 0.1),
-    6: (8, 0.18, 0.1),
-    7: (4, 0.16, 0.8),
-    8: (3, 0.18, 0.8),
+    5: (20, 0.16, 0.03),
+    6: (8, 0.18, 0.05),
+    7: (4, 0.16, 0.3),
+    8: (3, 0.18, 0.5),
     9: (2, 0.22, 0.8),
     10: (2, 0.24, 0.8),
 }
@@ -71,8 +72,7 @@ def erode(land_at: LandAt, cells: tuple[int, int], finest: int, weather: Weather
         if land is not None and level > LAST_ROUTED:
             work = _add_gullies(land, level, weather)
         else:
-            window = (range(-MARGIN, (n << level - COARSEST) + MARGIN + 1) for n in cells)
-            work = _next_level(land, land_at(level, *window), level, weather)
+            work = _next_level(land, land_at, cells, level, weather)
         land = yield from stage(work, 3.0 ** (level - finest - 1), 3.0 ** (level - finest))
         if weather.wrap:
             _join_edges(land.heights)
@@ -84,9 +84,13 @@ def erode(land_at: LandAt, cells: tuple[int, int], finest: int, weather: Weather
 
 
 def _next_level(
-    coarse: Eroded | None, uneroded: Steps[Floats], level: int, weather: Weather
+    coarse: Eroded | None, land_at: LandAt, cells: tuple[int, int], level: int, weather: Weather
 ) -> Steps[Eroded]:
-    raw = yield from uneroded
+    # Rivers near a border have a short way to fall, which would leave the land domed.
+    spare = SPARE if coarse is None and weather.base_level is None and not weather.surveyed else 0
+    margin = MARGIN + spare
+    window = (range(-margin, (n << level - COARSEST) + margin + 1) for n in cells)
+    raw = yield from land_at(level, *window)
     land = _first(raw, weather) if coarse is None else _refined(coarse, raw, level, weather)
     sea, rebound = None, np.float32(REBOUND)
     if weather.base_level is not None:
@@ -94,18 +98,20 @@ def _next_level(
         rebound = (raw * np.float32(6)).clip(0, 1) * rebound  # or the shore would creep outwards
 
     steps, rate, silting = SCHEDULE[level]
+    if weather.surveyed and level < 7:
+        rate *= 0.15  # its main valleys are there already
     rates = _softness(land.sediment) * np.float32(rate * weather.strength * 2)
     if weather.hardness is not None:
-        rates *= 1 - _over_level(weather.hardness, raw.shape)
-    rain = np.ones_like(raw) if weather.rain is None else _over_level(weather.rain, raw.shape)
+        rates *= 1 - _over(weather.hardness, raw.shape, margin)
+    rain = np.ones_like(raw) if weather.rain is None else _over(weather.rain, raw.shape, margin)
     for step in range(steps):
         before, key = land.heights, weather.seed * 1024 + level * 32 + step
-        land.heights, cells = yield from stage(
+        land.heights, rained_on = yield from stage(
             incise(before, rates, rain, weather.aspect, key, sea, silting),
             step / steps,
             (step + 1) / steps,
         )
-        land.catchment = cells * np.float32(4.0**-level)
+        land.catchment = rained_on * np.float32(4.0**-level)
         yield (step + 1) / steps
         slump(land.heights, TALUS / 2**level)
         worn = before - land.heights
@@ -119,6 +125,8 @@ def _next_level(
         top = settle(land.heights, land.catchment, 2.0**-level, load * weather.deposition, rounds)
         land.sediment += top - land.heights
         land.heights = top
+    if spare:
+        land = Eroded(*(grid[spare:-spare, spare:-spare] for grid in vars(land).values()))
     return land
 
 
@@ -198,9 +206,9 @@ def _smooth_noise(seed: int, key: int, shape: tuple[int, ...]) -> Floats:
     return doubled(doubled(noise(seed, key, 1, rows[:, None], columns)))[: shape[0], : shape[1]]
 
 
-def _over_level(mask: Floats, shape: tuple[int, ...]) -> Floats:
+def _over(mask: Floats, shape: tuple[int, ...], margin: int) -> Floats:
     rows, columns = (
-        np.pad(np.linspace(0, own - 1, count - 2 * MARGIN, dtype=np.float32), MARGIN, mode="edge")
+        np.pad(np.linspace(0, own - 1, count - 2 * margin, dtype=np.float32), margin, mode="edge")
         for count, own in zip(shape, mask.shape, strict=True)
     )
     return sampled(mask, rows[:, None], columns)

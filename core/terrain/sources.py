@@ -11,9 +11,9 @@ from .. import images
 from ..errors import ShapewrightError, unknown
 from ..files import read_bytes, read_text
 from ..mesh import Floats
+from ..tiff import geo_tags
 from . import MOST_RESOLUTION
 from .esri import MOST_HEIGHT, EsriGrid, parse_esri
-from .geotiff import geo_tags
 from .grids import voids_filled
 from .raw import parse_raw
 
@@ -57,9 +57,7 @@ def _read_raw(path: str, columns: int | None) -> Elevation:
 
 
 def _read_picture(path: str) -> Elevation:
-    is_tiff = path.lower().endswith((".tif", ".tiff"))
-    tags = geo_tags(path, read_bytes(path, MOST_BYTES)) if is_tiff else None
-    samples, alpha = images.read(path)
+    (samples, alpha), tags = images.read(path), geo_tags(path)
     if min(samples.shape) < 2:
         raise ShapewrightError(f"{path} is a single line of pixels; land needs at least 2 × 2.")
     if alpha.any():

@@ -1,11 +1,13 @@
-"""The scale and place that a GeoTIFF's tags give. Blender decodes its samples, but drops these."""
+"""What Blender's TIFF reader leaves out: a GeoTIFF's scale and place, and whether it is whole."""
 
 import struct
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import ShapewrightError
+from .errors import ShapewrightError
+from .files import read_bytes
 
+MOST_BYTES = 2_000_000_000
 BITS, SAMPLE_FORMAT, PIXEL_SCALE, TIE_POINT, GEO_KEYS, NO_DATA = (
     258,
     339,
@@ -14,9 +16,11 @@ BITS, SAMPLE_FORMAT, PIXEL_SCALE, TIE_POINT, GEO_KEYS, NO_DATA = (
     34735,
     42113,
 )
+STRIPS, TILES = (273, 279), (324, 325)  # the tags of their offsets and their sizes
+WANTED = (BITS, SAMPLE_FORMAT, PIXEL_SCALE, TIE_POINT, GEO_KEYS, NO_DATA, *STRIPS, *TILES)
 MODEL_TYPE, GEOGRAPHIC, LINEAR_UNITS, VERTICAL_UNITS = 1024, 2, 3076, 4099
 METRES_IN = {9001: 1.0, 9002: 0.3048, 9003: 1200 / 3937}  # the metre, the foot, the US survey foot
-FIELD_TYPES = {2: "s", 3: "H", 4: "I", 12: "d"}
+FIELD_TYPES = {2: "s", 3: "H", 4: "I", 12: "d", 16: "Q"}
 UNSIGNED, SIGNED = 1, 2
 
 
@@ -29,10 +33,16 @@ class GeoTags:
     height_unit: float
 
 
-def geo_tags(path: str, data: bytes) -> GeoTags | None:
-    """None for a TIFF that is only a picture."""
+def geo_tags(path: str) -> GeoTags | None:
+    """None for a file that is only a picture."""
+    if not path.lower().endswith((".tif", ".tiff")):
+        return None
+    data = read_bytes(path, MOST_BYTES)
     try:
         tags = _first_directory(data)
+        starts, sizes = (tags[each] for each in (TILES if TILES[0] in tags else STRIPS))
+        if max(start + size for start, size in zip(starts, sizes, strict=True)) > len(data):
+            raise ShapewrightError(f"Cannot read {path}: it is cut off.")
         if PIXEL_SCALE not in tags:
             return None
         listed = tags.get(GEO_KEYS, ())[4:]
@@ -49,9 +59,7 @@ def geo_tags(path: str, data: bytes) -> GeoTags | None:
             METRES_IN[keys.get(VERTICAL_UNITS, 9001)],
         )
     except (struct.error, LookupError, ValueError):
-        raise ShapewrightError(
-            f"{path} is cut off, or has GeoTIFF tags that make no sense."
-        ) from None
+        raise ShapewrightError(f"{path} is cut off, or is not a TIFF.") from None
 
 
 def _first_directory(data: bytes) -> dict[int, Any]:
@@ -65,7 +73,7 @@ def _first_directory(data: bytes) -> dict[int, Any]:
     for index in range(count):
         entry = start + struct.calcsize(order + counter) + index * (4 + 2 * size)
         tag, field_type, length, far = struct.unpack_from(f"{order}HH2{place}", data, entry)
-        if tag in (BITS, SAMPLE_FORMAT, PIXEL_SCALE, TIE_POINT, GEO_KEYS, NO_DATA):
+        if tag in WANTED:
             layout = f"{order}{length}{FIELD_TYPES[field_type]}"
             is_inline = struct.calcsize(layout) <= size
             tags[tag] = struct.unpack_from(layout, data, entry + 4 + size if is_inline else far)
