@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ...core.layer_names import COLOUR, UV
@@ -22,7 +23,8 @@ def write_whole(data: Any, mesh: Mesh, record: Record) -> None:
         _write_geometry(data, mesh, record)
         write_layers(data, mesh.layers, record, overwrite=True)
         if not (mesh.smooth if smooth is None else smooth):
-            data.shade_flat()
+            # Mesh.shade_flat is a Python loop over the faces.
+            attributes.write(data, "sharp_face", "FACE", np.ones(len(data.polygons), bool))
     record.topology, record.smooth = mesh.topology.key, mesh.smooth
     record.counts = attributes.counts(data)
     data.update()
