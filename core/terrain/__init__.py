@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 USUAL_RESOLUTION, USUAL_BLOCKS = 513, 97
 USUAL_SIZE = 1000.0
-USUAL_STEEPNESS = 0.18  # height over size
+USUAL_STEEPNESS = 0.22  # height over size
 USUAL_EROSION = 0.5
 MOST_RESOLUTION, MOST_BLOCKS, MOST_TILES = 8193, 1025, 100_000
 MOST_SWEPT_TILES = 256
@@ -85,9 +85,9 @@ class Terrain(Settings):
         unset=f"{USUAL_SIZE:,.0f} m, or the source's own",
     )
     height: float | None = setting(
-        Number(180, 0, 1e6, "m", (0, 5000)),
+        Number(220, 0, 1e6, "m", (0, 5000)),
         "From the lowest point to the highest",
-        unset="18% of the size, or in true proportion for a source in metres",
+        unset="22% of the size, or in true proportion for a source in metres",
     )
     sea_level: float | None = setting(
         COORDINATE,
@@ -113,7 +113,9 @@ class Terrain(Settings):
     )
     roughness: float = _shape(fraction(0.5), "How strong the fine detail is", when=_generated)
     ridges: float = _shape(fraction(0), "Folds the hills into long crests", when=_generated)
-    plateau: float = _shape(fraction(0), "Levels off the high ground")
+    plateau: float = _shape(
+        fraction(0), "The share of the land that is levelled off, from the top down"
+    )
     terraces: int = _shape(Integer(0, 0, 256, slider=(0, 24)), "Steps from the foot to the top")
     wrap: bool = _shape(Flag(False), "Opposite edges match, so the land repeats", when=_generated)
     blocks: bool = _shape(Flag(False), "Build the land from cubes, as one solid")
@@ -133,6 +135,11 @@ class Terrain(Settings):
         unset=f"{USUAL_EROSION}, or 0 for a source",
     )
     deposition: float = _erosion(fraction(0.5), "How much sediment fills valleys and builds fans")
+    base_level: float = _erosion(
+        Number(0.5, 0, 0.9),
+        "The share of the height that rivers run down to. Land below it is left as sea floor",
+        when=lambda terrain: not terrain.source and terrain.falloff == "none",
+    )
     rain_mask: str = _erosion(File(), "A picture over the world: rain falls where it is white")
     hardness_mask: str = _erosion(File(), "A picture over the world: white never wears")
 
@@ -153,7 +160,7 @@ class Terrain(Settings):
         fraction(0.55), "Where grass gives way to rock, as a share of the land"
     )
     snow_line: float = _band(fraction(0.72), "Where snow begins, as a share of the land")
-    cliff_angle: float = _band(Number(44, 1, 89, "°"), "Slopes steeper than this are bare rock")
+    cliff_angle: float = _band(Number(49, 1, 89, "°"), "Slopes steeper than this are bare rock")
     strata: float = _band(fraction(0.1), "How strongly the rock is layered")
 
     sea_colour: tuple[float, ...] = _colour((0.008, 0.06, 0.13), "Colour of deep water", "Sea")

@@ -54,8 +54,9 @@ def _cover(bands: Bands) -> Floats:
         _ramp(angle - 16 * (wet - 0.25), bands.cliff_angle, 7),
         _ramp(up + 0.3 * lean - 0.3 * (wet - 0.25), _line(bands.rock_line), 0.1),
     )
-    clings = 1 - _ramp(angle - 22 * (wet - 0.25), bands.cliff_angle + 9, 6)
-    snow = _ramp(up - 0.2 * lean + 0.16 * (wet - 0.25), _line(bands.snow_line), 0.04) * clings
+    clings = 1 - _ramp(angle - 22 * (wet - 0.25), bands.cliff_angle + 7, 6)
+    couloir = 0.2 * (wet - 0.25) * (lean + 0.3).clip(0, 1)
+    snow = _ramp(up - 0.06 * lean + couloir, _line(bands.snow_line), 0.04) * clings
     soil = (1 - rock) * (1 - snow)
     return np.concatenate([soil * (1 - inland), soil * inland, rock * (1 - snow), snow], axis=-1)
 

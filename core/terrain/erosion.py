@@ -24,8 +24,8 @@ MARGIN = 8  # cells round each level, which hide that its border never wears dow
 SPARE = 20  # more of them on the coarsest level
 # By level: the steps, how fast rivers cut in each, and the share of a lake that silts up.
 SCHEDULE = {
-    5: (20, 0.16, 0.03),
-    6: (8, 0.18, 0.05),
+    5: (20, 0.1, 0.03),
+    6: (8, 0.15, 0.05),
     7: (4, 0.16, 0.3),
     8: (3, 0.18, 0.5),
     9: (2, 0.22, 0.8),
@@ -87,7 +87,7 @@ def _next_level(
     coarse: Eroded | None, land_at: LandAt, cells: tuple[int, int], level: int, weather: Weather
 ) -> Steps[Eroded]:
     # Rivers near a border have a short way to fall, which would leave the land domed.
-    spare = SPARE if coarse is None and weather.base_level is None and not weather.surveyed else 0
+    spare = SPARE if coarse is None and not weather.surveyed else 0
     margin = MARGIN + spare
     window = (range(-margin, (n << level - COARSEST) + margin + 1) for n in cells)
     raw = yield from land_at(level, *window)
@@ -98,19 +98,24 @@ def _next_level(
         rebound = (raw * np.float32(6)).clip(0, 1) * rebound  # or the shore would creep outwards
 
     steps, rate, silting = SCHEDULE[level]
-    if weather.surveyed and level < 7:
-        rate *= 0.15  # its main valleys are there already
+    if level < 7 and weather.surveyed:
+        rate *= 0.2  # its main valleys are there already
+    elif level < 7 and sea is None:
+        rate *= 1.7  # its rivers have far to go
     rates = _softness(land.sediment) * np.float32(rate * weather.strength * 2)
     if weather.hardness is not None:
         rates *= 1 - _over(weather.hardness, raw.shape, margin)
     rain = np.ones_like(raw) if weather.rain is None else _over(weather.rain, raw.shape, margin)
     for step in range(steps):
         before, key = land.heights, weather.seed * 1024 + level * 32 + step
-        land.heights, rained_on = yield from stage(
-            incise(before, rates, rain, weather.aspect, key, sea, silting),
+        # Rivers run down to the sea's surface, not to its floor.
+        surface = before if sea is None else np.maximum(before, np.float32(weather.base_level))
+        cut, rained_on = yield from stage(
+            incise(surface, rates, rain, weather.aspect, key, sea, silting),
             step / steps,
             (step + 1) / steps,
         )
+        land.heights = before + (cut - surface)
         land.catchment = rained_on * np.float32(4.0**-level)
         yield (step + 1) / steps
         slump(land.heights, TALUS / 2**level)

@@ -53,8 +53,9 @@ def shape_land(terrain: Terrain) -> Steps[Land]:
 
     surround = yield from stage(_cut(world.window, world.cells, cells, rows, columns), 0.9, 1)
     spacing = world.extent[0] / cells[1], world.extent[1] / cells[0]
+    rim = _plateau_rim(terrain, world)
     for band in chunks(len(surround), 100_000 // len(columns)):
-        surround[band] = _in_metres(surround[band], terrain, world)
+        surround[band] = _in_metres(surround[band], terrain, world, rim)
         yield 1.0
     if terrain.blocks:
         stacks = levels(surround, min(spacing))
@@ -116,23 +117,37 @@ def _between(
     return grid
 
 
-def _in_metres(values: Floats, terrain: Terrain, world: World) -> Floats:
+def _foot(terrain: Terrain, world: World) -> float:
+    return world.extremes[0] if terrain.source else world.zero
+
+
+def _plateau_rim(terrain: Terrain, world: World) -> float:
+    """The height, from 0 to 1, above which the share `plateau` of the land lies."""
+    if not terrain.plateau:
+        return 1
+    foot, values = _foot(terrain, world), np.sort(world.overview(), axis=None)
+    if not len(land := values[values > np.float32(foot)]):
+        return 1
+    rim = float(land[int((1 - terrain.plateau) * (len(land) - 1))])
+    return (rim - foot) / (world.extremes[1] - foot)
+
+
+def _in_metres(values: Floats, terrain: Terrain, world: World, rim: float) -> Floats:
     low, high = world.extremes
     if world.unseen:
         values = values.clip(low - world.unseen, high + world.unseen)
     if (terrain.plateau or terrain.terraces) and high > low:
-        foot = low if terrain.source else world.zero
+        foot = _foot(terrain, world)
         up = (values - np.float32(foot)) / np.float32(high - foot)
-        shaped = _stepped(up.clip(0, 1), terrain.plateau, terrain.terraces)
+        shaped = _stepped(up.clip(0, 1), rim, terrain.terraces)
         values = values + (shaped - up.clip(0, 1)) * np.float32(high - foot)
     return (values - np.float32(world.zero)) * np.float32(world.scale)
 
 
-def _stepped(up: Floats, plateau: float, terraces: int) -> Floats:
+def _stepped(up: Floats, rim: float, terraces: int) -> Floats:
     """Reshape heights of 0 to 1, keeping both ends and their order."""
-    if plateau:
-        rim = np.float32(1 - 0.8 * plateau)
-        tilt = np.float32(0.05)
+    if rim < 1:
+        tilt = 0.05
         up = (np.minimum(up, rim) + tilt * np.maximum(up - rim, 0)) / (rim + tilt * (1 - rim))
     if terraces:
         steps = up * np.float32(terraces)

@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import images
 from ..mesh import Floats
-from ..steps import Steps
+from ..steps import Steps, chunks, finish
 from . import USUAL_SIZE, USUAL_STEEPNESS, Terrain
 from .drainage import drain
 from .erosion import COARSEST, LAST_ROUTED, LEAST_LEVEL, MARGIN, Eroded, Weather, erode
@@ -18,7 +18,7 @@ from .relief import Relief
 from .sources import Elevation, read_elevation
 
 # Rivers cut to just below the shore, which drowns their mouths into bays.
-BASE_LEVEL = -0.012
+RIVER_MOUTHS = -0.03
 # Editing these never erodes again.
 SCALE_AND_CUT = {"size", "height", "resolution", "tiles", "tile", "terraces", "plateau"}
 MESHING = {"solid", "base_thickness", "blocks"}
@@ -33,6 +33,7 @@ class World:
     cells: tuple[int, int]  # rows, columns
     window: Window  # gives any part of the lattice, and may be asked for a little more
     extremes: tuple[float, float]
+    overview: Callable[[], Floats]  # a few thousand values, from all over
     unseen: float = 0  # how far values may lie past the extremes
     marks: dict[str, Floats] = field(default_factory=dict)
     zero: float = 0
@@ -73,6 +74,7 @@ def generated(terrain: Terrain, cells: int) -> Steps[World]:
             (2**level, 2**level),
             lambda rows, columns: relief.at(level, rows, columns),
             relief.extremes,
+            lambda: finish(relief.at(6, range(65), range(65))),
             relief.unseen_detail(),
         )
     size = terrain.size or USUAL_SIZE
@@ -83,15 +85,29 @@ def generated(terrain: Terrain, cells: int) -> Steps[World]:
 
 
 def _eroded_relief(terrain: Terrain, relief: Relief, level: int) -> Steps[World]:
-    base_level = None if terrain.falloff == "none" else BASE_LEVEL
-    weather = _weather(terrain, base_level=base_level, wrap=terrain.wrap)
-    land = yield from erode(relief.at, (2**COARSEST, 2**COARSEST), level, weather)
-    heights, marks = land.heights, _marks(land, weather, 1)
+    shore = np.float32(terrain.base_level if terrain.falloff == "none" else 0)
+    has_sea = terrain.falloff != "none" or shore > 0
+
+    def land_at(level: int, rows: range, columns: range) -> Steps[Floats]:
+        return ((yield from relief.at(level, rows, columns)) - shore) / (1 - shore)
+
+    mouths = RIVER_MOUTHS * (1 if shore else 2.2)
+    weather = _weather(terrain, base_level=mouths if has_sea else None, wrap=terrain.wrap)
+    land = yield from erode(land_at, (2**COARSEST, 2**COARSEST), level, weather)
+    heights, stretch = land.heights, np.float32(1)
+    if shore:
+        # Land and sea floor each regain their range, so the shore stays at its share of the height.
+        inner = _inner(heights)
+        stretch = (1 - shore) / max(inner.max(), np.float32(0.01))
+        sinking = shore / max(-inner.min(), np.float32(0.01))
+        for band in chunks(len(heights), 100_000 // heights.shape[1]):
+            heights[band] = heights[band] * np.where(heights[band] > 0, stretch, sinking) + shore
+        yield 1.0
     if (share := _exposure(weather, heights.shape)) is not None:
         whole = range(-MARGIN, 2**level + MARGIN + 1)
         raw = yield from relief.at(level, whole, whole)
         heights = raw + (heights - raw) * share
-    return _stored(heights, MARGIN, marks)
+    return _stored(heights, MARGIN, _marks(land, weather, float(stretch)))
 
 
 def imported(terrain: Terrain) -> Steps[World]:
@@ -214,4 +230,5 @@ def _stored(grid: Floats, margin: int, marks: dict[str, Floats]) -> World:
 
     inner = grid[margin:-margin, margin:-margin]
     cells = len(inner) - 1, inner.shape[1] - 1
-    return World(cells, window, (float(inner.min()), float(inner.max())), marks=marks)
+    extremes = float(inner.min()), float(inner.max())
+    return World(cells, window, extremes, lambda: resampled(inner, 65, 65), marks=marks)

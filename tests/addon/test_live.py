@@ -108,7 +108,7 @@ def test_edit_mode_and_wrong_objects_are_refused():
 
 def test_panel_edits_rebuild():
     obj = sw.add(sw.Terrain())
-    assert obj.shapewright.terrain.height == 180
+    assert obj.shapewright.terrain.height == 220
     obj.shapewright.terrain.resolution = 9
     assert len(obj.data.vertices) == 81
     tube = sw.add(sw.Bezier())

@@ -65,7 +65,7 @@ def test_coarse_lattice_leaves_no_creases():
 
 
 def test_mesh_has_the_size_the_bands_and_the_attributes():
-    land = sw.Terrain(seed=7, resolution=257, size=800, height=90, sea_level=10)
+    land = sw.Terrain(seed=7, resolution=257, size=800, height=90, sea_level=10, base_level=0)
     mesh = land.mesh()
     surface = assert_clean_surface(mesh)
     assert surface.extents == pytest.approx((800, 800, 90))

@@ -1,0 +1,134 @@
+import itertools
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import bpy
+import fastscapelib
+import node_peers
+import numpy as np
+from timing import Row, alone, beside, evaluated, fresh_scene, in_new_process
+
+import shapewright as sw
+from shapewright.addon.nodes import groups
+from shapewright.addon.scene import live
+from shapewright.core.steps import finish
+from shapewright.core.terrain.processes import incise
+
+NODES = "Geometry Nodes terrain"
+seeds = itertools.count(100)
+
+
+def _uneroded(side: int) -> Iterator[Row]:
+    job, has_target = f"Terrain without erosion, {side}²", side == 1025
+    yield beside(
+        f"{job}, operator",
+        lambda: bpy.ops.shapewright.add_terrain(seed=next(seeds), resolution=side, erosion=0),
+        NODES,
+        partial(node_peers.add, "terrain", side),
+        "2×" if has_target else "",
+        before=fresh_scene,
+    )
+    ours, theirs = sw.add(sw.Terrain(resolution=side, erosion=0)), node_peers.add("terrain", side)
+    yield beside(
+        f"{job}, new seed in the panel",
+        lambda: setattr(ours.shapewright.terrain, "seed", next(seeds)),
+        NODES,
+        lambda: groups.modifier(theirs, node_peers.node_group("terrain"), {"Seed": next(seeds)}),
+        "4×" if has_target else "",
+    )
+    fresh_scene()
+
+
+def _fastscape_step(heights: np.ndarray) -> Callable[[], None]:
+    grid = fastscapelib.RasterGrid.from_length(
+        heights.shape, (1000, 1000), fastscapelib.NodeStatus.FIXED_VALUE
+    )
+    routing = [fastscapelib.SingleFlowRouter(), fastscapelib.MSTSinkResolver()]
+    graph = fastscapelib.FlowGraph(grid, routing)
+    eroder = fastscapelib.SPLEroder(graph, k_coef=2e-4, area_exp=0.5, slope_exp=1)
+    elevation, area = heights.astype(float), np.empty(heights.shape)
+
+    def step() -> None:
+        graph.update_routes(elevation)
+        graph.accumulate(area, 1.0)
+        eroder.erode(elevation, area, 500)
+
+    return step
+
+
+def _erosion() -> Iterator[Row]:
+    for side in (257, 1025):
+        heights = sw.Terrain(seed=9, resolution=side, erosion=0).heights()
+        rain, peer = np.ones_like(heights), _fastscape_step(heights)
+        step = partial(incise, heights, rain / 10, rain, 1, 0, None, 0.8)
+        job, target = f"One erosion step with pits, {side}²", "2×" if side == 1025 else ""
+        yield beside(job, lambda step=step: finish(step()), "fastscapelib", peer, target)
+    yield beside(
+        "All of the default erosion, 1025²",
+        lambda: sw.Terrain(seed=next(seeds), resolution=1025).heights(),
+        "Four fastscapelib steps",
+        lambda: [peer() for _ in range(4)],
+        "1×",
+        runs=3,
+    )
+
+
+def _longest_pause(obj: bpy.types.Object) -> float:
+    """The longest stretch of an edit that the interface cannot interrupt, in ms."""
+    settings = sw.settings(obj).replace(seed=next(seeds))
+    times = [time.perf_counter()]
+
+    def watched() -> Iterator[float]:
+        mesh = yield from live.plan(obj, settings)
+        yield 1
+        live.commit(obj, settings, mesh)
+        evaluated()
+
+    times += [time.perf_counter() for _ in watched()]
+    return 1000 * float(np.diff([*times, time.perf_counter()]).max())
+
+
+def _editing() -> Iterator[Row]:
+    for preset in ("island", "alps"):
+        obj = sw.add(sw.Terrain.preset(preset))
+        panel, job = obj.shapewright.terrain, f"Eroded {preset}, 513²"
+        new_seed = partial(lambda panel: setattr(panel, "seed", next(seeds)), panel)
+        yield alone(f"{job}, new seed in the panel", new_seed, "under 500 ms")
+    pause = float(np.median([_longest_pause(obj) for _ in range(5)]))
+    yield Row(f"{job}, longest pause of the interface", pause, target="under 100 ms")
+    yield alone(f"{job}, new sea level", lambda: sw.update(obj, sea_level=next(seeds) % 50))
+
+
+def _large() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        command = "from shapewright.addon.headless.cli import main\nassert not main({!r}.split())"
+        for job, code, targets in (
+            (
+                "Eroded 4097² heightmap, command line",
+                command.format(f"terrain --resolution 4097 -o {folder}/a.png"),
+                ("under 25 s", "under 3 GB"),
+            ),
+            (
+                "Eroded 8193² heightmap, command line",
+                command.format(f"terrain --resolution 8193 -o {folder}/a.r16"),
+                ("", ""),
+            ),
+            (
+                "Eroded 4097² mesh in the scene, Python",
+                "sw.add(sw.Terrain(resolution=4097))",
+                ("", "under 5 GB"),
+            ),
+        ):
+            seconds, gigabytes = in_new_process(code)
+            yield Row(job, seconds, target=targets[0], unit="s")
+            yield Row("The same, peak memory", gigabytes, target=targets[1], unit="GB")
+
+
+def rows() -> Iterator[Row]:
+    for side in (129, 1025, 2049):
+        yield from _uneroded(side)
+    yield from _erosion()
+    yield from _editing()
+    yield from _large()
