@@ -4,6 +4,10 @@ Unlike a stream, a hash gives the same value for the same place whatever else is
 every version of numpy.
 """
 
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import takewhile
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -23,7 +27,16 @@ def hashed(*coordinates: ArrayLike) -> NDArray[np.uint32]:
 
     Put the largest array last. Values that differ in the last coordinate alone never collide.
     """
-    bits = np.full(1, 0x9E3779B9, np.uint32)
+    leading = tuple(takewhile(lambda each: isinstance(each, int), coordinates))
+    return _stirred(_start(leading).copy(), coordinates[len(leading) :])
+
+
+@lru_cache(maxsize=256)  # mixing one number takes numpy as long as mixing thousands
+def _start(numbers: tuple[ArrayLike, ...]) -> NDArray[np.uint32]:
+    return _stirred(np.full(1, 0x9E3779B9, np.uint32), numbers)
+
+
+def _stirred(bits: NDArray[np.uint32], coordinates: Sequence[ArrayLike]) -> NDArray[np.uint32]:
     for coordinate in coordinates:
         bits = _mix(bits + _mix(np.atleast_1d(coordinate).astype(np.uint32) + np.uint32(1)))
     return bits

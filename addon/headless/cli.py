@@ -2,18 +2,21 @@
 
 import argparse
 import re
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from ...core.errors import ShapewrightError, unknown
 from ...core.kinds import KINDS
 from ...core.settings import Setting, Settings
 from ...core.specs import File, Flag, Rows, as_text
+from . import batch, workers
 from .export import PRINT_SIZE
 from .recipes import read_recipe
 from .subject import Placement, Subject
-from .tasks import RENDER_SAMPLES, RENDER_SIZE, Picture, Task, run
+from .tasks import RENDER_SAMPLES, RENDER_SIZE, Picture, Task, check, run
 
 USER_ERROR = 2
 OUTPUT_FLAGS = {
@@ -61,30 +64,37 @@ class Parser(argparse.ArgumentParser):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
-        for line in run(_tasks(list(sys.argv[1:] if arguments is None else arguments))):
-            print(line)
+        with _stopping_cleanly():
+            return _obey(list(sys.argv[1:] if arguments is None else arguments))
     except ShapewrightError as error:
         print(f"shapewright: {error}", file=sys.stderr)
         return USER_ERROR
     except SystemExit as stop:  # from --help
         return int(stop.code or 0)
     except KeyboardInterrupt:
-        print("shapewright: Stopped. No file was changed.", file=sys.stderr)
+        print("shapewright: Stopped. No file is half-written.", file=sys.stderr)
         return 130
-    return 0
 
 
-def _tasks(arguments: list[str]) -> list[Task]:
+@contextmanager
+def _stopping_cleanly() -> Iterator[None]:
+    """Treat a request to end like Ctrl-C, so that unfinished files are cleared away."""
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual or signal.SIG_DFL)
+
+
+def _obey(arguments: list[str]) -> int:
     if not arguments or arguments[0] in ("-h", "--help"):
         print(_overview())
         raise SystemExit(0 if arguments else USER_ERROR)
     command = arguments[0].lower()
     if command == "run":
-        parser = Parser(prog="shapewright run", description="Build the objects of a TOML recipe.")
-        parser.add_argument("recipe", help="the recipe's file")
-        _add_output_flags(parser)
-        given = parser.parse(arguments[1:])
-        return read_recipe(given["recipe"], _task([], given))
+        return _run_recipe(arguments[1:])
+    if command == workers.COMMAND:
+        return workers.serve()
     if command not in KINDS:
         raise unknown("command", arguments[0], (*KINDS, "run"))
 
@@ -94,7 +104,28 @@ def _tasks(arguments: list[str]) -> list[Task]:
         name: _value(each, given[name]) for name, each in kind.declared.items() if name in given
     }
     settings = kind.preset(given["preset"], **values) if given["preset"] else kind(**values)
-    return [_task([Subject(settings, Placement())], given)]
+    task = _task([Subject(settings, Placement())], given)
+    check([task])
+    print(batch.written(task, run(task)))
+    return 0
+
+
+def _run_recipe(arguments: list[str]) -> int:
+    parser = Parser(prog="shapewright run", description="Build the objects of a TOML recipe.")
+    parser.add_argument("recipe", help="the recipe's file")
+    _add_output_flags(parser)
+    group = parser.add_argument_group("batches")
+    parser.add_setting(group, "jobs", batch.JOBS)
+    group.add_argument("--scheduler", metavar="ADDRESS", help="Run the jobs on a Dask cluster")
+    group.add_argument("--force", action="store_true", help="Write finished outputs again too")
+    given = parser.parse(arguments)
+    if "jobs" in given and given["scheduler"]:
+        raise ShapewrightError("Give --jobs or --scheduler, not both.")
+    processes = batch.JOBS.check("jobs", _value(batch.JOBS, given.get("jobs", "1")))
+    tasks = read_recipe(given["recipe"], _task([], given))
+    check(tasks)
+    failed = batch.run_all(tasks, processes, given["scheduler"], given["force"])
+    return USER_ERROR if failed else 0
 
 
 def _overview() -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...core.errors import ShapewrightError
 from ...core.settings import Setting
-from ...core.specs import File, Number
+from ...core.specs import Number
 from .formats import Format, Request, format_of
 from .staging import Staging, writing
 from .subject import SceneSubject, Subject
@@ -36,20 +36,14 @@ def prepare(
     print_size = PRINT_SIZE.check("print_size", print_size)
     if print_size and not any(target.lower().endswith(".stl") for target in targets):
         raise ShapewrightError("print_size applies to .stl files, and none is being written.")
-    sources = {
-        os.path.realpath(getattr(subject.settings, name))
-        for subject in subjects
-        if subject.kind
-        for name, setting in subject.kind.declared.items()
-        if isinstance(setting.spec, File)
-    }
+    sources = {path for subject in subjects for path in subject.sources()}
     outputs = []
     for target in targets:
         chosen = format_of(target, subjects)
         if os.path.realpath(target) in sources:
             raise ShapewrightError(f"Cannot write {target}: it is the source that is being read.")
         outputs.append(
-            Output(target, chosen, Request(subjects, staging.path_for(target), print_size))
+            Output(target, chosen, Request(subjects, staging.path_for(target), target, print_size))
         )
     return outputs
 

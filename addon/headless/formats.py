@@ -17,6 +17,7 @@ from .subject import Subject
 class Request:
     subjects: Sequence[Subject]
     path: str  # where to write, for now
+    target: str  # where the file will end up
     print_size: float | None = None
 
     def objects(self) -> list[Any]:
@@ -59,6 +60,12 @@ def _report(request: Request) -> None:
         file.write("\n")
 
 
+def _recipe(request: Request) -> str:
+    from .recipe_writer import write_recipe
+
+    return write_recipe(request)
+
+
 FORMATS = {
     ".glb": Format("glTF Binary", _by_blender("gltf")),
     ".gltf": Format("glTF", _by_blender("gltf")),
@@ -68,6 +75,7 @@ FORMATS = {
     ".fbx": Format("FBX", _by_blender("fbx")),
     ".blend": Format("Copy of This File", _by_blender("blend")),
     ".json": Format("Report", _report),
+    ".toml": Format("Recipe", _recipe),
 }
 
 

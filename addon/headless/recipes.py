@@ -25,7 +25,7 @@ OUTPUT_KEYS = ("outputs", "render", "render_size", "render_samples", "print_size
 PLACEMENT = {
     "location": Setting(Vector((0, 0, 0)), "Where the object stands"),
     "rotation": Setting(Vector((0, 0, 0), each=Number(0, -3600, 3600)), "Degrees about each axis"),
-    "scale": Setting(Vector((1, 1, 1), each=Number(1, 1e-6, 1e6)), "One factor, or three"),
+    "scale": Setting(Vector((1, 1, 1), each=Number(1, -1e6, 1e6)), "One factor, or three"),
 }
 SWEEP_END = Setting(Integer(0, -(2**31), 2**31 - 1), "One end of a sweep")
 
@@ -87,8 +87,18 @@ def _object_tasks(kind: type[Settings], table: Any, folder: str, in_scene: bool)
     place = {key: each.check(key, table.get(key, each.default)) for key, each in PLACEMENT.items()}
     placement = Placement(str(table.get("name", "")), **place)
 
+    if 0 in placement.scale:
+        raise ShapewrightError("scale must not be zero.")
+
+    def settings_with(swept: Mapping[str, Any]) -> Settings:
+        values = {name: table[name] for name in kind.declared if name in table} | dict(swept)
+        for name, value in values.items():
+            if isinstance(kind.declared[name].spec, File) and value != "":
+                values[name] = _path(name, value, folder)
+        return kind.preset(table["preset"], **values) if "preset" in table else kind(**values)
+
     sweep = {
-        name: _swept(name, each)
+        name: settings_with({}).every(name) if each == "all" else _swept(name, each)
         for name, each in _known(table.get("sweep", {}), kind.declared).items()
     }
     if sweep and in_scene:
@@ -97,12 +107,7 @@ def _object_tasks(kind: type[Settings], table: Any, folder: str, in_scene: bool)
         raise ShapewrightError(f"A sweep may make at most {MOST_SWEPT:,} objects.")
     tasks = []
     for combination in itertools.product(*sweep.values()):
-        values = {name: table[name] for name in kind.declared if name in table}
-        values |= dict(zip(sweep, combination, strict=True))
-        for name, value in values.items():
-            if isinstance(kind.declared[name].spec, File) and value != "":
-                values[name] = _path(name, value, folder)
-        settings = kind.preset(table["preset"], **values) if "preset" in table else kind(**values)
+        settings = settings_with(dict(zip(sweep, combination, strict=True)))
         tasks.append(_task([Subject(settings, placement)], table, folder, settings.values()))
     return tasks
 
@@ -115,7 +120,9 @@ def _swept(name: str, values: Any) -> Any:
         )
         values = range(first, last + 1)
     if not isinstance(values, list | range) or not values:
-        raise ShapewrightError(f"sweep.{name} must be a list of values, or {{ from = 1, to = 9 }}.")
+        raise ShapewrightError(
+            f'sweep.{name} must be a list of values, {{ from = 1, to = 9 }} or "all".'
+        )
     return values
 
 
@@ -140,21 +147,28 @@ def _task(
 
 
 def _filled(template: str, values: Mapping[str, Any]) -> str:
-    """Put settings in place of {names}; {seed:04} pads with zeros. A value stays one file name."""
+    """Put settings in place of {names}. A value stays one file name.
+
+    {seed:04} pads with zeros, and {tile[0]} takes one part of a vector.
+    """
 
     def value_of(field: re.Match[str]) -> str:
         name = spelled(field[1])
         if name not in values:
             raise unknown("name in braces", field[1], values)
         value = values[name]
+        if field[2]:
+            if not isinstance(value, tuple) or int(field[2]) >= len(value):
+                raise ShapewrightError(f"{name} has no part {field[2]}.")
+            value = value[int(field[2])]
         text = (
             os.path.splitext(os.path.basename(value))[0]
             if isinstance(value, str)
             else as_text(value)
         )
-        return text.replace(",", "_").zfill(int(field[2] or 0))
+        return text.replace(",", "_").zfill(int(field[3] or 0))
 
-    return re.sub(r"\{([^{}]*?)(?::(0\d)d?)?\}", value_of, template)
+    return re.sub(r"\{([^{}]*?)(?:\[(\d)\])?(?::(0\d)d?)?\}", value_of, template)
 
 
 def _path(key: str, value: Any, folder: str) -> str:

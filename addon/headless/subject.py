@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ...core.settings import Settings
+from ...core.specs import File
 
 if TYPE_CHECKING:
     from ...core.mesh import Facts, Mesh
@@ -53,10 +55,15 @@ class Subject:
     def facts(self) -> Facts:
         return (None if "mesh" in vars(self) else self.settings.report()) or self.mesh.report()
 
-    def leave_scene(self, forget: bool) -> None:
-        """Take the object out again and, to keep a batch's memory flat, `forget` the mesh."""
-        if forget:
-            vars(self).pop("mesh", None)
+    def sources(self) -> list[str]:
+        """The files that its settings name."""
+        declared = self.kind.declared if self.kind else {}
+        names = (name for name, each in declared.items() if isinstance(each.spec, File))
+        return [os.path.realpath(path) for name in names if (path := getattr(self.settings, name))]
+
+    def leave_scene(self) -> None:
+        """Take the object out again and forget the mesh, which keeps a batch's memory flat."""
+        vars(self).pop("mesh", None)
         if "obj" in vars(self):
             from . import workshop
 

@@ -1,18 +1,21 @@
-"""Carry out what a command or a recipe asks for."""
+"""Carry out one job of a command or a recipe."""
 
 import os
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from ...core.errors import ShapewrightError, unknown
+from ...core.files import require_file
+from ...core.kinds import KINDS
 from ...core.settings import Setting
 from ...core.specs import Integer, Vector
 from .export import Output, prepare
 from .staging import Staging, writing
-from .subject import Subject
+from .subject import Placement, Subject
 
 RENDER_SIZE = Setting(
     Vector((1280, 800), "width, height", Integer(0, 16, 8192)), "The picture's size in pixels"
@@ -47,9 +50,37 @@ class Task:
     def targets(self) -> list[str]:
         return [*self.outputs, self.picture.path] if self.picture.path else list(self.outputs)
 
+    def plain(self) -> dict[str, Any]:
+        """As JSON holds it, for another process. Paths are absolute."""
+        return {
+            "subjects": [
+                [each.settings.kind, each.settings.plain(), vars(each.placement)]
+                for each in self.subjects
+            ],
+            "outputs": [os.path.abspath(each) for each in self.outputs],
+            "picture": vars(self.picture)
+            | {"path": self.picture.path and os.path.abspath(self.picture.path)},
+            "print_size": self.print_size,
+        }
 
-def run(tasks: Sequence[Task]) -> list[str]:
-    """Write every file or none, and return a line about each."""
+    @staticmethod
+    def of(plain: dict[str, Any]) -> "Task":
+        subjects = [
+            Subject(KINDS[kind](**values), Placement(**place))
+            for kind, values, place in plain["subjects"]
+        ]
+        return Task(subjects, plain["outputs"], Picture(**plain["picture"]), plain["print_size"])
+
+
+@dataclass(frozen=True)
+class Outcome:
+    notes: list[str] = field(default_factory=list)  # one for each of the task's targets
+    files: list[str] = field(default_factory=list)  # with tiles and an exporter's own files
+    error: str = ""
+
+
+def check(tasks: Sequence[Task]) -> None:
+    """Refuse all that can be told to be wrong before anything is built."""
     places = Counter(os.path.realpath(target) for task in tasks for target in task.targets)
     if not places:
         raise ShapewrightError("Nothing to write: name a file with -o, --render or `outputs`.")
@@ -58,23 +89,33 @@ def run(tasks: Sequence[Task]) -> list[str]:
             raise ShapewrightError(
                 f"{place} would be written {count} times. Give each its own name."
             )
-
-    uses = Counter(subject for task in tasks for subject in task.subjects)
-    lines = []
+    sources = {path for task in tasks for each in task.subjects for path in each.sources()}
+    for source in sources:
+        require_file(source, sys.maxsize)
+        if source in places:
+            raise ShapewrightError(f"Cannot write {source}: it is a source that is being read.")
     with Staging() as staging:
-        prepared = [
-            prepare(task.subjects, task.outputs, task.print_size, staging) for task in tasks
-        ]
-        for task in (task for task in tasks if task.picture.path):
-            task.picture.file_format()
-            staging.path_for(task.picture.path)
-        for task, outputs in zip(tasks, prepared, strict=True):
-            with _silence():
-                lines += _carry_out(task, outputs, staging)
-            for subject in task.subjects:
-                uses[subject] -= 1
-                subject.leave_scene(forget=not uses[subject])
-    return lines
+        for task in tasks:
+            _prepared(task, staging)
+
+
+def run(task: Task) -> Outcome:
+    """Write every one of the task's files, or none."""
+    with ExitStack() as stack:
+        staging = stack.enter_context(Staging())
+        outputs = _prepared(task, staging)
+        stack.enter_context(_silence())
+        for subject in task.subjects:
+            stack.callback(subject.leave_scene)
+        notes = _carry_out(task, outputs, staging)
+    return Outcome(notes, staging.placed)
+
+
+def _prepared(task: Task, staging: Staging) -> list[Output]:
+    if task.picture.path:
+        task.picture.file_format()
+        staging.path_for(task.picture.path)
+    return prepare(task.subjects, task.outputs, task.print_size, staging)
 
 
 def _carry_out(task: Task, outputs: list[Output], staging: Staging) -> list[str]:
@@ -88,7 +129,7 @@ def _carry_out(task: Task, outputs: list[Output], staging: Staging) -> list[str]
                 with writing(path):
                     studio.render(made, staging.path_for(path), task.picture.file_format())
         notes = {output.target: output.write() for output in outputs}
-    return [f"Wrote {target}\n{notes.get(target) or ''}".strip() for target in task.targets]
+    return [notes.get(target) or "" for target in task.targets]
 
 
 @contextmanager

@@ -151,7 +151,32 @@ class SHAPEWRIGHT_OT_export(Action):
             viewport.redraw()
 
 
+class SHAPEWRIGHT_OT_save_recipe(Action):
+    """Write the scene's live objects as a recipe that `shapewright run` rebuilds"""
+
+    bl_idname = "shapewright.save_recipe"
+    bl_label = "Save Scene as Recipe"
+    bl_options = {"REGISTER"}
+
+    filepath: props.StringProperty(name="File", subtype="FILE_PATH")
+    check_existing: props.BoolProperty(default=True, options={"HIDDEN"})
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        name = bpy.path.clean_name(context.scene.name) + ".toml"
+        self.filepath = self.filepath or os.path.join(stored.blend_folder(), name)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def act(self, context: Any) -> None:
+        from ..headless.export import export_objects
+
+        path = bpy.path.ensure_ext(bpy.path.abspath(self.filepath), ".toml")
+        note = export_objects(list(context.scene.objects), path, None)
+        self.report({"WARNING" if note else "INFO"}, f"Wrote {path}\n{note}".strip())
+
+
 CLASSES = (
+    SHAPEWRIGHT_OT_save_recipe,
     SHAPEWRIGHT_OT_rebuild,
     SHAPEWRIGHT_OT_detach,
     SHAPEWRIGHT_OT_revert,

@@ -84,6 +84,7 @@ class SHAPEWRIGHT_PT_add(Sidebar):
         _draw_add_buttons(
             layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         )
+        layout.operator("shapewright.save_recipe", icon="FILE_TEXT")
 
 
 class SHAPEWRIGHT_PT_object(Sidebar):

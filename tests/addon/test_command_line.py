@@ -119,7 +119,7 @@ def test_recipe_paths_sweeps_and_loose_spelling():
     )
     assert run("run project/scene.toml") == 0
     assert reported("project/land.json")["highest"] == 4
-    paths = sorted(Path("project/mazes").iterdir())
+    paths = sorted(Path("project/mazes").glob("*.stl"))
     assert [path.stem for path in paths] == ["009-bfs", "009-dfs", "010-bfs", "010-dfs"]
     assert welded(paths[0].read_bytes()).extents.max() == pytest.approx(40)
     assert not bpy.data.objects

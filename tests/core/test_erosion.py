@@ -109,7 +109,8 @@ def test_levels_past_the_routed_ones_add_detail_without_seams():
     coarse, fine = (sw.Terrain(seed=2, resolution=side).heights() for side in (1025, 2049))
     assert np.abs(fine[::2, ::2] - coarse).max() < 4
     bend = np.abs(np.diff(fine, 2, axis=0)).mean(axis=1)
-    assert (bend < 1.3 * ndimage.median_filter(bend, 21)).all()
+    for rows in (bend[::2], bend[1::2]):
+        assert (rows < 1.2 * ndimage.median_filter(rows, 11)).all()
 
 
 def test_a_source_is_eroded_only_when_asked(tmp_path):

@@ -46,3 +46,10 @@ def test_example_script(blender, tmp_path):
     assert "seed=8" in blender.run("-b", "--python-exit-code", 1, "-P", script, cwd=tmp_path)
     assert (tmp_path / "island.glb").read_bytes().startswith(b"glTF")
     assert_closed(welded((tmp_path / "maze.stl").read_bytes()))
+
+
+def test_batch_starts_workers_of_the_same_blender(blender, tmp_path):
+    (tmp_path / "a.toml").write_text("[[maze]]\nsweep.seed = [1, 2]\noutputs = ['{seed}.stl']")
+    said = blender.run("-b", "-c", "shapewright", "run", "a.toml", "--jobs", 2, cwd=tmp_path)
+    assert "2 built" in said
+    assert_closed(welded((tmp_path / "2.stl").read_bytes()))

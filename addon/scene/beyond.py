@@ -1,0 +1,49 @@
+"""What an object holds beyond the settings and the placement that would rebuild it."""
+
+from typing import Any
+
+from ...core.errors import HandWorkError
+from ..nodes import TAG
+from . import handwork, stored
+from .record import Record
+
+
+def settings(obj: Any) -> list[str]:
+    if not stored.is_live(obj) or not stored.is_readable(obj):
+        is_ours = obj.parent and any(key.startswith(TAG) for key in obj.keys())  # noqa: SIM118
+        if not is_ours:
+            return ["the whole object, which is not live"]
+        return ["animation"] if _is_animated(obj) else []
+
+    record = Record.of(obj.data)
+    is_sculpted = _refuses(handwork.protect_shape, obj, record)
+    foreign = [
+        each.name
+        for each in obj.modifiers
+        if each.type != "NODES" or not (each.node_group and TAG in each.node_group)
+    ]
+    axes = obj.matrix_world.to_3x3().normalized()
+    found = {
+        "sculpting, mesh edits or shape keys": is_sculpted,
+        "painted layers, UV maps or vertex groups": _refuses(handwork.protect_layers, obj, record),
+        f"modifiers ({', '.join(foreign)})": foreign,
+        "materials of its own": any(each and TAG not in each for each in obj.data.materials),
+        "animation or constraints": _is_animated(obj),
+        "its parent": obj.parent,
+        "shear": not axes.is_orthogonal_axis_vectors,
+        "being hidden": obj.hide_render,
+        "settings that are not built yet": stored.is_behind(obj),
+    }
+    return [name for name, present in found.items() if present]
+
+
+def _is_animated(obj: Any) -> bool:
+    return bool((obj.animation_data and obj.animation_data.action) or obj.constraints)
+
+
+def _refuses(protect: Any, obj: Any, record: Record) -> bool:
+    try:
+        protect(obj, record)
+    except HandWorkError:
+        return True
+    return False
