@@ -18,17 +18,17 @@ def assign(obj: Any, paints: Sequence[Paint], record: Record) -> None:
         if index >= len(record.materials):
             if index < len(slots):
                 continue
-            slots.append(_material(paint))
+            slots.append(material_for(paint))
         elif paint.name == record.materials[index] or index >= len(slots):
             continue
         elif slots[index] and slots[index].get(TAG) == record.materials[index]:
-            slots[index] = _material(paint)
+            slots[index] = material_for(paint)
         if index == 0:
             obj.color = (*paint.colour, 1)  # what Solid shading shows beside vertex colours
     record.materials = [paint.name for paint in paints]
 
 
-def _material(paint: Paint) -> Any:
+def material_for(paint: Paint) -> Any:
     for material in bpy.data.materials:
         if material.get(TAG) == paint.name and material.library is None:
             return material
