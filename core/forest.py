@@ -60,7 +60,7 @@ class _Halving:
     above_dropped: Ints  # parents, as numbered among the kept
 
 
-class Forest:
+class Branches:
     """Halved again and again, so that a sum costs about twice the nodes, however deep they lie."""
 
     def __init__(self, parent: Ints, depth: Ints) -> None:

@@ -11,7 +11,7 @@ from functools import cache
 
 import numpy as np
 
-from ..forest import Forest, climb, towards_zero
+from ..forest import Branches, climb, towards_zero
 from ..graph import spanning_forest
 from ..hashing import hashed, noise
 from ..mesh import Bools, Floats, Ints
@@ -25,7 +25,7 @@ CHUNK, WEIGHTS = 32_768, 1 << 17
 class Drainage:
     """Flat arrays, with one value for each cell."""
 
-    forest: Forest
+    forest: Branches
     distance: Floats  # to the cell that it drains to, in cells
     spill: Floats | None  # the height at which its lake, if it lies in one, overflows
 
@@ -44,7 +44,7 @@ def drain(
         if len(pits):
             spill = yield from _join(heights, pits, receiver, root, depth)
     yield 0.0
-    return Drainage(Forest(receiver, depth), distance, spill)
+    return Drainage(Branches(receiver, depth), distance, spill)
 
 
 @cache

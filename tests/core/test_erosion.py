@@ -7,7 +7,7 @@ from scipy import ndimage, sparse
 from scipy.sparse.linalg import spsolve
 
 import shapewright as sw
-from shapewright.core.forest import Forest, climb, towards_zero
+from shapewright.core.forest import Branches, climb, towards_zero
 from shapewright.core.steps import finish
 from shapewright.core.terrain import world
 from shapewright.core.terrain.drainage import drain
@@ -33,7 +33,7 @@ def test_forest_sums_solve_the_linear_systems(seed, count, reach):
     root, depth = finish(climb(parent))
     np.testing.assert_allclose(depth, spsolve(one - up, has_parent * 1.0))
     assert not has_parent[root].any() and (root == root[parent]).all()
-    forest = Forest(parent, depth)
+    forest = Branches(parent, depth)
     np.testing.assert_allclose(forest.gathered(own), spsolve((one - up.T).tocsr(), own))
     expected = spsolve((one - sparse.diags_array(gain) @ up).tocsr(), own)
     np.testing.assert_allclose(forest.solved(own, gain * has_parent), expected)

@@ -19,7 +19,14 @@ from ...scene.record import Record
 
 
 def _shown(obj: Any) -> Any:
-    return obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+    if not (obj.modifiers or obj.data.shape_keys):
+        return obj.data
+    # A render's thread must not start an evaluation of its own.
+    is_rendering = bpy.app.is_job_running("RENDER")
+    graph = (
+        bpy.context.view_layer.depsgraph if is_rendering else bpy.context.evaluated_depsgraph_get()
+    )
+    return obj.evaluated_get(graph).data
 
 
 def scene_ground(obj: Any) -> Ground:
@@ -57,6 +64,7 @@ def scene_survey(obj: Any, terrain: Terrain) -> Survey:
     if terrain.tiles > 1:
         lowest, highest = min(lowest, facts["lowest"]), max(highest, facts["highest"])
 
+    bpy.context.view_layer.update()
     east, north, up = (abs(factor) for factor in obj.matrix_world.to_scale())
     spacing = ground.spacing[0] * east, ground.spacing[1] * north
     facts |= {
