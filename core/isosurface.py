@@ -89,7 +89,7 @@ def blocks_where(test: BoxTest, low: Floats, high: Floats, cell: float, batch: i
     side, levels = BLOCK, 1
     while np.prod(-(-span // side)) > FIRST_BOXES:
         side, levels = 2 * side, levels + 1
-    boxes = first + side * np.indices(-(-span // side)).reshape(len(low), -1).T
+    boxes = first + side * np.indices((-(-span // side)).tolist()).reshape(len(low), -1).T
     for level in range(levels):
         if level:
             side //= 2
@@ -114,7 +114,8 @@ def block_keys(blocks: Ints) -> Ints:
 
 @cache
 def _spread_bits() -> Ints:
-    return sum((np.arange(512, dtype=np.int64) >> bit & 1) << 3 * bit for bit in range(9))
+    bit = np.arange(9, dtype=np.int64)
+    return ((np.arange(512)[:, None] >> bit & 1) << 3 * bit).sum(axis=1)
 
 
 def crossing(start: Floats, end: Floats, place: Ints) -> Floats:

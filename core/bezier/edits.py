@@ -29,7 +29,7 @@ def elevated(points: ArrayLike) -> Floats:
 def halves(points: ArrayLike, t: float) -> tuple[Floats, Floats]:
     """The first and the last point of each level of interpolation make the two parts."""
     level = np.asarray(points, np.float64)
-    before, after = np.empty((2, *level.shape))
+    before, after = np.empty_like(level), np.empty_like(level)
     for index in range(len(level)):
         before[index], after[-1 - index] = level[0], level[-1]
         level = level[:-1] + t * (level[1:] - level[:-1])

@@ -50,13 +50,19 @@ def as_array(rows: Table, width: int) -> Floats:
     return np.frombuffer(unpack(rows.packed), "<f4").reshape(-1, width).astype(np.float64)
 
 
+def each_balls(count: int, colours: Table, ball_rays: Table) -> tuple[Floats, Ints]:
+    """Each ball's colour, and its own number of rays or else 0."""
+    palette = as_array(colours, 3)
+    rays = np.zeros(count, np.int64)
+    rays[: len(ball_rays)] = as_array(ball_rays, 1)[:count, 0]
+    return palette.take(np.arange(count) % len(palette), axis=0), rays
+
+
 def _balls(metaballs: Metaballs) -> tuple[Floats, Floats, Floats, Ints]:
     """The centre, signed radius, colour and number of rays of each ball that has any effect."""
     balls = as_array(metaballs.balls, 4)
     centres, radii = balls[:, :3], balls[:, 3] / metaballs.threshold
-    colours = as_array(metaballs.colours, 3).take(np.arange(len(balls)), axis=0, mode="wrap")
-    rays = np.zeros(len(balls), np.int64)
-    rays[: len(metaballs.ball_rays)] = as_array(metaballs.ball_rays, 1)[: len(balls), 0]
+    colours, rays = each_balls(len(balls), metaballs.colours, metaballs.ball_rays)
     rays = np.where(rays > 0, np.maximum(rays, 3), metaballs.rays)
     if metaballs.flat:
         centres[:, 2] = 0

@@ -98,7 +98,7 @@ class BallField:
 
     def _shading_sums(self, points: Floats, paints: Floats) -> Floats:
         """The outward gradient, the weighted colour and the weight, as (7, GROUP, groups)."""
-        sums = np.zeros((7, *points.shape[1:]), np.float32)
+        sums: Floats = np.zeros((7, *points.shape[1:]), np.float32)
         x, y, z = points
         for balls, gaps in self._gaps(x, y, z, 3 * x.size):
             weights = self.slope(np.square(gaps[0]) + np.square(gaps[1]) + np.square(gaps[2]))

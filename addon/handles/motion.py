@@ -1,0 +1,54 @@
+"""What it takes for handles that move by themselves to be right in playback and in renders."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from . import HandleExtras, family
+
+WATCH = "shapewright_watch"
+
+
+def is_moving(obj: Any, own: HandleExtras) -> bool:
+    """Whether the mesh may differ from frame to frame."""
+    return bool(family.of(obj).driven or own.source(obj))
+
+
+def watch(obj: Any) -> None:
+    """Blender leaves a disabled object unevaluated, unless a driver reads it. So one reads them."""
+    members, path = family.of(obj), f'["{WATCH}"]'
+    moving = [members.handles[index] for index in sorted(members.driven)]
+    curve = obj.animation_data and obj.animation_data.drivers.find(path)
+    if moving == ([each.targets[0].id for each in curve.driver.variables] if curve else []):
+        return
+    obj[WATCH] = 0.0
+    obj.driver_remove(path)
+    if not moving:
+        del obj[WATCH]
+        return
+    driver = obj.driver_add(path).driver
+    driver.type = "SUM"
+    for index, handle in enumerate(moving):
+        variable = driver.variables.new()
+        variable.name, variable.type = f"handle{index}", "TRANSFORMS"
+        variable.targets[0].id = handle
+
+
+def lock_interface(scene: Any) -> None:
+    """A render's thread rewrites the mesh, so the viewport must not draw it meanwhile. Once a
+    render has begun it is too late to ask."""
+    if not scene.render.use_lock_interface and scene.library is None:
+        scene.render.use_lock_interface = True
+
+
+def make_own(copy: Any, copies: Mapping[Any, Any]) -> None:
+    """Give a copy its own keyframes, and point it at the other copies, as Shift-D does."""
+    targeting = [each for each in copy.constraints if hasattr(each, "target")]
+    for constraint in targeting:
+        constraint.target = copies.get(constraint.target, constraint.target)
+    if animation := copy.animation_data:
+        if animation.action:
+            animation.action = animation.action.copy()
+        variables = (each for curve in animation.drivers for each in curve.driver.variables)
+        for target in (target for each in variables for target in each.targets):
+            if target.id in copies:
+                target.id = copies[target.id]
