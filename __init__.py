@@ -16,7 +16,9 @@ from .core.maze import Maze
 from .core.metaballs import Metaballs
 from .core.settings import Settings
 from .core.sheet import Sheet
+from .core.sky import Sky
 from .core.terrain import Terrain
+from .core.water import Water
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -33,7 +35,9 @@ __all__ = [
     "Settings",
     "ShapewrightError",
     "Sheet",
+    "Sky",
     "Terrain",
+    "Water",
     "add",
     "detach",
     "export",

@@ -6,8 +6,10 @@ from .maze import Maze
 from .metaballs import Metaballs
 from .settings import Settings
 from .sheet import Sheet
+from .sky import Sky
 from .terrain import Terrain
+from .water import Water
 
 KINDS: dict[str, type[Settings]] = {
-    kind.kind: kind for kind in (Terrain, Maze, Lathe, Metaballs, Bezier, Sheet)
+    kind.kind: kind for kind in (Terrain, Water, Sky, Maze, Lathe, Metaballs, Bezier, Sheet)
 }

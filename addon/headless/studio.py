@@ -23,6 +23,7 @@ LENS, SENSOR = 60, 36  # mm
 AZIMUTH = math.radians(24)  # east of due south, so that north is up the picture
 MARGIN = 1.1
 BACKDROP = (0.36, 0.38, 0.41, 1)
+OPEN_AIR = 50 * np.eye(3)  # what to frame where there is only sea or sky
 
 
 @dataclass
@@ -35,14 +36,21 @@ class Studio:
     undo: ExitStack
     has_floor: bool = True
 
+    @property
+    def spaces(self) -> list[Any]:
+        """The 3D viewports that a saved file opens with."""
+        areas = (area for screen in bpy.data.screens for area in screen.areas)
+        return [area.spaces.active for area in areas if area.type == "VIEW_3D"]
+
 
 @contextmanager
 def studio(objects: list[Any], picture: Picture) -> Iterator[Studio]:
     """Give the scene a camera, a sun and a sky that suit the objects."""
-    found = list(world_points(objects))
-    if not found:
+    subjects = [obj for obj in objects if not viewport.surrounds(obj)]
+    found = list(world_points(subjects))
+    if not found and subjects == objects:
         raise ShapewrightError(f"There is nothing to show: {objects[0].name} has no surface.")
-    points = np.concatenate(found)
+    points = np.concatenate(found or [OPEN_AIR])
     width, depth, height = np.ptp(points, axis=0)
     tallness = min(height / max(width, depth, 1e-9), 1)
     middle = Vector(points.mean(axis=0).tolist())
@@ -58,14 +66,12 @@ def studio(objects: list[Any], picture: Picture) -> Iterator[Studio]:
             undo.callback(bpy.data.batch_remove, [obj, obj.data])
         scene.camera, scene.world = camera, _sky()
         undo.callback(bpy.data.worlds.remove, scene.world)
-        for area in (area for screen in bpy.data.screens for area in screen.areas):
-            if area.type == "VIEW_3D":
-                space: Any = area.spaces.active
-                space.clip_start, space.clip_end = camera.data.clip_start, camera.data.clip_end
-                space.region_3d.view_location = middle
-                space.region_3d.view_distance = (middle - camera.location).length
-                viewport.show_colours(space.shading)
         made = Studio(objects, camera, sun, undo)
+        for space in made.spaces:
+            space.clip_start, space.clip_end = camera.data.clip_start, camera.data.clip_end
+            space.region_3d.view_location = middle
+            space.region_3d.view_distance = (middle - camera.location).length
+            viewport.show_colours(space.shading)
         for obj in objects:
             extras(stored.kind_of(obj)).stage(obj, made)
         yield made
@@ -86,24 +92,30 @@ def _set_quality(scene: Any, picture: Picture) -> None:
 
 
 def _camera(points: Floats, elevation: float, size: tuple[int, ...]) -> Any:
-    """The nearest camera, looking this way, that has every point in its picture."""
-    rotation = Euler((math.pi / 2 - elevation, 0, AZIMUTH))
+    data = bpy.data.cameras.new("Camera")
+    data.lens, data.sensor_width = LENS, SENSOR
+    camera = bpy.data.objects.new("Camera", data)
+    frame(camera, points, elevation, AZIMUTH, size)
+    return camera
+
+
+def frame(
+    camera: Any, points: Floats, elevation: float, azimuth: float, size: tuple[int, ...]
+) -> None:
+    """Put a camera in the nearest place from which, looking this way, it sees every point."""
+    data, rotation = camera.data, Euler((math.pi / 2 - elevation, 0, azimuth))
     axes = np.array(rotation.to_matrix())
     right, up, back = axes.T @ points.T
     middles, distances = [], []
     for across, pixels in zip((right, up), size, strict=True):
-        spread = SENSOR / 2 / LENS * pixels / max(size) / MARGIN
+        spread = data.sensor_width / 2 / data.lens * pixels / max(size) / MARGIN
         # The two opposite sides of the view each touch a point; the camera is where they cross.
         low, high = (across - spread * back).min(), (across + spread * back).max()
         middles.append((low + high) / 2)
         distances.append((high - low) / (2 * spread))
-    data = bpy.data.cameras.new("Camera")
-    data.lens, data.sensor_width = LENS, SENSOR
     reach = max(distances) - back.min()
     data.clip_start, data.clip_end = reach / 1000, reach * 100
-    camera = bpy.data.objects.new("Camera", data)
     camera.rotation_euler, camera.location = rotation, axes @ [*middles, max(distances)]
-    return camera
 
 
 def _sun(elevation: float) -> Any:
@@ -131,7 +143,7 @@ def render(made: Studio, path: str, file_format: str) -> None:
     """Render through the studio's camera, over a floor that is there for the picture alone."""
     scene: Any = bpy.context.scene
     reach = scene.camera.data.clip_end
-    lowest = min(points[:, 2].min() for points in world_points(made.objects))
+    lowest = min((points[:, 2].min() for points in world_points(made.objects)), default=0)
     with ExitStack() as undo:
         data = bpy.data.meshes.new("Floor")
         corners = [

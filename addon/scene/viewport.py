@@ -11,6 +11,7 @@ from ..kinds import extras
 from . import stored
 
 SENSOR_WIDTH = 72  # mm: a viewport's lens sees twice as wide as a camera's
+FILLING_ZOOM = 28  # at which a camera's frame is about as wide as the viewport
 
 
 def _areas() -> Iterator[Any]:
@@ -29,15 +30,22 @@ def bounds(obj: Any) -> tuple[Vector, Vector]:
     return Vector([min(axis) for axis in axes]), Vector([max(axis) for axis in axes])
 
 
+def surrounds(obj: Any) -> bool:
+    """Whether it lies round other things, as a sea or a sky does."""
+    return stored.is_live(obj) and stored.is_readable(obj) and extras(stored.kind_of(obj)).surrounds
+
+
 def step_aside(obj: Any) -> None:
     """Move a new object along X until nothing of note, such as the startup cube, overlaps it."""
+    if surrounds(obj):
+        return
     bpy.context.view_layer.update()
     low, high = bounds(obj)
     size = (high - low).length
     others = [
         bounds(each)
         for each in bpy.context.view_layer.objects
-        if each != obj and each.visible_get() and each.type == "MESH"
+        if each != obj and each.visible_get() and each.type == "MESH" and not surrounds(each)
     ]
     shift = 0.0
     for other_low, other_high in sorted(others, key=lambda box: box[0].x):
@@ -58,6 +66,8 @@ def reveal(obj: Any, frame: bool = True) -> None:
     bpy.context.view_layer.update()
     low, high = bounds(obj)
     centre, radius = (low + high) / 2, (high - low).length / 2 or 1
+    # It is seen from where the user is, and so its size tells only how far to look.
+    is_around = surrounds(obj)
     camera = bpy.context.scene.camera
     if camera and camera.type == "CAMERA" and camera.data.library is None:
         reach = (camera.matrix_world.translation - centre).length + radius
@@ -67,10 +77,12 @@ def reveal(obj: Any, frame: bool = True) -> None:
         space = area.spaces.active
         half_view = SENSOR_WIDTH / 2 / space.lens * min(area.width, area.height)
         distance = radius / math.sin(math.atan(half_view / max(area.width, area.height, 1)) or 1)
-        space.clip_end = max(space.clip_end, 10 * distance)
+        space.clip_end = max(space.clip_end, radius if is_around else 10 * distance)
+        if is_around:
+            distance = space.region_3d.view_distance
         # Depth has only so many digits: the near plane follows the far one, but stays short of us.
         space.clip_start = min(max(space.clip_start, space.clip_end / 1e5), distance / 50)
-        if frame:
+        if frame and not is_around:
             view = space.region_3d
             view.view_location, view.view_distance = centre, distance
             if view.view_perspective == "CAMERA":
@@ -78,6 +90,21 @@ def reveal(obj: Any, frame: bool = True) -> None:
         show_colours(space.shading)
         if stored.is_live(obj) and stored.is_readable(obj):
             extras(stored.kind_of(obj)).show(obj, space)
+
+
+def look_through(camera: Any) -> None:
+    """Fill each viewport with the camera's picture."""
+    for area in _areas():
+        space = area.spaces.active
+        space.camera = camera
+        view = space.region_3d
+        view.view_perspective = "CAMERA"
+        view.view_camera_zoom, view.view_camera_offset = FILLING_ZOOM, (0, 0)
+
+
+def show_materials(shading: Any) -> None:
+    if shading.type != "RENDERED":
+        shading.type = "MATERIAL"
 
 
 def show_colours(shading: Any) -> None:

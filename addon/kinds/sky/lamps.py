@@ -1,0 +1,65 @@
+"""The sun's and the moon's lamps, turned and dimmed by drivers."""
+
+import math
+from typing import Any
+
+import bpy
+
+from ....core.sky import Sky
+from ....core.sky.clock import DAY
+from ....core.sky.heavens import Body
+from ...scene import companions
+from . import clock
+
+SUN_STRENGTH, MOON_STRENGTH = 3.4, 0.4
+# Low light has crossed more air. For red, green and blue: what is left at the horizon.
+SUNSET_LIGHT, DAYLIGHT, MOONLIGHT = (1, 0.3, 0.07), (1, 0.96, 0.9), (0.5, 0.66, 1)
+ROLES = ("Sun", "Moon")
+
+
+def dress(obj: Any, sky: Sky) -> None:
+    sun, moon = (_lamp(obj, role) for role in ROLES)
+    for lamp, body in ((sun, sky.sun), (moon, sky.moon)):
+        # The lamp leans north by its declination and turns about Y, which then tilts to the pole.
+        lamp.rotation_euler.x, lamp.delta_rotation_euler.x = -body.declination, body.latitude
+        clock.drive(lamp, "rotation_euler", f"-{_hour_angle(sky, body)}", 1)
+        lamp.data.angle = math.radians(sky.disc_size)
+
+    sun_height, moon_height = _height(sky, sky.sun), _height(sky, sky.moon)
+    strength = SUN_STRENGTH * sky.brightness
+    clock.drive(sun.data, "energy", f"{strength:.6g} * smoothstep(-0.025, 0.045, {sun_height})")
+    for index, (low, high) in enumerate(zip(SUNSET_LIGHT, DAYLIGHT, strict=True)):
+        reddened = f"lerp({high}, {low}, exp(-5 * max({sun_height}, 0)))"
+        clock.drive(sun.data, "color", reddened, index)
+
+    lit_share = (1 - math.cos(math.tau * sky.moon_phase)) / 2
+    strength = MOON_STRENGTH * sky.brightness * lit_share
+    risen, dark = f"smoothstep(0,0.1,{moon_height})", f"smoothstep(0,0.2,-{sun_height})"
+    clock.drive(moon.data, "energy", f"{strength:.4g}*{risen}*{dark}".replace(" ", ""))
+
+
+def switch(obj: Any, is_on: bool) -> None:
+    for lamp in filter(None, (companions.find(obj, role) for role in ROLES)):
+        if lamp.library is None:
+            lamp.hide_render = lamp.hide_viewport = not is_on
+
+
+def _lamp(obj: Any, role: str) -> Any:
+    lamp = companions.find(obj, role)
+    if lamp is None:
+        light: Any = bpy.data.lights.new(role, "SUN")
+        light.color = MOONLIGHT
+        lamp = companions.adopt(obj, role, light)
+        lamp.lock_rotation = (True, True, True)
+    elif lamp.data.users > 1:
+        lamp.data = lamp.data.copy()
+    return lamp
+
+
+def _hour_angle(sky: Sky, body: Body) -> str:
+    return f"2 * pi * ({sky.clock.share_expression(DAY)} - {body.highest_at:.6f})"
+
+
+def _height(sky: Sky, body: Body) -> str:
+    middle, swing = body.height_range()
+    return f"({middle:.4f} + {swing:.4f} * cos({_hour_angle(sky, body)}))"

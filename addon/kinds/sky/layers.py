@@ -1,0 +1,76 @@
+"""Stars and clouds, and the way in which each part of the sky becomes a node group of its own."""
+
+import inspect
+import math
+from collections.abc import Callable
+from typing import Any
+
+from ....core.formula import Value, is_vector
+from ....core.sky.heavens import direction
+from ...nodes import Tree, groups
+from ...nodes.maths import NodeMaths
+
+Formula = Callable[..., Value]
+
+
+def grouped(name: str) -> Callable[[Formula], Formula]:
+    """Run a formula that gives a vector as one node. Small trees are quick to build and to read."""
+
+    def wrap(formula: Formula) -> Formula:
+        _, *names = (
+            each.replace("_", " ").title() for each in inspect.signature(formula).parameters
+        )
+
+        def body(tree: Tree, given: dict[str, Any]) -> dict[str, Any]:
+            m = NodeMaths(tree)
+            return {name: formula(m, *(m.term(given[each]) for each in names)).handle}
+
+        def call(m: NodeMaths, *values: Value) -> Value:
+            given = dict(zip(names, values, strict=True))
+            inputs = {each: "Vector" if is_vector(given[each]) else "Float" for each in names}
+            group = groups.group(f"Sky {name}", "ShaderNodeTree", inputs, {name: "Vector"}, body)
+            plugs = {each: m.plug(value) for each, value in given.items()}
+            return m.term(groups.call(m.tree, group, plugs)[name])
+
+        return call
+
+    return wrap
+
+
+towards = grouped("Direction")(direction)
+
+
+def smooth(m: NodeMaths, start: Value, end: Value, value: Value) -> Value:
+    """`m.smoothstep` in one node."""
+    inputs = {"Value": m.plug(value), "From Min": m.plug(start), "From Max": m.plug(end)}
+    return m.term(
+        m.tree.node("ShaderNodeMapRange", inputs, interpolation_type="SMOOTHSTEP")["Result"]
+    )
+
+
+@grouped("Stars")
+def starlight(m: NodeMaths, view: Value, latitude: Value, hour: Value) -> Value:
+    axes = [(0.0, hour), (0.0, hour + math.pi / 2), (math.pi / 2, hour)]
+    fixed = m.vector(*(m.dot(view, towards(m, latitude, *axis)) for axis in axes))
+    cells = m.tree.node("ShaderNodeTexVoronoi", {"Vector": fixed.handle, "Scale": 75})
+    size, warmth, _ = m.parts(m.term(cells["Color"]))
+    spot = smooth(m, 0.12, 0.02, m.term(cells["Distance"]))
+    tint = m.mix(m.vector(0.6, 0.78, 1.0), m.vector(1.0, 0.86, 0.7), warmth)
+    stars = tint * (spot * (m.power(size, 7.0) * 7.0 + 0.3))
+    off_plane = m.dot(fixed, (0.62, -0.63, 0.46))
+    dust = smooth(m, 0.3, 0.8, m.term(m.tree.noise(fixed.handle, 5, 4, 0.7)))
+    galaxy = m.exp(off_plane * off_plane * -40.0) * dust * (0.03, 0.034, 0.052)
+    return (stars + galaxy) * smooth(m, 0.0, 0.16, m.parts(view)[2])
+
+
+@grouped("Clouds")
+def clouds(m: NodeMaths, view: Value, sun: Value, hour: Value, amount: Value) -> Value:
+    """As x, how much a layer of cloud hides; as y, how lit it is. It drifts in a daily circle."""
+    up, level = m.parts(view)[2], (1.0, 1.0, 0.0)
+    drift = m.vector(m.cos(hour), m.sin(hour), m.sin(hour) * 0.4) * 5.0
+    place = view * level / (m.max(up, 0.0) + 0.13) + drift
+    thickness = m.term(m.tree.noise(place.handle, 0.9, 5, 0.58))
+    sunward = m.term(m.tree.noise((place + sun * (0.14, 0.14, 0.0)).handle, 0.9, 2, 0.58))
+    body = thickness - m.mix(0.68, 0.24, amount)
+    cover = smooth(m, 0.0, 0.17, body) * smooth(m, 0.0, 0.1, up) * m.min(amount * 20.0, 1.0)
+    return m.vector(cover, m.clamp((thickness - sunward) * 4.5 + 0.8 - body * 2.0), 0.0)

@@ -1,0 +1,78 @@
+"""The Float buttons."""
+
+from contextlib import ExitStack
+from typing import Any
+
+import bpy
+
+from ....core.errors import ShapewrightError
+from ...scene import viewport
+from ...ui.base import Action, register_classes
+from . import upkeep
+
+
+def _riders(context: Any) -> list[Any]:
+    """The selected objects that may float. A child goes along with its parent."""
+    chosen = [obj for obj in context.selected_objects if not viewport.surrounds(obj)]
+    carried = {child for obj in chosen for child in obj.children_recursive}
+    return [obj for obj in chosen if obj not in carried]
+
+
+class SHAPEWRIGHT_OT_float(Action):
+    """Make the selected objects ride the waves. They can still be moved and animated"""
+
+    bl_idname = "shapewright.float"
+    bl_label = "Float"
+
+    draft: bpy.props.FloatProperty(
+        name="Draft",
+        description="The share of each object's height that lies under water",
+        default=0.3,
+        min=0,
+        max=1,
+        subtype="FACTOR",
+    )
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str:
+        if not upkeep.waters(context.scene):
+            return "Add water first"
+        return super().obstacle(context) if _riders(context) else "Select the objects to float"
+
+    def act(self, context: Any) -> None:
+        from . import floating
+
+        riders, waters = _riders(context), upkeep.waters(context.scene)
+        waters = [each for each in waters if each.select_get()] or waters
+        for obj in riders:
+            if obj.library:
+                raise ShapewrightError(f"{obj.name} is linked from another file. Make it local.")
+            if any(water in obj.children_recursive for water in waters):
+                raise ShapewrightError(f"{obj.name} is the water's parent, so it cannot ride it.")
+        for obj in riders:
+            place = obj.matrix_world.translation
+            nearest = min(waters, key=lambda each: (each.matrix_world.translation - place).length)
+            floating.launch(obj, nearest, self.draft)
+
+
+class SHAPEWRIGHT_OT_stop_floating(Action):
+    """Put the selected objects back where they were before they floated"""
+
+    bl_idname = "shapewright.stop_floating"
+    bl_label = "Stop Floating"
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str:
+        floats = any(upkeep.RAFT in obj for obj in context.selected_objects)
+        return super().obstacle(context) if floats else "Select an object that floats"
+
+    def act(self, context: Any) -> None:
+        from . import floating
+
+        for obj in context.selected_objects:
+            if upkeep.RAFT in obj and obj.library is None:
+                floating.beach(obj)
+
+
+def attach(undo: ExitStack) -> None:
+    register_classes(undo, SHAPEWRIGHT_OT_float, SHAPEWRIGHT_OT_stop_floating)

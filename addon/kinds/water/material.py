@@ -1,0 +1,143 @@
+"""Each water's own material. A user may rearrange it or replace it, and it is left so."""
+
+import math
+from typing import Any
+
+import bpy
+
+from ....core.water import Water
+from ....core.water.build import REST
+from ....core.water.depths import ABYSS
+from ....core.water.rhythm import Rhythm
+from ....core.water.spectrum import Waves
+from ... import versions
+from ...nodes import TAG, Tree, groups
+from ...nodes.maths import NodeMaths
+from ..sky import clock
+from . import surface, wave_nodes
+
+NAME = "Water"
+
+
+def own(obj: Any) -> Any:
+    """Ours among the object's materials, or None. A duplicate gets a copy of its original's."""
+    slots = obj.data.materials
+    for index, material in enumerate(slots):
+        if material and material.get(TAG) == NAME and material.library is None:
+            if material.users - material.use_fake_user > 1 and _is_on_other_water(material, obj):
+                slots[index] = material.copy()
+            return slots[index]
+    return None
+
+
+def _is_on_other_water(material: Any, obj: Any) -> bool:
+    others: Any = (data for data in bpy.data.meshes if data != obj.data and data.users)
+    return any(data.shapewright and material in data.materials.values() for data in others)
+
+
+def part(material: Any, name: str) -> Any:
+    nodes = material.node_tree.nodes if material else ()
+    return next((node for node in nodes if node.get(TAG) == name), None)
+
+
+def dress(obj: Any, water: Water, waves: Waves) -> None:
+    if not obj.data.materials:
+        obj.data.materials.append(_new_material(water.components))
+    material = own(obj)
+    if material is None:
+        return
+    tint = (
+        *(
+            (deep + shallow / 6)
+            for deep, shallow in zip(water.deep_colour, water.shallow_colour, strict=True)
+        ),
+        1,
+    )
+    obj.color = material.diffuse_color = tint
+    _set(material, displacement_method="BUMP" if water.geometry else "DISPLACEMENT")
+    _set(material, max_vertex_displacement=float(waves.amplitudes.sum() + waves.sways.sum()))
+
+    node, group = part(material, "Waves"), wave_nodes.summed(wave_nodes.SHADER, water.components)
+    if node and node.node_tree.get(TAG) != group[TAG]:
+        node.node_tree = group
+    steepness = water.wave_height / water.wave_length
+    _fill(node, wave_nodes.values(waves))
+    _fill(part(material, "Displacement"), {"Scale": 0 if water.geometry else 1})
+    looks = {
+        "Deep": (*water.deep_colour, 1),
+        "Shallow": (*water.shallow_colour, 1),
+        "Clarity": water.clarity,
+        "Crest Foam": water.foam,
+        "Shore Foam": water.surf,
+        # Low, round waves never break.
+        "Usual Squeeze": max(waves.usual_squeeze(), 0.05),
+        "Wave Length": water.wave_length,
+        "Ripples": 1.6 * math.tanh(14 * steepness),
+    }
+    _fill(part(material, "Surface"), looks)
+
+
+def keep_time(obj: Any, rhythm: Rhythm) -> None:
+    if node := part(own(obj), "Waves"):
+        for name, expression in zip(wave_nodes.TIME, rhythm.expressions(), strict=True):
+            clock.drive(node.inputs[name], "default_value", expression)
+
+
+def lay_chart(material: Any, image: Any, south_west: Any = (0, 0), extent: Any = (1, 1)) -> None:
+    """Read depths from this picture, or with None have deep water everywhere."""
+    if texture := part(material, "Chart"):
+        old, texture.image = texture.image, image
+        if old and TAG in old and not old.users:
+            bpy.data.images.remove(old)
+    _fill(part(material, "Chart Place"), {"Location": (*south_west, 0), "Scale": (*extent, 1)})
+    if choice := part(material, "Has Chart"):
+        choice.outputs[0].default_value = float(image is not None)
+
+
+def _set(owner: Any, **values: Any) -> None:
+    for name, value in values.items():
+        if getattr(owner, name) != value:
+            setattr(owner, name, value)
+
+
+def _fill(node: Any, values: dict[str, Any]) -> None:
+    """Each write makes Blender check the whole tree, so only what has changed is written."""
+    for socket in node.inputs if node else ():
+        value = values.get(socket.name)
+        if value is not None:
+            held = socket.default_value
+            if (held != value) if isinstance(held, float) else (held[:] != tuple(value)):
+                socket.default_value = value
+
+
+def _new_material(count: int) -> Any:
+    material: Any = bpy.data.materials.new(NAME)
+    material[TAG], material.roughness = NAME, 0.15
+    tree = Tree(versions.node_tree(material))
+    m = NodeMaths(tree)
+
+    def named(name: str, outputs: dict[str, Any]) -> dict[str, Any]:
+        node = next(iter(outputs.values())).node
+        node[TAG] = node.label = name
+        return outputs
+
+    rest = tree.node("ShaderNodeAttribute", attribute_name=REST)["Vector"]
+    seen = {"Rest": rest} | groups.call(tree, surface.pixel_group())
+    waves = named("Waves", groups.call(tree, wave_nodes.summed(wave_nodes.SHADER, count), seen))
+    waves["Offset"].node.hide = True
+    here = {"Vector": (m.term(rest) + m.term(waves["Offset"])).handle}
+    on_chart = named("Chart Place", tree.node("ShaderNodeMapping", here, vector_type="TEXTURE"))
+    chart = named("Chart", tree.node("ShaderNodeTexImage", on_chart, extension="EXTEND"))
+    has_chart = named("Has Chart", tree.node("ShaderNodeValue"))["Value"]
+    has_chart.default_value = 0
+    charted = m.parts(m.term(chart["Color"]))[0] * m.term(has_chart)
+    depth = charted + (1.0 - m.term(has_chart)) * ABYSS
+    looks = groups.call(tree, surface.node_group(), waves | seen | {"Depth": depth.handle})
+    shaded = tree.node("ShaderNodeBsdfPrincipled", named("Surface", looks) | {"IOR": 1.333})
+    moved = {"Vector": waves["Offset"], "Midlevel": 0}
+    displacement = named(
+        "Displacement", tree.node("ShaderNodeVectorDisplacement", moved, space="OBJECT")
+    )
+    tree.node("ShaderNodeOutputMaterial", {"Surface": shaded["BSDF"], **displacement})
+    tree.arrange()
+    return material

@@ -1,0 +1,113 @@
+"""Keep water in step with the things round it: the clock, the ground, and whatever floats.
+
+The handler hears of edits alone. A change of frame does not call it, so playback runs no Python.
+"""
+
+from contextlib import ExitStack
+from typing import Any
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ....core.sky.clock import Clock
+from ....core.water import Water
+from ...scene import stored
+from ..sky import clock
+
+CLOCK = "shapewright_clock"  # on the water: the start and speed that its drivers were given
+RAFT = "shapewright_raft"  # on an object that floats
+PAUSE = 0.25  # seconds without an edit before the shore is charted again
+
+
+def waters(scene: Any) -> list[Any]:
+    return [obj for obj in clock.live_objects(scene, Water) if stored.is_local(obj)]
+
+
+def clock_of(obj: Any) -> Clock:
+    return Clock(*obj.get(CLOCK, ()))
+
+
+def keep_time(scene: Any) -> None:
+    running = clock.scene_clock(scene)
+    for obj in waters(scene):
+        if clock_of(obj) != running:
+            set_time(obj, clock.built_settings(obj), running)
+
+
+def set_time(obj: Any, water: Water, running: Clock) -> None:
+    from . import floating, material, modifiers
+
+    obj[CLOCK] = float(running.start), float(running.speed)
+    rhythm = water.rhythm(running)
+    material.keep_time(obj, rhythm)
+    modifiers.keep_time(obj, modifiers.SEA, rhythm)
+    for raft in floating.rafts_on(obj):
+        modifiers.keep_time(raft, modifiers.RAFT, rhythm)
+
+
+def refresh(scene: Any) -> None:
+    if found := waters(scene):
+        from ...landscape import scenery
+        from . import shore
+
+        keep_time(scene)
+        # In Edit Mode a mesh's vertices are out of reach. Leaving it is another edit.
+        if not any(obj.mode == "EDIT" for obj in clock.live_objects(scene)):
+            grounds = scenery.grounds(scene)
+            for obj in found:
+                shore.fit(obj, grounds)
+
+
+@persistent
+def _refresh_all(*_: Any) -> None:
+    for scene in bpy.data.scenes:
+        refresh(scene)
+
+
+def _refresh_soon() -> float | None:
+    """Not during a render, nor under a brush stroke or a drag, which hold on to the data."""
+    windows = bpy.context.window_manager.windows
+    running = (each.bl_idname for window in windows for each in window.modal_operators)
+    is_busy = any(name.startswith(("TRANSFORM_", "SCULPT_")) for name in running)
+    if is_busy or bpy.app.is_job_running("RENDER"):
+        return PAUSE
+    return _refresh_all()
+
+
+@persistent
+def _after_edit(_scene: Any, graph: Any) -> None:
+    for update in graph.updates:
+        block = update.id.original
+        if isinstance(block, bpy.types.Collection):  # something has come or gone
+            _restart_timer()
+        elif isinstance(block, bpy.types.Object) and block.library is None:
+            if RAFT in block and update.is_updated_transform:
+                from . import floating
+
+                floating.follow(block)
+            if stored.is_live(block) and (
+                update.is_updated_geometry or update.is_updated_transform
+            ):
+                _restart_timer()
+
+
+def _stop_timer() -> None:
+    if bpy.app.timers.is_registered(_refresh_soon):
+        bpy.app.timers.unregister(_refresh_soon)
+
+
+def _restart_timer() -> None:
+    _stop_timer()
+    bpy.app.timers.register(_refresh_soon, first_interval=PAUSE)
+
+
+def attach(undo: ExitStack) -> None:
+    events: Any = bpy.app.handlers
+    for event, handler in (
+        (events.depsgraph_update_post, _after_edit),
+        (events.render_init, _refresh_all),
+        (events.save_pre, _refresh_all),
+    ):
+        event.append(handler)
+        undo.callback(event.remove, handler)
+    undo.callback(_stop_timer)

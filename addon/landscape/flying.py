@@ -1,0 +1,129 @@
+"""One flight in a viewport. It moves the view, and runs the scene's frames in real time.
+
+So the sun, the waves and whatever floats all move as they will in playback, and a recorded key
+falls on the frame whose waves the camera cleared.
+"""
+
+import math
+from contextlib import ExitStack
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Euler, Matrix, Vector
+
+from ...core.flight import SPRINT, Flight
+from ...core.flight.flyer import Pose
+from ...core.sky.clock import shown
+from ..kinds.sky import clock
+from ..scene import viewport
+from ..ui import modal, overlay
+from . import airspace, recording
+
+WHEEL_STEP = 1.25
+VIEW = ("view_perspective", "view_location", "view_rotation", "view_distance")
+OPTICS = ("lens", "clip_start", "clip_end")
+
+
+class Flying(modal.Session):
+    def __init__(self, context: Any, undo: ExitStack, settings: Flight) -> None:
+        super().__init__(context, undo)
+        self.scene, self.settings = context.scene, settings
+        self.ticks_a_second = settings.frame_cap
+        self.camera = self.space.camera if self.view.view_perspective == "CAMERA" else None
+        self.flyer = airspace.flyer(self.scene, settings, self._pose_now())
+        self.clock = clock.scene_clock(self.scene)
+        self.first_frame = self.scene.frame_current
+        self.before = [
+            (owner, name, value.copy() if hasattr(value, "copy") else value)
+            for owner, names in ((self.view, VIEW), (self.space, OPTICS))
+            for name in names
+            for value in [getattr(owner, name)]
+        ]
+
+        if context.screen.is_animation_playing:
+            bpy.ops.screen.animation_cancel(restore_frame=False)
+        context.window.cursor_modal_set("NONE")
+        undo.callback(context.window.cursor_modal_restore)
+        undo.callback(
+            setattr, self.space.overlay, "show_overlays", self.space.overlay.show_overlays
+        )
+        self.space.overlay.show_overlays = False
+        spread = math.tan(math.radians(settings.field_of_view) / 2)
+        self.space.lens = viewport.SENSOR_WIDTH / 2 / spread
+        # The corners of the near plane stay inside the sphere.
+        self.space.clip_start = 0.8 * self.flyer.space.radius / math.hypot(1, spread, spread)
+        self.view.view_perspective = "PERSP"
+        self.view.view_distance = self.flyer.speed
+        self._show()
+
+    def _pose_now(self) -> Pose:
+        view = self.view
+        if self.camera:
+            place, rotation, _ = self.camera.matrix_world.decompose()
+        else:
+            rotation = view.view_rotation
+            place = view.view_location + rotation @ Vector((0, 0, view.view_distance))
+        right, _, back = np.array(rotation.to_matrix()).T
+        return Pose.looking(np.array(place, float), right, -back)
+
+    def press(self, action: str) -> None:
+        flyer = self.flyer
+        if action in ("faster", "slower"):
+            speed = flyer.speed * WHEEL_STEP ** (1 if action == "faster" else -1)
+            flyer.speed = min(max(speed, 1e-4), 1e6)
+        elif action == "record":
+            flyer.is_recording = not flyer.is_recording
+        super().press("keep" if action == "land" else action)
+
+    def tick(self, context: Any, seconds: float) -> None:
+        self.flyer.tick(self.controls, seconds)
+        self.scene.frame_float = self.flyer.frame
+        self._show()
+
+    def _show(self) -> None:
+        pose, view = self.flyer.pose, self.view
+        view.view_rotation = rotation = Euler(pose.rotation).to_quaternion()
+        view.view_location = Vector(pose.position.tolist()) - rotation @ Vector((0, 0, view.view_distance))
+
+    def draw_screen(self) -> None:
+        flyer = self.flyer
+        overlay.card([shown(self.clock.seconds(flyer.frame, flyer.fps))], up=1, size=22)
+        speed = flyer.speed * (SPRINT if "sprint" in self.controls.held else 1)
+        status = f"{speed:.3g} m/s" if speed < 1000 else f"{speed:,.0f} m/s"
+        if flyer.is_recording:
+            status += f"     ● Recording frame {flyer.frame:.0f}"
+        overlay.card([status])
+
+    def close(self, keep: bool) -> None:
+        flyer, scene = self.flyer, self.scene
+        optics = {name: getattr(self.space, name) for name in OPTICS}
+        if keep and flyer.track:
+            camera = recording.keyed_camera(scene, flyer.track)
+            camera.data.angle = math.radians(self.settings.field_of_view)
+            camera.data.clip_start, camera.data.clip_end = optics["clip_start"], optics["clip_end"]
+            self._put_view_back()
+            self.view.view_perspective = "CAMERA"
+            scene.frame_set(min(flyer.track))
+            return
+        if not keep:
+            self._put_view_back()
+        elif self.camera and _is_free(self.camera):
+            place, rotation = flyer.pose.position.tolist(), Euler(flyer.pose.rotation)
+            self.camera.matrix_world = Matrix.LocRotScale(
+                place, rotation, self.camera.matrix_world.to_scale()
+            )
+            if self.camera.type == "CAMERA" and self.camera.data.library is None:
+                self.camera.data.clip_start = min(self.camera.data.clip_start, optics["clip_start"])
+            self._put_view_back()
+        scene.frame_current, scene.frame_subframe = self.first_frame, 0
+
+    def _put_view_back(self) -> None:
+        for owner, name, value in self.before:
+            setattr(owner, name, value)
+
+
+def _is_free(camera: Any) -> bool:
+    """Whether it would stay where it is put."""
+    is_animated = camera.animation_data and camera.animation_data.action
+    return camera.library is None and not camera.constraints and not is_animated

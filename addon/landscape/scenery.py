@@ -1,0 +1,52 @@
+"""What a scene holds that water laps against, or that a camera could hit."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from mathutils import Vector
+
+from ...core.mesh import Floats
+from ...core.terrain.ground import Ground
+from ..kinds import Extras, extras
+from ..kinds.sky.clock import live_objects
+from ..scene import stored
+from ..scene.record import Record
+
+
+class PlacedGround(NamedTuple):
+    obj: Any
+    ground: Ground
+    matrix: Floats
+
+
+def hooks(obj: Any) -> Extras:
+    return extras(stored.kind_of(obj))
+
+
+def world_matrix(obj: Any) -> Floats:
+    """Right even if the object has been moved since the scene was last evaluated, where it can."""
+    is_free = obj.parent is None and not obj.constraints
+    return np.array(obj.matrix_basis if is_free else obj.matrix_world)
+
+
+def is_flattened(matrix: Floats) -> bool:
+    return np.linalg.matrix_rank(matrix[:3, :3]) < 3
+
+
+def grounds(scene: Any) -> list[PlacedGround]:
+    found = []
+    for obj in live_objects(scene):
+        matrix = world_matrix(obj)
+        if not obj.hide_render and not is_flattened(matrix) and (ground := hooks(obj).ground(obj)):
+            found.append(PlacedGround(obj, ground, matrix))
+    return found
+
+
+def sea_level(objects: Iterable[Any]) -> float | None:
+    """In the world: that of the first live object to have one."""
+    for obj in objects:
+        level = Record.of(obj.data).facts.get("sea_level")
+        if level is not None and not obj.hide_render:
+            return float(world_matrix(obj)[2] @ Vector((0, 0, level, 1)))
+    return None

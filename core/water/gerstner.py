@@ -1,0 +1,113 @@
+"""The wave formula, for shaders, Geometry Nodes and numpy alike.
+
+Each drop of water goes round an ellipse about its place of rest. A wave is two vectors: `crests`
+is its wave vector and phase, and `orbit` its sway over its wavenumber, amplitude and frequency.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from ..errors import ShapewrightError
+from ..formula import NUMPY, Maths, Value
+from ..mesh import Floats
+from ..steps import chunks
+from .spectrum import Waves
+
+MOST_REFINEMENTS = 200
+
+
+class Weights(NamedTuple):
+    """What one wave adds to the sums, for each unit of its angle's sine or cosine."""
+
+    sway: Value  # by the sine, to the offset
+    lift: Value  # by the cosine, to the offset
+    slope: Value  # by the sine: the rise for each metre of x and y at rest
+    squeeze: Value  # by the cosine: the xx, yy and xy by which the surface shrinks
+
+
+def weights(m: Maths, crests: Value, orbit: Value) -> Weights:
+    (x, y, _), (reach, amplitude, _) = m.parts(crests), m.parts(orbit)
+    backward = crests * m.vector(-1.0, -1.0, 0.0)
+    return Weights(
+        backward * reach,
+        m.vector(0.0, 0.0, amplitude),
+        backward * amplitude,
+        m.vector(x, y, x) * m.vector(x, y, y) * reach,
+    )
+
+
+def turned(m: Maths, orbit: Value, share: Value, period: Value) -> Value:
+    """The angle that a wave has gone through. It makes whole turns, one at least, in a period."""
+    turns = m.max(m.floor(m.multiply_add(m.parts(orbit)[2], period, 0.5)), m.less(0.0, period))
+    return m.fract(turns * share) * math.tau
+
+
+def normal(m: Maths, slope: Value, squeeze: Value) -> Value:
+    """The cross product of the surface's two tangents, as a unit vector."""
+    (rise_x, rise_y, _), (xx, yy, xy) = m.parts(slope), m.parts(squeeze)
+    return m.normalize(m.cross(m.vector(1.0 - xx, -xy, rise_x), m.vector(-xy, 1.0 - yy, rise_y)))
+
+
+class Sea:
+    """The surface at one moment, in the water's own space. It sums all of the waves at once."""
+
+    def __init__(self, waves: Waves) -> None:
+        crests, self._orbit = waves.vectors()
+        self._numbers, self._phases = crests[:2].T.astype(float), crests[2].astype(float)
+        self._weights = weights(NUMPY, crests.astype(float), self._orbit.astype(float))
+        self.highest = float(waves.amplitudes.sum())
+        self.at(0, 0)
+
+    def at(self, share: float, period: float) -> Self:
+        """Move to another moment, as `Rhythm.at` gives it."""
+        # In float32, so that the turns are rounded as the nodes round them.
+        angles = turned(NUMPY, self._orbit, np.float32(share), np.float32(period))
+        self._phases_now = (self._phases - angles)[:, None]
+        return self
+
+    def heights(self, points: Any) -> Floats:
+        """The height of the water above each of (n, 2) points."""
+        places = _checked(points)
+        heights = np.empty(len(places))
+        for part in chunks(len(places), 2000):
+            heights[part] = self.over(places[part].T, 1e-6)[0][2]
+        return heights
+
+    def moved(self, points: Any) -> Floats:
+        """(n, 3): where the drops that rest at (n, 2) points now are."""
+        rest = _checked(points).T
+        return self._drops(rest)[0].T
+
+    def over(self, places: Floats, tolerance: float) -> tuple[Floats, Floats]:
+        """The (3, n) drops that are within `tolerance` of over (2, n) places, and their normals."""
+        rest = places
+        drops, sines, cosines = self._drops(rest)
+        for _ in range(MOST_REFINEMENTS):
+            miss = drops[:2] - places
+            if np.abs(miss).max() <= tolerance:
+                break
+            # The surface never folds, so each step lands closer than the one before.
+            rest = rest - miss
+            drops, sines, cosines = self._drops(rest)
+        return drops, normal(NUMPY, self._weights.slope @ sines, self._weights.squeeze @ cosines)
+
+    def _drops(self, rest: Floats) -> tuple[Floats, Floats, Floats]:
+        angles = self._numbers @ rest + self._phases_now
+        sines, cosines = np.sin(angles), np.cos(angles)
+        drops = self._weights.sway @ sines + self._weights.lift @ cosines
+        drops[:2] += rest
+        return drops, sines, cosines
+
+
+def _checked(points: Any) -> Floats:
+    try:
+        places = np.asarray(points, float)
+    except (TypeError, ValueError):
+        places = np.empty((0, 0))
+    if places.ndim != 2 or places.shape[1] not in (2, 3) or not np.isfinite(places).all():
+        raise ShapewrightError("points must be rows of finite x and y.")
+    return places[:, :2]

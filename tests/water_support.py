@@ -1,0 +1,39 @@
+"""Renders that measure: one sample at the centre of each pixel, in linear light."""
+
+import os
+
+import bpy
+import numpy as np
+
+
+def camera_with(pixels, engine="CYCLES"):
+    scene = bpy.context.scene
+    scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+    scene.collection.objects.link(scene.camera)
+    scene.render.engine, scene.render.resolution_percentage = engine, 100
+    scene.render.resolution_x = scene.render.resolution_y = pixels
+    scene.cycles.samples = scene.eevee.taa_render_samples = 1
+    scene.cycles.use_denoising = False
+    scene.cycles.filter_width = scene.render.filter_size = 0.01
+    return scene.camera
+
+
+def look_down(width, pixels, engine="CYCLES"):
+    """Returns the x and y under each pixel."""
+    camera = camera_with(pixels, engine)
+    camera.location.z, camera.data.type, camera.data.ortho_scale = 50, "ORTHO", width
+    line = ((np.arange(pixels) + 0.5) / pixels - 0.5) * width
+    return np.stack(np.meshgrid(line, line), axis=-1).reshape(-1, 2)
+
+
+def rendered(frame=1):
+    """(pixels, 3), bottom row first."""
+    scene = bpy.context.scene
+    scene.frame_set(frame)
+    scene.render.image_settings.file_format = "OPEN_EXR"
+    scene.render.filepath = os.path.abspath("measured.exr")
+    bpy.ops.render.render(write_still=True)
+    image = bpy.data.images.load(scene.render.filepath)
+    pixels = np.array(image.pixels[:]).reshape(-1, 4)[:, :3]
+    bpy.data.images.remove(image)
+    return pixels
