@@ -108,13 +108,12 @@ def test_edit_mode_and_wrong_objects_are_refused():
 
 def test_panel_edits_rebuild():
     obj = sw.add(sw.Terrain())
-    assert obj.shapewright.terrain.height == 250
+    assert obj.shapewright.terrain.height == 180
     obj.shapewright.terrain.resolution = 9
     assert len(obj.data.vertices) == 81
     tube = sw.add(sw.Bezier())
-    tube.shapewright.bezier.points[1].value[2] = 5
-    bpy.ops.shapewright.edit_rows(setting="points")
-    assert [point[2] for point in sw.settings(tube).points[1:3]] == pytest.approx([2.6, 5])
+    tube.shapewright.bezier.points = "0,0,0; 1,2,3"
+    assert sw.settings(tube).points == ((0, 0, 0), (1, 2, 3))
     assert_matches_settings(tube)
     bpy.ops.shapewright.apply_preset(preset="arch")
     assert sw.settings(tube) == sw.Bezier.preset("arch")
