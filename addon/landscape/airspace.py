@@ -22,7 +22,7 @@ OPEN_SIZE = 300  # metres, for a scene with neither
 
 
 def flyer(scene: Any, settings: Flight, pose: Pose) -> Flyer:
-    upkeep.refresh(scene)
+    upkeep.keep_time(scene)
     shown = [
         obj
         for obj in clock.live_objects(scene)

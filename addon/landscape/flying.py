@@ -84,7 +84,9 @@ class Flying(modal.Session):
     def _show(self) -> None:
         pose, view = self.flyer.pose, self.view
         view.view_rotation = rotation = Euler(pose.rotation).to_quaternion()
-        view.view_location = Vector(pose.position.tolist()) - rotation @ Vector((0, 0, view.view_distance))
+        view.view_location = Vector(pose.position.tolist()) - rotation @ Vector(
+            (0, 0, view.view_distance)
+        )
 
     def draw_screen(self) -> None:
         flyer = self.flyer

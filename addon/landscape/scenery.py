@@ -1,11 +1,13 @@
 """What a scene holds that water laps against, or that a camera could hit."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 from mathutils import Vector
 
+from ...core.errors import ShapewrightError
 from ...core.mesh import Floats
 from ...core.terrain.ground import Ground
 from ..kinds import Extras, extras
@@ -38,8 +40,11 @@ def grounds(scene: Any) -> list[PlacedGround]:
     found = []
     for obj in live_objects(scene):
         matrix = world_matrix(obj)
-        if not obj.hide_render and not is_flattened(matrix) and (ground := hooks(obj).ground(obj)):
-            found.append(PlacedGround(obj, ground, matrix))
+        if obj.hide_render or is_flattened(matrix):
+            continue
+        with suppress(ShapewrightError):  # a mesh that has been edited away is no ground
+            if ground := hooks(obj).ground(obj):
+                found.append(PlacedGround(obj, ground, matrix))
     return found
 
 

@@ -34,9 +34,10 @@ class Land:
         self.last = np.subtract(self.heights.shape[::-1], 1)
         self.highest = float(self.heights.max())
         self.upward = self.to_world[:3, 2]
-        self.window = np.arange(4)
+        self.window = np.arange(-1, 3)
         first = (np.arange(3)[:, None] * 4 + np.arange(3)).ravel()
         self.cell_corners = first[:, None] + (0, 1, 4, 5)
+        self.triangles = self.cell_corners[:, TRIANGLES]
 
     def first_contact(self, points: Floats, radius: float) -> Contact | None:
         local = points @ self.to_grid[:3, :3].T + self.to_grid[:3, 3]
@@ -44,7 +45,7 @@ class Land:
         if bottoms.min() > self.highest:
             return None
         # The sphere is no wider than two cells, so 4 × 4 vertices surround it.
-        lines = np.floor(local[:, :2, None]).astype(np.intp) + (self.window - 1)
+        lines = np.floor(local[:, :2, None]).astype(np.intp) + self.window
         lines = np.minimum(np.maximum(lines, 0), self.last[:, None])
         heights = self.heights[lines[:, 1, :, None], lines[:, 0, None, :]].reshape(-1, 16)
         near = np.flatnonzero(bottoms <= heights.max(axis=1))
@@ -53,7 +54,7 @@ class Land:
         local, lines, heights = local[near], lines[near], heights[near]
         buried = self._buried(local, heights)
         # Nothing past the first buried point matters.
-        count = int((buried > 0).argmax()) if buried.max() > 0 else len(near)
+        count = next((index for index, depth in enumerate(buried.tolist()) if depth > 0), len(near))
         if count and (
             contact := self._touching(local[:count], lines[:count], heights[:count], radius)
         ):
@@ -86,8 +87,7 @@ class Land:
 
         corners = heights[:, self.cell_corners]
         is_saddle = corners[..., 0] + corners[..., 3] < corners[..., 1] + corners[..., 2]
-        choices = self.cell_corners[:, TRIANGLES]
-        chosen = np.where(is_saddle[..., None, None], choices[:, 1], choices[:, 0])
+        chosen = np.where(is_saddle[..., None, None], self.triangles[:, 1], self.triangles[:, 0])
         chosen += 16 * np.arange(count)[:, None, None, None]
         nearest = _nearest(vertices[:, chosen.reshape(-1, 3).T]).reshape(3, 4, count, -1)
 

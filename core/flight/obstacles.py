@@ -14,6 +14,8 @@ from ..water.depths import ground_corners
 from ..water.gerstner import Sea
 from .sweep import UP, Contact
 
+HEADROOM = 1.25  # radii: this far above a wave, a sphere clears a slope of 37°
+CRESTS_AHEAD = 16  # points of the path
 TETRAHEDRON = np.array([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)], float)
 
 
@@ -31,29 +33,24 @@ class Swell(Placed):
     def __init__(self, sea: Sea, half_width: float, matrix: Floats) -> None:
         super().__init__(matrix)
         self.sea, self.half_width = sea, half_width
-        self.shrinks = np.linalg.norm(self.inverse[:3, :3], axis=1)
+        self.shrinks = np.linalg.norm(self.inverse[:3, :3], axis=1).tolist()
+        self.tallness = math.hypot(*matrix[:3, 2])
+        self.upward = matrix[:3, 2] / self.tallness
 
     def first_contact(self, points: Floats, radius: float) -> Contact | None:
-        local = self.local(points)
-        is_near = local[:, 2] < self.sea.highest + radius * self.shrinks[2]
-        if not is_near.any():
+        local, headroom = self.local(points), radius * self.shrinks[2] * HEADROOM
+        if local[:, 2].min() > self.sea.highest + headroom:
             return None
-        near = np.flatnonzero(is_near & (np.abs(local[:, :2]).max(axis=1) <= self.half_width))
-        if not len(near):
+        places = local[:, :2].T
+        lowest = self.sea.rises(places, radius * min(self.shrinks) / 5) + headroom
+        lowest[np.abs(places).max(axis=0) > self.half_width] = -np.inf
+        touches = local[:, 2] < lowest
+        first = int(touches.argmax())
+        if not touches[first]:
             return None
-        places = local[near].T
-        drops, normals = self.sea.over(places[:2], radius * self.shrinks.min() / 8)
-        # The distance to the plane that touches the wave below.
-        in_world = self.inverse[:3, :3].T @ normals
-        lengths = np.sqrt((in_world * in_world).sum(axis=0))
-        gaps = ((places - drops) * normals).sum(axis=0) / lengths
-        first = int((gaps < radius).argmax())
-        if gaps[first] >= radius:
-            return None
-        normal = in_world[:, first] / lengths[first]
-        # Straight up, or else the waves would wash a resting camera along.
-        upward = self.matrix[:3, 2] / math.hypot(*self.matrix[:3, 2])
-        return Contact(int(near[first]), (radius - gaps[first]) / (normal @ upward), upward)
+        # Over the crests just ahead, and straight up, or waves would wash a resting camera along.
+        depth = lowest[first : first + CRESTS_AHEAD].max() - local[first, 2]
+        return Contact(first, depth * self.tallness, self.upward)
 
 
 class Solid(Placed):
@@ -88,10 +85,16 @@ class Fence(Placed):
         corners = np.concatenate([self.local(ground_corners(*placed)) for placed in grounds])[:, :2]
         low, high = corners.min(axis=0), corners.max(axis=0)
         inset = np.minimum(radius * np.linalg.norm(self.inverse[:2, :3], axis=1), (high - low) / 2)
-        self.low, self.high = low + inset, high - inset
+        self.limits = np.stack([low + inset, high - inset], axis=1).tolist()
+        self.rows = self.inverse[:2].tolist()
 
     def __call__(self, point: Floats) -> Floats:
-        place = self.local(point)[:2]
-        return point + self.matrix[:3, :2] @ (
-            np.minimum(np.maximum(place, self.low), self.high) - place
-        )
+        # For a single point, plain numbers are several times faster than arrays.
+        x, y, z = point.tolist()
+        for axis, ((a, b, c, d), (low, high)) in enumerate(
+            zip(self.rows, self.limits, strict=True)
+        ):
+            place = a * x + b * y + c * z + d
+            if not low <= place <= high:
+                point = point + self.matrix[:3, axis] * (min(max(place, low), high) - place)
+        return point

@@ -7,6 +7,7 @@ is its wave vector and phase, and `orbit` its sway over its wavenumber, amplitud
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -18,6 +19,7 @@ from ..steps import chunks
 from .spectrum import Waves
 
 MOST_REFINEMENTS = 200
+PRECISE = 1e-6  # metres
 
 
 class Weights(NamedTuple):
@@ -71,36 +73,49 @@ class Sea:
 
     def heights(self, points: Any) -> Floats:
         """The height of the water above each of (n, 2) points."""
-        places = _checked(points)
-        heights = np.empty(len(places))
-        for part in chunks(len(places), 2000):
-            heights[part] = self.over(places[part].T, 1e-6)[0][2]
-        return heights
+        return _in_parts(points, lambda places: self.rises(places, PRECISE)[:, None])[:, 0]
+
+    def normals(self, points: Any) -> Floats:
+        """(n, 3): which way the water faces above each of (n, 2) points."""
+
+        def normals(places: Floats) -> Floats:
+            _, sines, cosines = self._drops_over(places, PRECISE)
+            return normal(NUMPY, self._weights.slope @ sines, self._weights.squeeze @ cosines).T
+
+        return _in_parts(points, normals)
 
     def moved(self, points: Any) -> Floats:
         """(n, 3): where the drops that rest at (n, 2) points now are."""
-        rest = _checked(points).T
-        return self._drops(rest)[0].T
+        return _in_parts(points, lambda rest: self._drops(rest)[0].T)
 
-    def over(self, places: Floats, tolerance: float) -> tuple[Floats, Floats]:
-        """The (3, n) drops that are within `tolerance` of over (2, n) places, and their normals."""
+    def rises(self, places: Floats, tolerance: float) -> Floats:
+        """The heights of drops that are within `tolerance` of over (2, n) places, unchecked."""
+        return self._drops_over(places, tolerance)[0][2]
+
+    def _drops_over(self, places: Floats, tolerance: float) -> tuple[Floats, Floats, Floats]:
         rest = places
-        drops, sines, cosines = self._drops(rest)
+        found = self._drops(rest)
         for _ in range(MOST_REFINEMENTS):
-            miss = drops[:2] - places
-            if np.abs(miss).max() <= tolerance:
+            miss = found[0][:2] - places
+            if np.abs(miss).max(initial=0) <= tolerance:
                 break
             # The surface never folds, so each step lands closer than the one before.
             rest = rest - miss
-            drops, sines, cosines = self._drops(rest)
-        return drops, normal(NUMPY, self._weights.slope @ sines, self._weights.squeeze @ cosines)
+            found = self._drops(rest)
+        return found
 
     def _drops(self, rest: Floats) -> tuple[Floats, Floats, Floats]:
+        """(3, n) positions, with the (waves, n) sines and cosines that gave them."""
         angles = self._numbers @ rest + self._phases_now
         sines, cosines = np.sin(angles), np.cos(angles)
         drops = self._weights.sway @ sines + self._weights.lift @ cosines
         drops[:2] += rest
         return drops, sines, cosines
+
+
+def _in_parts(points: Any, work: Callable[[Floats], Floats]) -> Floats:
+    places = _checked(points)
+    return np.concatenate([work(places[part].T) for part in chunks(len(places) or 1, 2000)])
 
 
 def _checked(points: Any) -> Floats:

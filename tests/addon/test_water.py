@@ -75,9 +75,17 @@ def test_normals_come_from_the_formula_on_a_mesh_of_one_face():
     water = small_water(resolution=2, tide_steepness=0, wave_steepness=0)
     show(sw.add(water), lambda tree, own: material.part(own, "Waves").outputs["Normal"])
     places = look_down(width=24, pixels=16)
-    normals = water.surface(9).over(places.T, 1e-6)[1].T
+    normals = water.surface(9).normals(places)
     np.testing.assert_allclose(rendered(frame=9) - 10, normals, atol=0.005)
     assert normals[:, 2].min() < 0.98
+
+
+def test_the_most_waves_fit_into_one_shader():
+    sw.add(sw.Sky(clouds=0))
+    sw.add(small_water(components=64, resolution=2, deep_colour=(0, 0.5, 0), foam=0))
+    look_down(width=24, pixels=4)
+    red, green, _ = np.median(rendered(), axis=0)
+    assert green > 0.2 > red
 
 
 @pytest.mark.parametrize("values", [{}, {"loop": 50}, {"speed": 0.5}, {"components": 3}])
@@ -163,7 +171,7 @@ def test_depth_follows_a_sculpted_and_moved_terrain_after_reopening():
 def assert_rides(obj, water, place, frame):
     sea = sw.settings(water).surface(frame)
     drop = sea.moved([(water.matrix_world.inverted() @ Vector(place))[:2]])
-    normal = water.matrix_world.to_quaternion() @ Vector(sea.over(drop.T[:2], 1e-6)[1][:, 0])
+    normal = water.matrix_world.to_quaternion() @ Vector(sea.normals(drop)[0])
     matrix = evaluated(obj, frame).matrix_world
     np.testing.assert_allclose(matrix.translation, water.matrix_world @ Vector(drop[0]), atol=2e-3)
     expected = Vector((0, 0, 1)).rotation_difference(normal) @ obj.rotation_euler.to_quaternion()

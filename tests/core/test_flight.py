@@ -50,7 +50,7 @@ def test_ten_thousand_sprints_stay_over_ground_and_waves():
         flyer.speed = 10 ** random.uniform(0, 1.3) if count % 50 else 1000
         flyer.tick(Controls({"forward", "sprint"}), random.uniform(0, 0.05) if count % 500 else 0.5)
         ends.append(end := flyer.pose.position)
-        over_waves.append(end[2] - sea.over(end[:2, None], 0.02)[0][2, 0] if end[2] < 3 else 3)
+        over_waves.append(end[2] - sea.rises(end[:2, None], 0.02)[0] if end[2] < 3 else 3)
 
     local = trimesh.transform_points(ends, np.linalg.inv(matrix))
     # This refuses any point outside the terrain.

@@ -54,7 +54,7 @@ def test_full_steepness_comes_close_to_folding():
 def test_calm_water_is_flat():
     sea = sw.Water(tide_height=0, wave_height=0, speed=0, loop=10).surface(frame=3)
     assert not sea.heights(PLACES).any()
-    assert (sea.over(PLACES.T, 1e-6)[1].T == (0, 0, 1)).all()
+    assert (sea.normals(PLACES) == (0, 0, 1)).all()
 
 
 @pytest.mark.parametrize("preset", sw.Water.presets)
@@ -64,7 +64,7 @@ def test_heights_and_normals_are_those_of_the_moved_drops(preset):
     np.testing.assert_allclose(sea.heights(drops), drops[:, 2], atol=1e-5)
     normals = np.cross(*tangents(sea, PLACES, 1e-5))
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
-    np.testing.assert_allclose(sea.over(drops[:, :2].T, 1e-7)[1].T, normals, atol=1e-4)
+    np.testing.assert_allclose(sea.normals(drops), normals, atol=1e-4)
 
 
 @pytest.mark.parametrize(("train", "other"), [("tide", "wave"), ("wave", "tide")])

@@ -50,6 +50,7 @@ CLOUD_SHADE = (
     (0.014, 0.024, 0.05), (0.04, 0.045, 0.1), (0.15, 0.11, 0.19), (0.36, 0.37, 0.46),
     (0.52, 0.61, 0.76),
 )
+FILL = ((0.1, 0.15, 0.26), (0.2, 0.21, 0.32), (0.42, 0.33, 0.33), (0.3, 0.24, 0.18), (0, 0, 0))
 # fmt: on
 MOONLIGHT = (0.8, 0.88, 1)
 
@@ -74,18 +75,19 @@ def _body(tree: Tree, sockets: dict[str, Any]) -> dict[str, Any]:
     stars = starlight(m, view, latitude, hour) * (given["Stars"] * night)
     bodies = _discs(m, view, sun, moon, given["Disc Radius"], sunlight, night, stars)
     # The lamps give the light and the glitter of the discs, so only the camera sees these.
-    path = tree.node("ShaderNodeLightPath")
-    bodies = bodies * (m.term(path["Is Camera Ray"]) * smooth(m, -0.004, 0.0, up))
+    is_seen = m.term(tree.node("ShaderNodeLightPath")["Is Camera Ray"])
+    bodies = bodies * (is_seen * smooth(m, -0.004, 0.0, up))
 
     cover, lit, _ = m.parts(clouds(m, view, sun, hour, given["Clouds"]))
     cloud = m.mix(_by_hour(m, sun, CLOUD_SHADE), _by_hour(m, sun, CLOUD_LIT), lit)
     halos = _halos(m, view, sun, moon, sunlight, night) * (1.0 - cover * 0.35)
     sky = m.mix(_air(m, view, sun), cloud, cover) + halos + bodies * m.power(1.0 - cover, 2.0)
 
-    # An eye opens up for the shadows once the sun is low, and so they get more light.
-    fill = m.term(path["Is Diffuse Ray"]) * (smooth(m, 0.4, 0.05, sun_height) * 1.3 + night * 4.0)
+    # An eye opens up for the shadows once the sun is low. They get more light, from overhead,
+    # where water hardly mirrors it.
+    fill = _by_hour(m, sun, FILL) * ((1.0 - is_seen) * smooth(m, 0.3, 0.7, up))
     ground = 1.0 - 0.75 * smooth(m, 0.0, -0.25, up)
-    return {"Colour": (sky * ((1.0 + fill) * ground * given["Brightness"])).handle}
+    return {"Colour": ((sky + fill) * (ground * given["Brightness"])).handle}
 
 
 def _by_hour(m: NodeMaths, sun: Value, colours: Sequence[Colour]) -> Value:

@@ -11,7 +11,7 @@ from ....core.sky.heavens import Body
 from ...scene import companions
 from . import clock
 
-SUN_STRENGTH, MOON_STRENGTH = 3.4, 0.4
+SUN_STRENGTH, MOON_STRENGTH = 3.4, 0.5
 # Low light has crossed more air. For red, green and blue: what is left at the horizon.
 SUNSET_LIGHT, DAYLIGHT, MOONLIGHT = (1, 0.3, 0.07), (1, 0.96, 0.9), (0.5, 0.66, 1)
 ROLES = ("Sun", "Moon")

@@ -12,11 +12,14 @@ from bpy.app.handlers import persistent
 from ....core.sky.clock import Clock
 from ....core.water import Water
 from ...scene import stored
+from .. import Extras, extras
 from ..sky import clock
 
 CLOCK = "shapewright_clock"  # on the water: the start and speed that its drivers were given
 RAFT = "shapewright_raft"  # on an object that floats
 PAUSE = 0.25  # seconds without an edit before the shore is charted again
+
+_seen: dict[int, list[Any]] = {}  # by scene: where its sea, sky and ground last stood
 
 
 def waters(scene: Any) -> list[Any]:
@@ -71,7 +74,24 @@ def _refresh_soon() -> float | None:
     is_busy = any(name.startswith(("TRANSFORM_", "SCULPT_")) for name in running)
     if is_busy or bpy.app.is_job_running("RENDER"):
         return PAUSE
-    return _refresh_all()
+    for scene in bpy.data.scenes:
+        # Reading a large terrain takes a second, so it waits for something to have changed.
+        if _seen.get(scene.session_uid) != _layout(scene):
+            refresh(scene)
+            _seen[scene.session_uid] = _layout(scene)
+    return None
+
+
+def _layout(scene: Any) -> list[Any]:
+    return [
+        (obj.session_uid, obj.hide_render, obj.matrix_world.copy())
+        for obj in clock.live_objects(scene)
+        if _has_ground(obj) or extras(stored.kind_of(obj)).surrounds
+    ]
+
+
+def _has_ground(obj: Any) -> bool:
+    return stored.is_readable(obj) and type(extras(stored.kind_of(obj))).ground is not Extras.ground
 
 
 @persistent
@@ -85,10 +105,17 @@ def _after_edit(_scene: Any, graph: Any) -> None:
                 from . import floating
 
                 floating.follow(block)
-            if stored.is_live(block) and (
-                update.is_updated_geometry or update.is_updated_transform
-            ):
+            if stored.is_live(block):
+                if update.is_updated_geometry and _has_ground(block):
+                    _seen.clear()
                 _restart_timer()
+
+
+@persistent
+def _after_undo(*_: Any) -> None:
+    """A step is stored before the timer has charted its shore."""
+    _seen.clear()
+    _restart_timer()
 
 
 def _stop_timer() -> None:
@@ -105,6 +132,8 @@ def attach(undo: ExitStack) -> None:
     events: Any = bpy.app.handlers
     for event, handler in (
         (events.depsgraph_update_post, _after_edit),
+        (events.undo_post, _after_undo),
+        (events.redo_post, _after_undo),
         (events.render_init, _refresh_all),
         (events.save_pre, _refresh_all),
     ):

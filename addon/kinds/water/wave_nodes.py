@@ -40,15 +40,17 @@ def _one_wave(tree_type: str) -> Any:
         turned = gerstner.turned(m, orbit, given["Share"], given["Period"])
         angle = m.dot(crests, given["Place"]) - turned
         sine, cosine, weights = m.sin(angle), m.cos(angle), gerstner.weights(m, crests, orbit)
-        offset = m.multiply_add(weights.sway, sine, given["Offset"])
         # A wave that is shorter than a pixel would only sparkle, so it fades out of the shading.
         spanned = m.dot(crests, given["Pixel"])
         fade = m.multiply_add(spanned, spanned, 1.0)
-        return {
-            "Offset": m.multiply_add(weights.lift, cosine, offset).handle,
-            "Slope": m.multiply_add(weights.slope, sine / fade, given["Slope"]).handle,
-            "Squeeze": m.multiply_add(weights.squeeze, cosine / fade, given["Squeeze"]).handle,
+        # Numbers are made vectors here. Left to convert them, Cycles 4 would finish no wave until
+        # it had begun them all, run out of stack, and draw black.
+        terms = {
+            "Offset": (weights.sway + weights.lift, m.vector(sine, sine, cosine)),
+            "Slope": (weights.slope, m.vector(*[sine / fade] * 3)),
+            "Squeeze": (weights.squeeze, m.vector(*[cosine / fade] * 3)),
         }
+        return {name: m.multiply_add(*term, given[name]).handle for name, term in terms.items()}
 
     inputs = dict.fromkeys(("Place", "Pixel", "Crests", "Orbit"), "Vector") | TIME | SUMS
     return groups.group(_name("Gerstner Wave", tree_type), tree_type, inputs, SUMS, body)
