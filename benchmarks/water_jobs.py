@@ -93,12 +93,13 @@ def _edits() -> Iterator[Row]:
 def _flights() -> Iterator[Row]:
     for side in (513, 4097):
         fresh_scene()
-        sw.add(sw.Terrain.preset("island", resolution=side, erosion=0))
+        sw.add(sw.Terrain.preset("island", resolution=side, erosion=0, sea_level=-1e4))
         sw.add(sw.Water(resolution=2))
         start = time.perf_counter()
         flyer = airspace.flyer(bpy.context.scene, Flight(), Pose(np.zeros(3), 0, -0.5))
         yield Row(f"Start a flight, {side}²", 1000 * (time.perf_counter() - start))
         for name, held in (("flying", {"forward"}), ("sprinting", {"forward", "sprint"})):
+            flyer.pose = Pose(np.zeros(3), 0, -0.5)
             controls, start = Controls(held, motion=(7, 0)), time.perf_counter()
             for _ in range(1000):
                 flyer.tick(controls, 1 / 40)

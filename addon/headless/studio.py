@@ -72,7 +72,7 @@ def studio(objects: list[Any], picture: Picture) -> Iterator[Studio]:
             space.region_3d.view_location = middle
             space.region_3d.view_distance = (middle - camera.location).length
             viewport.show_colours(space.shading)
-        for obj in objects:
+        for obj in sorted(objects, key=viewport.surrounds):  # a sky has the last word
             extras(stored.kind_of(obj)).stage(obj, made)
         yield made
 

@@ -28,7 +28,7 @@ def flyer(scene: Any, settings: Flight, pose: Pose) -> Flyer:
         for obj in clock.live_objects(scene)
         if obj.visible_get() and not scenery.is_flattened(scenery.world_matrix(obj))
     ]
-    grounds = [each for each in scenery.grounds(scene) if each.obj in shown]
+    grounds = scenery.grounds(shown)
     fields = {obj: field for obj in shown if (field := scenery.hooks(obj).field(obj))}
     speed, radius = _to_suit([each.obj for each in grounds], list(fields))
     speed, radius = settings.speed or speed, settings.radius or radius

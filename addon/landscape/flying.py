@@ -4,6 +4,7 @@ So the sun, the waves and whatever floats all move as they will in playback, and
 falls on the frame whose waves the camera cleared.
 """
 
+import copy
 import math
 from contextlib import ExitStack
 from typing import Any
@@ -21,6 +22,7 @@ from ..ui import modal, overlay
 from . import airspace, recording
 
 WHEEL_STEP = 1.25
+LONGEST_TICK = 2  # seconds: a window that stalls for longer pauses the flight
 VIEW = ("view_perspective", "view_location", "view_rotation", "view_distance")
 OPTICS = ("lens", "clip_start", "clip_end")
 
@@ -35,10 +37,9 @@ class Flying(modal.Session):
         self.clock = clock.scene_clock(self.scene)
         self.first_frame = self.scene.frame_current
         self.before = [
-            (owner, name, value.copy() if hasattr(value, "copy") else value)
+            (owner, name, copy.copy(getattr(owner, name)))
             for owner, names in ((self.view, VIEW), (self.space, OPTICS))
             for name in names
-            for value in [getattr(owner, name)]
         ]
 
         if context.screen.is_animation_playing:
@@ -53,6 +54,8 @@ class Flying(modal.Session):
         self.space.lens = viewport.SENSOR_WIDTH / 2 / spread
         # The corners of the near plane stay inside the sphere.
         self.space.clip_start = 0.8 * self.flyer.space.radius / math.hypot(1, spread, spread)
+        if self.camera and self.camera.type == "CAMERA":
+            self.space.clip_end = max(self.space.clip_end, self.camera.data.clip_end)
         self.view.view_perspective = "PERSP"
         self.view.view_distance = self.flyer.speed
         self._show()
@@ -77,7 +80,7 @@ class Flying(modal.Session):
         super().press("keep" if action == "land" else action)
 
     def tick(self, context: Any, seconds: float) -> None:
-        self.flyer.tick(self.controls, seconds)
+        self.flyer.tick(self.controls, min(seconds, LONGEST_TICK))
         self.scene.frame_float = self.flyer.frame
         self._show()
 
@@ -98,27 +101,33 @@ class Flying(modal.Session):
         overlay.card([status])
 
     def close(self, keep: bool) -> None:
-        flyer, scene = self.flyer, self.scene
-        optics = {name: getattr(self.space, name) for name in OPTICS}
-        if keep and flyer.track:
-            camera = recording.keyed_camera(scene, flyer.track)
-            camera.data.angle = math.radians(self.settings.field_of_view)
-            camera.data.clip_start, camera.data.clip_end = optics["clip_start"], optics["clip_end"]
-            self._put_view_back()
-            self.view.view_perspective = "CAMERA"
-            scene.frame_set(min(flyer.track))
-            return
+        self.scene.frame_current, self.scene.frame_subframe = self.first_frame, 0
         if not keep:
             self._put_view_back()
-        elif self.camera and _is_free(self.camera):
-            place, rotation = flyer.pose.position.tolist(), Euler(flyer.pose.rotation)
-            self.camera.matrix_world = Matrix.LocRotScale(
-                place, rotation, self.camera.matrix_world.to_scale()
-            )
-            if self.camera.type == "CAMERA" and self.camera.data.library is None:
-                self.camera.data.clip_start = min(self.camera.data.clip_start, optics["clip_start"])
-            self._put_view_back()
-        scene.frame_current, scene.frame_subframe = self.first_frame, 0
+        elif self.flyer.track:
+            self._keep_recording()
+        else:
+            self.flyer.rewind(self.first_frame)
+            self._show()
+            if self.camera and _is_free(self.camera):
+                self._move_camera(self.camera)
+
+    def _keep_recording(self) -> None:
+        camera = recording.keyed_camera(self.scene, self.flyer.track)
+        camera.data.angle = math.radians(self.settings.field_of_view)
+        camera.data.clip_start, camera.data.clip_end = self.space.clip_start, self.space.clip_end
+        self._put_view_back()
+        self.view.view_perspective = "CAMERA"
+        self.scene.frame_set(min(self.flyer.track))
+
+    def _move_camera(self, camera: Any) -> None:
+        pose, scale = self.flyer.pose, camera.matrix_world.to_scale()
+        camera.matrix_world = Matrix.LocRotScale(
+            pose.position.tolist(), Euler(pose.rotation), scale
+        )
+        if camera.type == "CAMERA" and camera.data.library is None:
+            camera.data.clip_start = min(camera.data.clip_start, self.space.clip_start)
+        self._put_view_back()
 
     def _put_view_back(self) -> None:
         for owner, name, value in self.before:

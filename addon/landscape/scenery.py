@@ -36,11 +36,15 @@ def is_flattened(matrix: Floats) -> bool:
     return np.linalg.matrix_rank(matrix[:3, :3]) < 3
 
 
-def grounds(scene: Any) -> list[PlacedGround]:
+def shores(scene: Any) -> list[PlacedGround]:
+    return grounds(obj for obj in live_objects(scene) if not obj.hide_render)
+
+
+def grounds(objects: Iterable[Any]) -> list[PlacedGround]:
     found = []
-    for obj in live_objects(scene):
+    for obj in objects:
         matrix = world_matrix(obj)
-        if obj.hide_render or is_flattened(matrix):
+        if is_flattened(matrix):
             continue
         with suppress(ShapewrightError):  # a mesh that has been edited away is no ground
             if ground := hooks(obj).ground(obj):

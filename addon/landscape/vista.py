@@ -23,11 +23,11 @@ MOST_POINTS = 200_000
 def aim(camera: Any, objects: list[Any], sky: Any, scene: Any) -> None:
     upkeep.refresh(scene)
     bpy.context.view_layer.update()
-    waters = list(clock.live_objects(scene, Water))
+    waters = {obj: clock.built_settings(obj) for obj in clock.live_objects(scene, Water)}
     subjects = [obj for obj in objects if not scenery.hooks(obj).surrounds]
     points = np.concatenate([np.empty((0, 3)), *world_points(subjects)])
-    level = max((obj.location.z for obj in waters), default=-math.inf)
-    dry = points[points[:, 2] > level]
+    dry = points[points[:, 2] > max((obj.location.z for obj in waters), default=-math.inf)]
+    sea = next((obj for obj, water in waters.items() if water.reaches_horizon), None)
     size = scene.render.resolution_x, scene.render.resolution_y
 
     camera.data.lens = LENS
@@ -36,20 +36,24 @@ def aim(camera: Any, objects: list[Any], sky: Any, scene: Any) -> None:
     azimuth = bearing - math.radians((20 if len(dry) else 12) if elevation < LOW else 105)
     if len(dry):
         studio.frame(camera, dry[:: len(dry) // MOST_POINTS + 1], math.radians(8), azimuth, size)
-        camera.rotation_euler.x += math.radians(4)
+        pitch = math.radians(-4)
+    elif sea:
+        water = waters[sea]
+        height = 2 * (water.tide_height + water.wave_height) + water.wave_length / 4
+        camera.location = sea.matrix_world @ Vector((0, 0, height))
+        camera.data.clip_start, pitch = height / 20, math.radians(-6)
     elif waters:
-        _over_water(camera, waters[0], azimuth, size)
+        patches = np.concatenate(list(world_points(list(waters))))
+        studio.frame(camera, patches, math.radians(42), azimuth, size)
+        return
     else:
-        camera.location = (0, 0, 2)
-        camera.rotation_euler[:] = math.radians(90 + 16), 0, azimuth
-    if elevation < LOW and (
-        len(dry) or not waters or clock.built_settings(waters[0]).reaches_horizon
-    ):
+        camera.location, pitch = (0, 0, 2), math.radians(16)
+    if elevation < LOW:
         half_height = math.atan(studio.SENSOR / 2 / LENS * size[1] / max(size))
-        lifted = math.pi / 2 + min(elevation - 0.72 * half_height, 0.3 * half_height)
-        camera.rotation_euler.x = max(camera.rotation_euler.x, lifted)
-    reaches = (half_width(clock.built_settings(obj)) * max(obj.scale) for obj in waters)
-    camera.data.clip_end = max([camera.data.clip_end, *(2 * reach for reach in reaches)])
+        pitch = max(pitch, min(elevation - 0.72 * half_height, 0.3 * half_height))
+    camera.rotation_euler = (math.pi / 2 + pitch, 0, azimuth)
+    reaches = (2 * half_width(water) * max(obj.scale) for obj, water in waters.items())
+    camera.data.clip_end = max([camera.data.clip_end, *reaches])
 
 
 def _light(sky: Any, scene: Any) -> tuple[float, float]:
@@ -62,14 +66,3 @@ def _light(sky: Any, scene: Any) -> tuple[float, float]:
     )
     light = sun if sun.z > -0.15 or moon.z < 0 else moon
     return math.atan2(-light.x, light.y), math.atan2(light.z, light.xy.length)
-
-
-def _over_water(camera: Any, obj: Any, azimuth: float, size: tuple[int, int]) -> None:
-    water = clock.built_settings(obj)
-    if water.reaches_horizon:
-        height = 2 * (water.tide_height + water.wave_height) + water.wave_length / 4
-        camera.location = obj.matrix_world @ Vector((0, 0, height))
-        camera.rotation_euler = (math.radians(90 - 6), 0, azimuth)
-        camera.data.clip_start = height / 20
-    else:
-        studio.frame(camera, next(world_points([obj])), math.radians(25), azimuth, size)

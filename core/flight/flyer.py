@@ -64,6 +64,11 @@ class Flyer:
         for stop in sorted(stops):
             self._step(controls, (stop - self.frame) / (end - start) if end > start else 1, stop)
 
+    def rewind(self, frame: float) -> None:
+        """Go back to an earlier frame, and rise over any wave that was here then."""
+        self.frame, self.is_recording = frame, False
+        self._step(Controls(), 0, frame)
+
     def _step(self, controls: Controls, share_of_tick: float, frame: float) -> None:
         seconds, self.frame = (frame - self.frame) / self.fps, frame
         turn = math.radians(self.settings.sensitivity) * share_of_tick

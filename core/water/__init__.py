@@ -56,7 +56,7 @@ class Water(Settings):
             "tide_steepness": 1,
             "wave_steepness": 1,
             "foam": 0.8,
-            "deep_colour": (0.006, 0.032, 0.04),
+            "deep_colour": (0.002, 0.04, 0.056),
         },
         "looping_mesh": {"geometry": True, "size": 100, "resolution": 257, "loop": 240},
     }
@@ -115,12 +115,12 @@ class Water(Settings):
     )
 
     deep_colour: tuple[float, ...] = _look(
-        Colour((0.002, 0.028, 0.07)), "Colour of deep water", "Surface", "Deep"
+        Colour((0.001, 0.036, 0.08)), "Colour of deep water", "Surface", "Deep"
     )
     shallow_colour: tuple[float, ...] = _look(
         Colour((0.03, 0.34, 0.33)), "Colour of shallow water", "Surface", "Shallow"
     )
-    clarity: float = _look(length(9), "The depth at which the shallow colour fades", "Surface")
+    clarity: float = _look(length(6), "The depth at which the shallow colour fades", "Surface")
     foam: float = _look(fraction(0.4), "How much foam the crests carry", "Surface", "Crest Foam")
     surf: float = _look(
         Number(4, 0, 1000, "m", (0, 20)),

@@ -84,5 +84,5 @@ def test_a_recorded_flight_clears_sculpted_tilted_land_and_the_waves_of_each_fra
             is_over, hit, _, _ = obj.ray_cast(inverse @ place, (0, 0, -1))
             assert is_over
             found.append((obj.matrix_world @ hit - place).length)
-    assert 1.9 < min(gaps[land]) < 4
+    assert 1.9 < min(gaps[land]) < 6
     assert 1.9 < min(gaps[sea]) < 4

@@ -99,6 +99,12 @@ def test_the_users_world_is_kept_and_comes_back():
     assert (scene.world.name, lit()) == (second, {second})
 
 
+def test_a_new_sky_puts_out_the_lamps_of_a_deleted_one():
+    bpy.data.objects.remove(sw.add(sw.Sky()))
+    sky = sw.add(sw.Sky())
+    assert {obj for obj in bpy.data.objects if not obj.hide_render} == {sky, *sky.children}
+
+
 @pytest.mark.parametrize("with_lamps", [False, True])
 def test_a_duplicate_is_a_sky_of_its_own(with_lamps):
     original = sw.add(sw.Sky(start_time="09:00"))

@@ -28,7 +28,7 @@ class SkyExtras(Extras):
         scene = bpy.context.scene
         world.use(obj, scene)
         scene.view_settings.view_transform = "Standard"  # the others grey a sky, or crush a sea
-        studio.has_floor = False
+        studio.has_floor &= len(studio.objects) > 1
         studio.sun.hide_render = studio.sun.hide_viewport = True
         vista.aim(studio.camera, studio.objects, obj, scene)
         for space in studio.spaces:

@@ -28,7 +28,7 @@ INPUTS = {
 Colour = tuple[float, float, float]
 
 # Each row of colours is for these sines of the sun's elevation: night, dusk, sunset, late, day.
-HEIGHTS = (-0.27, -0.1, 0.02, 0.17, 0.5)
+HEIGHTS = (-0.22, -0.1, 0.02, 0.17, 0.5)
 # fmt: off
 ZENITH = (
     (0.005, 0.014, 0.055), (0.02, 0.045, 0.15), (0.05, 0.12, 0.32), (0.05, 0.18, 0.52),
@@ -50,7 +50,7 @@ CLOUD_SHADE = (
     (0.014, 0.024, 0.05), (0.04, 0.045, 0.1), (0.15, 0.11, 0.19), (0.36, 0.37, 0.46),
     (0.52, 0.61, 0.76),
 )
-FILL = ((0.1, 0.15, 0.26), (0.2, 0.21, 0.32), (0.42, 0.33, 0.33), (0.3, 0.24, 0.18), (0, 0, 0))
+FILL = ((0.09, 0.13, 0.23), (0.13, 0.12, 0.19), (0.27, 0.16, 0.13), (0.2, 0.13, 0.07), (0, 0, 0))
 # fmt: on
 MOONLIGHT = (0.8, 0.88, 1)
 
@@ -69,7 +69,7 @@ def _body(tree: Tree, sockets: dict[str, Any]) -> dict[str, Any]:
     sun = towards(m, latitude, given["Sun Declination"], hour)
     moon = towards(m, latitude, given["Moon Declination"], hour - given["Moon Phase"] * math.tau)
     up, sun_height = m.parts(view)[2], m.parts(sun)[2]
-    night = smooth(m, -0.03, -0.24, sun_height)
+    night = smooth(m, -0.03, -0.22, sun_height)
     sunlight = _by_hour(m, sun, SUNLIGHT)
 
     stars = starlight(m, view, latitude, hour) * (given["Stars"] * night)
@@ -79,6 +79,7 @@ def _body(tree: Tree, sockets: dict[str, Any]) -> dict[str, Any]:
     bodies = bodies * (is_seen * smooth(m, -0.004, 0.0, up))
 
     cover, lit, _ = m.parts(clouds(m, view, sun, hour, given["Clouds"]))
+    cover = cover * (0.5 + 0.5 * is_seen)  # mirrored in full, clouds look like oil on the water
     cloud = m.mix(_by_hour(m, sun, CLOUD_SHADE), _by_hour(m, sun, CLOUD_LIT), lit)
     halos = _halos(m, view, sun, moon, sunlight, night) * (1.0 - cover * 0.35)
     sky = m.mix(_air(m, view, sun), cloud, cover) + halos + bodies * m.power(1.0 - cover, 2.0)

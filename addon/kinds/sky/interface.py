@@ -29,7 +29,10 @@ class SHAPEWRIGHT_OT_switch_world(LiveAction):
 
     def act(self, context: Any) -> None:
         obj, scene = context.active_object, context.scene
-        (world.put_away if _is_shown(obj, scene) else world.use)(obj, scene)
+        if _is_shown(obj, scene):
+            world.put_away(scene)
+        else:
+            world.use(obj, scene)
         upkeep.keep_time(scene)
 
 

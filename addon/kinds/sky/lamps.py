@@ -13,7 +13,7 @@ from . import clock
 
 SUN_STRENGTH, MOON_STRENGTH = 3.4, 0.5
 # Low light has crossed more air. For red, green and blue: what is left at the horizon.
-SUNSET_LIGHT, DAYLIGHT, MOONLIGHT = (1, 0.3, 0.07), (1, 0.96, 0.9), (0.5, 0.66, 1)
+SUNSET_LIGHT, DAYLIGHT, MOONLIGHT = (1, 0.17, 0), (1, 0.96, 0.9), (0.5, 0.66, 1)
 ROLES = ("Sun", "Moon")
 
 
@@ -29,7 +29,7 @@ def dress(obj: Any, sky: Sky) -> None:
     strength = SUN_STRENGTH * sky.brightness
     clock.drive(sun.data, "energy", f"{strength:.6g} * smoothstep(-0.025, 0.045, {sun_height})")
     for index, (low, high) in enumerate(zip(SUNSET_LIGHT, DAYLIGHT, strict=True)):
-        reddened = f"lerp({high}, {low}, exp(-5 * max({sun_height}, 0)))"
+        reddened = f"lerp({high}, {low}, exp(-4 * max({sun_height}, 0)))"
         clock.drive(sun.data, "color", reddened, index)
 
     lit_share = (1 - math.cos(math.tau * sky.moon_phase)) / 2
@@ -38,10 +38,11 @@ def dress(obj: Any, sky: Sky) -> None:
     clock.drive(moon.data, "energy", f"{strength:.4g}*{risen}*{dark}".replace(" ", ""))
 
 
-def switch(obj: Any, is_on: bool) -> None:
-    for lamp in filter(None, (companions.find(obj, role) for role in ROLES)):
-        if lamp.library is None:
-            lamp.hide_render = lamp.hide_viewport = not is_on
+def light_only(obj: Any, scene: Any) -> None:
+    """Switch on this sky's lamps, or with None no sky's. Those of a deleted sky go out too."""
+    for lamp in scene.objects:
+        if lamp.type == "LIGHT" and lamp.get(companions.ROLE) in ROLES and lamp.library is None:
+            lamp.hide_render = lamp.hide_viewport = obj is None or lamp.parent != obj
 
 
 def _lamp(obj: Any, role: str) -> Any:

@@ -20,10 +20,8 @@ def dress(obj: Any, sky: Sky, scene: Any) -> None:
     # A duplicate starts with its original's world.
     shared = any(other != obj and other.get(WORLD) == world for other in bpy.data.objects)
     if world is None or shared:
-        was_shown = world is None or scene.world == world
         world = obj[WORLD] = world.copy() if world else _new_world(obj.name)
-        if was_shown:
-            use(obj, scene)
+        use(obj, scene)
     node = next((each for each in world.node_tree.nodes if each.get(TAG) == "Sky"), None)
     if node is None:
         return
@@ -52,13 +50,12 @@ def use(obj: Any, scene: Any) -> None:
         # As a property of the scene it also has a user, and so is saved with the file.
         scene[USERS_WORLD] = scene.world
     scene.world = obj[WORLD]
-    for sky in clock.live_objects(scene, Sky):
-        lamps.switch(sky, is_on=sky == obj)
+    lamps.light_only(obj, scene)
 
 
-def put_away(obj: Any, scene: Any) -> None:
+def put_away(scene: Any) -> None:
     scene.world = scene.get(USERS_WORLD)
-    lamps.switch(obj, is_on=False)
+    lamps.light_only(None, scene)
 
 
 def _new_world(name: str) -> Any:

@@ -28,7 +28,7 @@ class WaterExtras(Extras):
             floating.feel(raft, settings)
         upkeep.set_time(obj, settings, clock.scene_clock(scene))
         if is_new:
-            shore.fit(obj, scenery.grounds(scene))
+            shore.fit(obj, scenery.shores(scene))
         else:
             shore.follow_level(obj, list(clock.live_objects(scene)))
 
@@ -37,15 +37,13 @@ class WaterExtras(Extras):
 
         from ...scene import companions, live
         from ..sky import clock
-        from . import upkeep
 
-        scene = bpy.context.scene
+        scene, studio.has_floor = bpy.context.scene, False
         # Water is a mirror, and looks like nothing without a sky.
         if clock.sky_in_use(scene) is None:
             sky = live.add(Sky())
             studio.undo.callback(companions.remove, [sky, *sky.children])
             extras(Sky).stage(sky, studio)
-        upkeep.refresh(scene)
 
     def show(self, obj: Any, space: Any) -> None:
         from ...scene import viewport

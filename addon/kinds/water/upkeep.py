@@ -51,12 +51,14 @@ def set_time(obj: Any, water: Water, running: Clock) -> None:
 def refresh(scene: Any) -> None:
     if found := waters(scene):
         from ...landscape import scenery
-        from . import shore
+        from . import floating, shore
 
         keep_time(scene)
+        for rider in [obj for obj in scene.objects if RAFT in obj and obj.library is None]:
+            floating.follow(rider)
         # In Edit Mode a mesh's vertices are out of reach. Leaving it is another edit.
         if not any(obj.mode == "EDIT" for obj in clock.live_objects(scene)):
-            grounds = scenery.grounds(scene)
+            grounds = scenery.shores(scene)
             for obj in found:
                 shore.fit(obj, grounds)
 
@@ -101,7 +103,7 @@ def _after_edit(_scene: Any, graph: Any) -> None:
         if isinstance(block, bpy.types.Collection):  # something has come or gone
             _restart_timer()
         elif isinstance(block, bpy.types.Object) and block.library is None:
-            if RAFT in block and update.is_updated_transform:
+            if RAFT in block:
                 from . import floating
 
                 floating.follow(block)

@@ -1,5 +1,7 @@
 """Add a landscape, look at it, and fly through it."""
 
+import os
+
 import bpy
 import numpy as np
 from mathutils import Vector
@@ -19,6 +21,13 @@ def play(window, sw):
     assert (space.shading.type, view.view_perspective) == ("MATERIAL", "CAMERA")
     assert space.shading.use_scene_world
     assert space.shading.use_scene_lights
+    if os.environ.get("EEVEE"):  # minutes in software; the manual's picture comes from here
+        yield from window.invoke(bpy.ops.shapewright.fly)
+        yield from window.move(window.x, window.y - 40)
+        yield from window.press("R")
+        yield from window.until(lambda: not bpy.app.is_job_running("SHADER_COMPILATION"), 300)
+        yield from window.screenshot("eevee")
+        yield from window.press("ESC")
     # Without a graphics card, only Solid shading and a light mesh draw fast enough to steer in.
     space.shading.type = "SOLID"
     sw.update(sea, resolution=17)
@@ -79,10 +88,14 @@ def play(window, sw):
     # With nothing to hit, Enter leaves the camera that was looked through where it has flown to.
     bpy.data.batch_remove([each for each in bpy.data.objects if each.type == "MESH"])
     camera = bpy.context.scene.camera
-    start = camera.location.copy()
+    start, bpy.context.scene.shapewright_flight.frame_cap = camera.location.copy(), 2
     yield from window.invoke(bpy.ops.shapewright.fly)
     window.event("E", "PRESS")
-    yield from window.wait(0.5)
+    frames = set()
+    for _ in window.wait(1.2):
+        frames.add(bpy.context.scene.frame_float)
+        yield
+    assert 2 <= len(frames) <= 5
     yield from window.press("LEFTMOUSE")
     assert camera.location.z > start.z + 1
     assert (camera.location - start).xy.length < 0.01
