@@ -27,3 +27,26 @@ def box_uvs(positions: Floats, blocks: list[Ints], scale: float) -> Floats:
             out[:, 1] = scaled.take(3 * faces + (2 - (axis == 2))[:, None]).ravel()
             done += faces.size
     return uvs
+
+
+def face_uvs(positions: Floats, corners: Ints, starts: Ints, scale: float) -> Floats:
+    """Project each face onto its own plane, so that no slope stretches it. V runs uphill.
+
+    `corners` are the faces' vertex numbers, and `starts` each face's first corner.
+    """
+    uvs = np.empty((len(corners), 2), np.float32)
+    ends = np.concatenate([starts[1:], [len(corners)]])
+    for part in chunks(len(starts), 16384):
+        run = slice(starts[part][0], ends[part][-1])
+        points = positions.take(corners[run], axis=0).T * np.float64(scale)
+        first, sizes = starts[part] - run.start, ends[part] - starts[part]
+        spokes = points - points[:, first].repeat(sizes, axis=1)
+        # Each face's first spoke is zero, so no product reaches from one face into the next.
+        normals = np.add.reduceat(np.cross(spokes, np.roll(spokes, -1, 1), axis=0), first, axis=1)
+        normals /= np.maximum(np.linalg.norm(normals, axis=0), 1e-300)
+        x, y, z = normals
+        slope = np.hypot(x, y)
+        level = np.where(slope < 1e-3, [z, 0 * z, -x], [-y, x, 0 * z] / np.maximum(slope, 1e-3))
+        for axis, direction in enumerate((level, np.cross(normals, level, axis=0))):
+            uvs[run, axis] = (points * direction.repeat(sizes, axis=1)).sum(axis=0)
+    return uvs

@@ -1,78 +1,83 @@
-"""From a maze's settings to its solid: carve or read the plan, solve it, raise the walls."""
+"""From a maze's settings to its solid: plan it, solve it, inset the cells, raise the walls."""
 
 import numpy as np
 
+from ..errors import ShapewrightError
 from ..layer_names import MATERIAL, UV
-from ..mesh import Bools, Floats, Ints, Layer, Mesh, require_resolved
+from ..mesh import Facts, Layer, Mesh, require_resolved
 from ..steps import Steps, stage
-from ..topology import Faces, Grid
-from ..uvs import box_uvs
-from . import Maze
-from .plan import Plan, carve
-from .solid import raise_tiles
-from .solve import solve
-from .text import read_maze
+from . import Maze, ends, story
+from .layout import lay_out
+from .plan import USUAL_THICKNESS, Plan, plan_of
+from .search import Route, Search
+from .solid import Sizes, raise_walls
+from .thread import thread_mesh
 
-FLOOR, WALL, ROUTE = range(3)  # material slots
+FLOOR, WALL = range(2)  # material slots
+USUAL_HEIGHT, USUAL_FLOOR = 0.6, 0.15  # of a cell
 
 
 def build(maze: Maze) -> Steps[Mesh]:
-    if maze.source:
-        plan = read_maze(maze.source)
-    else:
-        plan = yield from stage(carve(maze.columns, maze.rows, maze.seed), 0, 0.2)
-    thickness = maze.wall_thickness or maze.cell_size / 5
-    xs, ys = (_lines(cells, maze.cell_size, thickness) for cells in (plan.columns, plan.rows))
-    top = maze.floor_thickness + maze.wall_height
-    narrowest = min(thickness, maze.cell_size - thickness)
-    require_resolved(narrowest, max(xs[-1], ys[-1]), "The walls or passages are too narrow")
-    require_resolved(maze.wall_height, top, "wall_height is too small")
-    route = yield from stage(solve(plan, maze.solver), 0.2, 0.4)
+    """The mesh's parts are the meshes of its companions, by their roles."""
+    plan = yield from stage(plan_of(maze), 0, 0.25)
+    tiling, sizes = plan.tiling, sizes_of(maze, plan)
+    search = Search(tiling, plan.passages) if maze.animate else None
+    solving = search.solve(plan.journeys, maze.solver) if search else plan.routes(maze.solver)
+    routes = yield from stage(solving, 0.25, 0.3)
+    facts, parts = _facts(plan, routes[0], sizes), {"solution": thread_mesh(plan, routes, sizes)}
+    yield 0.35
+    layout = yield from stage(lay_out(tiling, sizes.wall_thickness), 0.35, 0.6)
+    if search:
+        order, trace = story.falling_order(plan), search.trace()
+        parts["cells"] = yield from stage(story.tint_mesh(plan, trace, sizes), 0.6, 0.7)
+        parts["walls"] = story.falling_mesh(plan, layout, order, sizes)
+        facts |= {"build_steps": len(order), "search_steps": trace.steps}
+    solid = yield from stage(raise_walls(tiling, layout, plan.standing, sizes), 0.7, 1)
 
-    grid = Grid(len(xs) - 1, len(ys) - 1)
-    points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    tiles, tile_edges = grid.corner_verts().reshape(-1, 4), grid.corner_edges().reshape(-1, 4)
-    raised = _with_posts(plan.blocks).ravel()
-    solid = yield from stage(
-        raise_tiles(points, tiles, tile_edges, raised, maze.floor_thickness, top), 0.4, 1
-    )
-
-    faces = Faces(solid.quads, solid.underside)
-    slots = np.full(faces.face_count, FLOOR, np.int32)
-    slots[: len(raised)][raised] = slots[len(raised) :][: solid.wall_sides] = WALL
-    if route is not None:
-        slots[_route_blocks(plan, route)] = ROUTE
+    slots = np.full(len(solid.faces), WALL, np.int32)
+    slots[: solid.floor_faces] = FLOOR
     layers = {
-        UV: Layer("CORNER", lambda: box_uvs(solid.positions, faces.blocks, 1 / maze.cell_size)),
+        UV: Layer("CORNER", lambda: solid.uvs(1 / sizes.cell)),
         MATERIAL: Layer.of("FACE", slots),
     }
-    facts = {
-        "columns": plan.columns,
-        "rows": plan.rows,
-        "wall_thickness": thickness,
-        "solution_steps": None if route is None else len(route) - 1,
+    return Mesh(solid.positions, solid.faces, layers, facts, smooth=False, solid=True, parts=parts)
+
+
+def sizes_of(maze: Maze, plan: Plan) -> Sizes:
+    cell = plan.cell_size
+    given = maze.wall_height, maze.wall_thickness, maze.floor_thickness
+    usual = USUAL_HEIGHT, USUAL_THICKNESS, USUAL_FLOOR
+    height, thickness, floor = (
+        share if metres is None else metres / cell
+        for metres, share in zip(given, usual, strict=True)
+    )
+    if thickness >= 1:
+        raise ShapewrightError(f"wall_thickness must be less than the cells' size, {cell:.3g} m.")
+    low, size = plan.tiling.box
+    reach = (np.abs([low, low + size]).max() + 2) * cell
+    narrowest = min(thickness, 1 - thickness) * cell / 4
+    require_resolved(narrowest, reach, "The walls or passages are too narrow")
+    top = (floor + height) * cell + (reach if plan.tiling.is_curved else 0)
+    require_resolved(height * cell, top, "wall_height is too small")
+    if floor:
+        require_resolved(floor * cell, top, "floor_thickness is too small")
+    return Sizes(cell, height, thickness, floor)
+
+
+def _facts(plan: Plan, route: Route | None, sizes: Sizes) -> Facts:
+    tiling, (start, goals) = plan.tiling, plan.journeys[0]
+    facts: Facts = {
+        "cells": tiling.count,
+        "parts": len(plan.journeys),
+        "dead_ends": plan.dead_ends(),
+        "solution_steps": None if route is None else len(route.walls),
+        "wall_height": sizes.wall_height * sizes.cell,
+        "wall_thickness": sizes.wall_thickness * sizes.cell,
+        "floor_thickness": sizes.floor_thickness * sizes.cell,
+        "start": ends.shares_of(tiling, start),
     }
-    return Mesh(solid.positions, faces, layers, facts, smooth=False, solid=True)
-
-
-def _lines(cells: int, cell_size: float, thickness: float) -> Floats:
-    """Where the two faces of each wall lie along one axis, about the middle of the maze."""
-    middles = (np.arange(cells + 1) - cells / 2) * cell_size
-    return (middles[:, None] + np.array([-0.5, 0.5]) * thickness).ravel()
-
-
-def _with_posts(blocks: Bools) -> Bools:
-    """Raise every post that a wall touches, so that walls never meet at a corner alone."""
-    raised = blocks.copy()
-    along_x = np.pad(blocks[::2, 1::2], ((0, 0), (1, 1)))
-    along_y = np.pad(blocks[1::2, ::2], ((1, 1), (0, 0)))
-    raised[::2, ::2] = along_x[:, :-1] | along_x[:, 1:] | along_y[:-1] | along_y[1:]
-    return raised
-
-
-def _route_blocks(plan: Plan, route: Ints) -> Ints:
-    """The route's cells, the gaps between them, and any door at either end."""
-    cells = plan.block_of(route)
-    behind, doors = plan.doors()
-    between = (cells[:-1] + cells[1:]) // 2
-    return np.concatenate([cells, between, doors[np.isin(behind, route[[0, -1]])]])
+    if goals:
+        facts["goal"] = ends.shares_of(tiling, goals[0] if route is None else route.cells[-1])
+    if tiling.squares is not None:
+        facts["rows"], facts["columns"] = tiling.squares.shape
+    return facts

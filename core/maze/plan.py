@@ -1,72 +1,184 @@
-"""A maze's floor plan, and carving a perfect one."""
+"""A maze before it has any height: its cells, which walls stand, and the journeys through it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ..graph import spanning_forest
-from ..hashing import hashed
+from ..errors import ShapewrightError
+from ..graph import Forest, random_forest
 from ..mesh import Bools, Ints
-from ..steps import Steps
+from ..steps import Steps, finish, stage
+from . import Maze, carving, ends, has_mask, is_carved, mask, require_few_enough
+from .carving import Carving
+from .draping import surface_tiling
+from .lattices import LATTICES, Sheet, lattice_tiling
+from .polar import polar_tiling
+from .search import Journey, Passages, Route, Search
+from .text import read_maze
+from .tiling import Tiling
+
+MOST_PARTS = 2000
+NO_DOORS = np.empty(0, int)
+USUAL_THICKNESS = 0.2  # of a cell
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """`blocks` is (2·rows + 1, 2·columns + 1), south row first, and true where a wall stands.
+    """`part` is each cell's part, and `usual` each part's journey before any choice of ends."""
 
-    Cells lie where both indices are odd, posts where both are even, and walls in between. Cells
-    are numbered along each row in turn.
-    """
+    tiling: Tiling
+    cell_size: float
+    carving: Carving
+    part: Ints
+    usual: list[Journey]
+    start: Sequence[float] | None
+    goal: Sequence[float] | None
+    given_doors: Ints | None  # or else they follow the ends
 
-    blocks: Bools
-    start: int
-    goals: list[int]
+    @cached_property
+    def journeys(self) -> list[Journey]:
+        """The main one comes first: in the part with the chosen start or goal, or the largest."""
+        start, goal = (
+            None if place is None else ends.cell_at(self.tiling, place)
+            for place in (self.start, self.goal)
+        )
+        chosen = goal if start is None else start
+        if chosen is None:
+            return self.usual
+        others = list(self.usual)
+        main = others.pop(int(self.part[chosen]))
+        goals = main.goals if goal is None else (goal,)
+        return [Journey(main.start if start is None else start, goals), *others]
 
-    @property
-    def rows(self) -> int:
-        return self.blocks.shape[0] // 2
+    @cached_property
+    def doors(self) -> Ints:
+        """The outer walls that are open."""
+        given = self.given_doors
+        return ends.doors(self.tiling, self.journeys) if given is None else given
 
-    @property
-    def columns(self) -> int:
-        return self.blocks.shape[1] // 2
+    @cached_property
+    def standing(self) -> Bools:
+        standing = np.pad(~self.carving.broken, (0, len(self.tiling.rim)), constant_values=True)
+        standing[self.doors] = False
+        return standing
 
-    def block_of(self, cells: Ints) -> Ints:
-        """Where cells lie in the flattened blocks. The wall between two lies at the mean."""
-        row, column = np.divmod(cells, self.columns)
-        return (2 * row + 1) * self.blocks.shape[1] + 2 * column + 1
+    @cached_property
+    def passages(self) -> Passages:
+        return Passages.through(self.tiling, np.flatnonzero(self.carving.broken))
 
-    def neighbours(self) -> tuple[Ints, Ints, Ints]:
-        """The two cells of each inner wall, and the wall's block."""
-        cells = np.arange(self.rows * self.columns).reshape(self.rows, self.columns)
-        first = np.concatenate([cells[:, :-1].ravel(), cells[:-1].ravel()])
-        second = np.concatenate([cells[:, 1:].ravel(), cells[1:].ravel()])
-        return first, second, (self.block_of(first) + self.block_of(second)) // 2
+    def behind(self, doors: Ints) -> Ints:
+        """The cells that these doors lead into."""
+        return self.tiling.rim.take(doors - len(self.tiling.first))
 
-    def doors(self) -> tuple[Ints, Ints]:
-        """The cell behind each gap in the outer wall, and the gap's block."""
-        cells = np.arange(self.rows * self.columns).reshape(self.rows, self.columns)
-        width = self.blocks.shape[1]
-        sides = ((cells[0], -width), (cells[:, 0], -1), (cells[:, -1], 1), (cells[-1], width))
-        behind = np.concatenate([side for side, _ in sides])
-        gaps = np.concatenate([self.block_of(side) + outwards for side, outwards in sides])
-        is_open = ~self.blocks.ravel()[gaps]
-        return behind[is_open], gaps[is_open]
+    def dead_ends(self) -> int:
+        """Cells with one way out."""
+        exits = carving.openings(self.tiling, self.carving.broken)
+        np.add.at(exits, self.behind(self.doors), 1)
+        return int(np.count_nonzero(exits == 1))
 
-
-def wall_order(seed: int, count: int) -> Ints:
-    """A shuffle of the walls. The hashes never tie, so every sort gives the same one."""
-    return np.argsort(hashed(seed, np.arange(count)))
+    def routes(self, solver: str) -> Steps[list[Route | None]]:
+        """What the solver finds. In a perfect maze every solver finds the one route there is."""
+        if (forest := self.carving.forest) is None:
+            return (yield from Search(self.tiling, self.passages).solve(self.journeys, solver))
+        pairs = np.array([(start, goal) for start, (goal,) in self.journeys])
+        trees = forest.regions(pairs)
+        walls = forest.paths(pairs[trees[:, 0] == trees[:, 1]].ravel())
+        search = Search(self.tiling, Passages.through(self.tiling, walls))
+        return (yield from search.solve(self.journeys, "dfs"))
 
 
-def carve(columns: int, rows: int, seed: int) -> Steps[Plan]:
-    """Kruskal's maze: in random order, break each wall whose two sides are not yet joined."""
-    blocks = np.ones((2 * rows + 1, 2 * columns + 1), bool)
-    blocks[1::2, 1::2] = False
-    blocks[0, 1] = blocks[-1, -2] = False  # the entrance and the exit
-    plan = Plan(blocks, start=0, goals=[rows * columns - 1])
-    first, second, wall = plan.neighbours()
-    yield 0
-    order = wall_order(seed, len(wall))
-    broken = yield from spanning_forest(rows * columns, first[order], second[order])
-    blocks.ravel()[wall[order[broken]]] = False
-    return plan
+def plan_of(maze: Maze) -> Steps[Plan]:
+    if is_carved(maze):
+        tiling, cell_size = _tiling(maze)
+        yield 0.1
+        carved, part = yield from stage(_carve(maze, tiling), 0.1, 0.8)
+        usual = yield from stage(_journeys(maze, tiling, carved, part), 0.8, 1)
+        doors = None if maze.doors else NO_DOORS
+    else:
+        (tiling, standing, marked), cell_size = read_maze(maze.source), maze.cell_size
+        broken, gaps = ~standing[: len(tiling.first)], np.flatnonzero(~standing)
+        carved = Carving(broken, lambda: _in_random_order(broken))
+        part, usual, doors = np.zeros(tiling.count, np.int32), [marked], gaps[gaps >= len(broken)]
+        if maze.ends != "auto":
+            usual = yield from _journeys(maze, tiling, carved, part, marked.start)
+    return Plan(tiling, cell_size, carved, part, usual, maze.start, maze.goal, doors)
+
+
+def solved(maze: Maze) -> tuple[Plan, list[Route | None]]:
+    plan = finish(plan_of(maze))
+    return plan, finish(plan.routes(maze.solver))
+
+
+def _tiling(maze: Maze) -> tuple[Tiling, float]:
+    if maze.surface:
+        return surface_tiling(maze.surface)
+    keep, rows = None, maze.rows
+    if has_mask(maze):
+        picture = mask.read_mask(maze.source, maze.invert_mask)
+        tallness = picture.shape[0] / picture.shape[1]
+        if maze.grid == "polar":
+            width = 2 * (rows + 1) / max(tallness, 1)
+        else:
+            lattice = LATTICES[maze.grid]
+            width = (Sheet(lattice, maze.columns, 2, False).width() - 1) * lattice.spacing[0]
+            rows = max(round(width * tallness / lattice.spacing[1]), 1)
+            require_few_enough(maze.columns, rows)
+        keep = mask.covering(picture, width, width * tallness, maze.source)
+    if maze.grid == "polar":
+        thickness = (maze.wall_thickness or 0) / maze.cell_size or USUAL_THICKNESS
+        return polar_tiling(rows, thickness, keep), maze.cell_size
+    return lattice_tiling(maze.grid, maze.columns, rows, keep), maze.cell_size
+
+
+def _carve(maze: Maze, tiling: Tiling) -> Steps[tuple[Carving, Ints]]:
+    """Also gives the part that each cell lies in."""
+    part = np.zeros(tiling.count, np.int32)
+    if maze.algorithm == "kruskal":
+        carved = yield from carving.kruskal(tiling, maze.seed)
+        assert carved.forest
+        part = _parts(carved.forest) if carved.forest.count > 1 else part
+    else:
+        if maze.source or maze.surface:
+            weights = carving.wall_weights(0, len(tiling.first))
+            joined = random_forest(tiling.count, tiling.first, tiling.second, weights)
+            part = _parts((yield from stage(joined, 0, 0)))
+        starts = np.unique(part, return_index=True)[1].tolist()
+        carve = carving.backtracker if maze.algorithm == "backtracker" else carving.wilson
+        carved = yield from carve(tiling, maze.seed, starts)
+    if maze.braid:
+        carved = yield from stage(carving.braided(tiling, carved, maze.braid, maze.seed), 1, 1)
+    return carved, part
+
+
+def _parts(forest: Forest) -> Ints:
+    """Each cell's part, numbered from the largest down."""
+    if forest.count > MOST_PARTS:
+        raise ShapewrightError(
+            f"The cells fall into {forest.count:,} separate parts; the limit is {MOST_PARTS:,}. "
+            "Use a picture with no dither or noise, or a mesh whose faces are joined."
+        )
+    tree = forest.trees()
+    _, first_cells, sizes = np.unique(tree, return_index=True, return_counts=True)
+    return np.argsort(np.lexsort((first_cells, -sizes))).astype(np.int32).take(tree)
+
+
+def _journeys(
+    maze: Maze, tiling: Tiling, carved: Carving, part: Ints, marked_start: int | None = None
+) -> Steps[list[Journey]]:
+    starts, goals = ends.sides(tiling, part)
+    is_disc = maze.grid == "polar" and not (maze.source or maze.surface)
+    if maze.ends == "centre" or (maze.ends == "auto" and is_disc):
+        goals = ends.middles(tiling, part)
+    elif maze.ends == "farthest":
+        passages = Passages.through(tiling, np.flatnonzero(carved.broken))
+        # A text may have cells walled off, so the search sets out from where its own route does.
+        origins = starts if marked_start is None else np.array([marked_start])
+        starts, goals = yield from ends.farthest(tiling, passages, origins)
+    return [Journey(start, (goal,)) for start, goal in np.stack([starts, goals], axis=1).tolist()]
+
+
+def _in_random_order(broken: Bools) -> Ints:
+    walls = np.flatnonzero(broken)
+    return walls.take(np.argsort(carving.wall_weights(0, len(walls))))

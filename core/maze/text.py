@@ -1,4 +1,4 @@
-"""Read a text maze, in micromouse or block form (docs/files.md).
+"""Read a text maze, in micromouse or block form (docs/maze.md).
 
 Both are a lattice of posts, walls and cells; a micromouse maze merely spreads each column of
 cells over several characters. Lines before and after the drawing, such as a title, are skipped.
@@ -14,7 +14,9 @@ from ..errors import ShapewrightError
 from ..files import read_text
 from ..mesh import Bools, Ints
 from . import MOST_CELLS
-from .plan import Plan
+from .lattices import lattice_tiling
+from .search import Journey
+from .tiling import Tiling
 
 MOST_BYTES = 20_000_000
 MOST_SOUTH_DOORS = 2  # an entrance and an exit
@@ -43,7 +45,22 @@ class Drawing:
             )
 
 
-def read_maze(path: str) -> Plan:
+def block_places(tiling: Tiling) -> tuple[Ints, Ints]:
+    """Where a square grid's cells and walls lie in its flattened blocks, south row first.
+
+    Cells lie where both indices are odd, posts where both are even, and walls in between.
+    """
+    assert tiling.squares is not None
+    width = 2 * tiling.squares.shape[1] + 1
+    row, column = np.nonzero(tiling.squares >= 0)
+    cells = (2 * row + 1) * width + 2 * column + 1
+    outwards = np.array([-width, 1, width, -1]).take(tiling.outline.rim % 4)
+    inner = (cells.take(tiling.first) + cells.take(tiling.second)) // 2
+    return cells, np.concatenate([inner, cells.take(tiling.rim) + outwards])
+
+
+def read_maze(path: str) -> tuple[Tiling, Bools, Journey]:
+    """The cells, which of their walls stand, and the start and goals."""
     lines = [line.rstrip() for line in read_text(path, MOST_BYTES).splitlines()]
     rules = [k for k, line in enumerate(lines) if MICROMOUSE_RULE.fullmatch(line)]
     borders = [k for k, line in enumerate(lines) if BLOCK_BORDER.fullmatch(line)]
@@ -56,19 +73,25 @@ def read_maze(path: str) -> Plan:
         raise ShapewrightError(f"{path} is too large: the limit is {MOST_CELLS:,} cells.")
 
     blocks = drawing.holds("-|#")[::-1, columns].copy()
-    _require_south_wall(drawing, blocks)
+    _require_south_wall(drawing, blocks, columns)
     # A cell that is itself filled in is closed on every side.
     filled = np.pad(blocks[1::2, 1::2], 1)
     blocks[1::2, ::2] |= filled[1:-1, :-1] | filled[1:-1, 1:]
     blocks[::2, 1::2] |= filled[:-1, 1:-1] | filled[1:, 1:-1]
     starts, goals = (_marked(drawing, symbols, columns) for symbols in ("S", "GE"))
     if len(starts) > 1:
-        raise ShapewrightError(f"{path} marks {len(starts)} starts; a maze has one S.")
+        later = drawing.holds("S")
+        later.flat[later.argmax()] = False
+        drawing.refuse(later, f"a space (the maze has {len(starts)} starts)")
 
+    tiling = lattice_tiling("square", blocks.shape[1] // 2, blocks.shape[0] // 2)
+    standing = blocks.ravel().take(block_places(tiling)[1])
     # Unmarked ends are the gaps in the outer wall; failing that, a mouse starts in the south-west.
-    doors = [int(cell) for cell in Plan(blocks, 0, []).doors()[0] if cell not in starts + goals]
-    start = (starts or doors or [0])[0]
-    return Plan(blocks, start, goals or [cell for cell in doors if cell != start])
+    doors = sorted(tiling.rim[~standing[len(tiling.first) :]].tolist())
+    start = (starts or [cell for cell in doors if cell not in goals] or doors or [0])[0]
+    if start in doors:
+        doors.remove(start)
+    return tiling, standing, Journey(start, tuple(goals or sorted(set(doors))))
 
 
 def _cut_out(path: str, lines: list[str], edges: list[int], openers: str) -> Drawing:
@@ -83,7 +106,8 @@ def _cut_out(path: str, lines: list[str], edges: list[int], openers: str) -> Dra
     for number, row in zip(numbers, rows, strict=True):
         if len(row) > width:
             raise ShapewrightError(
-                f"{path}, line {number + 1}, column {width + 1}: the line runs past the top wall."
+                f"{path}, line {number + 1}, column {len(lines[first]) + 1}: "
+                "the line runs past the top wall."
             )
     text = "".join(row.ljust(width) for row in rows)
     codes = np.frombuffer(text.encode("utf-32-le"), np.uint32).reshape(len(rows), width)
@@ -91,8 +115,8 @@ def _cut_out(path: str, lines: list[str], edges: list[int], openers: str) -> Dra
     drawing = Drawing(path, upper, [k + 1 for k in numbers], len(lines[first]) - width)
     if len(rows) < 3 or len(rows) % 2 == 0:
         raise ShapewrightError(
-            f"{path}, line {numbers[-1] + 1}: the maze ends after {len(rows)} lines, without a "
-            "south wall. Is the file cut off?"
+            f"{path}, line {numbers[-1] + 1}, column {len(lines[last]) + 1}: the maze ends after "
+            f"{len(rows)} lines, without a south wall. Is the file cut off?"
         )
     return drawing
 
@@ -117,8 +141,8 @@ def _block_columns(drawing: Drawing) -> Ints:
     width = drawing.characters.shape[1]
     if width % 2 == 0:
         raise ShapewrightError(
-            f"{drawing.path}, line {drawing.line_numbers[0]}: a block maze has an odd width, "
-            f"with walls and cells in turn, not {width}."
+            f"{drawing.path}, line {drawing.line_numbers[0]}, column {drawing.indent + width}: "
+            f"a block maze has an odd width, with walls and cells in turn, not {width}."
         )
     corners = np.zeros(drawing.characters.shape, bool)
     corners[::2, [0, -1]] = True
@@ -126,13 +150,14 @@ def _block_columns(drawing: Drawing) -> Ints:
     return np.arange(width)
 
 
-def _require_south_wall(drawing: Drawing, blocks: Bools) -> None:
+def _require_south_wall(drawing: Drawing, blocks: Bools, columns: Ints) -> None:
     """A file cut off after a row of posts still looks like a maze, but for its many doors."""
     gaps = np.flatnonzero(~blocks[0, 1::2])
     if len(gaps) > MOST_SOUTH_DOORS:
+        column = drawing.indent + columns[2 * gaps[MOST_SOUTH_DOORS] + 1] + 1
         raise ShapewrightError(
-            f"{drawing.path}, line {drawing.line_numbers[-1]}: the south wall has {len(gaps)} "
-            "gaps. Is the file cut off?"
+            f"{drawing.path}, line {drawing.line_numbers[-1]}, column {column}: the south wall "
+            f"has {len(gaps)} gaps. Is the file cut off?"
         )
 
 

@@ -1,0 +1,148 @@
+"""The Solve tool in the viewport. It draws over the maze, and changes it only if it is kept."""
+
+import time
+from contextlib import ExitStack
+from typing import Any
+
+import gpu
+import numpy as np
+from gpu_extras.batch import batch_for_shader
+
+from ....core.layer_names import MATERIAL
+from ....core.maze.playback import Outcome, Playback
+from ....core.maze.timeline import COLOURS, DRAWN, NEVER
+from ....core.mesh import Floats
+from ....core.steps import Steps
+from ...scene import companions, jobs, live, stored
+from ...scene.record import Record
+from ...ui import modal, overlay
+from .paints import SOLUTION
+
+CHOICES = ("start", "goal", "solver")
+# A vertex has three steps: at which it appears, and at which it changes to each later colour.
+VERTEX = """
+void main() {
+    gl_Position = view * vec4(place, 1.0);
+    shade = vec4(colour, clock >= steps.x ? 1.0 : 0.0);
+    if (clock >= steps.y) shade.rgb = clock < steps.y + 1.0 ? vec3(1.0) : VISITED;
+    if (clock >= steps.z) shade.rgb = ABANDONED;
+}
+"""
+FRAGMENT = "void main() { if (shade.a < 0.5) discard; pixel = shade; }"
+
+
+class Solving(modal.Session):
+    def __init__(self, context: Any, undo: ExitStack) -> None:
+        super().__init__(context, undo)
+        self.obj = context.active_object
+        jobs.catch_up([self.obj])
+        # The settings that built the mesh, should hand work be holding newer ones back.
+        self.built = stored.checked(self.obj, Record.of(self.obj.data).values)
+        self.playback = Playback(self.built)
+        self.work: Steps[None] | None = None
+        self.shader, self.batch = _shader(), None
+        self._prepare()
+        for child in companions.of(self.obj):
+            if child.visible_get():
+                child.hide_set(True)
+                undo.callback(child.hide_set, False)
+
+    def press(self, action: str) -> None:
+        super().press(action)
+        before = self.playback.maze
+        if action in ("start", "goal"):
+            origin, direction = self.pointer_ray()
+            inverse = self.obj.matrix_world.inverted_safe()
+            self.playback.click(
+                action, np.array(inverse @ origin), np.array(inverse.to_3x3() @ direction)
+            )
+        else:
+            self.playback.press(action)
+        if self.playback.maze is not before:
+            self.work = None
+            self._prepare()
+
+    def tick(self, context: Any, seconds: float) -> None:
+        if self.playback.outcome is None:
+            self._prepare()
+        else:
+            self.playback.tick(seconds)
+
+    def _prepare(self) -> None:
+        """Go on with the search for a slice of time."""
+        self.work, self.batch = self.work or self.playback.prepare(), None
+        deadline = time.perf_counter() + jobs.SLICE
+        for _ in self.work:
+            if time.perf_counter() > deadline:
+                return
+
+    def draw_scene(self) -> None:
+        if (outcome := self.playback.outcome) is None:
+            return
+        self.batch = self.batch or batch_for_shader(self.shader, "TRIS", self._content(outcome))
+        self.shader.bind()
+        self.shader.uniform_float("view", self.view.perspective_matrix @ self.obj.matrix_world)
+        self.shader.uniform_float("clock", self.playback.clock)
+        gpu.state.depth_test_set("LESS_EQUAL")
+        gpu.state.depth_mask_set(True)
+        self.batch.draw(self.shader)
+        gpu.state.depth_mask_set(False)
+        gpu.state.depth_test_set("NONE")
+
+    def _content(self, outcome: Outcome) -> Any:
+        """The cells and the thread as triangles, each with a colour and its steps."""
+        assert self.playback.plan
+        trace, thread = outcome.trace, outcome.thread
+        floor, cells = self.playback.floor(self.playback.plan)
+        floor_steps = np.stack([trace.seen, trace.visited, trace.abandoned], axis=1)[cells]
+        floor_colours = np.broadcast_to(np.float32(COLOURS["Frontier"]), (len(cells), 3))
+
+        sizes = np.diff(thread.topology.face_starts(), append=len(thread.topology.corner_verts()))
+        slots, drawn = (
+            thread.layers[name].values().repeat(sizes - 2) for name in (MATERIAL, DRAWN)
+        )
+        triangles = thread.positions[thread.triangles()]
+        thread_steps = np.full((len(drawn), 3), NEVER, np.float32)
+        thread_steps[:, 0] = self.playback.step_of_drawing(drawn)
+        colours = np.array([paint.colour for paint in SOLUTION])[slots] * _lit(triangles)
+        return {
+            "place": np.concatenate([floor, triangles]).reshape(-1, 3),
+            "colour": np.concatenate([floor_colours, colours], dtype=np.float32).repeat(3, axis=0),
+            "steps": np.concatenate([floor_steps, thread_steps], dtype=np.float32).repeat(
+                3, axis=0
+            ),
+        }
+
+    def draw_screen(self) -> None:
+        overlay.card(self.playback.status(), across=0)
+
+    def close(self, keep: bool) -> None:
+        chosen = {name: getattr(self.playback.maze, name) for name in CHOICES}
+        changes = {name: new for name, new in chosen.items() if new != getattr(self.built, name)}
+        if keep and changes:
+            live.update(self.obj, changes)
+
+
+def _lit(triangles: Floats) -> Floats:
+    """Enough shading to make a ball look round."""
+    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    return (
+        0.65 + 0.35 * normals[:, 2:] / np.maximum(np.linalg.norm(normals, axis=1), 1e-30)[:, None]
+    )
+
+
+def _shader() -> Any:
+    info: Any = gpu.types.GPUShaderCreateInfo()
+    between: Any = gpu.types.GPUStageInterfaceInfo("maze_solving")
+    between.flat("VEC4", "shade")
+    info.push_constant("MAT4", "view")
+    info.push_constant("FLOAT", "clock")
+    for slot, name in enumerate(("place", "colour", "steps")):
+        info.vertex_in(slot, "VEC3", name)
+    for name in ("Visited", "Abandoned"):
+        info.define(name.upper(), f"vec3{COLOURS[name]}")
+    info.vertex_out(between)
+    info.fragment_out(0, "VEC4", "pixel")
+    info.vertex_source(VERTEX)
+    info.fragment_source(FRAGMENT)
+    return gpu.shader.create_from_info(info)

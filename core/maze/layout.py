@@ -1,0 +1,229 @@
+"""Inset every cell, which leaves a quad for each edge and a post for each point.
+
+The outside counts as cells too, inset the other way, so the rim needs no rules of its own. A corner
+becomes one point, its mitre, unless that would cut the end of a wall aslant. Then the corner gains
+a point on that side, level with the mitre across the wall.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import ShapewrightError
+from ..mesh import Floats, Ints
+from ..steps import Steps
+from .polygons import Polygons, dot, lengths, unit
+from .tiling import UP, Outline, Tiling
+
+# Walls thin out where they would take more than this share of one of a cell's sides.
+MOST_INSET = 0.7
+SLANT = 0.6  # the most by which the two sides of a wall's end may differ, in half thicknesses
+LONGEST_MITRE = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Flat tiles, all anticlockwise, on `points`: those of each cell in turn, then the outside's.
+
+    A gate is the tile of an edge, with its sides along the edge first and third. `creases` are the
+    points that have an edge to the next one, between a post and a cell or the outside.
+    """
+
+    points: Floats
+    origins: Ints  # the outline's point that each came from
+    cells: Polygons
+    gates: Ints
+    posts: list[Ints]  # blocks; a post between just two gates has no tile
+    creases: Ints
+    beyond: Ints  # for each of the outside's points, the next one clockwise round the maze
+
+    @property
+    def inner_count(self) -> int:
+        return len(self.cells.corners)
+
+
+class Corners(NamedTuple):
+    """The cells' corners, then one of the outside's for each side on the rim."""
+
+    points: Ints
+    following: Ints
+    preceding: Ints
+    across: Ints  # the side that lies against each
+
+    @staticmethod
+    def of(outline: Outline) -> "Corners":
+        cells, rim = outline.cells, outline.rim
+        outer = np.arange(len(cells.corners), len(cells.corners) + len(rim), dtype=np.int32)
+        points = np.concatenate([cells.corners, cells.corners.take(cells.following.take(rim))])
+        following = np.concatenate([cells.following, outer.take(_round_the_outside(outline))])
+        preceding = np.arange(-1, len(points) - 1, dtype=np.int32)
+        preceding[cells.starts[:-1]], preceding[following[outer]] = cells.starts[1:] - 1, outer
+        across = np.empty_like(points)
+        for one, other in ((outline.near, outline.far), (rim, outer)):
+            across[one], across[other] = other, one
+        return Corners(points, following, preceding, across)
+
+
+class Mitres(NamedTuple):
+    """For walls two thick: where their faces meet, and how far along either side that is."""
+
+    offsets: Floats
+    reaches: Floats
+    back: Floats  # along the side that ends here
+    ahead: Floats
+
+
+def lay_out(tiling: Tiling, thickness: float) -> Steps[Layout]:
+    outline = tiling.outline
+    corners, inner = Corners.of(outline), len(outline.cells.corners)
+    yield 0.2
+    if tiling.is_regular:
+        # Each cell merely shrinks, so only the outside needs working out corner by corner.
+        worked = np.arange(inner, len(corners.points))
+        mitres, half = _mitres(outline, corners, worked), np.full(len(worked), thickness / 2)
+        kept = _shrunk(tiling, thickness)
+        reach = thickness / 2 * np.tan(np.pi / outline.cells.sizes[0])
+        behind = before = np.full(len(worked), reach)
+    else:
+        worked, kept = np.arange(len(corners.points)), np.empty((0, 3), np.float32)
+        mitres = _mitres(outline, corners, worked)
+        half = _halves(outline, corners, mitres.reaches, thickness / 2)
+        reaches = mitres.reaches * half
+        behind, before = reaches[corners.across[corners.preceding]], reaches[corners.following]
+        before = before[corners.across]
+    yield 0.4
+    inset, counts = _inset(outline.points[corners.points[worked]], mitres, half, behind, before)
+    yield 0.5
+
+    # The first point of each corner, and then the total.
+    firsts = np.arange(len(corners.points) + 1, dtype=np.int32)
+    firsts[len(kept) + 1 :] += np.cumsum(counts - 1, dtype=np.int32)
+    points = np.concatenate([kept, inset], dtype=np.float32)
+    origins = np.concatenate([corners.points[: len(kept)], corners.points[worked].repeat(counts)])
+    is_last = np.zeros(len(inset), bool)
+    is_last[np.cumsum(counts) - 1] = True
+    creases = (len(kept) + np.flatnonzero(~is_last)).astype(np.int32)
+    onward = np.arange(1, len(points) + 1, dtype=np.int32)
+    onward[firsts[1:] - 1] = firsts.take(corners.following)
+    yield 0.6
+
+    sides = np.concatenate([outline.near, outline.rim])
+    gates = np.empty((len(sides), 4), np.int32)
+    for column, side in ((0, sides), (2, corners.across.take(sides))):
+        gates[:, column + 1] = start = firsts[1:].take(side) - 1
+        gates[:, column] = onward.take(start)
+    yield 0.8
+    cells = Polygons(np.arange(firsts[inner], dtype=np.int32), firsts.take(outline.cells.starts))
+    posts = _posts(gates, origins, len(outline.points))
+    return Layout(points, origins, cells, gates, posts, creases, onward[firsts[inner] :].copy())
+
+
+def _round_the_outside(outline: Outline) -> Ints:
+    """For each side on the rim, the one before it, which is the next round the outside."""
+    cells, rim = outline.cells, outline.rim
+    start, end = cells.corners.take(rim), cells.corners.take(cells.following.take(rim))
+    leaving, arriving = np.argsort(start, kind="stable"), np.argsort(end, kind="stable")
+    # Where cells touch only at a point, each gap between them must close on its own.
+    shared = np.flatnonzero(np.bincount(start).take(start.take(leaving)) > 1)
+    if len(shared):
+        outs, ins, hubs = leaving[shared], arriving[shared], start[leaving[shared]]
+        up = unit(np.broadcast_to(outline.normals_at(hubs), (len(hubs), 3)))
+        leader = np.searchsorted(hubs, hubs)
+        zero = (outline.points[end[outs]] - outline.points[hubs])[leader]
+        for sides, far_ends, turn in ((leaving, end[outs], 1e-4), (arriving, start[ins], 0)):
+            spokes = outline.points[far_ends] - outline.points[hubs]
+            angles = np.arctan2(dot(np.cross(spokes, zero), up), dot(spokes, zero))
+            sides[shared] = sides[shared][np.lexsort(((angles + turn) % (2 * np.pi), hubs))]
+    before = np.empty(len(rim), int)
+    before[leaving] = arriving
+    return before
+
+
+def _mitres(outline: Outline, corners: Corners, chosen: Ints) -> Mitres:
+    here = outline.points[corners.points[chosen]].astype(float)
+    back, ahead = (
+        unit(outline.points[corners.points[neighbour[chosen]]] - here)
+        for neighbour in (corners.preceding, corners.following)
+    )
+    ups = [UP, UP]
+    if outline.normals is not None:
+        # Each side lies in its own face; the outside carries on from the face that it borders.
+        facing = unit(outline.cells.areas(outline.points))[outline.cells.owners]
+        facing = np.concatenate([facing, facing[outline.rim]])
+        ups = [facing[corners.preceding[chosen]], facing[chosen]]
+    inward = unit(np.cross(back, ups[0])), unit(np.cross(ups[1], ahead))
+    spread = np.maximum(1 + dot(*inward), 2 / LONGEST_MITRE**2)
+    offsets = (inward[0] + inward[1]) / spread[:, None]
+    return Mitres(offsets, dot(offsets, ahead + back) / 2, back, ahead)
+
+
+def _shrunk(tiling: Tiling, thickness: float) -> Floats:
+    cells, count = tiling.outline.cells, int(tiling.outline.cells.sizes[0])
+    points = (tiling.outline.points * np.float32(1 - thickness)).take(cells.corners, axis=0)
+    pull = np.ascontiguousarray(tiling.centres * np.float32(thickness))
+    points += pull.repeat(count, axis=0)
+    return points
+
+
+def _halves(outline: Outline, corners: Corners, reaches: Floats, half: float) -> Floats:
+    """Half the walls' thickness at each corner: less than was asked where a cell has no room."""
+    ends = outline.points[corners.points]
+    taken = np.maximum(reaches, 0) + np.maximum(reaches[corners.following], 0)
+    room = MOST_INSET * lengths(ends[corners.following] - ends) / np.maximum(taken, 1e-6)
+    cells, inner = outline.cells, len(outline.cells.corners)
+    widths = (
+        2
+        * lengths(cells.areas(outline.points))
+        / cells.sums(lengths(ends[cells.following] - ends[:inner]))
+    )
+    limits = np.minimum(np.minimum.reduceat(room[:inner], cells.starts[:-1]), widths)
+    own = np.minimum(limits, half)[cells.owners]
+    outer = np.concatenate([own, np.minimum(own[outline.rim], room[inner:])])
+    return np.minimum(outer, outer[corners.preceding])
+
+
+def _inset(
+    origins: Floats, mitres: Mitres, half: Floats, behind: Floats, before: Floats
+) -> tuple[Floats, Ints]:
+    """The points of these corners, and how many each has.
+
+    `behind` and `before` are the reaches of the corners across their two sides.
+    """
+    reach = mitres.reaches * half
+    mitre = origins + mitres.offsets * half[:, None]
+    trails, leads = (other - reach > SLANT * half for other in (behind, before))
+    is_straight = np.abs(mitres.reaches) < 0.3
+    wanted = np.stack([trails, ~(is_straight & (trails | leads)), leads], axis=1)
+    candidates = [
+        mitre + mitres.back * (behind - reach)[:, None],
+        mitre,
+        mitre + mitres.ahead * (before - reach)[:, None],
+    ]
+    wanted[:, 1] |= trails != leads
+    return np.stack(candidates, axis=1)[wanted], wanted.sum(axis=1)
+
+
+def _posts(gates: Ints, origins: Ints, count: int) -> list[Ints]:
+    """Go round all the posts at once. Those that close on the same turn make one block."""
+    turn = np.arange(-1, len(origins) - 1, dtype=np.int32)
+    turn[gates[:, 2]], turn[gates[:, 0]] = gates[:, 1], gates[:, 3]
+    ring = [np.empty(count, np.int32)]
+    ring[0][origins] = np.arange(len(origins), dtype=np.int32)
+    blocks, reached = [], 0
+    while len(ring[0]):
+        following = turn.take(ring[-1])
+        is_open = following != ring[0]
+        if not is_open.all():
+            closed = np.flatnonzero(~is_open)
+            blocks.append(np.stack([each.take(closed) for each in ring], axis=1))
+            reached += blocks[-1].size
+            still = np.flatnonzero(is_open)
+            ring, following = [each.take(still) for each in ring], following.take(still)
+        ring.append(following)
+    if reached < len(origins):
+        raise ShapewrightError(
+            "surface: two parts of it meet at a single point. "
+            "Select > Select All by Trait > Non Manifold shows where."
+        )
+    return [block for block in blocks if block.shape[1] > 2]
