@@ -7,6 +7,7 @@ from ..layer_names import MATERIAL, UV
 from ..mesh import Facts, Layer, Mesh, require_resolved
 from ..steps import Steps, stage
 from . import Maze, ends, story
+from .edges import Numbered
 from .layout import lay_out
 from .plan import USUAL_THICKNESS, Plan, plan_of
 from .search import Route, Search
@@ -34,13 +35,15 @@ def build(maze: Maze) -> Steps[Mesh]:
         facts |= {"build_steps": len(order), "search_steps": trace.steps}
     solid = yield from stage(raise_walls(tiling, layout, plan.standing, sizes), 0.7, 1)
 
+    is_numbered = tiling.is_regular and sizes.floor_thickness > 0
+    faces = Numbered(solid, layout) if is_numbered else solid.faces
     slots = np.full(len(solid.faces), WALL, np.int32)
     slots[: solid.floor_faces] = FLOOR
     layers = {
         UV: Layer("CORNER", lambda: solid.uvs(1 / sizes.cell)),
         MATERIAL: Layer.of("FACE", slots),
     }
-    return Mesh(solid.positions, solid.faces, layers, facts, smooth=False, solid=True, parts=parts)
+    return Mesh(solid.positions, faces, layers, facts, smooth=False, solid=True, parts=parts)
 
 
 def sizes_of(maze: Maze, plan: Plan) -> Sizes:

@@ -12,8 +12,8 @@ import numpy as np
 
 from ..errors import ShapewrightError
 from ..mesh import Floats, Ints
-from ..steps import Steps
-from .polygons import Polygons, dot, lengths, unit
+from ..steps import Steps, chunks
+from .polygons import CHUNK, Polygons, dot, gathered, lengths, unit
 from .tiling import UP, Outline, Tiling
 
 # Walls thin out where they would take more than this share of one of a cell's sides.
@@ -83,7 +83,7 @@ def lay_out(tiling: Tiling, thickness: float) -> Steps[Layout]:
         worked = np.arange(inner, len(corners.points))
         mitres, half = _mitres(outline, corners, worked), np.full(len(worked), thickness / 2)
         kept = _shrunk(tiling, thickness)
-        reach = thickness / 2 * np.tan(np.pi / outline.cells.sizes[0])
+        reach = thickness / 2 * np.tan(np.pi / outline.cells.starts[1])
         behind = before = np.full(len(worked), reach)
     else:
         worked, kept = np.arange(len(corners.points)), np.empty((0, 3), np.float32)
@@ -105,14 +105,14 @@ def lay_out(tiling: Tiling, thickness: float) -> Steps[Layout]:
     is_last[np.cumsum(counts) - 1] = True
     creases = (len(kept) + np.flatnonzero(~is_last)).astype(np.int32)
     onward = np.arange(1, len(points) + 1, dtype=np.int32)
-    onward[firsts[1:] - 1] = firsts.take(corners.following)
+    onward[firsts[1:] - 1] = gathered(firsts, corners.following)
     yield 0.6
 
     sides = np.concatenate([outline.near, outline.rim])
     gates = np.empty((len(sides), 4), np.int32)
-    for column, side in ((0, sides), (2, corners.across.take(sides))):
-        gates[:, column + 1] = start = firsts[1:].take(side) - 1
-        gates[:, column] = onward.take(start)
+    for column, side in ((0, sides), (2, gathered(corners.across, sides))):
+        gates[:, column + 1] = start = gathered(firsts[1:], side) - 1
+        gates[:, column] = gathered(onward, start)
     yield 0.8
     cells = Polygons(np.arange(firsts[inner], dtype=np.int32), firsts.take(outline.cells.starts))
     posts = _posts(gates, origins, len(outline.points))
@@ -159,10 +159,12 @@ def _mitres(outline: Outline, corners: Corners, chosen: Ints) -> Mitres:
 
 
 def _shrunk(tiling: Tiling, thickness: float) -> Floats:
-    cells, count = tiling.outline.cells, int(tiling.outline.cells.sizes[0])
-    points = (tiling.outline.points * np.float32(1 - thickness)).take(cells.corners, axis=0)
-    pull = np.ascontiguousarray(tiling.centres * np.float32(thickness))
-    points += pull.repeat(count, axis=0)
+    outline, sides = tiling.outline, int(tiling.outline.cells.starts[1])
+    points = gathered(outline.points * np.float32(1 - thickness), outline.cells.corners)
+    for part in chunks(tiling.count, CHUNK // sides):
+        for axis in (0, 1):
+            pull = tiling.centres[part, axis] * np.float32(thickness)
+            points[part.start * sides : part.stop * sides, axis] += pull.repeat(sides)
     return points
 
 
@@ -212,7 +214,7 @@ def _posts(gates: Ints, origins: Ints, count: int) -> list[Ints]:
     ring[0][origins] = np.arange(len(origins), dtype=np.int32)
     blocks, reached = [], 0
     while len(ring[0]):
-        following = turn.take(ring[-1])
+        following = gathered(turn, ring[-1])
         is_open = following != ring[0]
         if not is_open.all():
             closed = np.flatnonzero(~is_open)

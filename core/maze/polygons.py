@@ -6,7 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from ..mesh import Bools, Floats, Ints, checksum
+from ..steps import chunks
 from ..topology import Topology
+
+CHUNK = 1 << 16
 
 
 class Polygons(Topology):
@@ -30,9 +33,11 @@ class Polygons(Topology):
         """One after another. A part may be a block."""
         pieces = [each if isinstance(each, Polygons) else Polygons.of_block(each) for each in parts]
         offsets = np.cumsum([0, *(len(each.corners) for each in pieces)], dtype=np.int32)
-        starts = [each.starts[:-1] + offset for each, offset in zip(pieces, offsets, strict=False)]
-        corners = np.concatenate([each.corners for each in pieces])
-        return Polygons(corners, np.concatenate([*starts, offsets[-1:]]))
+        starts, done = np.empty(sum(map(len, pieces)) + 1, np.int32), 0
+        for piece, offset in zip(pieces, offsets, strict=False):
+            np.add(piece.starts, offset, out=starts[done : done + len(piece) + 1])
+            done += len(piece)
+        return Polygons(np.concatenate([each.corners for each in pieces]), starts)
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -93,6 +98,14 @@ class Polygons(Topology):
         hub = self.starts.take(self.owners)
         spoke = np.flatnonzero((np.arange(len(hub)) != hub) & (self.following != hub))
         return self.corners[np.stack([hub[spoke], spoke, spoke + 1], axis=1)], self.owners[spoke]
+
+
+def gathered(values: np.ndarray, places: Ints) -> np.ndarray:
+    """`values[places]`, in chunks, since numpy first copies int32 places to int64."""
+    out = np.empty((*places.shape, *values.shape[1:]), values.dtype)
+    for part in chunks(len(places), CHUNK):
+        values.take(places[part], axis=0, out=out[part], mode="clip")
+    return out
 
 
 def unit(vectors: Floats) -> Floats:

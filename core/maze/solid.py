@@ -4,6 +4,7 @@ A point of the layout has up to three vertices: on the floor, on top of the wall
 Since no wall meets another but through a raised post, the solid has no pinched corners.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,10 +15,10 @@ from ..mesh import Bools, Floats, Ints
 from ..steps import Steps, chunks
 from ..uvs import face_uvs
 from .layout import Layout
-from .polygons import Polygons
+from .polygons import CHUNK, Polygons, gathered
 from .tiling import Tiling
 
-CHUNK = 1 << 14
+Runs = dict[str, Sequence[Polygons | Ints]]
 
 
 class Sizes(NamedTuple):
@@ -35,44 +36,41 @@ class Sizes(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Solid:
-    """The floor's faces come first. `upright` and `downward` are runs of corners."""
+    """`runs` has the corners of each kind of face, by name. The floor's faces come first.
+
+    The vertices are the layout's points, then those of them that are `raised`, then the underside.
+    """
 
     positions: Floats
     faces: Polygons
+    runs: dict[str, slice]
     floor_faces: int
-    upright: list[slice]
-    downward: slice
+    raised: Ints
     is_curved: bool
 
     def uvs(self, scale: float) -> Floats:
+        corners = self.faces.corners
         if self.is_curved:
-            return face_uvs(self.positions, self.faces.corners, self.faces.face_starts(), scale)
+            return face_uvs(self.positions, corners, self.faces.face_starts(), scale)
         # The same, but several times faster for knowing which way each face looks.
-        scaled = self.positions * np.float32(scale)
-        plan = np.ascontiguousarray(scaled[:, :2]).view(np.complex64).ravel()
-        uvs = np.empty(len(self.faces.corners), np.complex64)
-        for part in chunks(len(uvs), 4 * CHUNK):
-            uvs[part] = plan.take(self.faces.corners[part])
-        uvs.real[self.downward] *= -1
-        for run in self.upright:
-            quads, corners = uvs[run].reshape(-1, 4), self.faces.corners[run].reshape(-1, 4)
-            if len(quads):
-                foot, head = (complex(0, z) for z in scaled[corners[0, 1:3], 2])
-                for part in chunks(len(quads), CHUNK):
-                    _stand_up(quads[part], foot, head)
+        plan = self.positions[:, :2].view(np.complex64)[:, 0] * np.float32(scale)
+        uvs = gathered(plan, corners)
+        uvs.real[self.runs["underside"]] *= -1
+        for run in (self.runs.get(name, slice(0)) for name in ("rim", "wall sides", "post sides")):
+            quads = uvs[run].reshape(-1, 4)
+            for part in chunks(len(quads), CHUNK // 4):
+                _stand_up(quads[part], self.positions[corners[run][:4], 2] * np.float32(scale))
         return uvs.view(np.float32).reshape(-1, 2)
 
 
-def _stand_up(quads: np.ndarray, foot: complex, head: complex) -> None:
+def _stand_up(quads: np.ndarray, heights: Floats) -> None:
     """Turn upright quads' places on the plan into their distances along and up the wall."""
     along = quads[:, 1] - quads[:, 0]
-    width = np.abs(along)
+    width = np.sqrt(along.real**2 + along.imag**2)
     left = (quads[:, 0] * along.conj()).real / width
     right = left + width
-    for corner, (across, up) in enumerate(
-        ((left, foot), (right, foot), (right, head), (left, head))
-    ):
-        quads.real[:, corner], quads.imag[:, corner] = across, up.imag
+    for corner, across in enumerate((left, right, right, left)):
+        quads.real[:, corner], quads.imag[:, corner] = across, heights[corner]
 
 
 def lifted(tiling: Tiling, points: Floats, origins: Ints, height: float, cell: float) -> Floats:
@@ -89,13 +87,14 @@ def raised_posts(layout: Layout, standing_gates: Ints, count: int) -> Bools:
     """For each point of the layout, whether a wall touches its post."""
     touched = np.zeros(count, bool)
     for end in (0, 1):
-        touched[layout.origins.take(standing_gates[:, end])] = True
-    return touched.take(layout.origins)
+        touched[gathered(layout.origins, standing_gates[:, end])] = True
+    return gathered(touched, layout.origins)
 
 
 def raise_walls(tiling: Tiling, layout: Layout, standing: Bools, sizes: Sizes) -> Steps[Solid]:
-    is_wall = standing.take(tiling.outline.walls)
-    walls, gaps = (layout.gates.take(np.flatnonzero(each), axis=0) for each in (is_wall, ~is_wall))
+    is_wall = gathered(standing, tiling.outline.walls)
+    walls, gaps = (layout.gates.compress(each, axis=0) for each in (is_wall, ~is_wall))
+    yield 0.1
     is_raised = raised_posts(layout, walls, len(tiling.outline.points))
     raised = np.flatnonzero(is_raised)
     has_floor, level = sizes.floor_thickness > 0, sizes.floor_level(tiling)
@@ -103,47 +102,71 @@ def raise_walls(tiling: Tiling, layout: Layout, standing: Bools, sizes: Sizes) -
         raise ShapewrightError("This maze has no walls, so it needs a floor_thickness above zero.")
     yield 0.2
 
-    points, origins = layout.points.take(raised, axis=0), layout.origins.take(raised)
-    feet = (layout.points, layout.origins) if has_floor else (points, origins)
+    heads = layout.points, layout.origins
+    if len(raised) < len(is_raised):
+        heads = layout.points.take(raised, axis=0), layout.origins.take(raised)
     vertices = [
-        lifted(tiling, *feet, level, sizes.cell),
-        lifted(tiling, points, origins, level + sizes.wall_height, sizes.cell),
+        lifted(tiling, *((layout.points, layout.origins) if has_floor else heads), level, sizes.cell),
+        lifted(tiling, *heads, level + sizes.wall_height, sizes.cell),
     ]
     high = np.cumsum(is_raised, dtype=np.int32)
     low = None if has_floor else high - np.int32(1)
     high += np.int32(len(vertices[0]) - 1)
     yield 0.4
 
-    posts = [(block, is_raised.take(block[:, 0])) for block in layout.posts]
-    tops = [walls, *(block.take(np.flatnonzero(up), axis=0) for block, up in posts)]
-    # Each of these edges has something raised on its left, and the floor on its right.
-    gap_ends = gaps[:, [2, 1, 0, 3]].reshape(-1, 2)
-    bare = np.concatenate([gap_ends, np.stack([layout.creases + 1, layout.creases], axis=1)])
-    edges = np.concatenate(
-        [walls.reshape(-1, 2), bare.take(np.flatnonzero(is_raised.take(bare[:, 0])), axis=0)]
-    )
-    sides = np.empty((len(edges), 4), np.int32)
-    sides[:, :2] = edges if low is None else low.take(edges)
-    sides[:, 2], sides[:, 3] = high.take(edges[:, 1]), high.take(edges[:, 0])
-    yield 0.6
+    def sides(edges: Ints, tops: Ints) -> Ints:
+        """Each of the edges has something raised on its left, and the floor on its right."""
+        quads = np.empty((len(edges), 4), np.int32)
+        for part in chunks(len(edges), CHUNK):
+            feet = edges[part] if low is None else low.take(edges[part])
+            for corner in (0, 1):
+                quads[part, corner], quads[part, 3 - corner] = feet[:, corner], tops[part, corner]
+        return quads
 
-    floor: list[Polygons | Ints] = []
-    rim, below = sides[:0], []
+    ups = [gathered(is_raised, block[:, 0]) for block in layout.posts]
+    posts = [block.compress(up, axis=0) for block, up in zip(layout.posts, ups, strict=True)]
+    bare = post_edges(gaps, layout.creases)
+    bare = bare.compress(gathered(is_raised, bare[:, 0]), axis=0)
+    yield 0.5
+    wall_tops = gathered(high, walls)
+    above: Runs = {
+        "wall tops": [wall_tops],
+        "post tops": [gathered(high, block) for block in posts],
+        "wall sides": [sides(walls.reshape(-1, 2), wall_tops.reshape(-1, 2))],
+        "post sides": [sides(bare, gathered(high, bare))],
+    }
+    yield 0.7
+
+    below: Runs = {"underside": []}
     if low is not None:
-        below = [low.take(block[:, ::-1]) for block in tops]
+        below = {"underside": [gathered(low, block[:, ::-1]) for block in (walls, *posts)]}
     else:
-        floor = [layout.cells, gaps, *(block[~up] for block, up in posts)]
+        level_posts = [block[~up] for block, up in zip(layout.posts, ups, strict=True)]
+        below |= {"cells": [layout.cells], "gaps": [gaps], "level posts": level_posts}
         if len(layout.beyond):  # a closed surface is solid all through
-            under, rim, below = _underside(tiling, layout, sum(map(len, vertices)), sizes)
+            under, rim, underside = _underside(tiling, layout, sum(map(len, vertices)), sizes)
             vertices += under
-    yield 0.8
-    runs = [floor, [rim], below, [high.take(block) for block in tops], [sides]]
-    faces = Polygons.joined([part for run in runs for part in run])
-    ends = np.cumsum([sum(len(part) for part in run) for run in runs])
-    _, rim_run, downward, _, side_run = map(slice, faces.starts[[0, *ends]], faces.starts[ends])
-    floor_faces = int(ends[2]) if has_floor else 0
+            below |= {"rim": [rim], "underside": underside}
     positions = np.concatenate(vertices)
-    return Solid(positions, faces, floor_faces, [rim_run, side_run], downward, tiling.is_curved)
+    yield 0.8
+    runs = below | above
+    faces = Polygons.joined([part for run in runs.values() for part in run])
+    bounds = np.cumsum([0, *(sum(map(len, run)) for run in runs.values())])
+    corners = faces.starts[bounds].tolist()
+    named = dict(zip(runs, map(slice, corners, corners[1:]), strict=True))
+    floor_faces = int(bounds[len(below)]) if has_floor else 0
+    return Solid(positions, faces, named, floor_faces, raised, tiling.is_curved)
+
+
+def post_edges(gaps: Ints, creases: Ints) -> Ints:
+    """(edges, 2) points, anticlockwise round their posts, wherever no wall meets a post."""
+    edges = np.empty((2 * len(gaps) + len(creases), 2), np.int32)
+    ends = edges[: 2 * len(gaps)].reshape(-1, 4)
+    for part in chunks(len(gaps), CHUNK):
+        for column, corner in enumerate((2, 1, 0, 3)):
+            ends[part, column] = gaps[part, corner]
+    edges[2 * len(gaps) :] = creases[:, None] + [1, 0]
+    return edges
 
 
 def _underside(
@@ -161,9 +184,8 @@ def _underside(
         return [*vertices, np.zeros((1, 3), np.float32)], rim, [fan]
 
     # The cells as they were before the inset, and a border from them out to the rim.
-    vertices.append(
-        lifted(tiling, outline.points, np.arange(len(outline.points)), depth, sizes.cell)
-    )
+    everywhere = np.arange(len(outline.points))
+    vertices.append(lifted(tiling, outline.points, everywhere, depth, sizes.cell))
     hub, next_hub = layout.origins[here] + first, layout.origins[onward] + first
     border = np.stack([hub, under, next_under, next_hub], axis=1)
     cells = Polygons(outline.cells.corners + np.int32(first), outline.cells.starts).flipped()

@@ -61,16 +61,15 @@ def _rows(data: Mapping[str, Any], name: str, most: int) -> list[list[Any]]:
 
 
 def _point(number: int, point: list[Any]) -> list[float]:
-    if len(point) != 3 or not all(
-        isinstance(part, float | numbers.Real) and abs(part) <= FARTHEST for part in point
-    ):
+    is_real = all(isinstance(part, float | numbers.Real) for part in point)
+    if len(point) != 3 or not is_real or not all(abs(part) <= FARTHEST for part in point):
         raise ValueError(f"has a point, number {number}, that is not x, y and z in range")
     return [float(f"{float(part):.7g}") + 0.0 for part in point]  # all that float32 holds
 
 
 def _face(number: int, face: list[Any], points: int) -> list[int]:
-    is_whole = all(isinstance(each, int | numbers.Integral) and 0 <= each < points for each in face)
-    if not is_whole or len(face) < 3 or len(set(face)) != len(face):
+    is_whole = all(isinstance(each, int | numbers.Integral) for each in face)
+    if not (is_whole and len(set(face)) == len(face) >= 3 and 0 <= min(face) <= max(face) < points):
         raise ValueError(f"has a face, number {number}, that is not three or more of its points")
     return [int(each) for each in face]
 

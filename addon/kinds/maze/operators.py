@@ -82,7 +82,7 @@ class SHAPEWRIGHT_OT_add_maze_on_mesh(Action):
                 f"{picked.name} has {len(faces):,} faces; a maze takes 1 to {MOST_FACES:,}."
             )
         winding = -1 if stretch.is_negative else 1
-        surface = {
+        surface: Any = {
             "points": [stretch @ vertex.co for vertex in evaluated.data.vertices],
             "faces": [face.vertices[:][::winding] for face in faces],
         }

@@ -37,7 +37,7 @@ class Solving(modal.Session):
         self.obj = context.active_object
         jobs.catch_up([self.obj])
         # The settings that built the mesh, should hand work be holding newer ones back.
-        self.built = stored.checked(self.obj, Record.of(self.obj.data).values)
+        self.built: Any = stored.checked(self.obj, Record.of(self.obj.data).values)
         self.playback = Playback(self.built)
         self.work: Steps[None] | None = None
         self.shader, self.batch = _shader(), None

@@ -53,7 +53,8 @@ def dress(obj: Any, maze: Maze, mesh: Mesh | None) -> None:
 
 def make_room(obj: Any, scene: Any) -> int:
     """Lengthen the scene to hold all of the animation. Gives the frame on which it is over."""
-    times = Timeline.of(stored.read(obj), Record.of(obj.data).facts)
+    maze: Any = stored.read(obj)
+    times = Timeline.of(maze, Record.of(obj.data).facts)
     frame = min(math.ceil(times.end * scene.render.fps / scene.render.fps_base) + 1, LAST_FRAME)
     scene.frame_end = max(scene.frame_end, frame)
     return frame
@@ -61,7 +62,7 @@ def make_room(obj: Any, scene: Any) -> int:
 
 def show_the_end(obj: Any, undo: ExitStack) -> None:
     """A still picture of an animated maze shows it built and solved."""
-    if stored.read(obj).animate:
+    if stored.group(obj).animate:
         scene: Any = bpy.context.scene
         undo.callback(setattr, scene, "frame_end", scene.frame_end)
         undo.callback(scene.frame_set, scene.frame_current)
