@@ -17,12 +17,11 @@ LONGEST_NORMAL = 2
 def surface_tiling(surface: Surface) -> tuple[Tiling, float]:
     """Also gives the size of a usual cell in metres, which is the tiling's unit."""
     corners = np.fromiter(itertools.chain.from_iterable(surface.faces), np.int32)
-    # Importers leave faces apart wherever normals or UVs differ.
-    points, welded = np.unique(np.array(surface.points), axis=0, return_inverse=True)
-    sizes = np.array([len(face) for face in surface.faces])
-    points, cells = without_strays(points, Polygons.of_sizes(welded.ravel()[corners], sizes))
+    cells = Polygons.of_sizes(corners, np.array([len(face) for face in surface.faces]))
+    points = np.array(surface.points)
+    points, cells = without_strays(points, _welded(points, cells))
     areas = lengths(cells.areas(points))
-    sides = lengths(points[cells.corners[cells.following]] - points[cells.corners])
+    sides = lengths(points[cells.next_vertices()] - points[cells.corners])
     widths = 4 * areas / np.maximum(cells.sums(sides), 1e-30)  # across the circle that fits inside
     cell_size = float(f"{np.median(widths):.4g}")
     narrowest = np.minimum(widths, np.minimum.reduceat(sides, cells.starts[:-1]))
@@ -36,19 +35,27 @@ def surface_tiling(surface: Surface) -> tuple[Tiling, float]:
     outline, wall_cells = outline_of(points, cells, whole_walls=False)
     volume = dot(cells.areas(points), points[cells.corners[cells.starts[:-1]]]).sum()
     if not len(outline.rim) and volume < 0:  # inside out
-        backwards = cells.starts[:-1] + cells.starts[1:] - 1
-        order = backwards.take(cells.owners) - np.arange(len(cells.corners))
-        cells = Polygons(cells.corners.take(order), cells.starts)
+        cells = cells.flipped()
         outline, wall_cells = outline_of(points, cells, whole_walls=False)
     outline = replace(outline, normals=_normals(points, cells))
     centres = cells.sums(points[cells.corners]) / cells.sizes[:, None]
     return tiling_of(outline, wall_cells, centres, is_convex=False), cell_size
 
 
+def _welded(points: Floats, cells: Polygons) -> Polygons:
+    """Join open edges that lie together, as importers leave them wherever normals or UVs differ."""
+    _, edge, uses = np.unique(cells.edge_keys(), return_inverse=True, return_counts=True)
+    loose = np.unique(cells.corners[uses[edge] == 1])
+    _, first, place = np.unique(points[loose], axis=0, return_index=True, return_inverse=True)
+    merged = np.arange(len(points))
+    merged[loose] = loose[first[place.ravel()]]
+    return Polygons(merged[cells.corners], cells.starts)
+
+
 def _normals(points: Floats, cells: Polygons) -> Floats:
     """At each point, long enough that a step along it is about one from each face there."""
     facing = unit(cells.areas(points))[cells.owners]
-    ahead = unit(points[cells.corners[cells.following]] - points[cells.corners])
+    ahead = unit(points[cells.next_vertices()] - points[cells.corners])
     angles = np.empty(len(ahead))
     angles[cells.following] = np.arccos(np.clip(-dot(ahead, ahead[cells.following]), -1, 1))
     total = np.stack([np.bincount(cells.corners, axis * angles) for axis in facing.T], axis=1)

@@ -40,28 +40,21 @@ class Numbered(Polygons, RegularTopology):  # pyright: ignore[reportIncompatible
     def _corners(self, run: str) -> Ints:
         return self.corners[self.runs[run]]
 
-    def _next_corners(self, run: str) -> Ints:
-        """The vertex that follows each corner of a run."""
+    def _faces(self, run: str) -> Polygons:
         start, stop = self.runs[run].start, self.runs[run].stop
         first, last = np.searchsorted(self.starts, np.array([start, stop], np.int32))
-        bounds = self.starts[first : last + 1]
-        following = np.roll(self.corners[start:stop], -1)
-        following[bounds[1:] - (start + 1)] = self.corners.take(bounds[:-1])
-        return following
+        return Polygons(self._corners(run), self.starts[first : last + 1] - np.int32(start))
 
     @cached_property
     def _below(self) -> tuple[Ints, Ints]:
         """The last run of edges, and the edge at each corner of the rim and the underside."""
-        here, onward = (
-            np.concatenate([corners("rim"), corners("underside")]).astype(np.int64)
-            for corners in (self._corners, self._next_corners)
-        )
+        faces = Polygons.joined([self._faces("rim"), self._faces("underside")])
+        here, onward, keys = faces.corners, faces.next_vertices(), faces.edge_keys()
         is_new = (here >= self.points) | (onward >= self.points)
         # The solid is closed, so each of these edges comes up once in each direction.
         rising, falling = (np.flatnonzero(is_new & way) for way in (here < onward, here > onward))
-        keys = (np.minimum(here, onward) << 32) + np.maximum(here, onward)
         rising, falling = (each[keys[each].argsort(kind="stable")] for each in (rising, falling))
-        numbers = here.astype(np.int32)
+        numbers = here.copy()
         numbers[rising] = numbers[falling] = self.firsts[-1] + np.arange(len(rising))
         return np.stack([here[rising], onward[rising]], axis=1), numbers
 
@@ -69,12 +62,12 @@ class Numbered(Polygons, RegularTopology):  # pyright: ignore[reportIncompatible
         edges = np.empty((self.firsts[-1] + len(self._below[0]), 2), np.int32)
         rounds, gap_ends, wall_sides, post_tops, uprights, below = np.split(edges, self.firsts)
         rounds[:, 0] = np.arange(self.points, dtype=np.int32)
-        rounds[:, 1] = np.concatenate([self._next_corners("cells"), self.beyond])
+        rounds[:, 1] = np.concatenate([self._faces("cells").next_vertices(), self.beyond])
         gap_ends[:] = post_edges(self._corners("gaps").reshape(-1, 4), self.creases[:0])
         wall_sides[:] = self._corners("wall tops").reshape(-1, 2)
         tops = np.arange(self.points, self.points + len(self.raised), dtype=np.int32)
         turn = np.empty(self.points + len(tops), np.int32)
-        turn[self._corners("post tops")] = self._next_corners("post tops")
+        turn[self._corners("post tops")] = self._faces("post tops").next_vertices()
         post_tops[:, 0], post_tops[:, 1] = tops, turn[self.points :]
         uprights[:, 0], uprights[:, 1] = self.raised, tops
         below[:] = self._below[0]

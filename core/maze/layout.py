@@ -1,8 +1,8 @@
 """Inset every cell, which leaves a quad for each edge and a post for each point.
 
 The outside counts as cells too, inset the other way, so the rim needs no rules of its own. A corner
-becomes one point, its mitre, unless that would cut the end of a wall aslant. Then the corner gains
-a point on that side, level with the mitre across the wall.
+becomes one point, its mitre. Where that would cut a wall's end aslant, as on the rim and where one
+wall meets a straight one, the corner has a point level with the mitre across that wall.
 """
 
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import ShapewrightError
-from ..mesh import Floats, Ints
+from ..mesh import Bools, Floats, Ints
 from ..steps import Steps, chunks
 from .polygons import CHUNK, Polygons, dot, gathered, lengths, unit
 from .tiling import UP, Outline, Tiling
@@ -19,6 +19,8 @@ from .tiling import UP, Outline, Tiling
 # Walls thin out where they would take more than this share of one of a cell's sides.
 MOST_INSET = 0.7
 SLANT = 0.6  # the most by which the two sides of a wall's end may differ, in half thicknesses
+# The reaches of corners near enough to straight. Left sharp, two hexagons' could meet.
+BLUNT = (-0.7, 0.3)
 LONGEST_MITRE = 6
 
 
@@ -84,16 +86,16 @@ def lay_out(tiling: Tiling, thickness: float) -> Steps[Layout]:
         mitres, half = _mitres(outline, corners, worked), np.full(len(worked), thickness / 2)
         kept = _shrunk(tiling, thickness)
         reach = thickness / 2 * np.tan(np.pi / outline.cells.starts[1])
-        behind = before = np.full(len(worked), reach)
+        across = np.full((2, len(worked)), reach)
     else:
         worked, kept = np.arange(len(corners.points)), np.empty((0, 3), np.float32)
         mitres = _mitres(outline, corners, worked)
         half = _halves(outline, corners, mitres.reaches, thickness / 2)
         reaches = mitres.reaches * half
-        behind, before = reaches[corners.across[corners.preceding]], reaches[corners.following]
-        before = before[corners.across]
+        across = reaches.take([corners.across[corners.preceding], corners.following[corners.across]])
     yield 0.4
-    inset, counts = _inset(outline.points[corners.points[worked]], mitres, half, behind, before)
+    places = outline.points[corners.points[worked]]
+    inset, counts = _inset(places, mitres, half, across, is_outer=worked >= inner)
     yield 0.5
 
     # The first point of each corner, and then the total.
@@ -115,7 +117,7 @@ def lay_out(tiling: Tiling, thickness: float) -> Steps[Layout]:
         gates[:, column] = gathered(onward, start)
     yield 0.8
     cells = Polygons(np.arange(firsts[inner], dtype=np.int32), firsts.take(outline.cells.starts))
-    posts = _posts(gates, origins, len(outline.points))
+    posts = _posts(gates, origins, creases, len(outline.points))
     return Layout(points, origins, cells, gates, posts, creases, onward[firsts[inner] :].copy())
 
 
@@ -186,32 +188,31 @@ def _halves(outline: Outline, corners: Corners, reaches: Floats, half: float) ->
 
 
 def _inset(
-    origins: Floats, mitres: Mitres, half: Floats, behind: Floats, before: Floats
+    origins: Floats, mitres: Mitres, half: Floats, across: Floats, is_outer: Bools
 ) -> tuple[Floats, Ints]:
     """The points of these corners, and how many each has.
 
-    `behind` and `before` are the reaches of the corners across their two sides.
+    `across` is (2, corners): the reaches of the corners that face each over its two sides.
     """
-    reach = mitres.reaches * half
     mitre = origins + mitres.offsets * half[:, None]
-    trails, leads = (other - reach > SLANT * half for other in (behind, before))
-    is_straight = np.abs(mitres.reaches) < 0.3
-    wanted = np.stack([trails, ~(is_straight & (trails | leads)), leads], axis=1)
-    candidates = [
-        mitre + mitres.back * (behind - reach)[:, None],
-        mitre,
-        mitre + mitres.ahead * (before - reach)[:, None],
-    ]
-    wanted[:, 1] |= trails != leads
-    return np.stack(candidates, axis=1)[wanted], wanted.sum(axis=1)
+    shortfalls = across - mitres.reaches * half
+    is_short = shortfalls > SLANT * half
+    # Where a wall meets a straight one, two points take the place of the mitre.
+    is_junction = is_short.any(axis=0) & (mitres.reaches > BLUNT[0]) & (mitres.reaches < BLUNT[1])
+    trails, leads = is_short & is_outer | is_junction
+    back, ahead = np.maximum(shortfalls, SLANT * half)[..., None] * [mitres.back, mitres.ahead]
+    wanted = np.stack([trails, ~is_junction, leads], axis=1)
+    return np.stack([mitre + back, mitre, mitre + ahead], axis=1)[wanted], wanted.sum(axis=1)
 
 
-def _posts(gates: Ints, origins: Ints, count: int) -> list[Ints]:
+def _posts(gates: Ints, origins: Ints, creases: Ints, count: int) -> list[Ints]:
     """Go round all the posts at once. Those that close on the same turn make one block."""
     turn = np.arange(-1, len(origins) - 1, dtype=np.int32)
     turn[gates[:, 2]], turn[gates[:, 0]] = gates[:, 1], gates[:, 3]
     ring = [np.empty(count, np.int32)]
     ring[0][origins] = np.arange(len(origins), dtype=np.int32)
+    mitres = creases[1:][np.diff(creases) == 1]
+    ring[0][origins[mitres]] = mitres  # a notched post is a fan only from its notch
     blocks, reached = [], 0
     while len(ring[0]):
         following = gathered(turn, ring[-1])

@@ -29,7 +29,9 @@ def polar_tiling(rings: int, thickness: float, keep: Keep | None = None) -> Tili
         inner, outer = (
             circle_starts[circle] + _arcs(count, edges[circle]) for circle in (ring, ring + 1)
         )
-        blocks.append(np.concatenate([outer, inner[:, ::-1]], axis=1))
+        # All of a cell can be seen from the middle of its outer arc, so a fan may start there.
+        middle = outer.shape[1] // 2
+        blocks.append(np.hstack([outer[:, middle:], inner[:, ::-1], outer[:, :middle]]))
         centres.append(_circle(ring + 1.5, count, 0.5))
     cells, middles = Polygons.joined(blocks), np.concatenate(centres)
     if keep is not None:

@@ -77,12 +77,26 @@ class Polygons(Topology):
         face = np.searchsorted(self.starts, corners, side="right")
         return np.where(corners + 1 < self.starts[face], corners + 1, self.starts[face - 1])
 
+    def next_vertices(self) -> Ints:
+        """The vertex that follows each corner."""
+        onward = np.roll(self.corners, -1)
+        onward[self.starts[1:] - 1] = self.corners.take(self.starts[:-1])
+        return onward
+
+    def edge_keys(self) -> Ints:
+        """For the edge from each corner, a number that is the same in either direction."""
+        start, end = self.corners.astype(np.int64), self.next_vertices()
+        return (np.minimum(start, end) << 32) + np.maximum(start, end)
+
     def chosen(self, keep: Bools) -> "Polygons":
         return Polygons.of_sizes(self.corners[keep.take(self.owners)], self.sizes[keep])
 
     def flipped(self) -> "Polygons":
-        """The faces turned over, last face first."""
-        return Polygons(self.corners[::-1].copy(), self.starts[-1] - self.starts[::-1])
+        """The faces turned over, each still from its first corner."""
+        order = (self.starts[:-1] + self.starts[1:]).repeat(self.sizes)
+        order -= np.arange(len(order), dtype=np.int32)
+        order[self.starts[:-1]] = self.starts[:-1]
+        return Polygons(gathered(self.corners, order), self.starts)
 
     def sums(self, values: Floats) -> Floats:
         """The total for each face of a value at each corner."""

@@ -106,7 +106,9 @@ def raise_walls(tiling: Tiling, layout: Layout, standing: Bools, sizes: Sizes) -
     if len(raised) < len(is_raised):
         heads = layout.points.take(raised, axis=0), layout.origins.take(raised)
     vertices = [
-        lifted(tiling, *((layout.points, layout.origins) if has_floor else heads), level, sizes.cell),
+        lifted(
+            tiling, *((layout.points, layout.origins) if has_floor else heads), level, sizes.cell
+        ),
         lifted(tiling, *heads, level + sizes.wall_height, sizes.cell),
     ]
     high = np.cumsum(is_raised, dtype=np.int32)
@@ -139,7 +141,8 @@ def raise_walls(tiling: Tiling, layout: Layout, standing: Bools, sizes: Sizes) -
 
     below: Runs = {"underside": []}
     if low is not None:
-        below = {"underside": [gathered(low, block[:, ::-1]) for block in (walls, *posts)]}
+        turned = (np.roll(block[:, ::-1], 1, axis=1) for block in (walls, *posts))
+        below = {"underside": [gathered(low, block) for block in turned]}
     else:
         level_posts = [block[~up] for block, up in zip(layout.posts, ups, strict=True)]
         below |= {"cells": [layout.cells], "gaps": [gaps], "level posts": level_posts}

@@ -110,9 +110,7 @@ def outline_of(points: Floats, cells: Polygons, whole_walls: bool) -> tuple[Outl
 
     With `whole_walls`, all the edges between two cells are one wall, as are a cell's on the rim.
     """
-    start = cells.corners.astype(np.int64)
-    end = start.take(cells.following)
-    keys = np.minimum(start, end) * len(points) + np.maximum(start, end)
+    start, keys = cells.corners, cells.edge_keys()
     order = np.argsort(keys, kind="stable").astype(np.int32)
     is_pair = np.diff(keys.take(order)) == 0
     near, far = order[:-1][is_pair], order[1:][is_pair]

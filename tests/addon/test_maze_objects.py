@@ -8,10 +8,10 @@ import bpy
 import networkx as nx
 import numpy as np
 import pytest
+from maze_support import graph_of, plan_of
 from PIL import Image
 
 import shapewright as sw
-from maze_support import graph_of, plan_of
 from shapewright.addon.kinds.maze import paints
 from shapewright.addon.scene import attributes, companions
 from support import assert_closed, assert_matches_settings, scene_positions, welded
@@ -145,7 +145,9 @@ def test_a_maze_on_a_picked_mesh_outlives_it(add):
     obj = bpy.context.view_layer.objects.active
     assert not picked.visible_get()
     bpy.context.view_layer.update()
-    corners = [obj.matrix_world.inverted() @ picked.matrix_world @ v.co for v in picked.data.vertices]
+    corners = [
+        obj.matrix_world.inverted() @ picked.matrix_world @ v.co for v in picked.data.vertices
+    ]
     assert np.abs(scene_positions(obj)).max() > np.abs(corners).max()
     np.testing.assert_allclose(sw.settings(obj).surface.points, corners, atol=1e-5)
     bpy.data.objects.remove(picked)

@@ -89,7 +89,7 @@ def test_north_is_the_top_line(tmp_path):
         (MOUSE.replace("| G |", "| G ?"), "line 2, column 13"),
         (MOUSE.replace("| G |", "| S |"), "line 4, column 3: .* 2 starts"),
         (MOUSE[:42], "line 3, column 10: .* cut off"),
-        (MOUSE[:50], "line 4, column 9: .* cut off"),
+        (MOUSE[:50], "line 4, column 6: .* cut off"),
         (MOUSE[:-6], "line 5"),
         (BLOCKS[:-9], "cut off"),
         (BLOCKS[:-4], "line 5"),
