@@ -19,8 +19,8 @@ from .tiling import UP, Outline, Tiling
 # Walls thin out where they would take more than this share of one of a cell's sides.
 MOST_INSET = 0.7
 SLANT = 0.6  # the most by which the two sides of a wall's end may differ, in half thicknesses
-# The reaches of corners near enough to straight. Left sharp, two hexagons' could meet.
-BLUNT = (-0.7, 0.3)
+BLUNT = 1.3  # the same, at a tip that is better cut off
+STRAIGHT = 0.3  # the reach of a corner that is as good as straight
 LONGEST_MITRE = 6
 
 
@@ -197,8 +197,10 @@ def _inset(
     mitre = origins + mitres.offsets * half[:, None]
     shortfalls = across - mitres.reaches * half
     is_short = shortfalls > SLANT * half
-    # Where a wall meets a straight one, two points take the place of the mitre.
-    is_junction = is_short.any(axis=0) & (mitres.reaches > BLUNT[0]) & (mitres.reaches < BLUNT[1])
+    # Two points take the mitre's place where a wall meets a straight one, and on a blunt tip:
+    # left sharp, the tips of two hexagons across a gap could meet.
+    is_blunt = (mitres.reaches < 0) & (shortfalls < BLUNT * half).all(axis=0)
+    is_junction = is_short.any(axis=0) & (is_blunt | (np.abs(mitres.reaches) < STRAIGHT))
     trails, leads = is_short & is_outer | is_junction
     back, ahead = np.maximum(shortfalls, SLANT * half)[..., None] * [mitres.back, mitres.ahead]
     wanted = np.stack([trails, ~is_junction, leads], axis=1)
