@@ -18,7 +18,7 @@ from .polygons import CHUNK, Polygons, gathered
 from .solid import Solid, post_edges
 
 
-class Numbered(Polygons, RegularTopology):  # pyright: ignore[reportIncompatibleMethodOverride]
+class Numbered(Polygons, RegularTopology):  # pyright: ignore[reportIncompatibleVariableOverride]
     """The edges, run after run:
 
     on the floor, from each point to the next round its cell or the outside;

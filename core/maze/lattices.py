@@ -114,7 +114,7 @@ class Sheet(NamedTuple):
         for motif, places in motifs:
             for number, (right, above) in enumerate(motif.corners):
                 corners[(*places, number)] = base[places] + np.int32(right + above * width)
-        return np.stack(points.T, axis=1), corners.reshape(-1, corners.shape[2])
+        return np.stack(list(points.T), axis=1), corners.reshape(-1, corners.shape[2])
 
 
 def lattice_tiling(grid: str, columns: int, rows: int, keep: Keep | None = None) -> Tiling:

@@ -79,24 +79,28 @@ class Mitres(NamedTuple):
 def lay_out(tiling: Tiling, thickness: float) -> Steps[Layout]:
     outline = tiling.outline
     corners, inner = Corners.of(outline), len(outline.cells.corners)
-    yield 0.2
+    yield 0.1
+    # On a regular grid each cell merely shrinks, and only the outside is worked corner by corner.
+    kept = _shrunk(tiling, thickness) if tiling.is_regular else np.empty((0, 3), np.float32)
+    worked = np.arange(len(kept), len(corners.points))
+    parts, mitres = list(chunks(len(worked), CHUNK // 4)), []
+    for part in parts:
+        mitres.append(_mitres(tiling, corners, worked[part]))
+        yield 0.1 + 0.3 * part.stop / len(worked)
     if tiling.is_regular:
-        # Each cell merely shrinks, so only the outside needs working out corner by corner.
-        worked = np.arange(inner, len(corners.points))
-        mitres, half = _mitres(outline, corners, worked), np.full(len(worked), thickness / 2)
-        kept = _shrunk(tiling, thickness)
-        reach = thickness / 2 * np.tan(np.pi / outline.cells.starts[1])
-        across = np.full((2, len(worked)), reach)
+        half = np.full(len(worked), thickness / 2)
+        across = np.stack([half, half]) * np.tan(np.pi / outline.cells.starts[1])
     else:
-        worked, kept = np.arange(len(corners.points)), np.empty((0, 3), np.float32)
-        mitres = _mitres(outline, corners, worked)
-        half = _halves(outline, corners, mitres.reaches, thickness / 2)
-        reaches = mitres.reaches * half
-        across = reaches.take([corners.across[corners.preceding], corners.following[corners.across]])
-    yield 0.4
-    places = outline.points[corners.points[worked]]
-    inset, counts = _inset(places, mitres, half, across, is_outer=worked >= inner)
-    yield 0.5
+        reaches = np.concatenate([each.reaches for each in mitres])
+        half = _halves(outline, corners, reaches, thickness / 2)
+        facing = corners.across[corners.preceding], corners.following[corners.across]
+        across = (reaches * half).take(facing)
+    insets = []
+    for part, each in zip(parts, mitres, strict=True):
+        places = outline.points.take(corners.points[worked[part]], axis=0)
+        insets.append(_inset(places, each, half[part], across[:, part], worked[part] >= inner))
+        yield 0.4 + 0.1 * part.stop / len(worked)
+    inset, counts = (np.concatenate(each) for each in zip(*insets, strict=True))
 
     # The first point of each corner, and then the total.
     firsts = np.arange(len(corners.points) + 1, dtype=np.int32)
@@ -142,18 +146,16 @@ def _round_the_outside(outline: Outline) -> Ints:
     return before
 
 
-def _mitres(outline: Outline, corners: Corners, chosen: Ints) -> Mitres:
-    here = outline.points[corners.points[chosen]].astype(float)
-    back, ahead = (
-        unit(outline.points[corners.points[neighbour[chosen]]] - here)
-        for neighbour in (corners.preceding, corners.following)
-    )
+def _mitres(tiling: Tiling, corners: Corners, chosen: Ints) -> Mitres:
+    outline, neighbours = tiling.outline, (corners.preceding[chosen], corners.following[chosen])
+    here = outline.points.take(corners.points[chosen], axis=0).astype(float)
+    back, ahead = (unit(outline.points.take(corners.points[n], axis=0) - here) for n in neighbours)
     ups = [UP, UP]
-    if outline.normals is not None:
+    if tiling.is_curved:
         # Each side lies in its own face; the outside carries on from the face that it borders.
-        facing = unit(outline.cells.areas(outline.points))[outline.cells.owners]
-        facing = np.concatenate([facing, facing[outline.rim]])
-        ups = [facing[corners.preceding[chosen]], facing[chosen]]
+        sides = np.stack([neighbours[0], chosen])
+        sides = np.where(sides < len(outline.cells.corners), sides, corners.across[sides])
+        ups = tiling.normals_of(outline.cells.owners[sides])
     inward = unit(np.cross(back, ups[0])), unit(np.cross(ups[1], ahead))
     spread = np.maximum(1 + dot(*inward), 2 / LONGEST_MITRE**2)
     offsets = (inward[0] + inward[1]) / spread[:, None]
@@ -172,15 +174,12 @@ def _shrunk(tiling: Tiling, thickness: float) -> Floats:
 
 def _halves(outline: Outline, corners: Corners, reaches: Floats, half: float) -> Floats:
     """Half the walls' thickness at each corner: less than was asked where a cell has no room."""
-    ends = outline.points[corners.points]
-    taken = np.maximum(reaches, 0) + np.maximum(reaches[corners.following], 0)
-    room = MOST_INSET * lengths(ends[corners.following] - ends) / np.maximum(taken, 1e-6)
     cells, inner = outline.cells, len(outline.cells.corners)
-    widths = (
-        2
-        * lengths(cells.areas(outline.points))
-        / cells.sums(lengths(ends[cells.following] - ends[:inner]))
-    )
+    ends = gathered(outline.points, corners.points)
+    sides = lengths(gathered(ends, corners.following) - ends)
+    taken = np.maximum(reaches, 0)
+    room = MOST_INSET * sides / np.maximum(taken + gathered(taken, corners.following), 1e-6)
+    widths = 2 * lengths(cells.areas(outline.points)) / cells.sums(sides[:inner])
     limits = np.minimum(np.minimum.reduceat(room[:inner], cells.starts[:-1]), widths)
     own = np.minimum(limits, half)[cells.owners]
     outer = np.concatenate([own, np.minimum(own[outline.rim], room[inner:])])

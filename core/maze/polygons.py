@@ -104,8 +104,9 @@ class Polygons(Topology):
 
     def areas(self, points: Floats) -> Floats:
         """(faces, 3): each face's normal, as long as its area."""
-        spokes = points[self.corners] - points[self.corners[self.starts[:-1]]][self.owners]
-        return self.sums(np.cross(spokes, spokes[self.following])) / 2
+        spokes = gathered(points, self.corners)
+        spokes -= spokes.take(self.starts[:-1], axis=0).repeat(self.sizes, axis=0)
+        return self.sums(np.cross(spokes, gathered(spokes, self.following))) / 2
 
     def fans(self) -> tuple[Ints, Ints]:
         """(triangles, 3) vertices that fan from each face's first corner, and the face of each."""

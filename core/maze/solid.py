@@ -73,14 +73,25 @@ def _stand_up(quads: np.ndarray, heights: Floats) -> None:
         quads.real[:, corner], quads.imag[:, corner] = across, heights[corner]
 
 
-def lifted(tiling: Tiling, points: Floats, origins: Ints, height: float, cell: float) -> Floats:
-    """Points of the layout or the outline, raised off it and put into metres."""
-    if tiling.is_curved:
-        points = points + tiling.outline.normals_at(origins) * height
-    placed = np.multiply(points, np.float32(cell), dtype=np.float32)
-    if not tiling.is_curved:
-        placed[:, 2] = height * cell
-    return placed
+class Level(NamedTuple):
+    """Points of the layout or the outline, the outline's point for each, and a height above it."""
+
+    points: Floats
+    origins: Ints
+    height: float
+
+
+def lifted(tiling: Tiling, cell: float, *levels: Level) -> Floats:
+    """The vertices of these levels, one after another, in metres."""
+    ends = np.cumsum([len(level.points) for level in levels])
+    vertices = np.empty((ends[-1], 3), np.float32)
+    for (points, origins, height), out in zip(levels, np.split(vertices, ends[:-1]), strict=True):
+        if tiling.is_curved:
+            out[:] = (points + tiling.outline.normals_at(origins) * height) * cell
+        else:
+            np.multiply(points, np.float32(cell), out=out)
+            out[:, 2] = height * cell
+    return vertices
 
 
 def raised_posts(layout: Layout, standing_gates: Ints, count: int) -> Bools:
@@ -105,15 +116,11 @@ def raise_walls(tiling: Tiling, layout: Layout, standing: Bools, sizes: Sizes) -
     heads = layout.points, layout.origins
     if len(raised) < len(is_raised):
         heads = layout.points.take(raised, axis=0), layout.origins.take(raised)
-    vertices = [
-        lifted(
-            tiling, *((layout.points, layout.origins) if has_floor else heads), level, sizes.cell
-        ),
-        lifted(tiling, *heads, level + sizes.wall_height, sizes.cell),
-    ]
+    feet = (layout.points, layout.origins) if has_floor else heads
+    levels = [Level(*feet, level), Level(*heads, level + sizes.wall_height)]
     high = np.cumsum(is_raised, dtype=np.int32)
     low = None if has_floor else high - np.int32(1)
-    high += np.int32(len(vertices[0]) - 1)
+    high += np.int32(len(levels[0].points) - 1)
     yield 0.4
 
     def sides(edges: Ints, tops: Ints) -> Ints:
@@ -147,10 +154,10 @@ def raise_walls(tiling: Tiling, layout: Layout, standing: Bools, sizes: Sizes) -
         level_posts = [block[~up] for block, up in zip(layout.posts, ups, strict=True)]
         below |= {"cells": [layout.cells], "gaps": [gaps], "level posts": level_posts}
         if len(layout.beyond):  # a closed surface is solid all through
-            under, rim, underside = _underside(tiling, layout, sum(map(len, vertices)), sizes)
-            vertices += under
+            under, rim, underside = _underside(tiling, layout, len(is_raised) + len(raised), sizes)
+            levels += under
             below |= {"rim": [rim], "underside": underside}
-    positions = np.concatenate(vertices)
+    positions = lifted(tiling, sizes.cell, *levels)
     yield 0.8
     runs = below | above
     faces = Polygons.joined([part for run in runs.values() for part in run])
@@ -174,22 +181,30 @@ def post_edges(gaps: Ints, creases: Ints) -> Ints:
 
 def _underside(
     tiling: Tiling, layout: Layout, first: int, sizes: Sizes
-) -> tuple[list[Floats], Ints, list[Polygons | Ints]]:
+) -> tuple[list[Level], Ints, list[Polygons | Ints]]:
     """Its vertices, which are numbered from `first`; the sides of the floor; and its faces."""
     outline, depth = tiling.outline, sizes.floor_level(tiling) - sizes.floor_thickness
     here, onward = np.arange(layout.inner_count, len(layout.points)), layout.beyond
     under, next_under = (each + (first - layout.inner_count) for each in (here, onward))
-    vertices = [lifted(tiling, layout.points[here], layout.origins[here], depth, sizes.cell)]
+    edge = Level(layout.points[here], layout.origins[here], depth)
     rim = np.stack([next_under, under, here, onward], axis=1)
     first += len(here)
     if tiling.is_convex:
         fan = np.stack([np.full_like(under, first), under, next_under], axis=1)
-        return [*vertices, np.zeros((1, 3), np.float32)], rim, [fan]
+        return [edge, Level(np.zeros((1, 3)), here[:0], depth)], rim, [fan]
 
     # The cells as they were before the inset, and a border from them out to the rim.
-    everywhere = np.arange(len(outline.points))
-    vertices.append(lifted(tiling, outline.points, everywhere, depth, sizes.cell))
+    middle = Level(outline.points, np.arange(len(outline.points)), depth)
     hub, next_hub = layout.origins[here] + first, layout.origins[onward] + first
     border = np.stack([hub, under, next_under, next_hub], axis=1)
     cells = Polygons(outline.cells.corners + np.int32(first), outline.cells.starts).flipped()
-    return vertices, rim, [cells, border[hub != next_hub], border[hub == next_hub, :3]]
+    levels, borders = [edge, middle], [border[hub != next_hub], border[hub == next_hub, :3]]
+    if not tiling.is_curved:
+        return levels, rim, [cells, *borders]
+
+    # Two faces of a mesh may share two edges, and an exporter would cut both along one diagonal.
+    sunk = outline.points + outline.normals_at(middle.origins) * depth
+    centres = outline.cells.sums(sunk[outline.cells.corners]) / cells.sizes[:, None]
+    hubs = first + len(sunk) + cells.owners
+    fans = np.stack([hubs, cells.corners, cells.next_vertices()], axis=1)
+    return [*levels, Level(centres, np.zeros(1, int), 0)], rim, [fans, *borders]

@@ -15,7 +15,7 @@ from .layout import Layout
 from .plan import Plan
 from .polygons import Polygons
 from .search import PAUSE_EVERY, Trace
-from .solid import Sizes, lifted, raised_posts
+from .solid import Level, Sizes, lifted, raised_posts
 from .timeline import NEVER
 
 
@@ -54,12 +54,12 @@ def tint_points(plan: Plan, sizes: Sizes) -> Floats:
     tiling, points = plan.tiling, plan.tiling.outline.points
     lift = min(0.05 if tiling.is_curved else 0.02, sizes.wall_height / 5)
     level = sizes.floor_level(tiling) + lift
-    return lifted(tiling, points, np.arange(len(points)), level, sizes.cell)
+    return lifted(tiling, sizes.cell, Level(points, np.arange(len(points)), level))
 
 
 def tint_mesh(plan: Plan, trace: Trace, sizes: Sizes) -> Steps[Mesh]:
     """One face for each cell, whose edges lie within the walls."""
-    tiling, outline = plan.tiling, plan.tiling.outline
+    tiling = plan.tiling
     joins, leaders = yield from merges(plan)
     hues = 1 + hashed(0, np.arange(tiling.count)) % np.uint32(timeline.HUES - 1)
     hues[joins == NEVER] = 0  # the colour that wins is always the same calm one
@@ -72,7 +72,7 @@ def tint_mesh(plan: Plan, trace: Trace, sizes: Sizes) -> Steps[Mesh]:
         timeline.ABANDONED: trace.abandoned,
     }
     layers = {name: Layer.of("FACE", values) for name, values in steps.items()}
-    return Mesh(tint_points(plan, sizes), outline.cells, layers, smooth=False)
+    return Mesh(tint_points(plan, sizes), tiling.outline.cells, layers, smooth=False)
 
 
 def falling_mesh(plan: Plan, layout: Layout, order: Ints, sizes: Sizes) -> Mesh:
@@ -91,13 +91,12 @@ def falling_mesh(plan: Plan, layout: Layout, order: Ints, sizes: Sizes) -> Mesh:
     tiles = Polygons.joined([gates, *posts])
     points, origins = layout.points[tiles.corners], layout.origins[tiles.corners]
     level, count = sizes.floor_level(tiling), len(tiles.corners)
-    foot, head = (
-        lifted(tiling, points, origins, level + rise, sizes.cell) for rise in (0, sizes.wall_height)
-    )
+    heights = level + sizes.wall_height, level
+    positions = lifted(tiling, sizes.cell, *(Level(points, origins, each) for each in heights))
+    head, foot = np.split(positions, 2)
     here, onward = np.arange(count), tiles.following
     sides = np.stack([here + count, onward + count, onward, here], axis=1)
     faces = Polygons.joined([Polygons(here, tiles.starts), sides])
-    positions = np.concatenate([head, foot])
     layers = {
         UV: Layer(
             "CORNER",

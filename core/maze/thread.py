@@ -1,6 +1,7 @@
 """The solution as a mesh: a thread along each route, and a ball on each start and goal."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -18,6 +19,7 @@ PORCH = 0.45  # how far a thread runs on outside a door, in cells
 # The longest routes that get so many rings at each turn, and so many sides.
 DETAIL = ((2_000, 5, 8), (30_000, 2, 6), (np.inf, 1, 4))
 BALL = Tube(7, 16)
+Piece = tuple[Floats, Polygons, int, Floats]  # vertices, faces, material, when each face is drawn
 
 
 def waypoints(plan: Plan, routes: Sequence[Route]) -> list[tuple[Floats, Floats]]:
@@ -65,7 +67,7 @@ def thread_mesh(plan: Plan, routes: Sequence[Route | None], sizes: Sizes) -> Mes
     total = sum(len(route.cells) for route in found)
     rings, segments = next(detail for most, *detail in DETAIL if total <= most)
 
-    pieces = []  # each of vertices, their faces, a material, and when each face is drawn
+    pieces: list[Piece] = []
     for places, ups in waypoints(plan, found):
         spine = rounded(places + ups * height, int(rings))
         is_new = np.append(True, np.abs(np.diff(spine, axis=0)).max(axis=1) > 1e-6)
@@ -94,7 +96,7 @@ def _polygons(tube: Tube) -> Polygons:
     return Polygons(corners, np.concatenate([tube.face_starts(), [len(corners)]]))
 
 
-def _tube(spine: Floats, up: Floats, radius: float, segments: int) -> tuple:
+def _tube(spine: Floats, up: Floats, radius: float, segments: int) -> Piece:
     ahead = unit(np.gradient(spine, axis=0))
     left = unit(np.cross(up, ahead))
     angles = np.linspace(0, 2 * np.pi, segments, endpoint=False)[:, None]
@@ -102,16 +104,20 @@ def _tube(spine: Floats, up: Floats, radius: float, segments: int) -> tuple:
     tips = spine[[0, -1]] + ahead[[0, -1]] * [[-radius], [radius]] * 0.6
     vertices = np.concatenate([(spine[:, None] + radius * spokes).reshape(-1, 3), tips])
     bands = np.arange(1, len(spine)) / (len(spine) - 1)
-    drawn = np.repeat([*bands, bands[0], 1], segments)
+    drawn = np.concatenate([bands, [bands[0], 1]]).repeat(segments)
     return vertices, _polygons(Tube(len(spine), segments)), THREAD, drawn
 
 
-def _balls(centres: Floats, radius: float, material: int) -> tuple:
+@cache
+def _unit_ball() -> tuple[Floats, Polygons]:
     from_pole = np.linspace(0, np.pi, BALL.rings + 2)[1:-1, None]
     round_ = np.sin(from_pole) * np.exp(2j * np.pi * np.arange(BALL.segments) / BALL.segments)
     rings = np.stack(np.broadcast_arrays(round_.real, round_.imag, -np.cos(from_pole)), axis=-1)
-    ball = np.concatenate([rings.reshape(-1, 3), [(0, 0, -1), (0, 0, 1)]]) * radius
-    one = _polygons(BALL)
+    return np.concatenate([rings.reshape(-1, 3), [(0, 0, -1), (0, 0, 1)]]), _polygons(BALL)
+
+
+def _balls(centres: Floats, radius: float, material: int) -> Piece:
+    ball, one = _unit_ball()
     corners: Ints = one.corners + len(ball) * np.arange(len(centres))[:, None]
     faces = Polygons.of_sizes(corners.ravel(), np.tile(one.sizes, len(centres)))
-    return (centres[:, None] + ball).reshape(-1, 3), faces, material, np.zeros(len(faces))
+    return (centres[:, None] + ball * radius).reshape(-1, 3), faces, material, np.zeros(len(faces))

@@ -62,7 +62,9 @@ def test_a_copy_gets_companions_of_its_own():
     original = sw.add(sw.Maze(columns=3, rows=3, animate=True))
     bpy.ops.object.duplicate()
     copy = bpy.context.view_layer.objects.active
+    copy.data.materials[1] = hedge = bpy.data.materials.new("Hedge")
     sw.update(copy, build_time=1)
+    assert companions.find(copy, "walls").active_material == hedge
     assert roles(copy) == roles(original) == ["cells", "solution", "walls"]
     sw.update(copy, animate=False)
     assert roles(copy) == ["solution"]

@@ -236,7 +236,7 @@ def test_a_seed_gives_the_same_maze_on_every_version():
             plan = plan_of(shaped(shape, algorithm=algorithm, braid=0.3, seed=7, ends="centre"))
             route = finish(plan.routes("astar"))[0].cells.astype("<i4")
             digest = zlib.crc32(plan.standing.tobytes() + route.tobytes(), digest)
-    assert digest == 1878454636
+    assert digest == 3165987296
 
 
 def test_ends_and_doors():

@@ -114,7 +114,7 @@ class Solving(modal.Session):
         }
 
     def draw_screen(self) -> None:
-        overlay.card(self.playback.status(), across=0)
+        overlay.card(self.playback.status(), up=1)
 
     def close(self, keep: bool) -> None:
         chosen = {name: getattr(self.playback.maze, name) for name in CHOICES}

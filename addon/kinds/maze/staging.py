@@ -11,6 +11,7 @@ import bpy
 
 from ....core.errors import ShapewrightError
 from ....core.maze import Maze
+from ....core.maze.build import WALL
 from ....core.maze.timeline import Timeline
 from ....core.mesh import Mesh
 from ...nodes import groups
@@ -49,6 +50,8 @@ def dress(obj: Any, maze: Maze, mesh: Mesh | None) -> None:
         for role in children.keys() & PAINTS.keys():
             children[role].hide_select = role != "solution"  # a click on them selects the maze
             nodes.play(children[role], role, times)
+        if "walls" in children and len(obj.data.materials) > WALL:
+            children["walls"].active_material = obj.data.materials[WALL]
 
 
 def make_room(obj: Any, scene: Any) -> int:

@@ -1,0 +1,2 @@
+def test_maze_tools(in_window):
+    in_window("maze_tools")
