@@ -35,6 +35,7 @@ __all__ = [
     "Sheet",
     "Terrain",
     "add",
+    "carve",
     "detach",
     "export",
     "register",
@@ -92,6 +93,17 @@ def settings(obj: Object) -> Any:
     from .addon.scene import stored
 
     return stored.read(obj)
+
+
+def carve(obj: Object, path: Any, **knife: Any) -> None:
+    """Add a stroke to a lathe: rows of (seconds, height, radius) of the knife's tip.
+
+    `knife` takes the stroke's other parts, such as `tool`, `width` and `spin`.
+    """
+    register()
+    from .addon.kinds import lathe
+
+    lathe.carve(obj, path, knife)
 
 
 def detach(obj: Object) -> None:

@@ -17,21 +17,28 @@ def tube_mesh(
     centres: Floats | None,
     facts: Facts,
     creases: Bools | None = None,
+    ridges: Bools | None = None,
 ) -> Mesh:
     """Close (rings, segments, 3) points with caps about the two `centres`, or with none as a loop.
 
     `along` is each ring's distance from the first; a loop has one more, for the way back to it.
-    Rings marked in `creases` shade hard, as the rims of the caps do.
+    `creases` marks whole rings, or (rings, segments) edges round them, to shade hard as the rims
+    of the caps do. `ridges` marks (bands, segments) edges from one ring to the next.
     """
     topology = Tube(rings.shape[0], rings.shape[1], loop=centres is None)
     points = [rings.reshape(-1, 3)] if centres is None else [rings.reshape(-1, 3), centres]
-    hard = np.zeros(topology.rings, bool) if creases is None else creases.copy()
-    if not topology.loop:
-        hard[[0, -1]] = True
 
     def sharp_edges() -> Bools:
-        # Every face brings one more edge: along the tube, or a spoke of a cap.
-        return np.pad(np.repeat(hard, topology.segments), (0, topology.face_count))
+        # After the edges round the rings, every face brings one: along the tube, or a spoke.
+        hard = np.zeros(topology.rings * topology.segments + topology.face_count, bool)
+        rows = hard.reshape(-1, topology.segments)
+        if creases is not None:
+            rows[: topology.rings] = creases.reshape(topology.rings, -1)
+        if ridges is not None:
+            rows[topology.rings : topology.rings + topology.bands] = ridges
+        if not topology.loop:
+            rows[[0, topology.rings - 1]] = True
+        return hard
 
     layers = {
         UV: Layer("CORNER", lambda: _uvs(topology, along / along[-1])),

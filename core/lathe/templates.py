@@ -5,13 +5,20 @@ starts where the last one ended, and its control points never go down, so that e
 one radius.
 """
 
+from functools import cache
+
 import numpy as np
 
 from ..bezier.curve import evaluate
 from ..mesh import Floats
 from ..steps import finish
+from . import CORE, Lathe
+from .polylines import envelope
 
 Arc = tuple[tuple[float, float], ...]
+
+RIDGE = 0.12  # how blunt the ridges between flutes are
+RUN_OUT = 0.08  # the share of the length over which flutes fade
 
 OUTLINES: dict[str, tuple[Arc, ...]] = {
     "blank": (((0, 1), (1, 1)),),
@@ -59,13 +66,37 @@ OUTLINES: dict[str, tuple[Arc, ...]] = {
 }
 
 
-def outline(template: str, heights: Floats) -> Floats:
-    """The radius, up to 1, at each height from 0 to 1."""
+@cache
+def _points(template: str) -> Floats:
     t = np.linspace(0, 1, 257)
     pieces: list[Floats] = []
     start: Arc = ()
     for arc in OUTLINES[template]:
         pieces.append(finish(evaluate([(*point, 0) for point in start + arc], t)))
         start = arc[-1:]
-    curve = np.concatenate(pieces)
-    return np.interp(heights, curve[:, 0], curve[:, 1] / curve[:, 1].max())
+    return np.concatenate(pieces)[:, :2]
+
+
+def profile(lathe: Lathe) -> Floats:
+    """The template's radius at each ring, in metres."""
+    points = np.array(lathe.outline) if lathe.template == "curve" else _points(lathe.template)
+    shares = envelope(points[:-1], points[1:], lathe.rings) / points[:, 1].max()
+    return (lathe.radius * np.clip(shares, CORE, 1)).astype(np.float32)
+
+
+def target(lathe: Lathe) -> Floats:
+    """The template's (rings, segments) radii. Only a turned one has flutes."""
+    radii = np.repeat(profile(lathe)[:, None], lathe.segments, axis=1)
+    if not (lathe.turned and lathe.flutes):
+        return radii
+    heights = np.linspace(0, 1, lathe.rings)
+    around = np.linspace(0, 2 * np.pi, lathe.segments, endpoint=False) * lathe.flutes
+    wound = np.radians(lathe.twist) * heights * lathe.flutes
+    wave = np.cos((around - wound[:, None] % (2 * np.pi)).astype(np.float32))
+    # Broad hollows between narrow ridges, which are rounded so that a twist leaves no stairs.
+    hollow = (np.sqrt(1 + RIDGE - wave) - RIDGE**0.5) / ((2 + RIDGE) ** 0.5 - RIDGE**0.5)
+    # They run out before the ends, leaving a round foot and lip.
+    inside = np.clip((np.minimum(heights, 1 - heights) - RUN_OUT / 2) / RUN_OUT, 0, 1)
+    depths = lathe.flute_depth * inside**2 * (3 - 2 * inside)
+    radii *= 1 - depths.astype(np.float32)[:, None] * np.maximum(hollow, 0)
+    return np.maximum(radii, np.float32(CORE * lathe.radius))

@@ -1,36 +1,81 @@
-"""The piece is a radius for each ring and segment; its rings are evenly spaced up the axis."""
+"""Build a piece: start from the block or the turned template, and replay the strokes."""
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ..mesh import Floats, Mesh, require_resolved
-from ..steps import Steps
-from ..tubes import distances_along, tube_mesh
-from . import Lathe
-from .templates import outline
+from ..settings import Setting
+from ..specs import Flag
+from ..steps import Steps, stage
+from . import CORE, Lathe
+from .blades import Blade
+from .cutting import cut
+from .goal import Goal
+from .piece import Piece
+from .strokes import Stroke
+from .templates import profile, target
 
-# A ring shades hard where the outline turns by more than this.
-CREASE_ANGLE = np.radians(35)
+GUARD = Setting(Flag(False), "Whether the knife stops at the template")
+
+# The last replay: its start, strokes and radii. One more stroke, or another wall, goes on from it.
+replayed: deque[tuple[Lathe, tuple[Stroke, ...], Floats]] = deque(maxlen=1)
 
 
 def build(lathe: Lathe) -> Steps[Mesh]:
-    profile = lathe.radius * outline(lathe.template, np.linspace(0, 1, lathe.rings))
-    side = 2 * profile.min() * np.sin(np.pi / lathe.segments)
-    require_resolved(side, profile.min(), "The radius is too small")
-    yield 0.1
-    return revolve(np.broadcast_to(profile[:, None], (lathe.rings, lathe.segments)), lathe.length)
+    core, (wall, floor) = CORE * lathe.radius, lathe.thicknesses
+    require_resolved(2 * core * np.sin(np.pi / lathe.segments), core, "The radius is too small")
+    if lathe.is_hollow:
+        require_resolved(wall, lathe.radius, "The wall is too thin")
+        require_resolved(floor, lathe.length, "The floor is too thin")
+    radii = yield from stage(replay(lathe), 0, 0.8)
+    piece = Piece(lathe, radii)
+    yield 0.9
+    goal = Goal.of(lathe, radii)
+    facts = {
+        "hollow": lathe.is_hollow,
+        "wall": wall,
+        "floor": floor,
+        "capacity": piece.capacity(),
+        "stroke_count": len(lathe.strokes),
+        "seconds": lathe.strokes.seconds,
+        "match": goal and goal.match,
+    }
+    yield 0.95
+    return piece.mesh(facts)
 
 
-def revolve(radii: Floats, length: float) -> Mesh:
-    """The solid with these (rings, segments) radii."""
-    heights = np.linspace(0, length, len(radii))
-    angles = np.linspace(0, 2 * np.pi, radii.shape[1], endpoint=False)
-    rings = np.empty((*radii.shape, 3), np.float32)
-    rings[..., 0] = radii * np.cos(angles)
-    rings[..., 1] = radii * np.sin(angles)
-    rings[..., 2] = heights[:, None]
+def replay(lathe: Lathe) -> Steps[Floats]:
+    """The (rings, segments) radii that the strokes leave."""
+    strokes = tuple(lathe.strokes)
+    start = lathe.replace(strokes=(), material="wood", hollow=None, wall=None, floor=None)
+    for earlier_start, earlier, earlier_radii in replayed:
+        if earlier_start == start and strokes[: len(earlier)] == earlier:
+            radii, done = earlier_radii.copy(), len(earlier)
+            break
+    else:
+        block = np.full((lathe.rings, lathe.segments), lathe.radius, np.float32)
+        radii, done = target(lathe) if lathe.turned else block, 0
+    yield 0
+    for index, stroke in enumerate(strokes[done:], start=done):
+        for _ in cut(radii, Blade(stroke.knife, lathe), np.array(stroke.path)):
+            yield index / len(strokes)
+    if strokes:
+        replayed.append((start, strokes, radii.copy()))
+    return radii
 
-    profile = np.stack([heights, radii.mean(axis=1)], axis=1)
-    leans = np.arctan2(*np.diff(profile, axis=0).T)
-    creases = np.pad(np.abs(np.diff(leans)) > CREASE_ANGLE, 1)
-    centres = np.array([(0, 0, 0), (0, 0, length)])
-    return tube_mesh(rings, distances_along(profile), centres, {}, creases)
+
+def stroke_on(lathe: Lathe, path: Any, parts: Mapping[str, Any]) -> Stroke:
+    """A stroke for this piece. Beside a stroke's own parts, `guard` stops it at the template."""
+    given = {"block": (lathe.radius, lathe.length), **parts, "path": path}
+    has_guard = GUARD.check("guard", given.pop("guard", False))
+    stroke = Stroke.of(given)
+    if not has_guard or lathe.template == "blank":
+        return stroke
+    guarded = Blade(stroke.knife, lathe).guarded(np.array(stroke.path), profile(lathe))
+    # Rounding may put a row that was added a hair before the one that it follows.
+    guarded[:, 0] = np.maximum.accumulate(guarded[:, 0])
+    return replace(stroke, path=tuple(map(tuple, guarded.tolist())))

@@ -2,28 +2,26 @@
 
 from typing import Any
 
-from ...core.lathe import Lathe
-from ..nodes import Tree
-from . import Extras, Paint
+from ...nodes import Tree
+from .. import Paint
 
 WOOD, MARBLE, BRASS, ICE = (
     (0.5, 0.24, 0.085),
     (0.8, 0.78, 0.74),
     (0.85, 0.6, 0.24),
-    (0.75, 0.9, 1.0),
+    (0.88, 0.96, 1.0),
 )
 
 
-class LatheExtras(Extras):
-    def paints(self, settings: Lathe) -> list[Paint]:
-        return [PAINTS[settings.material]]
-
-
-EXTRAS = LatheExtras()
+def pin_grain(data: Any, radius: float, length: float) -> None:
+    """Tie the pattern to the uncut block. Following the bounds, it would swim with each cut."""
+    data.use_auto_texspace = False
+    data.texspace_location = (0, 0, length / 2)
+    data.texspace_size = [(radius**2 * length / 2) ** (1 / 3)] * 3
 
 
 def _block(tree: Tree) -> Any:
-    """Coordinates from 0 to 1 across the piece, so that the pattern suits any size."""
+    """Coordinates from 0 to 1 across a cube as bulky as the block, to suit a piece of any size."""
     return tree.node("ShaderNodeTexCoord")["Generated"]
 
 
@@ -32,9 +30,9 @@ def _wood(tree: Tree) -> dict[str, Any]:
     # Growth rings circle a pith that lies off the axis, as in a block sawn from a log.
     across = {"Vector": tree.scaled(block, (1, 1, 0.1)), "Vector_001": (-0.25, 0.9, 0)}
     from_pith = tree.node("ShaderNodeVectorMath", across, operation="DISTANCE")["Value"]
-    wander = tree.noise(tree.scaled(block, (1, 1, 0.8)), scale=2.2, detail=3)
+    wander = tree.noise(tree.scaled(block, (1, 1, 0.45)), scale=1.5, detail=3)
     year = tree.math(
-        "FRACT", tree.math("MULTIPLY_ADD", from_pith, 15, tree.math("MULTIPLY", wander, 3.5))
+        "FRACT", tree.math("MULTIPLY_ADD", from_pith, 21, tree.math("MULTIPLY", wander, 3.5))
     )
     rings = tree.ramp(
         year,
@@ -57,10 +55,16 @@ def _wood(tree: Tree) -> dict[str, Any]:
 
 
 def _stone(tree: Tree) -> dict[str, Any]:
-    cloud = tree.noise(_block(tree), scale=1.8, detail=8, roughness=0.6)
-    from_vein = tree.math("PINGPONG", cloud, 0.08)
+    block = _block(tree)
+    # Veins are slanting beds, folded by the noise, which swell and fade along their length.
+    slant = {"Vector": block, "Vector_001": (0.3, 0.14, 0.26)}
+    bed = tree.node("ShaderNodeVectorMath", slant, operation="DOT_PRODUCT")["Value"]
+    folds = tree.noise(block, scale=1.4, detail=8, roughness=0.58)
+    from_vein = tree.math("PINGPONG", tree.math("MULTIPLY_ADD", folds, 0.6, bed), 0.075)
+    fading = tree.remap(tree.noise(block, scale=2.5, detail=1), (0.4, 0.75), (0, 0.014))
     veins = tree.ramp(
-        from_vein, [(0, (0.25, 0.26, 0.29)), (0.012, (0.7, 0.71, 0.73)), (0.05, (1, 1, 1))]
+        tree.math("ADD", from_vein, fading),
+        [(0, (0.2, 0.21, 0.25)), (0.012, (0.62, 0.63, 0.66)), (0.06, (1, 1, 1))],
     )
     return {"Base Color": tree.tinted((*MARBLE, 1), veins)}
 
@@ -71,10 +75,19 @@ def _metal(tree: Tree) -> dict[str, Any]:
 
 
 def _ice(tree: Tree) -> dict[str, Any]:
-    frost = tree.noise(_block(tree), scale=4, detail=6, roughness=0.7)
+    block = _block(tree)
+    frost = tree.noise(block, scale=3, detail=6, roughness=0.7)
+    warped = tree.node("ShaderNodeTexNoise", {"Vector": block, "Scale": 1.2, "Detail": 3})["Color"]
+    cells = {"Vector": warped, "Scale": 4.5}
+    from_crack = tree.node("ShaderNodeTexVoronoi", cells, feature="DISTANCE_TO_EDGE")["Distance"]
+    clear = tree.math(
+        "MULTIPLY",
+        tree.remap(frost, (0.42, 0.72), (0.95, 0.45)),
+        tree.remap(from_crack, (0, 0.025), (0.35, 1)),
+    )
     return {
-        "Roughness": tree.remap(frost, (0.45, 0.7), (0.04, 0.45)),
-        "Transmission Weight": tree.remap(frost, (0.5, 0.75), (1, 0.55)),
+        "Roughness": tree.remap(clear, (0.4, 0.95), (0.45, 0.05)),
+        "Transmission Weight": clear,
         "IOR": 1.31,
     }
 

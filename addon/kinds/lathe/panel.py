@@ -1,0 +1,42 @@
+"""The lathe's part of the sidebar."""
+
+from typing import Any
+
+from ...scene import stored
+from . import results
+
+MOST_LISTED = 32  # points of an outline; one taken from a curve has too many to edit
+
+
+def draw_tools(layout: Any, context: Any, obj: Any) -> None:
+    lathe, knife = stored.group(obj), context.window_manager.shapewright_knife
+    buttons = layout.row(align=True)
+    buttons.scale_y, buttons.operator_context = 1.5, "INVOKE_REGION_WIN"
+    buttons.operator("shapewright.carve", text="New Block", icon="MESH_CYLINDER").new_block = True
+    buttons.operator("shapewright.carve", icon="SCULPTMODE_HLT")
+    if best := results.best(context.scene, lathe.template, (row.value for row in lathe.outline)):
+        layout.label(text=f"Best: {best}", icon="SOLO_ON")
+    header, body = layout.panel("shapewright_lathe_knife", default_closed=True)
+    header.label(text="Knife")
+    if body is not None:
+        body.use_property_split, body.use_property_decorate = True, False
+        column = body.column()
+        for name in knife.__annotations__:
+            column.prop(knife, name)
+
+
+def draw_setting(layout: Any, obj: Any, name: str) -> bool:
+    lathe = stored.group(obj)
+    if name == "template":
+        row = layout.row(align=True)
+        row.prop(lathe, name)
+        row.menu("SHAPEWRIGHT_MT_curves", text="", icon="CURVE_DATA")
+    elif name == "outline" and len(lathe.outline) > MOST_LISTED:
+        layout.menu("SHAPEWRIGHT_MT_curves", icon="CURVE_DATA")
+    elif name == "strokes" and lathe.strokes != "[]":
+        layout.operator("shapewright.clear_strokes", icon="TRASH")
+    elif name == "hollow":
+        layout.prop(lathe, name)  # it shows the value used, and a click sets it
+    else:
+        return name in ("wall", "floor") and not lathe.hollow
+    return True

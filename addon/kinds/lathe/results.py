@@ -1,0 +1,73 @@
+"""Results: the best for each template, kept in the scene, and the card that tells of a new one."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from typing import Any, NamedTuple
+
+import bpy
+
+from ....core.lathe import clock
+from ...scene import viewport
+
+BESTS = "shapewright_lathe_bests"
+CARD_SECONDS = 6
+
+showing = ExitStack()
+
+
+class Result(NamedTuple):
+    match: float
+    seconds: float
+    guarded: float
+
+    def __str__(self) -> str:
+        return f"{self.match:.1%} in {clock(self.seconds)}" + ", guarded" * bool(self.guarded)
+
+
+def _key(template: str, outline: Iterable[Sequence[float]]) -> str:
+    if template != "curve":
+        return template
+    return f"curve {zlib.crc32(repr([tuple(row) for row in outline]).encode())}"
+
+
+def best(scene: Any, template: str, outline: Iterable[Sequence[float]]) -> Result | None:
+    found = scene.get(BESTS, {}).get(_key(template, outline))
+    return None if found is None else Result(*found)
+
+
+def enter(
+    scene: Any, template: str, outline: Sequence[Sequence[float]], result: Result
+) -> list[str]:
+    """Keep a result if it is the closest yet, or as close and quicker. Returns what to say."""
+    earlier = best(scene, template, outline)
+    if earlier and (earlier.match, -earlier.seconds) >= (result.match, -result.seconds):
+        return [f"Match {result}", f"Best so far: {earlier}"]
+    if BESTS not in scene:
+        scene[BESTS] = {}
+    scene[BESTS][_key(template, outline)] = [float(part) for part in result]
+    return [f"Match {result}", f"A new best, after {earlier}" if earlier else "Your best so far"]
+
+
+def announce(region: Any, lines: list[str]) -> None:
+    """Show a card in this view for a few seconds."""
+    from ...ui import overlay
+
+    def draw() -> None:
+        if bpy.context.region == region:
+            overlay.card(lines, up=1, size=20)
+
+    def stop_timer() -> None:
+        if bpy.app.timers.is_registered(_expire):
+            bpy.app.timers.unregister(_expire)
+
+    showing.close()
+    handler = bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL")
+    showing.callback(bpy.types.SpaceView3D.draw_handler_remove, handler, "WINDOW")
+    bpy.app.timers.register(_expire, first_interval=CARD_SECONDS, persistent=True)
+    showing.callback(stop_timer)
+
+
+def _expire() -> None:
+    showing.close()
+    viewport.redraw()

@@ -1,0 +1,79 @@
+"""The object while it is carved. It is written to directly, and put back however the tool ends."""
+
+import math
+from contextlib import ExitStack
+from typing import Any
+
+from mathutils import Matrix
+
+from ....core.errors import ShapewrightError
+from ....core.lathe.carving import Carving
+from ....core.layer_names import SHARP_EDGE, UV
+from ...scene import attributes, handwork, jobs, live, stored, writer
+from ...scene.record import Record
+
+WRITTEN = {"position": "POINT", UV: "CORNER", SHARP_EDGE: "EDGE"}
+TRANSFORM = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
+
+
+def borrow(undo: ExitStack, owner: Any, *names: str, **values: Any) -> None:
+    """Have `undo` put these properties back, and set those that are given values."""
+    for name in (*names, *values):
+        was = getattr(owner, name)
+        is_array = hasattr(was, "__len__") and not isinstance(was, str)
+        undo.callback(setattr, owner, name, tuple(was) if is_array else was)
+    for name, value in values.items():
+        setattr(owner, name, value)
+
+
+def require_carvable(obj: Any) -> None:
+    """Refuse now whatever would stand in the way of keeping the carving."""
+    live.require_editable(obj)
+    jobs.catch_up([obj])
+    handwork.protect_shape(obj, Record.of(obj.data))
+    if stored.is_behind(obj):
+        raise ShapewrightError(f"{obj.name} is not built from its settings. Rebuild or revert it.")
+    if not obj.visible_get():
+        raise ShapewrightError(f"{obj.name} is hidden. Show it to carve it.")
+
+
+class Workpiece:
+    def __init__(self, obj: Any, carving: Carving, undo: ExitStack) -> None:
+        self.obj, self.carving = obj, carving
+        self.at_rest = obj.matrix_world.copy()
+        self._basis = obj.matrix_basis.decompose()
+        self._record = Record.of(obj.data)  # never stored: it only tells our layers from the user's
+        self._revision = carving.revision
+        borrow(undo, obj, *TRANSFORM)
+        undo.callback(self._put_back, {name: attributes.read(obj.data, name) for name in WRITTEN})
+        self._write_positions()
+        self._write_layers()
+
+    def show(self, knife_angle: float) -> None:
+        """Turn the object so that the knife, at this angle, is over the place that it cuts."""
+        location, rotation, scale = self._basis
+        spin = Matrix.Rotation(knife_angle - math.tau * self.carving.turns, 3, "Z")
+        self.obj.matrix_basis = Matrix.LocRotScale(location, rotation.to_matrix() @ spin, scale)
+        if self.carving.refresh():
+            self._write_positions()
+        if self._revision != self.carving.revision:
+            self._revision = self.carving.revision
+            self._write_layers()
+
+    def _write_positions(self) -> None:
+        attributes.write(self.obj.data, "position", "POINT", self.carving.piece.positions)
+        self.obj.data.update()
+
+    def _write_layers(self) -> None:
+        layers = self.carving.piece.mesh({}).layers
+        writer.write_layers(self.obj.data, layers, self._record, overwrite=False)
+        self.obj.data.update()
+
+    def _put_back(self, saved: dict[str, Any]) -> None:
+        data = self.obj.data
+        for name, values in saved.items():
+            if values is not None:
+                attributes.write(data, name, WRITTEN[name], values)
+            elif name in data.attributes and name not in self._record.kept:
+                data.attributes.remove(data.attributes[name])
+        data.update()

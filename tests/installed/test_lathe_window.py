@@ -1,0 +1,2 @@
+def test_carving_a_vase_by_hand(in_window):
+    in_window("lathe")
