@@ -32,8 +32,8 @@ class Blade:
         self.half_width = width / 2 * self.rings_a_metre
         # The tip is one ring wide, so that it reaches its depth wherever it stands between two.
         self._wing = max(self.half_width - 0.5, 0)
-        # Beyond its corners the cut climbs out within a ring, which keeps spirals free of stairs.
-        self._flank = min(max(self.half_width, 0.5), 1)
+        # Beyond its corners the cut climbs out within two rings, which softens a spiral's stairs.
+        self._flank = min(max(self.half_width / 2, 0.5), 2)
         self.reach = 0.5 + self._wing + self._flank
 
     def tips(self, path: Floats) -> tuple[Floats, Floats]:

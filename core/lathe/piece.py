@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..mesh import Bools, Facts, Floats, Mesh
+from ..mesh import Bools, Facts, Floats, Ints, Mesh
 from ..tubes import distances_along, tube_mesh
 from . import Lathe
 from .hollow import lining
@@ -76,7 +76,8 @@ class Piece:
         creases[rings - 1] = True
         leans = np.arctan(np.diff(self.radii, axis=0) / np.float32(self.heights[1]))
         corners = _is_sharp(np.diff(leans, axis=0))
-        creases[1 : rings - 1] = corners & np.roll(corners, -1, axis=1)
+        edges = corners & np.roll(corners, -1, axis=1)
+        creases[1 : rings - 1] = _long_runs(edges, max(self.lathe.segments // 8, 1))
         return creases
 
     def _ridges(self) -> Bools:
@@ -85,8 +86,28 @@ class Piece:
         sides = (following + self.radii) * np.float32(np.pi / self.lathe.segments)
         leans = np.arctan((following - self.radii) / sides)
         corners = _is_sharp(leans - np.roll(leans, 1, axis=1))
-        return np.pad(corners[:-1] & corners[1:], ((0, len(self.lining)), (0, 0)))
+        edges = np.pad(corners[:-1] & corners[1:], ((0, len(self.lining)), (0, 0)))
+        return _long_runs(edges.T, 3).T
 
 
 def _is_sharp(turns: Floats) -> Bools:
     return np.abs(turns) > CREASE_ANGLE
+
+
+def _long_runs(edges: Bools, shortest: int) -> Bools:
+    """Those that lie in a run at least this long round their row.
+
+    A spiral's corner steps from ring to ring, and would shade as a row of dashes.
+    """
+    rows = np.flatnonzero(edges.any(axis=1))
+    starts = _in_window(edges[rows], shortest) == shortest
+    kept = np.zeros_like(edges)
+    kept[rows] = _in_window(starts[:, ::-1], shortest)[:, ::-1] > 0
+    return kept
+
+
+def _in_window(flags: Bools, size: int) -> Ints:
+    """How many are set, of the `size` that start at each and go on round the row."""
+    wrapped = flags.take(np.arange(-1, flags.shape[1] + size - 1), axis=1, mode="wrap")
+    totals = wrapped.cumsum(axis=1, dtype=np.int32)
+    return totals[:, size:] - totals[:, :-size]

@@ -104,7 +104,7 @@ def test_a_held_knife_leaves_a_true_circle_of_its_own_shape(tool):
         "round": 0.4 - np.sqrt(0.4**2 - away[under] ** 2),
     }
     np.testing.assert_allclose(cut_to[under, 0], 0.3 + shape[tool], atol=0.005)
-    np.testing.assert_allclose(cut_to[away > 0.406], 1, rtol=1e-6)
+    np.testing.assert_allclose(cut_to[away > 0.411], 1, rtol=1e-6)
 
 
 def test_a_jab_leaves_a_notch_unless_cuts_are_round():
@@ -194,7 +194,7 @@ def test_vessels_are_hollow_with_a_wall_measured_square_to_the_surface(preset):
 
 
 def test_the_cavity_ends_above_the_first_thin_ring():
-    necks = [held(height, 0.1, tool="flat", width=0.22) for height in (1, 2.5)]
+    necks = [held(height, 0.1, tool="flat", width=0.2) for height in (1, 2.5)]
     lathe = block(*necks, hollow=True, wall=0.15, floor=0.3)
     assert lathe.mesh().positions[-1, 2] == pytest.approx(2.6 + 0.3)
     closed = block(held(4, 0.1), hollow=True, wall=0.15).mesh()
@@ -205,7 +205,13 @@ def test_the_cavity_ends_above_the_first_thin_ring():
 def test_crisp_cuts_shade_hard_and_v_follows_the_profile():
     mesh = block(held(2, 0.5, tool="flat", width=1), segments=8).mesh()
     heights = np.unique(hard_edges(mesh)[..., 2].round(3))
-    np.testing.assert_allclose(heights, [0, 1.48, 1.5, 2.5, 2.52, 4], atol=1e-6)
+    np.testing.assert_allclose(heights, [0, 1.46, 1.5, 2.5, 2.54, 4], atol=1e-6)
+    spiral = {"path": [(0, -1, 0.8), (2, 5, 0.8)], "tool": "flat"}
+    assert set(hard_edges(block(spiral).mesh())[..., 2].ravel()) == {0, 4}
+    notch = {"path": [(0, 2, 0.5), (0.1, 2, 0.5)], "tool": "flat", "width": 1}
+    rises = np.ptp(hard_edges(block(notch).mesh())[..., 2], axis=1)
+    assert (rises > 0).sum() >= 4 * 50  # both corners of both ends
+    assert (rises == 0).sum() >= 2 * 72 + 4 * 20
     profile = mesh.positions[:-2:8].astype(float)
     lengths = np.linalg.norm(np.diff(profile, axis=0), axis=1)
     quads = mesh.uvs[: 200 * 8 * 4].reshape(200, 8, 4, 2)

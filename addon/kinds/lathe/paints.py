@@ -95,6 +95,6 @@ def _ice(tree: Tree) -> dict[str, Any]:
 PAINTS = {
     "wood": Paint("Turned Wood", WOOD, roughness=0.42, detail=_wood),
     "stone": Paint("Turned Stone", MARBLE, roughness=0.22, detail=_stone),
-    "metal": Paint("Turned Metal", BRASS, roughness=0.26, metallic=1, detail=_metal),
+    "metal": Paint("Turned Metal", BRASS, roughness=0.4, metallic=1, detail=_metal),
     "ice": Paint("Turned Ice", ICE, roughness=0.1, detail=_ice),
 }
