@@ -6,11 +6,13 @@ from typing import Any
 import bpy
 from bpy import props
 
-from ...core.errors import ShapewrightError
-from ...core.specs import Rows
+from ..kinds import extras
 from ..scene import jobs, properties, stored, viewport
 from ..scene.record import Record
 from .base import Action, LiveAction
+
+# What the last export told the user, by the object's session_uid.
+NOTES: dict[int, str] = {}
 
 
 class SHAPEWRIGHT_OT_rebuild(LiveAction):
@@ -65,46 +67,10 @@ class SHAPEWRIGHT_OT_apply_preset(LiveAction):
         obj = context.active_object
         kind = stored.kind_of(obj)
         values = kind.preset(self.preset).values()
+        if extras(kind).keyed:
+            jobs.request(obj)  # takes in their present values, so that the preset's count as edits
         properties.write(stored.group(obj), kind, values, Record.of(obj.data).facts)
         jobs.request(obj, reveal=True)
-
-
-class SHAPEWRIGHT_OT_edit_rows(LiveAction):
-    bl_idname = "shapewright.edit_rows"
-    bl_label = "Add or Remove a Row"
-
-    setting: props.StringProperty(name="Setting")
-    remove: props.BoolProperty(name="Remove")
-
-    @classmethod
-    def description(cls, context: Any, properties: Any) -> str:
-        return "Remove the chosen row" if properties.remove else "Add a row after the chosen one"
-
-    def act(self, context: Any) -> None:
-        obj = context.active_object
-        settings, group = stored.read(obj), stored.group(obj)
-        declared = settings.declared.get(self.setting)
-        if declared is None or not isinstance(declared.spec, Rows):
-            raise ShapewrightError(f"{obj.name} has no list called {self.setting!r}.")
-        rows = list(getattr(settings, self.setting))
-        active = min(getattr(group, f"active_{self.setting}"), len(rows) - 1)
-        if self.remove:
-            del rows[active : active + 1]
-        else:
-            rows.insert(active + 1, _row_after(rows, active) if rows else declared.spec.row.default)
-        values = settings.replace(**{self.setting: rows}).values()
-        properties.write(
-            group, type(settings), stored.values(obj) | {self.setting: values[self.setting]}, {}
-        )
-        setattr(group, f"active_{self.setting}", max(active + (-1 if self.remove else 1), 0))
-        jobs.request(obj)
-
-
-def _row_after(rows: list[tuple[float, ...]], index: int) -> tuple[float, ...]:
-    """Midway to the next row or, after the last, a little to its side."""
-    row = rows[index]
-    following = rows[index + 1] if index + 1 < len(rows) else (row[0] + 2, *row[1:])
-    return tuple((here + there) / 2 for here, there in zip(row, following, strict=True))
 
 
 class SHAPEWRIGHT_OT_cancel(Action):
@@ -176,8 +142,13 @@ class SHAPEWRIGHT_OT_export(Action):
 
         path = bpy.path.abspath(self.filepath)
         print_size = self.print_size if self.print_size and path.lower().endswith(".stl") else None
-        export_objects(context.selected_objects or context.active_object, path, print_size)
-        self.report({"INFO"}, f"Wrote {path}")
+        note = export_objects(context.selected_objects or context.active_object, path, print_size)
+        self.report({"INFO"}, f"Wrote {path}\n{note or ''}".strip())
+        if note:
+            # The numbers are needed in another program, long after a report has faded.
+            NOTES.clear()
+            NOTES[context.active_object.session_uid] = f"{os.path.basename(path)}: {note}"
+            viewport.redraw()
 
 
 CLASSES = (
@@ -185,7 +156,6 @@ CLASSES = (
     SHAPEWRIGHT_OT_detach,
     SHAPEWRIGHT_OT_revert,
     SHAPEWRIGHT_OT_apply_preset,
-    SHAPEWRIGHT_OT_edit_rows,
     SHAPEWRIGHT_OT_cancel,
     SHAPEWRIGHT_OT_reveal,
     SHAPEWRIGHT_OT_export,
