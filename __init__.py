@@ -39,6 +39,7 @@ __all__ = [
     "Terrain",
     "Water",
     "add",
+    "carve",
     "detach",
     "export",
     "register",
@@ -96,6 +97,17 @@ def settings(obj: Object) -> Any:
     from .addon.scene import stored
 
     return stored.read(obj)
+
+
+def carve(obj: Object, path: Any, **knife: Any) -> None:
+    """Add a stroke to a lathe: rows of (seconds, height, radius) of the knife's tip.
+
+    `knife` takes the stroke's other parts, such as `tool`, `width` and `spin`.
+    """
+    register()
+    from .addon.kinds import lathe
+
+    lathe.carve(obj, path, knife)
 
 
 def detach(obj: Object) -> None:
