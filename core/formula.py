@@ -92,7 +92,10 @@ class NumpyMaths(Maths):
         vars(self).update({name: each.numpy for name, each in OPERATIONS.items()})
 
     def vector(self, x: Value, y: Value, z: Value) -> Value:
-        return np.stack(np.broadcast_arrays(x, y, z)).reshape(3, -1)
+        # Several times quicker than np.stack on the few points that a collision test has.
+        stacked = np.empty((3, *np.broadcast(x, y, z).shape), np.result_type(x, y, z))
+        stacked[0], stacked[1], stacked[2] = x, y, z
+        return stacked.reshape(3, -1)
 
     def parts(self, vector: Value) -> tuple[Value, Value, Value]:
         return vector[0], vector[1], vector[2]
@@ -176,6 +179,11 @@ class GlslMaths(SymbolicMaths):
         numbers = ", ".join(repr(float(number)) for number in np.ravel(value))
         return f"vec3({numbers})" if is_vector(value) else f"({numbers})"
 
+    def call(self, function: str, *arguments: Value) -> Term:
+        """The number that a GLSL function gives."""
+        expression = f"{function}({', '.join(map(self.text, arguments))})"
+        return Term(self, self._named(expression, is_vector=False), is_vector=False)
+
     def write(self, operation: Operation, operands: tuple[Value, ...], of_vectors: bool) -> str:
         texts = [
             f"vec3({self.text(each)})" if of_vectors and not is_vector(each) else self.text(each)
@@ -193,3 +201,12 @@ class GlslMaths(SymbolicMaths):
         name = f"v{len(self.statements)}"
         self.statements.append(f"{'vec3' if is_vector else 'float'} {name} = {expression};")
         return name
+
+
+def glsl_function(name: str, formula: Callable[..., Value], **parameters: str) -> str:
+    """A formula as the text of a function. Each parameter is a "float" or a "vec3"."""
+    m = GlslMaths()
+    result = formula(m, *(Term(m, each, kind == "vec3") for each, kind in parameters.items()))
+    listed = ", ".join(f"{kind} {each}" for each, kind in parameters.items())
+    body = "\n    ".join([*m.statements, f"return {m.text(result)};"])
+    return f"{'vec3' if is_vector(result) else 'float'} {name}({listed})\n{{\n    {body}\n}}\n"

@@ -1,6 +1,7 @@
 """Every kind, in the order that menus show them."""
 
 from .bezier import Bezier
+from .fractal import Fractal
 from .lathe import Lathe
 from .maze import Maze
 from .metaballs import Metaballs
@@ -9,5 +10,5 @@ from .sheet import Sheet
 from .terrain import Terrain
 
 KINDS: dict[str, type[Settings]] = {
-    kind.kind: kind for kind in (Terrain, Maze, Lathe, Metaballs, Bezier, Sheet)
+    kind.kind: kind for kind in (Terrain, Maze, Lathe, Metaballs, Bezier, Fractal, Sheet)
 }

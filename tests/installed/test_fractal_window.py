@@ -1,0 +1,2 @@
+def test_fractal_viewport(in_window):
+    in_window("fractal_viewport")
