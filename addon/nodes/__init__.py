@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from graphlib import TopologicalSorter
 from typing import Any
 
 COLUMN_WIDTH, ROW_HEIGHT = 300, 330
@@ -25,11 +26,15 @@ class Tree:
             setattr(node, name, value)
         sockets = {socket.identifier: socket for socket in node.inputs}
         for identifier, value in inputs.items():
-            if hasattr(value, "is_output"):
-                self.links.new(value, sockets[identifier])
-            else:
-                sockets[identifier].default_value = value
+            self.feed(sockets[identifier], value)
         return {socket.identifier: socket for socket in node.outputs}
+
+    def feed(self, socket: Any, value: Any) -> None:
+        """Give an input a value, or link an output to it."""
+        if hasattr(value, "is_output"):
+            self.links.new(value, socket)
+        else:
+            socket.default_value = value
 
     def math(self, operation: str, *operands: Any) -> Any:
         inputs: dict[str, Any] = dict(
@@ -70,9 +75,10 @@ class Tree:
         feeds = defaultdict(list)
         for link in self.links:
             feeds[link.from_node].append(link.to_node)
+        newest = reversed(self.nodes.values())
         column: dict[Any, int] = {}
         filled: dict[int, int] = defaultdict(int)
-        for node in reversed(self.nodes.values()):  # inputs are made before what they feed
+        for node in TopologicalSorter({node: feeds[node] for node in newest}).static_order():
             column[node] = max((column[fed] + 1 for fed in feeds[node]), default=0)
             node.location = -column[node] * COLUMN_WIDTH, -filled[column[node]] * ROW_HEIGHT
             node.select = False

@@ -52,6 +52,19 @@ def call(tree: Tree, node_group: Any, inputs: Mapping[str, Any] = {}) -> dict[st
     return {socket.name: socket for socket in outputs.values()}
 
 
+def repeat(tree: Tree, count: int, start: Any, step: Callable[[Any], Any]) -> Any:
+    """A repeat zone that carries one number. Shaders have them from Blender 5."""
+    first = tree.nodes.new("GeometryNodeRepeatInput")
+    last = tree.nodes.new("GeometryNodeRepeatOutput")
+    first.pair_with_output(last)
+    last.repeat_items.clear()
+    last.repeat_items.new("FLOAT", "Value")
+    first.inputs[0].default_value = count
+    tree.feed(first.inputs["Value"], start)
+    tree.feed(last.inputs["Value"], step(first.outputs["Value"]))
+    return last.outputs["Value"]
+
+
 def find_modifier(obj: Any, name: str) -> Any:
     """The modifier that runs our group of this name, or None."""
     running = (each for each in obj.modifiers if each.type == "NODES" and each.node_group)
@@ -81,6 +94,7 @@ def drive(
 ) -> None:
     """Drive a property. Each variable is a data-block and a path within it.
 
+    A data-block of None is the scene being drawn, and a path that it lacks gives zero.
     Keep to simple expressions, which run with script auto-run off, and to 255 characters.
     """
     owner.driver_remove(path, index)
@@ -89,7 +103,12 @@ def drive(
     for name, (block, data_path) in variables.items():
         variable = curve.driver.variables.new()
         variable.name, target = name, variable.targets[0]
-        target.id_type, target.id, target.data_path = block.id_type, block, data_path
+        if block is None:
+            variable.type = "CONTEXT_PROP"
+            target.context_property, target.use_fallback_value = "ACTIVE_SCENE", True
+        else:
+            target.id_type, target.id = block.id_type, block
+        target.data_path = data_path
     curve.driver.expression = expression
 
 

@@ -7,24 +7,42 @@ from typing import Any
 
 from ....core.fractal import Fractal
 from ....core.layer_names import COLOUR
-from ...nodes import Tree
+from ...nodes import TAG, Tree
 from .. import Extras, Paint
 from . import inputs
+
+CLAY = (0.7, 0.45, 0.28)
 
 
 class FractalExtras(Extras):
     keyed = inputs.KEYED
 
     def paints(self, settings: Fractal) -> list[Paint]:
-        return [Paint("Fractal", (0.7, 0.45, 0.28), roughness=0.55, detail=_level_colours)]
+        from . import material
+
+        if settings.output == "shader":
+            return [Paint(material.name(settings), CLAY, roughness=0.5)]  # `dress` adds its nodes
+        return [Paint("Fractal", CLAY, roughness=0.5, detail=_level_colours)]
 
     def dress(self, obj: Any, settings: Fractal, mesh: Any) -> None:
-        if settings.output == "shader":
-            inputs.write(obj, settings)
-            obj.display_type = "BOUNDS"
-        elif inputs.is_marched(obj):
-            inputs.remove(obj)
-            obj.display_type = "TEXTURED"
+        from ...scene.record import Record
+        from . import material, proxy
+
+        if settings.output == "mesh":
+            if inputs.is_marched(obj):
+                proxy.remove(obj)
+                inputs.remove(obj)
+                obj.display_type, obj.visible_shadow = "TEXTURED", True
+            return
+        was = Record.of(obj.data).values
+        if not inputs.is_marched(obj) or was.get("formula") != settings.formula:
+            # No sun would reach the inside of an endless world that cast shadows.
+            obj.display_type, obj.visible_shadow = "BOUNDS", not settings.is_endless
+        inputs.write(obj, settings)
+        proxy.fit(obj, settings)
+        for each in obj.data.materials:
+            if each and each.get(TAG) == material.name(settings):
+                material.build(each, settings)
 
     def gather(self, obj: Any) -> dict[str, Any]:
         from ...scene import properties, stored
@@ -34,6 +52,23 @@ class FractalExtras(Extras):
         asked, built = properties.read(stored.group(obj), Fractal), Record.of(obj.data).values
         held = inputs.read(obj)
         return {name: value for name, value in held.items() if asked[name] == built.get(name)}
+
+    def as_polygons(self, obj: Any, undo: ExitStack) -> Any:
+        from . import staging
+
+        return staging.stand_in(obj, undo) if inputs.is_marched(obj) else obj
+
+    def stage(self, obj: Any, studio: Any) -> None:
+        from . import staging
+
+        if inputs.is_marched(obj):
+            staging.stage(obj, studio)
+
+    def show(self, obj: Any, space: Any) -> None:
+        from . import staging
+
+        if inputs.is_marched(obj):
+            staging.show(obj, space)
 
     def field(self, obj: Any) -> Any:
         from ...scene import stored

@@ -1,0 +1,81 @@
+"""Where to stand to see a ray-marched fractal, how to light it, and what to export in its place."""
+
+import math
+from contextlib import ExitStack
+from typing import Any
+
+import bpy
+from mathutils import Matrix, Vector
+
+from ....core.fractal.fields import REACH
+from ... import versions
+from ...headless.studio import Studio
+from ...scene import companions, materials, stored, writer
+from ...scene.record import Record
+from .. import extras
+
+# In the endless world's central hall, as shares of half its size.
+EYE, TARGET = Vector((0.1, -0.2, 0.03)), Vector((0, 0, 0))
+LENS = 20  # mm
+
+
+def _placed(obj: Any) -> tuple[Matrix, float]:
+    """From the space where the fractal's cube runs from -1 to 1, and the metres in one unit."""
+    fractal: Any = stored.read(obj)
+    to_world = obj.matrix_world @ Matrix.Scale(fractal.size / 2, 4)
+    return to_world, max(abs(each) for each in to_world.to_scale())
+
+
+def _is_endless(obj: Any) -> bool:
+    fractal: Any = stored.read(obj)
+    return fractal.is_endless
+
+
+def show(obj: Any, space: Any) -> None:
+    """An endless world has no outside, so a view that has been put there goes to its middle."""
+    to_world, unit = _placed(obj)
+    view = space.region_3d
+    if _is_endless(obj) and view.view_distance > REACH * unit:
+        eye, target = to_world @ EYE, to_world @ TARGET
+        view.view_location, view.view_distance = target, (eye - target).length
+        view.view_rotation = (eye - target).to_track_quat("Z", "Y")
+        view.view_perspective = "PERSP"
+        space.clip_start, space.clip_end = unit / 1000, 2 * REACH * unit
+
+
+def stage(obj: Any, studio: Studio) -> None:
+    scene: Any = bpy.context.scene
+    # Cycles marches many times slower, and before Blender 5 has too small a stack for it.
+    scene.render.engine = versions.EEVEE
+    scene.eevee.taa_render_samples = scene.cycles.samples
+    if not _is_endless(obj):
+        return
+    to_world, unit = _placed(obj)
+    camera, eye, target = studio.camera, to_world @ EYE, to_world @ TARGET
+    camera.location = eye
+    camera.rotation_euler = (eye - target).to_track_quat("Z", "Y").to_euler()
+    camera.data.lens = LENS
+    camera.data.clip_start, camera.data.clip_end = unit / 1000, 2 * REACH * unit
+    studio.has_floor = False
+    studio.sun.data.energy = 1.2
+
+    light: Any = bpy.data.lights.new("Lantern", "POINT")
+    light.energy, light.color = 6 * math.pi * unit**2, (1, 0.85, 0.68)
+    lantern = bpy.data.objects.new("Lantern", light)
+    lantern.location = to_world @ Vector((-0.08, 0.1, 0.12))
+    scene.collection.objects.link(lantern)
+    studio.undo.callback(bpy.data.batch_remove, [lantern, light])
+
+
+def stand_in(obj: Any, undo: ExitStack) -> Any:
+    """The same fractal as a mesh, in the same place and in no scene."""
+    fractal = stored.read(obj).replace(output="mesh")
+    mesh, record = fractal.mesh(), Record()
+    name = f"{obj.name} Mesh"
+    made = bpy.data.objects.new(name, bpy.data.meshes.new(name))
+    undo.callback(companions.remove, [made])
+    bpy.context.view_layer.update()
+    made.matrix_world = obj.matrix_world
+    writer.write_whole(made.data, mesh, record)
+    materials.assign(made, extras(type(fractal)).paints(fractal), record)
+    return made
