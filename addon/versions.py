@@ -9,6 +9,11 @@ PATH_OPTIONS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) els
 
 EEVEE = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
 HAS_SHADER_LOOPS = bpy.app.version >= (5, 0)
+# Before 4.5, custom normals are not a plain attribute: they are packed, corner by corner.
+HAS_FREE_NORMALS = bpy.app.version >= (4, 5)
+
+# What an ID's animation data must share with another's to play the same curves.
+ACTION_PROPERTIES = ("action", "action_slot") if bpy.app.version >= (4, 4) else ("action",)
 
 
 def modifier_input(modifier: Any, identifier: str) -> tuple[Any, str]:

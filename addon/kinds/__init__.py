@@ -36,6 +36,11 @@ class Paint:
 class Extras:
     """The places where shared code calls on a kind. Each does nothing unless a kind says so."""
 
+    # Sea and sky lie round other things: they overlap them, and are left out when those are framed.
+    surrounds = False
+    # Settings that `gather` finds where nodes read them, so that a keyframe needs no rebuild.
+    keyed: tuple[str, ...] = ()
+
     def paints(self, settings: Any) -> list[Paint]:
         """The material of each slot. Objects share those of the same name."""
         return []
@@ -50,6 +55,10 @@ class Extras:
         """The settings that the scene holds, as handles do, in the form that JSON gives back."""
         return {}
 
+    def is_baked(self, obj: Any) -> bool:
+        """Whether a stored mesh shows the present settings, so that the object's own can wait."""
+        return False
+
     def formats(self) -> dict[str, Format]:
         """Further files that one object of this kind can be written as, by suffix."""
         return {}
@@ -57,6 +66,10 @@ class Extras:
     def exported(self, obj: Any) -> list[Any]:
         """The objects that stand for this one in a mesh file."""
         return [obj]
+
+    def as_polygons(self, obj: Any, undo: ExitStack) -> Any:
+        """For an object that only a shader draws, a stand-in that lasts for one export."""
+        return obj
 
     def stage(self, obj: Any, studio: Studio) -> None:
         """Adjust the camera and light that the command line has set up."""

@@ -91,8 +91,8 @@ def drive(
     expression: str,
     variables: Mapping[str, tuple[Any, str]] = {},
     index: int = -1,
-) -> None:
-    """Drive a property. Each variable is a data-block and a path within it.
+) -> Any:
+    """Drive a property, and return the driver. Each variable is a data-block and a path within it.
 
     A data-block of None is the scene being drawn, and a path that it lacks gives zero.
     Keep to simple expressions, which run with script auto-run off, and to 255 characters.
@@ -110,6 +110,7 @@ def drive(
             target.id_type, target.id = block.id_type, block
         target.data_path = data_path
     curve.driver.expression = expression
+    return curve.driver
 
 
 def identifiers(node_group: Any, direction: str = "INPUT") -> dict[str, str]:
