@@ -77,8 +77,9 @@ class FractalExtras(Extras):
         return fractal.distance
 
     def attach(self, undo: ExitStack) -> None:
-        from . import viewport
+        from . import menu, viewport
 
+        menu.attach(undo)
         viewport.attach(undo)
 
     def draw_setting(self, layout: Any, obj: Any, name: str) -> bool:

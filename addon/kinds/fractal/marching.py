@@ -48,10 +48,10 @@ class NodeField:
         return self._sampled(self.m, self.constants, "Fineness", point)
 
     def march(
-        self, origin: Value, direction: Value, start: Value, end: Value, side: Value
+        self, origin: Value, direction: Value, start: Value, end: Value, side: Value, steps: int
     ) -> Value:
         """How far the ray gets, at most `end`. `side` is -1 for one that starts in the solid."""
-        m, steps = self.m, self.fractal.steps
+        m = self.m
         ray = dict(zip(RAY, (origin, direction, side, end), strict=True)) | self.constants
         inputs = RAY | TRAVELLED | self.sockets
         step = self._group("Step", inputs, TRAVELLED, self._step)

@@ -1,7 +1,10 @@
 """The modifier that makes the faces on which a fractal's material is drawn.
 
-Depth is only as fine as those faces are on screen. A dense box, facing inward, serves viewports,
-lamps and mirrors. A render adds a screen: a grid that fills the camera's frame, a face to a pixel.
+In a viewport they are a plain box. A render adds a screen: a grid that fills the camera's frame,
+with each vertex marched to its hit, so that lights and other objects find the surface where it is
+drawn. It also adds a rough copy of the solid, which only casts shadows.
+
+Displacement in the material could move the screen too, but takes far longer to compile.
 """
 
 from functools import partial
@@ -11,16 +14,20 @@ from ....core.formula import Value
 from ....core.fractal import Fractal, shading
 from ....core.fractal.fields import REACH
 from ... import versions
-from ...nodes import TAG, groups
+from ...nodes import TAG, Tree, groups
 from ...nodes.maths import NodeMaths, Terms, formula_group
+from ...scene import materials
+from .. import Paint
 from . import inputs
 from .marching import GEOMETRY, NodeField, title
 
 PREFIX = "Proxy of "
 ONLY_CAMERA, NOT_CAMERA = "fractal_screen", "fractal_box"
-BOX_FACES, RENDERED_BOX_FACES = 64, 160  # a side
+TRAVELLED, SIDE = "fractal_travelled", "fractal_side"
 MARGIN = 1.08  # for depth of field, motion blur and overscan
 MOST_FACES = 2.5e6  # of the screen
+STAGE = 8  # steps, after which the rays that have arrived are left out
+SHADOW_GAP = 0.004  # of half the size: the surface stands clear of what casts its shadow
 
 SCENE = {
     "kind": "camera.data.type",
@@ -31,16 +38,16 @@ SCENE = {
     "scale": "camera.data.ortho_scale",
     "sx": "camera.data.shift_x",
     "sy": "camera.data.shift_y",
+    "near": "camera.data.clip_start",
     "far": "camera.data.clip_end",
     "rx": "render.resolution_x",
     "ry": "render.resolution_y",
     "ax": "render.pixel_aspect_x",
     "ay": "render.pixel_aspect_y",
     "share": "render.resolution_percentage",
-    "engine": "render.engine",
 }
 # The frame, one metre ahead. Blender numbers the kinds of camera perspective, orthographic and
-# panoramic, the sensor's fits automatic, horizontal and vertical, and EEVEE first of the engines.
+# panoramic, and the sensor's fits automatic, horizontal and vertical.
 _SPAN = "(scale if kind == 1 else (sh if fit == 2 else sw) / max(lens, 1))"
 _IS_WIDE = "(fit == 1 or fit == 0 and rx * ax >= ry * ay)"
 FRAME = {
@@ -50,10 +57,10 @@ FRAME = {
     "Up": f"{_SPAN} * sy",
     "Columns": "rx * share / 100",
     "Rows": "ry * share / 100",
+    "Near": "near",
     "Far": "far",
     "Is Parallel": "kind == 1",
     "Is Flat": "lens > 0 and kind < 2",
-    "Needs Depth": "engine > 0",
 }
 INPUTS = {
     "Geometry": "Geometry",
@@ -62,6 +69,7 @@ INPUTS = {
     "Plane": "Vector",
     "Growth": "Float",
     "Pixels a Face": ("Float", 1.0),
+    "Shadow Cells": ("Int", 112),
 }
 
 
@@ -106,46 +114,61 @@ def _frame(m: NodeMaths, _: Terms) -> Terms:
 def _proxy(fractal: Fractal, m: NodeMaths, given: Terms) -> Terms:
     outputs = dict.fromkeys(FRAME, "Float")
     frame = m.call(formula_group("Fractal Camera Frame", GEOMETRY, {}, outputs, _frame))
+    field = NodeField(m, fractal, given["Turn"], given["Plane"], given["Growth"])
     is_rendering = 1.0 - m.node("GeometryNodeIsViewport")["Is Viewport"]
     has_screen = is_rendering * frame["Is Flat"]
 
-    reach = given["Size"] * (REACH if fractal.is_endless else shading.BOUND)
-    count = m.mix(BOX_FACES + 1.0, RENDERED_BOX_FACES + 1.0, is_rendering)
-    counts = {f"Vertices {axis}": count for axis in "XYZ"}
-    box = m.node("GeometryNodeMeshCube", {"Size": reach} | counts)["Mesh"]
-    box = _marked(m, m.node("GeometryNodeFlipFaces", {"Mesh": box})["Mesh"], NOT_CAMERA, has_screen)
-    screen = _marked(m, _screen(fractal, m, given, frame, reach), ONLY_CAMERA, 1.0)
-    choices = {"Switch": has_screen, "True": screen}
-    screen = m.node("GeometryNodeSwitch", choices, input_type="GEOMETRY")["Output"]
-
-    # The object's own faces are joined only to bring their material along.
-    own = _marked(m, given["Geometry"], "fractal_own", 1.0)
-    whole = m.node("GeometryNodeJoinGeometry")["Geometry"]
-    for part in (screen, box, own):
-        m.tree.links.new(part.handle, whole.handle.node.inputs[0])
+    grown = {"Geometry": given["Geometry"], "Scale": [_reach(fractal)] * 3}
+    box = _stored(m, m.node("GeometryNodeTransform", grown)["Geometry"], NOT_CAMERA, has_screen)
+    screen = _stored(m, _screen(field, given, frame), ONLY_CAMERA, 1.0)
+    # The box brings the object's material along, as the first of the joined mesh.
+    whole = _joined(m, box, _only_if(m, has_screen, screen))
     whole = m.node("GeometryNodeSetMaterialIndex", {"Geometry": whole})["Geometry"]
-    is_own = m.node("GeometryNodeInputNamedAttribute", {"Name": "fractal_own"})["Attribute"]
-    return m.node("GeometryNodeDeleteGeometry", {"Geometry": whole, "Selection": is_own})
+    if not fractal.is_endless:
+        whole = _joined(m, whole, _only_if(m, has_screen, _shadow_caster(field, given)))
+    return {"Geometry": whole}
 
 
-def _marked(m: NodeMaths, geometry: Value, name: str, value: Value) -> Value:
-    stored = {"Geometry": geometry, "Name": name, "Value": value}
+def _reach(fractal: Fractal) -> float:
+    return REACH if fractal.is_endless else shading.BOUND
+
+
+def _joined(m: NodeMaths, first: Value, second: Value) -> Value:
+    whole = m.node("GeometryNodeJoinGeometry")["Geometry"]
+    for part in (second, first):
+        m.tree.feed(whole.handle.node.inputs[0], part.handle)
+    return whole
+
+
+def _only_if(m: NodeMaths, condition: Value, geometry: Value) -> Value:
+    choices = {"Switch": condition, "True": geometry}
+    return m.node("GeometryNodeSwitch", choices, input_type="GEOMETRY")["Output"]
+
+
+def _stored(m: NodeMaths, geometry: Value, name: str, value: Value, where: Value = True) -> Value:
+    stored = {"Geometry": geometry, "Name": name, "Value": value, "Selection": where}
     return m.node("GeometryNodeStoreNamedAttribute", stored)["Geometry"]
 
 
-def _screen(fractal: Fractal, m: NodeMaths, given: Terms, frame: Terms, reach: Value) -> Value:
+def _loaded(m: NodeMaths, name: str) -> Value:
+    return m.node("GeometryNodeInputNamedAttribute", {"Name": name})["Attribute"]
+
+
+def _screen(field: NodeField, given: Terms, frame: Terms) -> Value:
+    m = field.m
     camera, own = (
         m.node("GeometryNodeObjectInfo", {"Object": next(iter(m.node(source).values()))})
         for source in ("GeometryNodeInputActiveCamera", "GeometryNodeSelfObject")
     )
     inverse = m.node("FunctionNodeInvertMatrix", {"Matrix": own["Transform"]})["Matrix"]
+    half = given["Size"] * 0.5
 
-    def to_object(seen: Value) -> Value:
+    def to_field(seen: Value) -> Value:
         turned = m.node(
             "FunctionNodeRotateVector", {"Vector": seen, "Rotation": camera["Rotation"]}
         )
         placed = {"Vector": turned["Vector"] + camera["Location"], "Transform": inverse}
-        return m.node("FunctionNodeTransformPoint", placed)["Vector"]
+        return m.node("FunctionNodeTransformPoint", placed)["Vector"] / half
 
     finest = m.sqrt(frame["Columns"] * frame["Rows"] / MOST_FACES)
     density = MARGIN / m.max(given["Pixels a Face"], finest)
@@ -155,36 +178,55 @@ def _screen(fractal: Fractal, m: NodeMaths, given: Terms, frame: Terms, reach: V
         "Vertices Y": m.multiply_add(frame["Rows"], density, 2.0),
     }
     grid = m.node("GeometryNodeMeshGrid", sides | counts)["Mesh"]
-    # Blender takes a mirrored object's faces to be turned over.
-    x, y, z = m.parts(own["Scale"])
-    grid = m.node("GeometryNodeFlipFaces", {"Mesh": grid, "Selection": m.less(x * y * z, 0.0)})
 
-    # Behind all of the fractal, but short of the far clipping plane.
-    behind = m.length(own["Location"] - camera["Location"]) + reach * m.length(own["Scale"])
-    depth = m.min(behind, frame["Far"] * 0.98)
+    # Each ray runs between the camera's clipping planes, so that the screen is never cut off.
     place = m.node("GeometryNodeInputPosition")["Position"]
-    place = place + m.vector(frame["Right"], frame["Up"], 0.0)
-    start = to_object(place * frame["Is Parallel"])
-    end = to_object(place * m.mix(depth, 1.0, frame["Is Parallel"]) - m.vector(0.0, 0.0, depth))
-    choices = {
-        "Switch": frame["Needs Depth"],
-        "False": end,
-        "True": _hit(fractal, m, given, start, end),
-    }
-    chosen = m.node("GeometryNodeSwitch", choices, input_type="VECTOR")["Output"]
-    return m.node("GeometryNodeSetPosition", {"Geometry": grid["Mesh"], "Position": chosen})[
-        "Geometry"
-    ]
+    place, far = place + m.vector(frame["Right"], frame["Up"], 0.0), frame["Far"] * 0.98
+    origin = to_field(place * frame["Is Parallel"])
+    line = (
+        to_field(place * m.mix(far, 1.0, frame["Is Parallel"]) - m.vector(0.0, 0.0, far)) - origin
+    )
+    direction, longest = m.normalize(line), m.length(line)
+    grid = _marched(field, grid, origin, direction)
+    travelled = m.clamp(_loaded(m, TRAVELLED), longest * frame["Near"] * 1.02 / far, longest)
+    moved = {"Geometry": grid, "Position": m.multiply_add(direction, travelled, origin) * half}
+    return m.node("GeometryNodeSetPosition", moved)["Geometry"]
 
 
-def _hit(fractal: Fractal, m: NodeMaths, given: Terms, start: Value, end: Value) -> Value:
-    """Where the line from `start` to `end` meets the fractal, or leaves it."""
-    field = NodeField(m, fractal, given["Turn"], given["Plane"], given["Growth"])
-    half = given["Size"] * 0.5
-    origin, direction = start / half, m.normalize(end - start)
-    first, last = field.span(origin, direction)
-    first = m.max(first, 0.0)
-    side = field.side(m.multiply_add(direction, first, origin))
-    travelled = field.march(origin, direction, first, m.max(last, first), side)
-    length = m.length(end - start)
-    return m.multiply_add(direction, m.clamp(travelled * half, length * 1e-5, length), start)
+def _marched(field: NodeField, grid: Value, origin: Value, direction: Value) -> Value:
+    """The grid, with how far each vertex's ray gets."""
+    m, steps = field.m, field.fractal.steps
+    start, end = field.span(origin, direction)
+    start = m.max(start, 0.0)
+    end = m.max(end, start)
+    grid = _stored(m, grid, TRAVELLED, start)
+    grid = _stored(m, grid, SIDE, field.side(m.multiply_add(direction, start, origin)))
+    travelled, side = _loaded(m, TRAVELLED), _loaded(m, SIDE)
+    room = field.distance(m.multiply_add(direction, travelled, origin)) * side
+    is_going = m.less(travelled * 2e-5, m.min(room, end - travelled))
+    further = field.march(origin, direction, travelled, end, side, STAGE)
+    for _ in range(-(-steps // STAGE)):
+        grid = _stored(m, grid, TRAVELLED, further, where=is_going)
+    return grid
+
+
+def _shadow_caster(field: NodeField, given: Terms) -> Value:
+    m, half = field.m, given["Size"] * 0.5
+    point = m.node("GeometryNodeInputPosition")["Position"]
+    # Built at a fixed size, since volumes have a smallest voxel.
+    corners = {"Min": [-1.03] * 3, "Max": [1.03] * 3, "Density": 1.0 - field.distance(point)}
+    cells = {f"Resolution {axis}": given["Shadow Cells"] for axis in "XYZ"}
+    volume = m.node("GeometryNodeVolumeCube", corners | cells)["Volume"]
+    # A Mandelbox has hardly any inside, so its caster cannot be set back.
+    gap = 0 if field.fractal.formula == "mandelbox" else SHADOW_GAP
+    mesh = m.node("GeometryNodeVolumeToMesh", {"Volume": volume, "Threshold": 1 + gap})["Mesh"]
+    mesh = m.node("GeometryNodeTransform", {"Geometry": mesh, "Scale": half})["Geometry"]
+    return m.node("GeometryNodeSetMaterial", {"Geometry": mesh, "Material": _shadow()})["Geometry"]
+
+
+def _shadow() -> Any:
+    def only_shadows(tree: Tree) -> dict[str, Any]:
+        path = tree.node("ShaderNodeLightPath")
+        return {"Alpha": tree.math("MAXIMUM", path["Is Shadow Ray"], path["Is Diffuse Ray"])}
+
+    return materials._material(Paint("Fractal Shadow", (0.3, 0.3, 0.3), 1, detail=only_shadows))

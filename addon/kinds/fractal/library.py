@@ -1,0 +1,70 @@
+"""The pieces of distance fields, and the whole fractals, as node groups for users to combine."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from ....core.formula import Value
+from ....core.fractal import Fractal, pieces
+from ...nodes.maths import NodeMaths, Terms, formula_group
+from .marching import NodeField, group_name, title
+
+POINT = {"Point": "Vector"}
+PAIR = {"First": "Float", "Second": "Float"}
+BLENDED = PAIR | {"Blend": ("Float", 0.2)}
+CROSS = {"Half Length": ("Float", 1), "Half Width": ("Float", 1 / 3)}
+
+
+def _fold(m: NodeMaths, point: Value, normal: Value) -> Value:
+    return pieces.fold(m, point, pieces.unit(m, normal))
+
+
+# By name: the formula, its inputs in order, and whether it gives a distance or a point.
+PIECES: dict[str, tuple[Callable[..., Value], dict[str, Any], str]] = {
+    "sphere": (pieces.sphere, POINT | {"Radius": ("Float", 1)}, "Distance"),
+    "box": (pieces.box, POINT | {"Half Size": ("Vector", (1, 1, 1))}, "Distance"),
+    "torus": (
+        pieces.torus,
+        POINT | {"Radius": ("Float", 0.7), "Tube": ("Float", 0.25)},
+        "Distance",
+    ),
+    "cross": (pieces.cross, POINT | CROSS, "Distance"),
+    "union": (pieces.union, PAIR, "Distance"),
+    "subtraction": (pieces.subtraction, PAIR, "Distance"),
+    "intersection": (pieces.intersection, PAIR, "Distance"),
+    "smooth_union": (pieces.smooth_union, BLENDED, "Distance"),
+    "smooth_subtraction": (pieces.smooth_subtraction, BLENDED, "Distance"),
+    "smooth_intersection": (pieces.smooth_intersection, BLENDED, "Distance"),
+    "fold": (_fold, POINT | {"Normal": ("Vector", (1, 0, 0))}, "Point"),
+    "repeat": (pieces.repeat, POINT | {"Period": ("Vector", (2, 2, 2))}, "Point"),
+}
+
+
+def piece(name: str, tree_type: str) -> Any:
+    formula, inputs, output = PIECES[name]
+    return formula_group(
+        group_name(f"Field {name.replace('_', ' ').title()}", tree_type),
+        tree_type,
+        inputs,
+        {output: "Vector" if output == "Point" else "Float"},
+        lambda m, given: {output: formula(m, *(given[each] for each in inputs))},
+    )
+
+
+def whole(fractal: Fractal, tree_type: str) -> Any:
+    """The fractal of this formula and number of levels, in metres."""
+    inputs: dict[str, Any] = POINT | {"Size": ("Float", 2)}
+    for name, socket in (("turn", "Float"), ("plane", "Vector"), ("growth", "Float")):
+        if (setting := fractal.declared[name]).when and setting.when(fractal):
+            inputs[name.title()] = socket, setting.default
+    name = group_name(f"Field {title(fractal)}", tree_type)
+    outputs = {"Distance": "Float", "Fineness": "Float"}
+    return formula_group(name, tree_type, inputs, outputs, partial(_whole, fractal))
+
+
+def _whole(fractal: Fractal, m: NodeMaths, given: Terms) -> Terms:
+    turn, growth = given.get("Turn", 0.0), given.get("Growth", 0.0)
+    field = NodeField(m, fractal, turn, given.get("Plane", m.vector(0, 0, 0)), growth)
+    half = given["Size"] * 0.5
+    point = given["Point"] / half
+    return {"Distance": field.distance(point) * half, "Fineness": field.fineness(point)}
