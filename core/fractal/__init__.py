@@ -51,7 +51,7 @@ class Fractal(Settings):
         "sponge": {"formula": "menger", "levels": 4, "size": 2, "glow": 0, "steps": 48},
         "mandelbox": {
             "formula": "mandelbox",
-            "levels": 7,
+            "levels": 5,
             "size": 2,
             "glow": 0,
             "steps": 40,
@@ -87,7 +87,7 @@ class Fractal(Settings):
         when=_is_folded,
     )
     growth: float = setting(
-        Number(-1.8, -4, 4),
+        Number(2.5, -4, 4),
         f"How much each level magnifies space: at least {LEAST_GROWTH}, of either sign",
         when=lambda fractal: fractal.formula == "mandelbox",
     )
@@ -106,7 +106,7 @@ class Fractal(Settings):
         when=_is_marched,
     )
     glow_colour: tuple[float, ...] = setting(
-        Colour((0.16, 0.5, 0.75)),
+        Colour((0.1, 0.55, 0.9)),
         "The light that fills the distance",
         section="Look",
         look=True,

@@ -50,5 +50,6 @@ def palette(m: Maths, colour: Value, fine_colour: Value, fineness: Value) -> Val
 
 def haze(m: Maths, travelled: Value, glow: Value) -> Value:
     """The share of a surface that is lost in the glow."""
-    depth = travelled * glow * 0.42
-    return 1.0 - m.exp(-depth * depth / (depth + 0.6))
+    depth = travelled * glow * 0.4
+    squared = depth * depth
+    return 1.0 - m.exp(-depth * squared / (squared + 0.7))  # near things stay clear

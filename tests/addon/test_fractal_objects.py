@@ -97,7 +97,9 @@ def evaluated_by_nodes(group, inputs):
     def moved(m, given):
         point = m.node("GeometryNodeInputPosition")["Position"]
         result = next(iter(m.call(group, inputs(m, point)).values()))
-        return m.node("GeometryNodeSetPosition", {"Geometry": given["Geometry"], "Position": result})
+        return m.node(
+            "GeometryNodeSetPosition", {"Geometry": given["Geometry"], "Position": result}
+        )
 
     obj = sw.add(sw.Sheet(offset=(0.11, 0.23, 0.37), u=(2.3, 0, 0.9)))
     geometry = {"Geometry": "Geometry"}

@@ -56,7 +56,10 @@ def numpy_hits(obj, scale=1):
     fractal, to_object = sw.settings(obj), np.linalg.inv(obj.matrix_world)
     start = unprojected(0, scale)
     heading = unprojected(0.5, scale) - start
-    origin, direction = start @ to_object[:3, :3].T + to_object[:3, 3], heading @ to_object[:3, :3].T
+    origin, direction = (
+        start @ to_object[:3, :3].T + to_object[:3, 3],
+        heading @ to_object[:3, :3].T,
+    )
     speed, travelled = np.linalg.norm(direction, axis=-1, keepdims=True), 0
     for _ in range(150):
         room = fractal.distance(origin + direction * travelled)[..., None]
@@ -81,15 +84,17 @@ def rendered():
 def show_depths(material):
     """Red is how far the material marched, and green how far away the proxy is."""
     nodes, links = material.node_tree.nodes, material.node_tree.links
+    for node in nodes:
+        if node.type == "OUTPUT_MATERIAL":  # EEVEE's output marches every ray
+            node.target = "CYCLES" if node.target == "EEVEE" else "EEVEE"
     hit = next(node for node in nodes if "Distance" in node.outputs)
-    glow = next(node for node in nodes if node.type == "EMISSION")
+    surface = hit.outputs["Glow"].links[0].to_node
     colour = nodes.new("ShaderNodeCombineXYZ")
     links.new(hit.outputs["Distance"], colour.inputs[0])
     links.new(nodes.new("ShaderNodeCameraData").outputs["View Z Depth"], colour.inputs[1])
-    links.new(colour.outputs[0], glow.inputs["Color"])
-    mix = glow.outputs[0].links[0].to_node
-    links.remove(mix.inputs[0].links[0])
-    mix.inputs[0].default_value = 1
+    links.new(colour.outputs[0], surface.inputs["Glow"])
+    links.remove(surface.inputs["Haze"].links[0])
+    surface.inputs["Haze"].default_value = 1
 
 
 @pytest.mark.parametrize("view", VIEWS)

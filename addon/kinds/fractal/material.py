@@ -17,15 +17,16 @@ from .marching import SHADER, NodeField, title
 BUILT = "shapewright_marches"
 # A mirror's ray starts on the surface, and must get clear of it.
 CLEARANCE = 0.01
-RAY = {"Origin": "Vector", "Direction": "Vector", "Metres": "Float"}  # in one unit along the ray
-HIT = {
-    "Colour": "Color",
-    "Normal": "Vector",
-    "Haze": "Float",
-    "Glow": "Color",
-    "Alpha": "Float",
-    "Distance": "Float",  # metres along the ray, from the camera's plane
+# A point this near the surface is on it, for each unit that its ray has travelled.
+NEAR = 2e-4
+RAY = {
+    "Origin": "Vector",
+    "Direction": "Vector",
+    "Metres": "Float",  # in one unit along the ray
+    "To Proxy": "Float",  # in those units
 }
+LOOK = {"Colour": "Color", "Normal": "Vector", "Haze": "Float", "Glow": "Color"}
+HIT = LOOK | {"Is Hit": "Float", "Distance": "Float"}  # metres from the camera's plane
 
 
 def name(fractal: Fractal) -> str:
@@ -40,17 +41,29 @@ def build(material: Any, fractal: Fractal) -> None:
     material.cycles.emission_sampling = "NONE"  # the glow is no lamp
 
     m = NodeMaths(Tree(versions.node_tree(material)))
-    hit = m.call(formula_group(name(fractal), SHADER, {}, HIT, partial(_hit, fractal)))
-    look = {"Base Color": hit["Colour"], "Normal": hit["Normal"], "Roughness": 0.5}
-    surface = m.node("ShaderNodeBsdfPrincipled", look | {"Specular IOR Level": 0.25})["BSDF"]
-    glow = m.node("ShaderNodeEmission", {"Color": hit["Glow"]})["Emission"]
-    clear = m.node("ShaderNodeBsdfTransparent")["BSDF"]
-    surface = _mixed(m, surface, glow, hit["Haze"])
-    surface = _mixed(m, clear, surface, hit["Alpha"])
-    # Mixed apart from the rest, so that Cycles skips the march for rays that pass through.
-    surface = _mixed(m, clear, surface, m.call(_seen_group())["Seen"])
-    m.node("ShaderNodeOutputMaterial", {"Surface": surface})
+    clear, seen = m.node("ShaderNodeBsdfTransparent")["BSDF"], m.call(_seen_group())["Seen"]
+    surface = formula_group("Fractal Surface", SHADER, LOOK, {"Surface": "Shader"}, _surface)
+
+    def over(behind: Value, label: str, marches: bool) -> Value:
+        hit = m.call(formula_group(label, SHADER, {}, HIT, partial(_hit, fractal, marches)))
+        shaded = m.call(surface, {each: hit[each] for each in LOOK})["Surface"]
+        return _mixed(m, behind, shaded, hit["Is Hit"])
+
+    marched = over(clear, name(fractal), marches=True)
+    # Cycles skips a shader that is mixed out, so it marches only where the proxy is off the surface.
+    settled = over(marched, f"{title(fractal)} at Proxy", marches=False)
+    for target, shader in (("CYCLES", settled), ("EEVEE", marched)):
+        m.node(
+            "ShaderNodeOutputMaterial", {"Surface": _mixed(m, clear, shader, seen)}, target=target
+        )
     m.tree.arrange()
+
+
+def _surface(m: NodeMaths, given: Terms) -> Terms:
+    look = {"Base Color": given["Colour"], "Normal": given["Normal"], "Roughness": 0.5}
+    lit = m.node("ShaderNodeBsdfPrincipled", look | {"Specular IOR Level": 0.25})["BSDF"]
+    glow = m.node("ShaderNodeEmission", {"Color": given["Glow"]})["Emission"]
+    return {"Surface": _mixed(m, lit, glow, given["Haze"])}
 
 
 def _mixed(m: NodeMaths, first: Value, second: Value, share: Value) -> Value:
@@ -93,10 +106,15 @@ def _ray(m: NodeMaths, _: Terms) -> Terms:
     half = _setting(m, "size") * 0.5
     heading = _moved(m, -back, "VECTOR", "WORLD", "OBJECT") / half
     origin = _moved(m, m.multiply_add(back, to_proxy, place), "POINT", "WORLD", "OBJECT") / half
-    return {"Origin": origin, "Direction": m.normalize(heading), "Metres": 1.0 / m.length(heading)}
+    return {
+        "Origin": origin,
+        "Direction": m.normalize(heading),
+        "Metres": 1.0 / m.length(heading),
+        "To Proxy": to_proxy * m.length(heading),
+    }
 
 
-def _hit(fractal: Fractal, m: NodeMaths, _: Terms) -> Terms:
+def _hit(fractal: Fractal, marches: bool, m: NodeMaths, _: Terms) -> Terms:
     ray = m.call(formula_group("Fractal Ray", SHADER, {}, RAY, _ray))
     origin, direction = ray["Origin"], ray["Direction"]
     turn, plane, growth = _setting(m, "turn"), _setting(m, "plane", "Vector"), _setting(m, "growth")
@@ -107,11 +125,18 @@ def _hit(fractal: Fractal, m: NodeMaths, _: Terms) -> Terms:
     start = m.max(entry, (1.0 - is_camera) * CLEARANCE)
     end = m.max(end, start)
     side = m.mix(1.0, field.side(m.multiply_add(direction, start, origin)), is_camera)
-    travelled = field.march(origin, direction, start, end, side, fractal.steps)
-    is_hit = m.less(travelled, end)
+    travelled = ray["To Proxy"]
+    if marches:
+        travelled = field.march(origin, direction, start, end, side, fractal.steps)
     point = m.multiply_add(direction, travelled, origin)
+    spread = m.multiply_add(travelled, NEAR, NEAR / 10)
+    is_within = m.less(travelled, end)
+    if marches:
+        is_hit = 1.0 if fractal.is_endless else is_within  # past its reach, the world is all glow
+    else:
+        is_screen = m.node("ShaderNodeAttribute", attribute_name=proxy.ONLY_CAMERA)["Fac"]
+        is_hit = m.less(m.abs(field.distance(point)), spread) * m.less(0.5, is_screen)
 
-    spread = m.multiply_add(travelled, 2e-4, 2e-5)
     facing = shading.normal(m, field.distance, point, spread) * side
     openness = shading.openness(m, lambda at: field.distance(at) * side, point, facing)
     colours = (_setting(m, each, "Color") for each in ("colour", "fine_colour"))
@@ -120,8 +145,8 @@ def _hit(fractal: Fractal, m: NodeMaths, _: Terms) -> Terms:
     return {
         "Colour": colour * m.multiply_add(openness * openness, 0.85, 0.15),
         "Normal": _moved(m, facing, "NORMAL", "OBJECT", "WORLD"),
-        "Haze": m.max(shading.haze(m, travelled, _setting(m, "glow")), 1.0 - is_hit),
+        "Haze": m.max(shading.haze(m, travelled, _setting(m, "glow")), 1.0 - is_within),
         "Glow": _setting(m, "glow_colour", "Color"),
-        "Alpha": 1.0 if fractal.is_endless else is_hit,
+        "Is Hit": is_hit,
         "Distance": travelled * ray["Metres"],
     }

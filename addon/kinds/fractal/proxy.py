@@ -25,7 +25,6 @@ PREFIX = "Proxy of "
 ONLY_CAMERA, NOT_CAMERA = "fractal_screen", "fractal_box"
 TRAVELLED, SIDE = "fractal_travelled", "fractal_side"
 MARGIN = 1.08  # for depth of field, motion blur and overscan
-MOST_FACES = 2.5e6  # of the screen
 STAGE = 8  # steps, after which the rays that have arrived are left out
 SHADOW_GAP = 0.004  # of half the size: the surface stands clear of what casts its shadow
 
@@ -68,7 +67,7 @@ INPUTS = {
     "Turn": "Float",
     "Plane": "Vector",
     "Growth": "Float",
-    "Pixels a Face": ("Float", 1.0),
+    "Screen Faces": ("Int", 600_000),  # at most, and never more than one for each pixel
     "Shadow Cells": ("Int", 112),
 }
 
@@ -170,8 +169,7 @@ def _screen(field: NodeField, given: Terms, frame: Terms) -> Value:
         placed = {"Vector": turned["Vector"] + camera["Location"], "Transform": inverse}
         return m.node("FunctionNodeTransformPoint", placed)["Vector"] / half
 
-    finest = m.sqrt(frame["Columns"] * frame["Rows"] / MOST_FACES)
-    density = MARGIN / m.max(given["Pixels a Face"], finest)
+    density = m.sqrt(m.clamp(given["Screen Faces"] / (frame["Columns"] * frame["Rows"]))) * MARGIN
     sides = {"Size X": frame["Width"] * MARGIN, "Size Y": frame["Height"] * MARGIN}
     counts = {
         "Vertices X": m.multiply_add(frame["Columns"], density, 2.0),
@@ -198,6 +196,10 @@ def _marched(field: NodeField, grid: Value, origin: Value, direction: Value) -> 
     m, steps = field.m, field.fractal.steps
     start, end = field.span(origin, direction)
     start = m.max(start, 0.0)
+    if not field.fractal.is_endless:
+        # A face is selected only if all of its rays pass the fractal by.
+        missed = {"Geometry": grid, "Selection": _on_points(m, m.less(end, start))}
+        grid = m.node("GeometryNodeDeleteGeometry", missed, domain="FACE")["Geometry"]
     end = m.max(end, start)
     grid = _stored(m, grid, TRAVELLED, start)
     grid = _stored(m, grid, SIDE, field.side(m.multiply_add(direction, start, origin)))
@@ -208,6 +210,10 @@ def _marched(field: NodeField, grid: Value, origin: Value, direction: Value) -> 
     for _ in range(-(-steps // STAGE)):
         grid = _stored(m, grid, TRAVELLED, further, where=is_going)
     return grid
+
+
+def _on_points(m: NodeMaths, condition: Value) -> Value:
+    return m.node("GeometryNodeFieldOnDomain", {"Value": condition}, data_type="BOOLEAN")["Value"]
 
 
 def _shadow_caster(field: NodeField, given: Terms) -> Value:
@@ -229,4 +235,6 @@ def _shadow() -> Any:
         path = tree.node("ShaderNodeLightPath")
         return {"Alpha": tree.math("MAXIMUM", path["Is Shadow Ray"], path["Is Diffuse Ray"])}
 
-    return materials._material(Paint("Fractal Shadow", (0.3, 0.3, 0.3), 1, detail=only_shadows))
+    made = materials._material(Paint("Fractal Shadow", (0.3, 0.3, 0.3), 1, detail=only_shadows))
+    made.use_transparent_shadow = False
+    return made

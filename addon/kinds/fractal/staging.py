@@ -1,6 +1,5 @@
 """Where to stand to see a ray-marched fractal, how to light it, and what to export in its place."""
 
-import math
 from contextlib import ExitStack
 from typing import Any
 
@@ -8,14 +7,14 @@ import bpy
 from mathutils import Matrix, Vector
 
 from ....core.fractal.fields import REACH
-from ... import versions
 from ...headless.studio import Studio
 from ...scene import companions, materials, stored, writer
 from ...scene.record import Record
 from .. import extras
 
 # In the endless world's central hall, as shares of half its size.
-EYE, TARGET = Vector((0.1, -0.2, 0.03)), Vector((0, 0, 0))
+EYE, TARGET = Vector((0.17, -0.035, 0.02)), Vector((0, 0, 0))
+LANTERNS = (((-0.12, 0.14, 0.08), (1, 0.72, 0.45)), ((-0.1, -0.18, -0.1), (0.1, 0.3, 0.55)))
 LENS = 20  # mm
 
 
@@ -45,9 +44,6 @@ def show(obj: Any, space: Any) -> None:
 
 def stage(obj: Any, studio: Studio) -> None:
     scene: Any = bpy.context.scene
-    # Cycles marches many times slower, and before Blender 5 has too small a stack for it.
-    scene.render.engine = versions.EEVEE
-    scene.eevee.taa_render_samples = scene.cycles.samples
     if not _is_endless(obj):
         return
     to_world, unit = _placed(obj)
@@ -57,14 +53,14 @@ def stage(obj: Any, studio: Studio) -> None:
     camera.data.lens = LENS
     camera.data.clip_start, camera.data.clip_end = unit / 1000, 2 * REACH * unit
     studio.has_floor = False
-    studio.sun.data.energy = 1.2
-
-    light: Any = bpy.data.lights.new("Lantern", "POINT")
-    light.energy, light.color = 6 * math.pi * unit**2, (1, 0.85, 0.68)
-    lantern = bpy.data.objects.new("Lantern", light)
-    lantern.location = to_world @ Vector((-0.08, 0.1, 0.12))
-    scene.collection.objects.link(lantern)
-    studio.undo.callback(bpy.data.batch_remove, [lantern, light])
+    studio.sun.data.energy = 0.5
+    for place, colour in LANTERNS:
+        light: Any = bpy.data.lights.new("Lantern", "POINT")
+        light.energy, light.color = 9 * unit**2, colour
+        lantern = bpy.data.objects.new("Lantern", light)
+        lantern.location = to_world @ Vector(place)
+        scene.collection.objects.link(lantern)
+        studio.undo.callback(bpy.data.batch_remove, [lantern, light])
 
 
 def stand_in(obj: Any, undo: ExitStack) -> Any:

@@ -1,17 +1,58 @@
+from importlib import import_module
+
 import bpy
+from mathutils import Euler
 
 
 def play(window, sw):
-    yield from window.invoke(bpy.ops.shapewright.add_fractal)
-    obj = bpy.context.object
-    v = window.region().data
-    v.view_location = (0, 0, 0)
-    v.view_distance = 20
-    yield from window.wait(2)
+    viewport = import_module(f"{sw.__name__}.addon.kinds.fractal.viewport")
+    view = window.region().data
+
+    def marched_size():
+        (state,) = viewport.views.values()
+        return next(iter(state.canvases.values())).size
+
+    def is_sharp():
+        return viewport.views and marched_size()[0] == window.region().width
+
+    # The first click leaves the view in the open, with the startup cube before it.
+    yield from window.invoke(bpy.ops.shapewright.add_fractal, preset="world")
+    world = bpy.context.object
+    assert sw.settings(world).distance(view.view_matrix.inverted().translation) > 5
+    yield from window.until(is_sharp)
     yield from window.screenshot("world")
-    for name in ("sponge", "mandelbox", "sierpinski"):
-        sw.update(obj, **sw.Fractal.preset(name).values())
-        bpy.data.objects["Cube"].scale = (0.3, 0.3, 1.4)
-        v.view_distance = 6
-        yield from window.wait(1.5)
-        yield from window.screenshot(name)
+
+    # A software renderer is slow enough that a moving view must be coarse. It sharpens unasked.
+    for _ in range(3):
+        view.view_rotation = Euler((0, 0, 0.05)).to_quaternion() @ view.view_rotation
+        window.area.tag_redraw()
+        yield
+    assert not is_sharp()
+    yield from window.until(is_sharp)
+
+    sw.update(world, **sw.Fractal.preset("sponge").values())
+    sw.add(sw.Fractal.preset("sierpinski"), location=(0, 2.6, 0))
+    sw.add(sw.Fractal.preset("mandelbox"), location=(0, -2.6, 0))
+    bpy.data.objects["Cube"].scale = (0.25, 4.2, 0.25)
+    view.view_rotation, view.view_distance = Euler((1.2, 0, 1.25)).to_quaternion(), 9
+    view.view_location = (0, 0.7, 0)
+    yield from window.wait(0.1)
+    yield from window.until(is_sharp)
+    assert len(next(iter(viewport.views.values())).canvases) == 3
+    yield from window.screenshot("solids")
+
+    area = window.area
+    area.ui_type = "ShaderNodeTree"
+    yield
+    region = next(each for each in area.regions if each.type == "WINDOW")
+    with bpy.context.temp_override(window=window.window, area=area, region=region):
+        bpy.ops.shapewright.add_field_node("INVOKE_DEFAULT", piece="torus")
+        assert area.spaces.active.edit_tree.nodes.active.node_tree.name == "Field Torus"
+        bpy.ops.node.view_all()
+        yield from window.move(region.x + 300, region.y + 500)
+        bpy.ops.wm.call_menu(name="SHAPEWRIGHT_MT_fields")
+    yield from window.wait(0.3)
+    area.ui_type = "VIEW_3D"
+
+    sw.unregister()
+    assert not viewport.views
