@@ -56,7 +56,7 @@ class Fractal(Settings):
             "glow": 0,
             "steps": 40,
             "colour": (0.85, 0.6, 0.25),
-            "fine_colour": (0.02, 0.16, 0.22),
+            "fine_colour": (0.03, 0.25, 0.33),
         },
         "sierpinski": {
             "formula": "sierpinski",
@@ -64,7 +64,7 @@ class Fractal(Settings):
             "size": 2,
             "glow": 0,
             "steps": 40,
-            "colour": (0.1, 0.42, 0.6),
+            "colour": (0.2, 0.6, 0.8),
             "fine_colour": (0.85, 0.75, 0.5),
         },
         "printed_sponge": {"formula": "menger", "levels": 3, "size": 0.081, "output": "mesh"},

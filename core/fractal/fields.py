@@ -51,6 +51,8 @@ class Shape:
             # The set just fills a cube of this half-side.
             wide = 2.0 * (growth + 1.0) / (growth - 1.0)
             constants = {"Growth": growth, "Half": m.mix(2.0, wide, m.less(0.0, growth))}
+            # Much of it is dust, which a skin as thin as its last level joins up.
+            constants["Skin"] = m.power(m.abs(growth), -float(levels)) * 0.3
         return Shape(formula, levels, constants)
 
     @property
@@ -156,7 +158,7 @@ def _mandelbox(m: Maths, shape: Shape, point: Value, exact: bool) -> Sample:
         stretch = m.multiply_add(stretch, m.abs(gain), 1.0)
     # Solid is whatever has not yet left the cube.
     escaped = (_largest(m, m.abs(place)) / half - 1.0) / stretch
-    distance = m.max(escaped, _largest(m, m.abs(point)) - 1.0)
+    distance = m.max(escaped - shape.constants["Skin"], _largest(m, m.abs(point)) - 1.0)
 
     def fineness() -> Value:
         """It has no levels to tell apart, so colour follows how near the orbit came to zero."""

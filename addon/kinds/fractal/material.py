@@ -139,11 +139,15 @@ def _hit(fractal: Fractal, marches: bool, m: NodeMaths, _: Terms) -> Terms:
 
     facing = shading.normal(m, field.distance, point, spread) * side
     openness = shading.openness(m, lambda at: field.distance(at) * side, point, facing)
+    # Where there are no shadows, occlusion has to do their work too.
+    shade = (
+        m.mix(0.15, 1.0, openness * openness) if fractal.is_endless else m.mix(0.4, 1.0, openness)
+    )
     colours = (_setting(m, each, "Color") for each in ("colour", "fine_colour"))
     colour = shading.palette(m, next(colours), next(colours), field.fineness(point))
 
     return {
-        "Colour": colour * m.multiply_add(openness * openness, 0.85, 0.15),
+        "Colour": colour * shade,
         "Normal": _moved(m, facing, "NORMAL", "OBJECT", "WORLD"),
         "Haze": m.max(shading.haze(m, travelled, _setting(m, "glow")), 1.0 - is_within),
         "Glow": _setting(m, "glow_colour", "Color"),

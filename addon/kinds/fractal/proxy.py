@@ -26,7 +26,7 @@ ONLY_CAMERA, NOT_CAMERA = "fractal_screen", "fractal_box"
 TRAVELLED, SIDE = "fractal_travelled", "fractal_side"
 MARGIN = 1.08  # for depth of field, motion blur and overscan
 STAGE = 8  # steps, after which the rays that have arrived are left out
-SHADOW_GAP = 0.004  # of half the size: the surface stands clear of what casts its shadow
+SHADOW_GAP = 0.0025  # of half the size: the surface stands clear of what casts its shadow
 
 SCENE = {
     "kind": "camera.data.type",
@@ -223,9 +223,8 @@ def _shadow_caster(field: NodeField, given: Terms) -> Value:
     corners = {"Min": [-1.03] * 3, "Max": [1.03] * 3, "Density": 1.0 - field.distance(point)}
     cells = {f"Resolution {axis}": given["Shadow Cells"] for axis in "XYZ"}
     volume = m.node("GeometryNodeVolumeCube", corners | cells)["Volume"]
-    # A Mandelbox has hardly any inside, so its caster cannot be set back.
-    gap = 0 if field.fractal.formula == "mandelbox" else SHADOW_GAP
-    mesh = m.node("GeometryNodeVolumeToMesh", {"Volume": volume, "Threshold": 1 + gap})["Mesh"]
+    level = {"Volume": volume, "Threshold": 1 + SHADOW_GAP}
+    mesh = m.node("GeometryNodeVolumeToMesh", level)["Mesh"]
     mesh = m.node("GeometryNodeTransform", {"Geometry": mesh, "Scale": half})["Geometry"]
     return m.node("GeometryNodeSetMaterial", {"Geometry": mesh, "Material": _shadow()})["Geometry"]
 
@@ -235,6 +234,6 @@ def _shadow() -> Any:
         path = tree.node("ShaderNodeLightPath")
         return {"Alpha": tree.math("MAXIMUM", path["Is Shadow Ray"], path["Is Diffuse Ray"])}
 
-    made = materials._material(Paint("Fractal Shadow", (0.3, 0.3, 0.3), 1, detail=only_shadows))
+    made = materials._material(Paint("Fractal Shadow", (0.5, 0.5, 0.5), 1, detail=only_shadows))
     made.use_transparent_shadow = False
     return made

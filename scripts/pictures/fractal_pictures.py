@@ -1,0 +1,88 @@
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import bpy
+import darkroom
+from mathutils import Vector
+from PIL import Image
+
+import shapewright as sw
+from shapewright.addon import versions
+from shapewright.addon.headless import studio
+from shapewright.addon.headless.tasks import Picture
+from shapewright.addon.nodes import Tree
+
+
+def make() -> None:
+    darkroom.save("fractal-world", world(Picture(size=(1400, 700), samples=4)))
+    darkroom.save("fractal-solids", solids(Picture(size=(960, 384), samples=3)))
+    darkroom.save("fractal-viewport", darkroom.screenshot("fractal_viewport-solids").crop(CROP))
+
+
+CROP = (0, 26, 1150, 800)
+
+
+def world(picture: Picture) -> Image.Image:
+    bpy.ops.wm.read_homefile(use_empty=True)
+    obj = sw.add(sw.Fractal(levels=3, glow=1.25))
+    ahead = Vector((0.645, 0.685, 0.339))
+    facing = (-ahead).to_track_quat("Z", "Y")
+    with studio.studio([obj], picture) as made:
+        made.camera.location, made.camera.rotation_euler = -6 * ahead, facing.to_euler()
+        made.camera.data.lens, made.sun.data.energy = 22, 0.15
+        for lantern in (each for each in bpy.data.objects if each.name.startswith("Lantern")):
+            lantern.hide_render = True
+        sky = next(
+            node for node in bpy.context.scene.world.node_tree.nodes if "Strength" in node.inputs
+        )
+        sky.inputs["Strength"].default_value = 0.3
+        for place, watts, colour in (
+            ((22, -8, -42), 48e3, (1, 0.5, 0.2)),
+            ((-24, 8, -30), 18e3, (0.2, 0.6, 1)),
+            ((0, 0, -82), 9e3, (0.2, 0.7, 1)),
+        ):
+            bpy.ops.object.light_add(type="POINT", location=facing @ Vector(place))
+            bpy.context.object.data.energy, bpy.context.object.data.color = watts, colour
+        for place, radius in (((-11, -5.5, -24), 3.2), ((-7, -5, -36), 2.2), ((-3, -3, -50), 1.7)):
+            _ball(
+                facing @ Vector(place), radius, {"Base Color": (0.9, 0.9, 0.9, 1), "Roughness": 0.3}
+            )
+        return _rendered(made)
+
+
+def solids(picture: Picture) -> Image.Image:
+    bpy.ops.wm.read_homefile(use_empty=True)
+    along = Vector((0.914, 0.407, 0)) * 2.9
+    objects = [
+        sw.add(sw.Fractal.preset(name), location=along * index)
+        for index, name in enumerate(("mandelbox", "sponge", "sierpinski"))
+    ]
+    objects[2].scale, objects[2].location.z = (1.4,) * 3, 0.4
+    objects[2].rotation_euler.z = 0.1
+    _ball(
+        along + Vector((0, -0.8, 0)), 0.46, {"Base Color": (0.02, 0.25, 0.4, 1), "Roughness": 0.25}
+    )
+    with studio.studio(objects, picture) as made:
+        made.camera.data.lens *= 1.3
+        made.sun.rotation_euler.z += 0.45
+        return _rendered(made)
+
+
+def _ball(location: Vector, radius: float, look: dict[str, Any]) -> None:
+    bpy.ops.mesh.primitive_uv_sphere_add(
+        segments=96, ring_count=48, radius=radius, location=location
+    )
+    material = bpy.data.materials.new("Ball")
+    tree = Tree(versions.node_tree(material))
+    surface = tree.node("ShaderNodeBsdfPrincipled", look)["BSDF"]
+    tree.node("ShaderNodeOutputMaterial", {"Surface": surface})
+    bpy.context.object.data.materials.append(material)
+    bpy.context.object.data.shade_smooth()
+
+
+def _rendered(made: studio.Studio) -> Image.Image:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "picture.png")
+        studio.render(made, str(path), "PNG")
+        return Image.open(path).convert("RGB")
