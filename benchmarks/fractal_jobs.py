@@ -8,12 +8,14 @@ from timing import Row, alone, beside, fresh_scene, in_new_process
 
 import shapewright as sw
 
-# The usual marcher: the same field and shading, but every ray goes on until it is this near.
+# The usual marcher: the same field and shading, but each pixel's ray goes from the eye until it is
+# within a fixed threshold.
 PLAIN = """
 void main()
 {
     Ray ray = ray_through(gl_FragCoord.xy);
-    float travelled = ray.start;
+    ray.end = farthest(ray.origin);
+    float travelled = 0.0;
     for (int i = 0; i < 256 && travelled < ray.end; i++) {
         float room = field(ray.origin + ray.direction * travelled);
         travelled += room;
@@ -70,17 +72,19 @@ def _viewport() -> Iterator[Row]:
         projection = bpy.context.scene.camera.calc_matrix_camera(graph, x=SIZE[0], y=SIZE[1])
         view = marcher.view_rows(fractal, np.array(placed.inverted()), np.array(projection), SIZE)
         ours, theirs = marcher.Canvas(SIZE), marcher.Canvas(SIZE)
+        unframed = np.frombuffer(view, np.float32).reshape(-1, 4).copy()
+        unframed[glsl.ROWS.index("frame")] = marcher.WHOLE_VIEW
         plain = partial(
             marcher.fill,
             glsl.marcher(fractal.formula, fractal.levels, PLAIN),
-            gpu.types.GPUUniformBuf(view),
+            gpu.types.GPUUniformBuf(unframed.tobytes()),
             [theirs.colours, theirs.depths],
             wait=True,
         )
         job = f"Viewport, {preset}, {SIZE[0]}×{SIZE[1]}"
         march = partial(ours.march, fractal, view, wait=True)
         yield beside(job, march, "Fixed-threshold marcher", plain, "2×")
-        first, second = (np.array(each.colours.read().to_list()) for each in (ours, theirs))
+        first, second = (np.ravel(each.colours.read(), "K").reshape(-1, 4) for each in (ours, theirs))
         differing = np.abs(first - second).max(axis=-1) > 0.05
         yield Row(f"{job}: pixels unlike the peer's", 100 * differing.mean(), unit="%")
 

@@ -159,7 +159,7 @@ class Fractal(Settings):
     def distance(self, points: ArrayLike) -> Floats:
         """Metres to the surface, negative in the solid, from (n, 3) points or from one.
 
-        It never overstates the distance, so a ball of this radius is free of the surface.
+        It may understate. Only the Mandelbox's, an estimate, may also overstate.
         """
         from .sampling import distances
 

@@ -1,6 +1,7 @@
 """A fractal's mesh: the cube that carries its material, the exact sponge, or an isosurface."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -34,6 +35,14 @@ def repainted(fractal: Fractal, surface: Surface) -> dict[str, Layer]:
     return {COLOUR: _point_colours(fractal, surface.positions())}
 
 
+def field_as_shown(fractal: Fractal) -> Callable[[Floats], Floats]:
+    """Distances from (n, 3) points to what is there to see: a sampled mesh ends at its box."""
+    if fractal.output == "shader" or fractal.formula == "menger":
+        return fractal.distance
+    field = BoxedField(fractal)
+    return lambda points: field.at(np.reshape(points, (-1, 3)).T)
+
+
 def _proxy(fractal: Fractal) -> Steps[Mesh]:
     points, faces, _ = yield from sponge.squares(0)
     positions = ((points - 0.5) * fractal.size).astype(np.float32)
@@ -59,7 +68,9 @@ class BoxedField:
 
     batch = 128
 
-    def __init__(self, fractal: Fractal, sides: Floats, cell: float) -> None:
+    def __init__(self, fractal: Fractal) -> None:
+        self.sides = sides = np.array(fractal.box_size or (fractal.size,) * 3)
+        self.cell = cell = float(sides.max()) / fractal.resolution
         self.shape, self.half = fractal.shape, fractal.size / 2
         self.centre, self.half_sides = np.array(fractal.box_centre)[:, None], sides[:, None] / 2
         self.thickening = THICKENING.get(fractal.formula, 0) * cell
@@ -82,9 +93,8 @@ class BoxedField:
 
 
 def _sampled(fractal: Fractal) -> Steps[Mesh]:
-    sides = np.array(fractal.box_size or (fractal.size,) * 3)
-    cell = float(sides.max()) / fractal.resolution
-    field = BoxedField(fractal, sides, cell)
+    field = BoxedField(fractal)
+    sides, cell = field.sides, field.cell
     low, high = fractal.box_centre - sides / 2 - cell, fractal.box_centre + sides / 2 + cell
     require_resolved(cell / 64, np.abs([low, high]).max(), "The box is too small for resolution")
     if (expected := _expected_faces(field, low, high, cell)) > MOST_FACES:

@@ -34,6 +34,8 @@ def test_keyframes_reach_the_settings_the_collisions_and_a_mesh():
     sw.update(obj, output="mesh")
     expected = halfway.replace(output="mesh").mesh().positions
     np.testing.assert_array_equal(scene_positions(obj), expected)
+    beyond_its_box = extras(sw.Fractal).field(obj)(POINTS + np.array([1000, 0, 0]))
+    assert beyond_its_box.min() > 700
     assert (len(obj.modifiers), obj.display_type, obj.visible_shadow) == (0, "TEXTURED", True)
     assert not obj.animation_data.drivers
 

@@ -155,10 +155,10 @@ def test_the_sponges_mesh_is_exact(levels):
 
 @pytest.mark.parametrize("formula", NAMES[1:])
 def test_the_others_are_solids_on_their_surfaces(formula):
-    fractal = sw.Fractal(formula=formula, levels=2, size=2, output="mesh", resolution=28)
+    fractal = sw.Fractal(formula=formula, levels=3, size=2, output="mesh", resolution=28)
     surface = assert_clean_solid(fractal.mesh())
     assert np.abs(surface.vertices).max() < 1.01
-    away_from_box = surface.vertices[np.abs(surface.vertices).max(axis=1) < 0.9]
+    away_from_box = surface.vertices[np.abs(surface.vertices).max(axis=1) < 0.97]
     assert np.abs(fractal.distance(away_from_box)).max() < 2 * 2 / 28
 
 

@@ -61,20 +61,24 @@ class FractalExtras(Extras):
     def stage(self, obj: Any, studio: Any) -> None:
         from . import staging
 
-        if inputs.is_marched(obj):
+        if self.is_endless(obj):
             staging.stage(obj, studio)
 
     def show(self, obj: Any, space: Any) -> None:
         from . import staging
 
-        if inputs.is_marched(obj):
+        if self.is_endless(obj):
             staging.show(obj, space)
 
     def field(self, obj: Any) -> Any:
+        from ....core.fractal.build import field_as_shown
         from ...scene import stored
 
         fractal: Any = stored.read(obj)
-        return fractal.distance
+        return field_as_shown(fractal)
+
+    def is_endless(self, obj: Any) -> bool:
+        return inputs.is_marched(obj) and obj.shapewright.fractal.formula == "folded_menger"
 
     def attach(self, undo: ExitStack) -> None:
         from . import menu, viewport

@@ -23,10 +23,11 @@ ROWS = (
     *("clip_z", "clip_w"),
     *("normal_x", "normal_y", "normal_z"),  # the view's axes, to dot with the field's normals
     *("colour", "fine_colour", "glow"),
+    "frame",  # the corners of the part of the view that the fractal may be in
     "pixels",  # width, height, and a pixel's radius at the ray's start and for each unit along it
 )
 
-VERTEX = "void main() { place = corner; gl_Position = vec4(corner, 0.0, 1.0); }"
+VERTEX = "void main() {{ place = {}; gl_Position = vec4(place * 2.0 - 1.0, 0.0, 1.0); }}"
 
 RAY = f"""
 #define TILE {TILE}.0
@@ -71,7 +72,7 @@ void shade(Ray ray, float travelled, float side)
     bool missed = travelled >= ray.end;
     if (missed && !ENDLESS) {
         result = vec4(0.0);
-        depth = vec4(2.0);
+        depth = vec4(0.0);
         return;
     }
     travelled = min(travelled, ray.end);
@@ -88,7 +89,7 @@ void shade(Ray ray, float travelled, float side)
     result = vec4(mix(lit, view.glow.rgb, missed ? 1.0 : haze(travelled, view.glow.a)), 1.0);
     float clipped = dot(view.clip_z, vec4(point, 1.0)) / dot(view.clip_w, vec4(point, 1.0));
     // What lies past the far plane is still drawn, behind all else.
-    depth = vec4(clamp(0.5 + 0.5 * clipped, 0.0, 0.9999998));
+    depth = vec4(clamp(0.5 + 0.5 * clipped, 1e-9, 0.9999998));
 }
 """
 
@@ -116,12 +117,11 @@ void main()
 BLEND = """
 void main()
 {
-    vec2 at = place * 0.5 + 0.5;
-    float found = texelFetch(depths, ivec2(at * vec2(textureSize(depths, 0))), 0).r;
-    if (found > 1.0) discard;
+    float found = texelFetch(depths, ivec2(place * vec2(textureSize(depths, 0))), 0).r;
+    if (found == 0.0) discard;
     // Colours are blended between marched pixels, by hand since Python cannot set a filter.
     ivec2 last = textureSize(colours, 0) - 1;
-    vec2 between = at * vec2(last + 1) - 0.5, share = fract(between);
+    vec2 between = place * vec2(last + 1) - 0.5, share = fract(between);
     ivec2 low = clamp(ivec2(floor(between)), ivec2(0), last);
     ivec2 high = min(ivec2(floor(between)) + 1, last);
     vec4 sum = mix(
@@ -147,7 +147,7 @@ def marcher(formula: str, levels: int, main: str) -> Any:
     """A shader that runs `main`, with the fractal's functions and `view` to hand."""
     example = Fractal(formula=formula, levels=levels).shape
     members = "".join(f"vec4 {name}; " for name in (*ROWS, *example.constants))
-    info = _screen_shader()
+    info = _screen_shader("mix(view.frame.xy, view.frame.zw, corner)")
     info.typedef_source(f"struct FractalView {{ {members}}};")
     info.uniform_buf(0, "FractalView", "view")
     if "cones" in main:
@@ -162,7 +162,7 @@ def marcher(formula: str, levels: int, main: str) -> Any:
 @cache
 def blender() -> Any:
     """A shader that lays marched colours and depths over the view."""
-    info = _screen_shader()
+    info = _screen_shader("corner")
     info.sampler(0, "FLOAT_2D", "colours")
     info.sampler(1, "FLOAT_2D", "depths")
     if hasattr(info, "depth_write"):
@@ -171,14 +171,14 @@ def blender() -> Any:
     return gpu.shader.create_from_info(info)
 
 
-def _screen_shader() -> Any:
+def _screen_shader(place: str) -> Any:
     types: Any = gpu.types
     between = types.GPUStageInterfaceInfo("fractal_screen")
     between.smooth("VEC2", "place")
     info = types.GPUShaderCreateInfo()
     info.vertex_in(0, "VEC2", "corner")
     info.vertex_out(between)
-    info.vertex_source(VERTEX)
+    info.vertex_source(VERTEX.format(place))
     info.fragment_out(0, "VEC4", "result")
     return info
 

@@ -1,5 +1,6 @@
 """March one fractal into textures, and lay those over whatever is being drawn."""
 
+import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,6 +14,8 @@ from ....core.mesh import Floats
 from . import glsl
 
 Size = tuple[int, int]
+WHOLE_VIEW = (0, 0, 1, 1)
+CUBE = np.array(list(itertools.product((-1, 1), (-1, 1), (-1, 1), [1])))
 
 
 def view_rows(fractal: Fractal, to_view: Floats, projection: Floats, size: Size) -> bytes:
@@ -41,9 +44,19 @@ def view_rows(fractal: Fractal, to_view: Floats, projection: Floats, size: Size)
         fractal.colour,
         fractal.fine_colour,
         (*fractal.glow_colour, fractal.glow),
+        WHOLE_VIEW if fractal.is_endless else _frame(clip, size),
         (*size, *radii),
     )
     return glsl.uniforms(fractal, dict(zip(glsl.ROWS, rows, strict=True)))
+
+
+def _frame(clip: Floats, size: Size) -> Any:
+    """The lowest and highest corners of the cube's picture, as shares of the view."""
+    corners = CUBE @ clip.T
+    if corners[:, 3].min() <= 0:  # it reaches behind the eye
+        return WHOLE_VIEW
+    places, margin = corners[:, :2] / corners[:, 3:] / 2 + 0.5, np.divide(2, size)
+    return np.clip([places.min(axis=0) - margin, places.max(axis=0) + margin], 0, 1)
 
 
 class Canvas:
@@ -78,6 +91,7 @@ def fill(shader: Any, view: Any, targets: list[Any], wait: bool = False, **sampl
     # Made anew each time, since a frame buffer belongs to one window's context.
     buffer: Any = gpu.types.GPUFrameBuffer(color_slots=targets)
     with buffer.bind():
+        buffer.clear(color=(0, 0, 0, 0))
         shader.bind()
         shader.uniform_block("view", view)
         for name, texture in samplers.items():
@@ -88,7 +102,7 @@ def fill(shader: Any, view: Any, targets: list[Any], wait: bool = False, **sampl
 
 
 def _screen(shader: Any) -> Any:
-    return batch_for_shader(shader, "TRIS", {"corner": [(-1, -1), (3, -1), (-1, 3)]})
+    return batch_for_shader(shader, "TRI_STRIP", {"corner": [(0, 0), (1, 0), (0, 1), (1, 1)]})
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Where to stand to see a ray-marched fractal, how to light it, and what to export in its place."""
+"""Where to stand in the endless world and how to light it, and what a shader exports as."""
 
 from contextlib import ExitStack
 from typing import Any
@@ -25,16 +25,11 @@ def _placed(obj: Any) -> tuple[Matrix, float]:
     return to_world, max(abs(each) for each in to_world.to_scale())
 
 
-def _is_endless(obj: Any) -> bool:
-    fractal: Any = stored.read(obj)
-    return fractal.is_endless
-
-
 def show(obj: Any, space: Any) -> None:
     """An endless world has no outside, so a view that has been put there goes to its middle."""
     to_world, unit = _placed(obj)
     view = space.region_3d
-    if _is_endless(obj) and view.view_distance > REACH * unit:
+    if view.view_distance > REACH * unit:
         eye, target = to_world @ EYE, to_world @ TARGET
         view.view_location, view.view_distance = target, (eye - target).length
         view.view_rotation = (eye - target).to_track_quat("Z", "Y")
@@ -44,8 +39,6 @@ def show(obj: Any, space: Any) -> None:
 
 def stage(obj: Any, studio: Studio) -> None:
     scene: Any = bpy.context.scene
-    if not _is_endless(obj):
-        return
     to_world, unit = _placed(obj)
     camera, eye, target = studio.camera, to_world @ EYE, to_world @ TARGET
     camera.location = eye

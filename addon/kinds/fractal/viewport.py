@@ -91,7 +91,8 @@ def _draw_objects(view: View, objects: list[Any], now: float) -> None:
 def _draw_window() -> None:
     space: Any = bpy.context.space_data
     region: Any = bpy.context.region
-    if space.shading.type != "SOLID":
+    # Material Preview leaves out an object that is displayed as its bounds.
+    if space.shading.type not in ("SOLID", "MATERIAL"):
         return
     draw(region.as_pointer(), space)
     view = views.get(region.as_pointer())
