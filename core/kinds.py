@@ -1,6 +1,7 @@
 """Every kind, in the order that menus show them."""
 
 from .bezier import Bezier
+from .fractal import Fractal
 from .lathe import Lathe
 from .maze import Maze
 from .metaballs import Metaballs
@@ -11,5 +12,6 @@ from .terrain import Terrain
 from .water import Water
 
 KINDS: dict[str, type[Settings]] = {
-    kind.kind: kind for kind in (Terrain, Water, Sky, Maze, Lathe, Metaballs, Bezier, Sheet)
+    kind.kind: kind
+    for kind in (Terrain, Water, Sky, Maze, Lathe, Metaballs, Bezier, Sheet, Fractal)
 }

@@ -26,11 +26,15 @@ class Tree:
             setattr(node, name, value)
         sockets = {socket.identifier: socket for socket in node.inputs}
         for identifier, value in inputs.items():
-            if hasattr(value, "is_output"):
-                self.links.new(value, sockets[identifier])
-            else:
-                sockets[identifier].default_value = value
+            self.feed(sockets[identifier], value)
         return {socket.identifier: socket for socket in node.outputs}
+
+    def feed(self, socket: Any, value: Any) -> None:
+        """Give an input a value, or link an output to it."""
+        if hasattr(value, "is_output"):
+            self.links.new(value, socket)
+        else:
+            socket.default_value = value
 
     def math(self, operation: str, *operands: Any) -> Any:
         inputs: dict[str, Any] = dict(

@@ -1,0 +1,156 @@
+"""The material that marches a ray for each pixel of the proxy, and shades what it hits.
+
+A shader cannot write depth, so it is the proxy that lies where the hits are: see `proxy`.
+"""
+
+from functools import partial
+from typing import Any
+
+from ....core.formula import Value
+from ....core.fractal import Fractal, shading
+from ... import versions
+from ...nodes import Tree
+from ...nodes.maths import NodeMaths, Terms, formula_group
+from . import inputs, proxy
+from .marching import SHADER, NodeField, title
+
+BUILT = "shapewright_marches"
+# A mirror's ray starts on the surface, and must get clear of it.
+CLEARANCE = 0.01
+# A point this near the surface is on it, for each unit that its ray has travelled.
+NEAR = 2e-4
+RAY = {
+    "Origin": "Vector",
+    "Direction": "Vector",
+    "Metres": "Float",  # in one unit along the ray
+    "To Proxy": "Float",  # in those units
+}
+LOOK = {"Colour": "Color", "Normal": "Vector", "Haze": "Float", "Glow": "Color"}
+HIT = LOOK | {"Is Hit": "Float", "Distance": "Float"}  # metres from the camera's plane
+
+
+def name(fractal: Fractal) -> str:
+    return f"{title(fractal)}, {fractal.steps} Steps"
+
+
+def build(material: Any, fractal: Fractal) -> None:
+    """Give the material its nodes, unless it has them."""
+    if BUILT in material:
+        return
+    material[BUILT] = True
+    material.cycles.emission_sampling = "NONE"  # the glow is no lamp
+
+    m = NodeMaths(Tree(versions.node_tree(material)))
+    clear, seen = m.node("ShaderNodeBsdfTransparent")["BSDF"], m.call(_seen_group())["Seen"]
+    surface = formula_group("Fractal Surface", SHADER, LOOK, {"Surface": "Shader"}, _surface)
+
+    def over(behind: Value, label: str, marches: bool) -> Value:
+        hit = m.call(formula_group(label, SHADER, {}, HIT, partial(_hit, fractal, marches)))
+        shaded = m.call(surface, {each: hit[each] for each in LOOK})["Surface"]
+        return _mixed(m, behind, shaded, hit["Is Hit"])
+
+    marched = over(clear, name(fractal), marches=True)
+    # Cycles skips a shader that is mixed out, so it marches only where the proxy is off the surface.
+    settled = over(marched, f"{title(fractal)} at Proxy", marches=False)
+    for target, shader in (("CYCLES", settled), ("EEVEE", marched)):
+        m.node(
+            "ShaderNodeOutputMaterial", {"Surface": _mixed(m, clear, shader, seen)}, target=target
+        )
+    m.tree.arrange()
+
+
+def _surface(m: NodeMaths, given: Terms) -> Terms:
+    look = {"Base Color": given["Colour"], "Normal": given["Normal"], "Roughness": 0.5}
+    lit = m.node("ShaderNodeBsdfPrincipled", look | {"Specular IOR Level": 0.25})["BSDF"]
+    glow = m.node("ShaderNodeEmission", {"Color": given["Glow"]})["Emission"]
+    return {"Surface": _mixed(m, lit, glow, given["Haze"])}
+
+
+def _mixed(m: NodeMaths, first: Value, second: Value, share: Value) -> Value:
+    shaders = {"Fac": share, "Shader": first, "Shader_001": second}
+    return m.node("ShaderNodeMixShader", shaders)["Shader"]
+
+
+def _setting(m: NodeMaths, name: str, output: str = "Fac") -> Value:
+    options = {"attribute_type": "OBJECT", "attribute_name": f'["{inputs.key(name)}"]'}
+    return m.node("ShaderNodeAttribute", {}, **options)[output]
+
+
+def _moved(m: NodeMaths, vector: Value, kind: str, start: str, end: str) -> Value:
+    options = {"vector_type": kind, "convert_from": start, "convert_to": end}
+    return m.node("ShaderNodeVectorTransform", {"Vector": vector}, **options)["Vector"]
+
+
+def _seen_group() -> Any:
+    def seen(m: NodeMaths, _: Terms) -> Terms:
+        """In a render, the camera sees the proxy's screen, and mirrors see its box."""
+        path = m.node("ShaderNodeLightPath")
+        screen, box = (
+            m.node("ShaderNodeAttribute", attribute_name=each)["Fac"]
+            for each in (proxy.ONLY_CAMERA, proxy.NOT_CAMERA)
+        )
+        others = (1.0 - screen) * (1.0 - m.max(path["Is Shadow Ray"], path["Is Diffuse Ray"]))
+        return {"Seen": m.mix(others, 1.0 - box, path["Is Camera Ray"])}
+
+    return formula_group("Fractal Proxy Seen", SHADER, {}, {"Seen": "Float"}, seen)
+
+
+def _ray(m: NodeMaths, _: Terms) -> Terms:
+    """The ray that reached this point of the proxy, in the fractal's own space."""
+    geometry, path = m.node("ShaderNodeNewGeometry"), m.node("ShaderNodeLightPath")
+    place, back = geometry["Position"], geometry["Incoming"]
+    ahead = m.parts(_moved(m, back, "VECTOR", "WORLD", "CAMERA"))[2]
+    depth = m.parts(_moved(m, place, "POINT", "WORLD", "CAMERA"))[2]
+    # Back to the camera's plane, which serves parallel views as well.
+    to_proxy = m.mix(path["Ray Length"], -depth / ahead, path["Is Camera Ray"])
+    half = _setting(m, "size") * 0.5
+    heading = _moved(m, -back, "VECTOR", "WORLD", "OBJECT") / half
+    origin = _moved(m, m.multiply_add(back, to_proxy, place), "POINT", "WORLD", "OBJECT") / half
+    return {
+        "Origin": origin,
+        "Direction": m.normalize(heading),
+        "Metres": 1.0 / m.length(heading),
+        "To Proxy": to_proxy * m.length(heading),
+    }
+
+
+def _hit(fractal: Fractal, marches: bool, m: NodeMaths, _: Terms) -> Terms:
+    ray = m.call(formula_group("Fractal Ray", SHADER, {}, RAY, _ray))
+    origin, direction = ray["Origin"], ray["Direction"]
+    turn, plane, growth = _setting(m, "turn"), _setting(m, "plane", "Vector"), _setting(m, "growth")
+    field = NodeField(m, fractal, turn, plane, growth)
+    is_camera = m.node("ShaderNodeLightPath")["Is Camera Ray"]
+
+    entry, end = field.span(origin, direction)
+    start = m.max(entry, (1.0 - is_camera) * CLEARANCE)
+    end = m.max(end, start)
+    side = m.mix(1.0, field.side(m.multiply_add(direction, start, origin)), is_camera)
+    travelled = ray["To Proxy"]
+    if marches:
+        travelled = field.march(origin, direction, start, end, side, fractal.steps)
+    point = m.multiply_add(direction, travelled, origin)
+    spread = m.multiply_add(travelled, NEAR, NEAR / 10)
+    is_within = m.less(travelled, end)
+    if marches:
+        is_hit = 1.0 if fractal.is_endless else is_within  # past its reach, the world is all glow
+    else:
+        is_screen = m.node("ShaderNodeAttribute", attribute_name=proxy.ONLY_CAMERA)["Fac"]
+        is_hit = m.less(m.abs(field.distance(point)), spread) * m.less(0.5, is_screen)
+
+    facing = shading.normal(m, field.distance, point, spread) * side
+    openness = shading.openness(m, lambda at: field.distance(at) * side, point, facing)
+    # Where there are no shadows, occlusion has to do their work too.
+    shade = (
+        m.mix(0.15, 1.0, openness * openness) if fractal.is_endless else m.mix(0.4, 1.0, openness)
+    )
+    colours = (_setting(m, each, "Color") for each in ("colour", "fine_colour"))
+    colour = shading.palette(m, next(colours), next(colours), field.fineness(point))
+
+    return {
+        "Colour": colour * shade,
+        "Normal": _moved(m, facing, "NORMAL", "OBJECT", "WORLD"),
+        "Haze": m.max(shading.haze(m, travelled, _setting(m, "glow")), 1.0 - is_within),
+        "Glow": _setting(m, "glow_colour", "Color"),
+        "Is Hit": is_hit,
+        "Distance": travelled * ray["Metres"],
+    }
