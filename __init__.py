@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from .core import images as _images
 from .core.bezier import Bezier
 from .core.errors import HandWorkError, ShapewrightError
+from .core.explorer import Explorer
 from .core.fractal import Fractal
 from .core.lathe import Lathe
 from .core.maze import Maze
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Bezier",
+    "Explorer",
     "Fractal",
     "HandWorkError",
     "Lathe",

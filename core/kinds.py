@@ -1,6 +1,7 @@
 """Every kind, in the order that menus show them."""
 
 from .bezier import Bezier
+from .explorer import Explorer
 from .fractal import Fractal
 from .lathe import Lathe
 from .maze import Maze
@@ -10,5 +11,5 @@ from .sheet import Sheet
 from .terrain import Terrain
 
 KINDS: dict[str, type[Settings]] = {
-    kind.kind: kind for kind in (Terrain, Maze, Lathe, Metaballs, Bezier, Fractal, Sheet)
+    kind.kind: kind for kind in (Terrain, Maze, Lathe, Metaballs, Bezier, Fractal, Sheet, Explorer)
 }

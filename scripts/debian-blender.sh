@@ -1,8 +1,14 @@
 #!/usr/bin/env bash
 # Stands in for the `blender` command: runs Debian 13's Blender 4.3, installing it on first use.
 # It lives in a root of its own, since it needs newer libraries than the host may have.
+# With WITH_MONADO=1 it uses a second root, which also has an OpenXR runtime for the VR test.
 set -euo pipefail
 root=${XDG_CACHE_HOME:-$HOME/.cache}/shapewright/trixie
+packages=blender,python3-numpy,python3-requests,libgl1-mesa-dri,libegl1,libgl1,libglx-mesa0,libegl-mesa0
+if [ -n "${WITH_MONADO:-}" ]; then
+  root+=-monado
+  packages+=,monado-service,libopenxr1-monado,mesa-vulkan-drivers,libvulkan1
+fi
 project=$(cd "$(dirname "$0")/.." && pwd)
 
 if [ ! -x "$root/usr/bin/blender" ] || ! command -v bwrap >/dev/null; then
@@ -11,8 +17,7 @@ fi
 if [ ! -x "$root/usr/bin/blender" ]; then
   mkdir -p "$(dirname "$root")"
   rm -rf "$root.partial"
-  mmdebstrap --quiet --variant=minbase trixie "$root.partial" >&2 \
-    --include=blender,python3-numpy,python3-requests,libgl1-mesa-dri,libegl1,libgl1,libglx-mesa0,libegl-mesa0
+  mmdebstrap --quiet --variant=minbase trixie "$root.partial" --include="$packages" >&2
   mv "$root.partial" "$root"
 fi
 exec bwrap --die-with-parent --bind "$root" / --dev /dev --proc /proc --bind /tmp /tmp \

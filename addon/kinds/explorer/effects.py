@@ -1,0 +1,148 @@
+"""What the game draws with shaders: the sponge, the portal and the flashes.
+
+All of it is in the ship's space, and none of it touches `bpy.context`, which a headset's draw
+handler lacks.
+"""
+
+import math
+import time
+from functools import cache
+from typing import Any
+
+import gpu
+import numpy as np
+from gpu_extras.batch import batch_for_shader
+from mathutils import Matrix
+
+from ....core.explorer import turns
+from ....core.explorer.game import ENDING_SECONDS, WRECK_SECONDS, Game, Phase
+from ....core.explorer.level import PORTAL_RADIUS
+from ....core.fractal import Fractal
+from ....core.fractal.pacing import Pace
+from ....core.mesh import Floats
+from ...ui import overlay
+from ..fractal import marcher
+
+OPENING_SECONDS = 1.2
+WARP_DISTANCE, WARP_RADIUS = 2.0, 7.0  # of the swirl that fills the canopy in the ending
+
+PORTAL_VERTEX = """
+void main()
+{
+    place = corner;
+    gl_Position = to_clip * vec4(corner.x, 0.0, corner.y, 1.0);
+}
+"""
+# Two sets of spiral arms wind down a tunnel, whose depth is the logarithm of the radius.
+PORTAL_FRAGMENT = """
+void main()
+{
+    float radius = max(length(place), 1e-4);
+    if (radius > 1.0) discard;
+    float angle = atan(place.y, place.x), depth = -log(radius);
+    float arms = 0.5 + 0.5 * sin(3.0 * angle + 7.0 * depth + 3.0 * seconds);
+    float wisps = 0.5 + 0.5 * sin(8.0 * angle + 11.0 * depth + 5.0 * seconds
+                                  + 1.5 * sin(5.0 * depth + 2.0 * angle + seconds));
+    vec3 colour = mix(vec3(0.015, 0.0, 0.09), vec3(0.36, 0.04, 0.85), arms * arms);
+    colour += vec3(0.05, 0.7, 1.0) * pow(wisps, 5.0) * (0.15 + 0.85 * arms);
+    colour += vec3(0.9, 0.9, 1.0) * exp(-radius * focus);
+    colour += vec3(0.3, 0.7, 1.0) * pow(radius, 18.0);
+    result = vec4(min(colour, 1.0), opacity);
+}
+"""
+
+
+class Sponge:
+    """The viewport's marcher, at one pace for the window and at another for the two eyes."""
+
+    def __init__(self, fractal: Fractal) -> None:
+        self.fractal = fractal
+        self.paces = {False: Pace(), True: Pace()}
+        self.canvases: dict[bool, marcher.Canvas] = {}
+
+    def draw(self, to_ship: Floats, is_eye: bool) -> None:
+        width, height = gpu.state.viewport_get()[2:]
+        to_view = np.array(gpu.matrix.get_model_view_matrix(), float) @ to_ship
+        projection = np.array(gpu.matrix.get_projection_matrix(), float)
+        # A ship at rest never quite stops, and rounding lets its picture sharpen.
+        picture = (to_view.round(3) + 0.0).tobytes(), projection.tobytes(), width, height
+        pace, start = self.paces[is_eye], time.perf_counter()
+        coarseness = pace.coarseness(picture, width * height * (1 + is_eye), start)
+        size = max(round(width / coarseness), 1), max(round(height / coarseness), 1)
+        canvas = self.canvases.get(is_eye)
+        if canvas is None or canvas.size != size:
+            canvas = self.canvases[is_eye] = marcher.Canvas(size)
+        if canvas.shows != picture:
+            is_timing = pace.is_timing()
+            rows = marcher.view_rows(self.fractal, to_view, projection, size)
+            canvas.march(self.fractal, rows, is_timing)
+            canvas.shows = picture
+            if is_timing:
+                pace.record(time.perf_counter() - start, size[0] * size[1])
+        canvas.show()
+
+
+def draw_portal(game: Game, to_ship: Floats) -> None:
+    level = game.level
+    if game.is_open:
+        grown = min((game.clock - game.opened_at) / OPENING_SECONDS, 1)
+        placement = to_ship @ turns.placement(level.exit, level.exit_turn)
+        _swirl(placement, (PORTAL_RADIUS + 0.2) * (1 - (1 - grown) ** 3), game.clock, 7, 1)
+    if game.phase is Phase.ENDING:
+        age = game.phase_seconds
+        ahead = turns.placement(np.array([0, WARP_DISTANCE, 0]), turns.about(0, 0, 0))
+        _swirl(ahead, WARP_RADIUS, game.clock + age * age / 3, 26, min(age * 3, 1))
+
+
+def draw_flash(game: Game) -> None:
+    """Red for a hit and gold for a coin. A level ends by fading to black or to white."""
+    age = game.phase_seconds
+    tints = [
+        (1, 0.02, 0.01, 0.55 * math.exp(4 * (game.hit_at - game.clock))),
+        (1, 0.7, 0.1, 0.2 * math.exp(7 * (game.coin_at - game.clock))),
+    ]
+    if game.phase is Phase.WRECKED:
+        tints.append((0.02, 0, 0, min(1.3 * age / WRECK_SECONDS, 1)))
+    elif game.phase is Phase.ENDING:
+        tints.append((0.8, 0.85, 1, age + 1 - ENDING_SECONDS))
+    matrix: Any = gpu.matrix
+    with matrix.push_pop(), matrix.push_pop_projection():
+        matrix.load_identity()
+        matrix.load_projection_matrix(Matrix.Identity(4))
+        for tint in tints:
+            if tint[3] > 0.004:
+                overlay.rectangle(-1, -1, 1, 1, tint)
+
+
+def _swirl(placement: Floats, radius: float, seconds: float, focus: float, opacity: float) -> None:
+    shader, matrix = _portal_shader(), gpu.matrix
+    scaled = Matrix((placement @ np.diag([radius] * 3 + [1])).tolist())
+    shader.bind()
+    shader.uniform_float(
+        "to_clip", matrix.get_projection_matrix() @ matrix.get_model_view_matrix() @ scaled
+    )
+    shader.uniform_float("seconds", seconds % math.tau)
+    shader.uniform_float("focus", focus)
+    shader.uniform_float("opacity", opacity)
+    gpu.state.blend_set("ALPHA")
+    gpu.state.depth_test_set("LESS_EQUAL")
+    corners = [(-1, -1), (1, -1), (-1, 1), (1, 1)]
+    batch_for_shader(shader, "TRI_STRIP", {"corner": corners}).draw(shader)
+    gpu.state.depth_test_set("NONE")
+    gpu.state.blend_set("NONE")
+
+
+@cache
+def _portal_shader() -> Any:
+    types: Any = gpu.types
+    info, between = types.GPUShaderCreateInfo(), types.GPUStageInterfaceInfo("explorer_portal")
+    between.smooth("VEC2", "place")
+    info.push_constant("MAT4", "to_clip")
+    for name in ("seconds", "focus", "opacity"):
+        info.push_constant("FLOAT", name)
+    info.vertex_in(0, "VEC2", "corner")
+    info.vertex_out(between)
+    info.fragment_out(0, "VEC4", "result")
+    info.vertex_source(PORTAL_VERTEX)
+    info.fragment_source(PORTAL_FRAGMENT)
+    return gpu.shader.create_from_info(info)

@@ -1,0 +1,132 @@
+"""The dashboard's screen and the cards above it. They stand in the cockpit, on screen and in VR."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import blf
+import gpu
+from mathutils import Matrix, Vector
+
+from ....core.explorer.game import FULL_HEALTH, Game, Phase
+from ....core.explorer.models import SCREEN, SCREEN_SIZE
+from ....core.explorer.records import clock_text
+from ...ui import overlay
+
+WHITE, GREY, GOLD = (0.95, 0.97, 1, 1), (0.58, 0.68, 0.78, 1), (1, 0.8, 0.2, 1)
+GREEN, RED = (0.25, 0.9, 0.5, 1), (1, 0.25, 0.2, 1)
+BLUE, ORANGE = (0.35, 0.75, 1, 1), (1, 0.6, 0.3, 1)  # as the sticks are
+GLASS, TROUGH = (0.015, 0.03, 0.055), (0.12, 0.17, 0.23, 1)
+CARD = (0, 1.0, 0.14)
+LEFT, CENTRE, RIGHT = 0, 0.5, 1
+
+
+@dataclass(frozen=True)
+class Pane:
+    """Places and sizes on it are in centimetres from its middle."""
+
+    pixels: float  # to a centimetre, so that letters are made at the size that they are seen
+
+    def box(self, left: float, bottom: float, right: float, top: float, colour: Any) -> None:
+        overlay.rectangle(*(self.pixels * side for side in (left, bottom, right, top)), colour)
+
+    def plate(self, width: float, height: float, opacity: float) -> None:
+        self.box(-width / 2, -height / 2, width / 2, height / 2, (*GLASS, opacity))
+
+    def text(
+        self, words: str, x: float, y: float, size: float, colour: Any = WHITE, align: float = LEFT
+    ) -> None:
+        blf.size(0, max(round(size * self.pixels), 1))
+        blf.color(0, *colour)
+        blf.position(0, x * self.pixels - align * blf.dimensions(0, words)[0], y * self.pixels, 0)
+        blf.draw(0, words)
+
+
+@contextmanager
+def _pane(middle: Sequence[float]) -> Iterator[Pane]:
+    matrix: Any = gpu.matrix
+    eye = matrix.get_model_view_matrix().inverted().translation
+    distance = round(max(abs(middle[1] - eye.y), 0.4), 1)
+    focal_length = matrix.get_projection_matrix()[1][1] * gpu.state.viewport_get()[3] / 2
+    pixels = focal_length / distance / 100
+    with matrix.push_pop():
+        upright = Matrix.Rotation(math.pi / 2, 4, "X")
+        matrix.multiply_matrix(Matrix.Translation(Vector(middle)) @ upright)
+        matrix.scale_uniform(0.01 / pixels)
+        yield Pane(pixels)
+
+
+def draw(game: Game, keys: Mapping[str, str], in_vr: bool, is_muted: bool) -> None:
+    with _pane(SCREEN) as pane:
+        _dashboard(pane, game, is_muted)
+    with _pane(CARD) as pane:
+        if game.phase is Phase.TUTORIAL:
+            _tutorial(pane, game, keys, in_vr)
+        elif game.phase is Phase.WRECKED:
+            _banner(pane, "Wrecked", "The level starts again", RED)
+        elif game.phase is Phase.ENDING and game.phase_seconds > 0.8:
+            verdict = "a new best time" if game.is_record else f"best {clock_text(game.best)}"
+            _banner(pane, "You escaped", f"{clock_text(game.seconds)}  ·  {verdict}", GOLD)
+        elif game.phase is Phase.FLYING and game.clock - game.opened_at < 2.5:
+            _banner(pane, "The portal is open", "Follow the arrow", BLUE)
+
+
+def _dashboard(pane: Pane, game: Game, is_muted: bool) -> None:
+    pane.plate(100 * SCREEN_SIZE[0], 100 * SCREEN_SIZE[1], 1)
+    readings = (
+        ("COINS", f"{game.score}/{len(game.is_left)}", GOLD, -25, LEFT),
+        ("TIME", clock_text(game.seconds), WHITE, 0.5, CENTRE),
+        ("BEST", clock_text(game.best), GREY, 25, RIGHT),
+    )
+    for label, value, colour, x, align in readings:
+        pane.text(label, x, 5.4, 2.6, GREY, align)
+        pane.text(value, x, 0, 4.6 if len(value) < 7 else 3.8, colour, align)
+    share = game.health / FULL_HEALTH
+    pane.text("HEALTH", -25, -6.2, 2.6, GREY)
+    pane.box(-13.5, -6.7, 17.5, -3.8, TROUGH)
+    colour = GREEN if share > 0.5 else GOLD if share > 0.25 else RED
+    pane.box(-13.5, -6.7, -13.5 + 31 * share, -3.8, colour)
+    pane.text(str(game.health), 25, -6.4, 3.2, WHITE, RIGHT)
+    if is_muted:
+        pane.text("muted", 28, 12.4, 2.6, WHITE, RIGHT)
+
+
+def _banner(pane: Pane, title: str, line: str, colour: Any) -> None:
+    pane.box(-44, 22, 44, 48, (*GLASS, 0.8))
+    pane.text(title, 0, 35.5, 8.5, colour, CENTRE)
+    pane.text(line, 0, 26.5, 4.6, WHITE, CENTRE)
+
+
+def _tutorial(pane: Pane, game: Game, keys: Mapping[str, str], in_vr: bool) -> None:
+    def named(*actions: str) -> str:
+        return " / ".join(keys[action] for action in actions)
+
+    verb = "go on" if game.seconds else "start"
+    if in_vr:
+        rows = [
+            ("Grab", "Hold the trigger near a stick", WHITE),
+            ("Pitch", "Left stick, back and forward", BLUE),
+            ("Yaw", "Right stick, left and right", ORANGE),
+            ("Speed", "Right stick, forward and back", ORANGE),
+        ]
+        prompt, extra = f"Grab a stick to {verb}", ("recentre", "mute", "pause", "discard")
+    else:
+        rows = [
+            ("Speed", named("forward", "back"), ORANGE),
+            ("Yaw", f"Mouse, or {named('left', 'right')}", ORANGE),
+            ("Pitch", f"Mouse, or {named('up', 'down')}", BLUE),
+            ("Controls", named("help"), WHITE),
+        ]
+        prompt, extra = f"Press {keys['begin']} to {verb}", ("restart", "mute", "pause", "discard")
+    pane.plate(122, 88, 0.88)
+    pane.text("EXPLORER", 0, 31, 9, WHITE, CENTRE)
+    pane.text("Follow the arrow to every coin, then into the portal.", 0, 22.5, 4, GREY, CENTRE)
+    pane.text("Asteroids cost health. Walls do not.", 0, 17, 4, GREY, CENTRE)
+    for index, (action, how, colour) in enumerate(rows):
+        pane.text(action, -27, 6.5 - 7 * index, 4.6, colour, RIGHT)
+        pane.text(how, -22, 6.5 - 7 * index, 4.6)
+    others = (f"{keys[each]}  {'quit' if each == 'discard' else each}" for each in extra)
+    pane.text("     ·     ".join(others), 0, -24.5, 3.7, GREY, CENTRE)
+    pane.text(prompt, 0, -36.5, 5.6, GOLD, CENTRE)

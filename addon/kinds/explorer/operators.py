@@ -1,0 +1,103 @@
+"""The buttons that start the game."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from bpy import props
+
+from ....core.errors import ShapewrightError
+from ....core.explorer import Explorer
+from ...scene import stored
+from ...ui import bindings, modal
+from ...ui.base import register_classes
+from ...ui.bindings import Binding
+
+if TYPE_CHECKING:
+    from ....core.explorer.game import Game
+
+
+@dataclass
+class Memory:
+    """All that lasts from one run of the tool to the next. None of it is in the file."""
+
+    paused: tuple[Explorer, Game, bool] | None = None  # and whether it was in VR
+    is_muted: bool = False
+
+
+memory = Memory()
+
+
+class SHAPEWRIGHT_OT_play_explorer(modal.Tool):
+    bl_idname = "shapewright.play_explorer"
+    bl_label = "Play Explorer"
+    bl_options = {"BLOCKING", "GRAB_CURSOR"}  # it changes nothing, so it is no undo step
+    navigates = False
+    key_map = (
+        Binding("forward", "Speed", "W"),
+        Binding("back", "Speed", "S"),
+        Binding("left", "Yaw", "A"),
+        Binding("right", "Yaw", "D"),
+        Binding("also_left", "Yaw", "LEFT_ARROW"),
+        Binding("also_right", "Yaw", "RIGHT_ARROW"),
+        Binding("up", "Pitch", "UP_ARROW"),
+        Binding("down", "Pitch", "DOWN_ARROW"),
+        Binding("begin", "Start", "SPACE"),
+        Binding("help", "Controls", "H"),
+        Binding("restart", "Restart", "R"),
+        Binding("recentre", "Recentre VR", "C"),
+        Binding("mute", "Mute", "M"),
+        Binding("pause", "Pause", "P"),
+        Binding("discard", "Quit", "ESC"),
+    )
+
+    vr: props.BoolProperty(name="VR", description="Play in a headset", options={"SKIP_SAVE"})
+    resume: props.BoolProperty(
+        name="Resume", description="Go on with the paused game", options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        if properties.resume:
+            return "Go on with the paused game"
+        where = "seated, in an OpenXR headset" if properties.vr else "in a scene of its own"
+        return f"Fly through the folded sponge, {where}. Select an Explorer to choose the level"
+
+    def start(self, context: Any, undo: ExitStack) -> modal.Session:
+        from .playing import Playing
+
+        if not self.resume:
+            explorer, game, in_vr = _chosen(context.active_object), None, self.vr
+        elif memory.paused:
+            explorer, game, in_vr = memory.paused
+            # So that the seat and the volume can be changed during a pause.
+            now = _chosen(context.active_object, explorer)
+            explorer = explorer.replace(seat_height=now.seat_height, volume=now.volume)
+        else:
+            raise ShapewrightError("No game is paused.")
+        keys = {each.action: bindings.key_name(each) for each in bindings.chosen(type(self))}
+        playing = Playing(context, undo, explorer, game, in_vr, keys, self.report)
+        memory.paused = None
+        return playing
+
+
+def _chosen(obj: Any, otherwise: Explorer | None = None) -> Explorer:
+    if obj and stored.is_live(obj) and obj.shapewright.kind == Explorer.kind:
+        settings: Any = stored.read(obj)
+        return settings
+    return otherwise or Explorer()
+
+
+def draw_buttons(layout: Any, text: str) -> None:
+    play = SHAPEWRIGHT_OT_play_explorer.bl_idname
+    layout.operator(play, text=text, icon="PLAY")
+    layout.operator(play, text="Play in VR", icon="CAMERA_STEREO").vr = True
+    if memory.paused:
+        layout.operator(play, text="Resume Game", icon="FRAME_NEXT").resume = True
+
+
+def attach(undo: ExitStack) -> None:
+    register_classes(undo, SHAPEWRIGHT_OT_play_explorer)
+    undo.callback(setattr, memory, "paused", None)

@@ -1,0 +1,66 @@
+"""Borrow a window for the game, and give it back as it was."""
+
+import math
+from contextlib import ExitStack
+from typing import Any
+
+from mathutils import Quaternion
+
+from ...scene.viewport import SENSOR_WIDTH
+from .stage import Stage
+
+# A screen shows less than a headset, so its eye sits farther back to take in the sticks.
+EYE = (0, -0.36, 0)
+HALF_VIEW = 0.86, 0.76  # the least that is seen to the side and above, one metre ahead
+CLIP = {"clip_start": 0.05, "clip_end": 1000}
+SHADING = {
+    "type": "SOLID",
+    "light": "STUDIO",
+    "color_type": "VERTEX",
+    "show_xray": False,
+    "show_shadows": False,
+    "show_cavity": False,
+    "show_object_outline": False,
+    "use_dof": False,
+}
+
+
+def borrow(undo: ExitStack, owner: Any, **values: Any) -> None:
+    """Set properties until `undo` unwinds."""
+    for name, value in values.items():
+        before = getattr(owner, name)
+        is_view = hasattr(before, "freeze")  # a vector that would follow the change
+        undo.callback(setattr, owner, name, before.copy() if is_view else before)
+        setattr(owner, name, value)
+
+
+def take_over(context: Any, undo: ExitStack, stage: Stage, view: Any) -> None:
+    window, space = context.window, context.area.spaces.active
+    # Changing the scene changes these too, so they are put back last.
+    borrow(undo, view, view_perspective="PERSP")
+    borrow(undo, space, camera=space.camera, lock_object=None, lock_cursor=False)
+    undo.callback(setattr, window, "view_layer", window.view_layer)
+    borrow(undo, window, scene=stage.scene)
+
+    ahead = Quaternion((1, 0, 0), math.pi / 2)
+    borrow(undo, view, view_location=EYE, view_rotation=ahead, view_distance=0)
+    borrow(undo, space, lens=space.lens, show_object_viewport_mesh=True, **CLIP)
+    borrow(undo, space, show_gizmo=False, use_local_collections=False)
+    borrow(undo, space, show_region_ui=False, show_region_toolbar=False)
+    borrow(undo, space, show_region_tool_header=False, show_region_header=False)
+    borrow(undo, space.overlay, show_overlays=False)
+    borrow(undo, space.shading, **SHADING)
+    if space.local_view:
+        window.view_layer.update()
+        for obj in stage.scene.objects:
+            obj.local_view_set(space, True)
+    window.cursor_modal_set("NONE")
+    undo.callback(window.cursor_modal_restore)
+
+
+def fit_lens(space: Any, region: Any) -> None:
+    """Keep the cockpit in view, whatever the shape of the viewport."""
+    sides = region.width, region.height
+    half_view = max(half * max(sides) / side for half, side in zip(HALF_VIEW, sides, strict=True))
+    if not math.isclose(space.lens, lens := SENSOR_WIDTH / 2 / half_view, rel_tol=1e-4):
+        space.lens = lens

@@ -1,0 +1,100 @@
+"""The ship and what it meets. Each lies about its own origin, facing along Y."""
+
+import numpy as np
+
+from ..hashing import noise
+from . import EYE_HEIGHT, turns
+from .game import COIN_RADIUS
+from .level import PORTAL_RADIUS
+from .parts import Part, Rgb, block, joined, lofted, rod, turned
+from .steering import STICK_BASES, STICK_LENGTH
+
+HULL, TRIM, DARK, STEEL = (0.75, 0.78, 0.8), (0.9, 0.2, 0.03), (0.03, 0.04, 0.055), (0.2, 0.24, 0.3)
+GOLD, ROCK, VIOLET, GREEN = (1.0, 0.62, 0.03), (0.16, 0.14, 0.15), (0.4, 0.12, 0.9), (0.1, 1.0, 0.3)
+STICK_COLOURS = ((0.03, 0.55, 1.0), (1.0, 0.3, 0.03))
+ROCK_SHAPES = 6
+# The middle of the dashboard's screen, which stands upright, and its width and height.
+SCREEN, SCREEN_SIZE = (0.0, 0.74, -0.455), (0.56, 0.19)
+ARROW_PLACE = (0.0, 0.86, -0.235)
+Y_TO_Z = turns.axes(turns.about(np.pi / 2, 0, 0))
+
+
+def hull() -> Part:
+    floor = -EYE_HEIGHT
+    (_, screen_y, screen_z), (width, height) = SCREEN, SCREEN_SIZE
+    side, low, high = (
+        width / 2 + 0.018,
+        screen_z - height / 2 - 0.018,
+        screen_z + height / 2 + 0.018,
+    )
+    x, y, z = STICK_BASES[1]
+    middle = [
+        block([(-0.95, -0.5, 0.5, floor - 0.06, floor), (0.9, -0.5, 0.5, floor - 0.06, floor)], DARK),
+        block([(0.8, -0.62, 0.62, floor, -0.46), (1.2, -0.42, 0.42, -0.9, -0.45), (1.66, -0.1, 0.1, -0.66, -0.56)], HULL),
+        block([(0.77, -0.6, 0.6, floor + 0.01, -0.47), (0.81, -0.6, 0.6, floor + 0.01, -0.47)], DARK),
+        block([(screen_y + 0.004, -side, side, low, high), (0.95, -side * 0.8, side * 0.8, low, high - 0.07)], STEEL),
+        block([(-0.62, -0.27, 0.27, floor + 0.01, -0.74), (0.12, -0.24, 0.24, floor + 0.01, -0.72)], STEEL),
+        block([(-1.35, -0.25, 0.25, -0.8, -0.45), (-0.6, -0.6, 0.6, floor + 0.02, -0.1)], HULL),
+    ]  # fmt: skip
+    right = [
+        block([(-0.65, 0.5, 0.66, floor - 0.03, -0.4), (0.85, 0.5, 0.64, floor - 0.03, -0.45)], HULL),
+        block([(0.1, x - 0.08, 0.52, floor + 0.03, z - 0.03), (0.79, x - 0.08, 0.52, floor + 0.03, z - 0.035)], DARK),
+        block([(-0.85, 0.6, 1.4, -0.72, -0.68), (-0.5, 0.6, 1.36, -0.75, -0.66), (0.5, 0.6, 0.68, -0.72, -0.68)], TRIM),
+        turned([(0.13, -1.3), (0.2, -1.1), (0.2, -0.5), (0.1, -0.3)], 10, STEEL).placed((0.8, 0, -0.55)),
+        turned([(0.062, -0.04), (0.062, -0.015), (0.03, 0.012)], 16, STEEL).placed((x, y, z), Y_TO_Z),
+        rod((0.57, 0.8, -0.46), (0.66, 0.42, 0.3), 0.016, STEEL),
+        rod((0.662, 0.425, 0.29), (0.34, 0.12, 0.56), 0.0155, STEEL),
+        rod((0.345, 0.125, 0.56), (0.4, -0.7, -0.15), 0.015, STEEL),
+        rod((0.575, -0.6, -0.4), (0.565, 0.82, -0.45), 0.02, TRIM),
+        rod((0.58, 0.8, -0.455), (0.29, 0.8, -0.45), 0.019, TRIM),
+    ]  # fmt: skip
+    return joined([*middle, joined(right).with_mirror_image()])
+
+
+def stick(colour: Rgb) -> Part:
+    """It stands on the origin."""
+    handle = [(0.012, -0.06), (0.026, -0.052), (0.019, -0.04), (0.025, 0.02), (0.03, 0.04)]
+    grip = turned([*handle, (0.02, 0.058), (0, 0.062)], 12, colour).placed((0, STICK_LENGTH, 0))
+    shaft = rod((0, 0, 0), (0, STICK_LENGTH, 0), 0.009, HULL, 8)
+    return joined([shaft, grip]).placed((0, 0, 0), Y_TO_Z)
+
+
+def arrow() -> Part:
+    head = turned([(0.036, 0.015), (0.033, 0.028), (0, 0.11)], 8, GREEN)
+    return joined([head, turned([(0.012, -0.085), (0.012, 0.02)], 8, HULL)])
+
+
+def coin() -> Part:
+    half = [(0, 0.17), (0.3, 0.09), (0.76, 0.06), (0.82, 0.13), (0.96, 0.13), (1, 0.07)]
+    profile = [(radius, -y) for radius, y in half] + half[::-1]
+    return turned([(radius * COIN_RADIUS, y * COIN_RADIUS) for radius, y in profile], 20, GOLD)
+
+
+def rock(shape: int) -> Part:
+    """Its radius is about 1."""
+    rows, corners = 6, 9
+    row, corner = np.divmod(np.arange(rows * corners), corners)
+    heights = np.cos((row + 1) * np.pi / (rows + 1))
+    ball = turns.on_sphere(heights, (corner + row / 2) * 2 * np.pi / corners)
+    body = lofted(ball.reshape(rows, corners, 3), ROCK, [(0, 0, 1), (0, 0, -1)])
+    bumps = noise(shape, np.arange(len(body.positions)))[:, None]
+    shades = 1 + bumps * (0.5, 0.5, 0.5, 0)
+    return Part(body.positions * (0.97 + 0.16 * bumps), body.triangles, body.colours * shades)
+
+
+def gate() -> Part:
+    """The portal's frame."""
+    inner = PORTAL_RADIUS
+    section = [
+        (inner, -0.3),
+        (inner + 0.8, -0.6),
+        (inner + 1.1, 0),
+        (inner + 0.8, 0.6),
+        (inner, 0.3),
+    ]
+    stud = turned([(0, -1.2), (0.8, -0.6), (0.8, 0.6), (0, 1.2)], 4, VIOLET)
+    studs = [
+        stud.placed(((inner + 0.9) * np.cos(angle), 0, (inner + 0.9) * np.sin(angle)))
+        for angle in np.arange(8) * np.pi / 4
+    ]
+    return joined([turned(section, 32, STEEL, loop=True), *studs])
