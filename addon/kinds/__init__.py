@@ -36,6 +36,9 @@ class Paint:
 class Extras:
     """The places where shared code calls on a kind. Each does nothing unless a kind says so."""
 
+    # Sea and sky lie round other things: they overlap them, and are left out when those are framed.
+    surrounds = False
+
     def paints(self, settings: Any) -> list[Paint]:
         """The material of each slot. Objects share those of the same name."""
         return []
@@ -49,6 +52,10 @@ class Extras:
     def gather(self, obj: Any) -> dict[str, Any]:
         """The settings that the scene holds, as handles do, in the form that JSON gives back."""
         return {}
+
+    def is_baked(self, obj: Any) -> bool:
+        """Whether a stored mesh shows the present settings, so that the object's own can wait."""
+        return False
 
     def formats(self) -> dict[str, Format]:
         """Further files that one object of this kind can be written as, by suffix."""
