@@ -5,9 +5,11 @@
 set -euo pipefail
 root=${XDG_CACHE_HOME:-$HOME/.cache}/shapewright/trixie
 packages=blender,python3-numpy,python3-requests,libgl1-mesa-dri,libegl1,libgl1,libglx-mesa0,libegl-mesa0
+apart=()
 if [ -n "${WITH_MONADO:-}" ]; then
   root+=-monado
   packages+=,monado-service,libopenxr1-monado,mesa-vulkan-drivers,libvulkan1
+  apart=(--unshare-net) # the port that the test moves the controllers through stays private
 fi
 project=$(cd "$(dirname "$0")/.." && pwd)
 
@@ -20,6 +22,6 @@ if [ ! -x "$root/usr/bin/blender" ]; then
   mmdebstrap --quiet --variant=minbase trixie "$root.partial" --include="$packages" >&2
   mv "$root.partial" "$root"
 fi
-exec bwrap --die-with-parent --bind "$root" / --dev /dev --proc /proc --bind /tmp /tmp \
-  --bind "$project" "$project" --bind "$PWD" "$PWD" --chdir "$PWD" \
+exec bwrap --die-with-parent "${apart[@]}" --bind "$root" / --dev /dev --proc /proc \
+  --bind /tmp /tmp --bind "$project" "$project" --bind "$PWD" "$PWD" --chdir "$PWD" \
   --setenv PATH /usr/bin:/bin blender "$@"

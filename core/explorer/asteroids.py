@@ -30,7 +30,7 @@ class Asteroids:
     def scattered(seed: int, count: int, reach: float) -> Asteroids:
         rolls = noise(seed, 0, np.arange(9)[:, None], np.arange(count)).astype(float)
         height, angle, distance, size, axis, way = rolls[:6]
-        distances = np.interp(distance, (-1, 1), (NEAREST, reach))
+        distances = np.sqrt(np.interp(distance, (-1, 1), (NEAREST**2, reach**2)))
         starts = turns.on_sphere(height, angle * np.pi) * distances[:, None]
         axes = ORBIT_AXES[(axis < 0).astype(int)] * np.where(way < 0, -1, 1)[:, None]
         centres = starts * np.abs(axes)

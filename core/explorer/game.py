@@ -12,8 +12,8 @@ from . import turns
 from .level import PORTAL_RADIUS, Level
 from .ship import RADIUS, STEP, Ship, Sticks
 
-FULL_HEALTH, DAMAGE = 100, 25
-SHIELDED = 1.2  # seconds after a hit in which no other counts
+FULL_HEALTH, DAMAGE = 100, 20
+SHIELDED = 2.0  # seconds after a hit in which no other counts
 KNOCK = 7.0  # metres a second
 COIN_RADIUS = 1.8
 PICKUP = COIN_RADIUS + RADIUS + 0.6

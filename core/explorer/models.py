@@ -10,12 +10,14 @@ from .parts import Part, Rgb, block, joined, lofted, rod, turned
 from .steering import STICK_BASES, STICK_LENGTH
 
 HULL, TRIM, DARK, STEEL = (0.75, 0.78, 0.8), (0.9, 0.2, 0.03), (0.03, 0.04, 0.055), (0.2, 0.24, 0.3)
-GOLD, ROCK, VIOLET, GREEN = (1.0, 0.62, 0.03), (0.16, 0.14, 0.15), (0.4, 0.12, 0.9), (0.1, 1.0, 0.3)
+GOLD, ROCK, VIOLET, GREEN = (1.0, 0.62, 0.03), (0.15, 0.13, 0.14), (0.4, 0.12, 0.9), (0.1, 1.0, 0.3)
 STICK_COLOURS = ((0.03, 0.55, 1.0), (1.0, 0.3, 0.03))
 ROCK_SHAPES = 6
 # The middle of the dashboard's screen, which stands upright, and its width and height.
 SCREEN, SCREEN_SIZE = (0.0, 0.74, -0.455), (0.56, 0.19)
-ARROW_PLACE = (0.0, 0.86, -0.235)
+# Overhead, since an arrow at eye level that points ahead would be seen end on.
+ARROW_PLACE = (0.0, 0.85, 0.5)
+WHITE = (1.0, 1.0, 1.0)
 Y_TO_Z = turns.axes(turns.about(np.pi / 2, 0, 0))
 
 
@@ -60,8 +62,9 @@ def stick(colour: Rgb) -> Part:
 
 
 def arrow() -> Part:
-    head = turned([(0.036, 0.015), (0.033, 0.028), (0, 0.11)], 8, GREEN)
-    return joined([head, turned([(0.012, -0.085), (0.012, 0.02)], 8, HULL)])
+    head = [(0.01, -0.1, 0.1, -0.016, 0.016), (0.18, -0.003, 0.003, -0.003, 0.003)]
+    shaft = [(-0.15, -0.03, 0.03, -0.008, 0.008), (0.02, -0.036, 0.036, -0.008, 0.008)]
+    return joined([block(head, GREEN), block(shaft, WHITE)])
 
 
 def coin() -> Part:

@@ -36,7 +36,7 @@ def keep_time(folder: str, explorer: Explorer, seconds: float) -> None:
 
 def clock_text(seconds: float | None) -> str:
     if seconds is None:
-        return "–:––"
+        return "–"
     minutes, tenths = divmod(round(seconds * 10), 600)
     return f"{minutes}:{tenths / 10:04.1f}"
 

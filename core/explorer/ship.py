@@ -85,11 +85,12 @@ class Ship:
         if length < 1e-9:  # squeezed evenly from both sides
             away, length = -self.velocity, math.hypot(*self.velocity) or 1
         normal = away / length
-        freed = ahead + normal * min(depth, CORE / 2)
+        freed = ahead + normal * min(depth, CORE)
         self._room = float(self.field(freed))
+        impact = self.rebound(normal, LEAST_REBOUND)
         if self._room >= CORE:
             self.position = freed
-        else:
+        else:  # the end of a crack: it stays where it was, and loses the speed that led there
             self._room = 0
-            self.velocity *= -BOUNCE
-        return self.rebound(normal, LEAST_REBOUND)
+            self.velocity *= BOUNCE
+        return impact

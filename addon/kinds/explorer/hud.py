@@ -94,9 +94,9 @@ def _dashboard(pane: Pane, game: Game, is_muted: bool) -> None:
 
 
 def _banner(pane: Pane, title: str, line: str, colour: Any) -> None:
-    pane.box(-44, 22, 44, 48, (*GLASS, 0.8))
-    pane.text(title, 0, 35.5, 8.5, colour, CENTRE)
-    pane.text(line, 0, 26.5, 4.6, WHITE, CENTRE)
+    pane.box(-44, 4, 44, 30, (*GLASS, 0.96))
+    pane.text(title, 0, 17.5, 8.5, colour, CENTRE)
+    pane.text(line, 0, 8.5, 4.6, WHITE, CENTRE)
 
 
 def _tutorial(pane: Pane, game: Game, keys: Mapping[str, str], in_vr: bool) -> None:
@@ -120,7 +120,7 @@ def _tutorial(pane: Pane, game: Game, keys: Mapping[str, str], in_vr: bool) -> N
             ("Controls", named("help"), WHITE),
         ]
         prompt, extra = f"Press {keys['begin']} to {verb}", ("restart", "mute", "pause", "discard")
-    pane.plate(122, 88, 0.88)
+    pane.plate(122, 88, 0.975)
     pane.text("EXPLORER", 0, 31, 9, WHITE, CENTRE)
     pane.text("Follow the arrow to every coin, then into the portal.", 0, 22.5, 4, GREY, CENTRE)
     pane.text("Asteroids cost health. Walls do not.", 0, 17, 4, GREY, CENTRE)

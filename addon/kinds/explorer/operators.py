@@ -6,7 +6,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import bpy
 from bpy import props
+from bpy.app.handlers import persistent
 
 from ....core.errors import ShapewrightError
 from ....core.explorer import Explorer
@@ -17,12 +19,14 @@ from ...ui.bindings import Binding
 
 if TYPE_CHECKING:
     from ....core.explorer.game import Game
+    from .playing import Playing
 
 
 @dataclass
 class Memory:
-    """All that lasts from one run of the tool to the next. None of it is in the file."""
+    """What is known of the game outside its tool. None of it is in the file."""
 
+    playing: Playing | None = None
     paused: tuple[Explorer, Game, bool] | None = None  # and whether it was in VR
     is_muted: bool = False
 
@@ -79,7 +83,8 @@ class SHAPEWRIGHT_OT_play_explorer(modal.Tool):
             raise ShapewrightError("No game is paused.")
         keys = {each.action: bindings.key_name(each) for each in bindings.chosen(type(self))}
         playing = Playing(context, undo, explorer, game, in_vr, keys, self.report)
-        memory.paused = None
+        memory.playing, memory.paused = playing, None
+        undo.callback(setattr, memory, "playing", None)
         return playing
 
 
@@ -98,6 +103,17 @@ def draw_buttons(layout: Any, text: str) -> None:
         layout.operator(play, text="Resume Game", icon="FRAME_NEXT").resume = True
 
 
+@persistent
+def _before_save(*_: Any) -> None:
+    """A save from another window, or on quitting Blender, must not catch the game's scene."""
+    if memory.playing:
+        memory.playing.pause()
+        modal.stop()
+
+
 def attach(undo: ExitStack) -> None:
+    saving: Any = bpy.app.handlers.save_pre
+    saving.append(_before_save)
+    undo.callback(saving.remove, _before_save)
     register_classes(undo, SHAPEWRIGHT_OT_play_explorer)
     undo.callback(setattr, memory, "paused", None)

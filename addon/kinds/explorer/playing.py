@@ -68,12 +68,16 @@ class Playing(modal.Session):
             memory.is_muted = not memory.is_muted
             self._start_ambience()
         elif action == "pause":
-            game.show_tutorial()
-            memory.paused = self.explorer, game, self.headset is not None
+            self.pause()
             self.report({"INFO"}, "Paused. Resume Game is in the Shapewright tab")
-            self.outcome = "keep"
         else:
             super().press(action)
+
+    def pause(self) -> None:
+        """End the tool as quitting does, but keep the game."""
+        self.game.show_tutorial()
+        memory.paused = self.explorer, self.game, self.headset is not None
+        self.outcome = "keep"
 
     def tick(self, context: Any, seconds: float) -> None:
         wanted = self.desk.sticks(self.controls, seconds)

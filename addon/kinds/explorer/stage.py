@@ -19,6 +19,7 @@ from ...scene import writer
 from ...scene.record import Record
 
 COIN_SPIN = 2.6  # radians a second
+GAIN = (1.9, 1.9, 1.9, 1)  # Solid shading is dim beside the sponge
 
 
 class Stage:
@@ -78,7 +79,7 @@ class Stage:
     def _mesh(self, part: Part) -> Any:
         data = bpy.data.meshes.new("Explorer Part")
         self._made.append(data)
-        writer.write_whole(data, part.mesh(), Record())
+        writer.write_whole(data, part._replace(colours=part.colours * GAIN).mesh(), Record())
         return data
 
     def _object(self, name: str, data: Any, parent: Any = None, place: Any = (0, 0, 0)) -> Any:

@@ -37,7 +37,7 @@ def borrow(undo: ExitStack, owner: Any, **values: Any) -> None:
 def take_over(context: Any, undo: ExitStack, stage: Stage, view: Any) -> None:
     window, space = context.window, context.area.spaces.active
     # Changing the scene changes these too, so they are put back last.
-    borrow(undo, view, view_perspective="PERSP")
+    borrow(undo, view, view_perspective="PERSP", use_clip_planes=False)
     borrow(undo, space, camera=space.camera, lock_object=None, lock_cursor=False)
     undo.callback(setattr, window, "view_layer", window.view_layer)
     borrow(undo, window, scene=stage.scene)

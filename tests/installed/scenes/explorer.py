@@ -1,0 +1,165 @@
+"""Play a short level to its end with simulated keys, and see that Blender is left as it was."""
+
+import gc
+import os
+import runpy
+import time
+import weakref
+from importlib import import_module
+from pathlib import Path
+
+import bpy
+
+KEYS = {"forward": "W", "left": "A", "right": "D", "up": "UP_ARROW", "down": "DOWN_ARROW"}
+PILOTS = runpy.run_path(str(Path(__file__).parents[2] / "explorer_pilots.py"))
+
+
+def state_of(window):
+    space = window.area.spaces.active
+    view = space.region_3d
+    plain = ("BOOLEAN", "INT", "FLOAT", "ENUM")
+    return {
+        "data": sorted(repr(block) for block in bpy.data.user_map()),
+        "scene": (window.window.scene.name, window.window.view_layer.name, space.camera),
+        "view": (view.view_location[:], view.view_rotation[:], view.view_distance),
+        "projection": (view.view_perspective, bool(space.local_view)),
+        "handlers": [len(each) for each in bpy.app.handlers if isinstance(each, list)],
+        "tools": window.running_tools(),
+    } | {
+        repr(owner) + each.identifier: getattr(owner, each.identifier)
+        for owner in (space, space.shading, space.overlay)
+        for each in owner.bl_rna.properties
+        if each.type in plain
+        and not getattr(each, "is_array", False)
+        and each.identifier != "show_region_hud"
+    }
+
+
+def assert_left_alone(window, before):
+    after = state_of(window)
+    assert after == before, {name: after[name] for name in after if after[name] != before[name]}
+
+
+def play(window, sw):
+    memory = import_module(f"{sw.__name__}.addon.kinds.explorer.operators").memory
+    rules = import_module(f"{sw.__name__}.core.explorer.game")
+    start = bpy.ops.shapewright.play_explorer
+
+    def still(name):
+        """With time stopped, the sponge is drawn in full even by a software renderer."""
+        longest, rules.LONGEST_TICK = rules.LONGEST_TICK, 0
+        yield from window.wait(0.4)
+        yield from window.screenshot(name)
+        rules.LONGEST_TICK = longest
+
+    sw.add(sw.Explorer(seed=19, coins=1))
+    yield
+    before = state_of(window)
+    try:
+        yield from window.invoke(start, vr=True)
+        raise AssertionError("VR started without a runtime")
+    except RuntimeError as error:
+        assert "OpenXR runtime" in str(error)
+    assert_left_alone(window, before)
+
+    yield from window.invoke(start)
+    game, stage, heard = memory.playing.game, memory.playing.stage, []
+    speaker, samples = memory.playing.speaker, memory.playing.samples
+    real_play = speaker.play
+    speaker.play = lambda sound, *rest, **more: (
+        heard.append(sound) or real_play(sound, *rest, **more)
+    )
+    assert window.window.scene.name == "Explorer"
+    assert "Cube" not in window.window.scene.objects
+    yield from still("tutorial")
+    assert game.seconds == 0
+
+    # However slowly the window draws, the pilot gets to look eight times in a second of the game.
+    rules.LONGEST_TICK = 1 / 8
+    yield from window.press("SPACE")
+    yield from window.move(window.x + 150, window.y + 100)
+    yield from window.until(lambda: game.sticks.yaw > 0.02 and game.sticks.pitch > 0.02, 10)
+    assert stage.sticks[0].rotation_euler.x > 0 < stage.sticks[1].rotation_euler.y
+
+    held = set()
+
+    def hold(wanted):
+        for action in held ^ wanted:
+            window.event(KEYS[action], "PRESS" if action in wanted else "RELEASE")
+        held.clear()
+        held.update(wanted)
+
+    def fly_until(condition):
+        while not condition():
+            assert game.clock < 60
+            hold(PILOTS["collector"](game))
+            yield
+
+    def is_within(metres):
+        return sum((game.goal() - game.ship.position) ** 2) < metres**2
+
+    frames, began = memory.playing.sponge.paces[False].frames, time.perf_counter()
+    yield from fly_until(lambda: is_within(15))
+    frames = memory.playing.sponge.paces[False].frames - frames
+    size = f"{window.region().width}×{window.region().height}"
+    print(f"Flying at {size}: {frames / (time.perf_counter() - began):.1f} frames a second")
+    yield from still("flight")
+    yield from fly_until(
+        lambda: game.is_open and game.clock > game.opened_at + 2.5 and is_within(30)
+    )
+    assert stage.coins[0].hide_viewport
+    yield from still("portal")
+    yield from fly_until(lambda: game.phase.name == "ENDING")
+    hold(set())
+    rules.LONGEST_TICK, best = 0.5, game.seconds
+    yield from window.until(lambda: game.phase_seconds > 1)
+    yield from still("ending")
+    yield from window.until(lambda: game.phase.name == "FLYING")
+    assert (game.score, game.best) == (0, best)
+    assert not stage.coins[0].hide_viewport
+
+    game.ship.position = game.level.asteroids.positions(game.seconds)[0]
+    rules.LONGEST_TICK = 1 / 30
+    yield from window.until(lambda: game.health < 100)
+    yield from still("hit")
+    for event in ("COIN", "OPENED", "WON", "HIT"):
+        assert any(sound is samples[rules.Event[event]] for sound in heard)
+    yield from window.press("R")
+    yield from window.press("M")
+    assert memory.is_muted
+    assert not speaker._voices
+    yield from window.press("M")
+    assert speaker._voices
+
+    # A draw handler would keep the session alive.
+    session = weakref.ref(memory.playing)
+    yield from window.press("P")
+    seconds = game.seconds
+    gc.collect()
+    assert session() is None
+    assert not speaker._voices
+    assert_left_alone(window, before)
+    assert game.seconds == seconds > 0
+    yield from window.invoke(start, resume=True)
+    assert memory.playing.game is game
+    yield from window.press("ESC")
+    assert memory.paused is None
+    assert_left_alone(window, before)
+
+    # From a camera view, in local view and wireframe. Saving pauses, and leaves the game out.
+    with window.in_view():
+        bpy.ops.view3d.localview(frame_selected=False)
+        bpy.ops.view3d.view_camera()
+    window.area.spaces.active.shading.type = "WIREFRAME"
+    yield
+    before = state_of(window)
+    yield from window.invoke(start)
+    assert memory.playing.game.best == best
+    assert memory.playing.stage.sticks[0].visible_get(viewport=window.area.spaces.active)
+    assert not Path(memory.playing.folder).is_relative_to(Path(sw.__file__).parent)
+    bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("saved.blend"), copy=True)
+    yield from window.move(400, 400)
+    assert memory.paused
+    assert_left_alone(window, before)
+    with bpy.data.libraries.load(os.path.abspath("saved.blend")) as (saved, _):
+        assert saved.scenes == ["Scene"]
