@@ -74,7 +74,7 @@ def turned(
 
 
 def rod(start: ArrayLike, end: ArrayLike, radius: float, colour: Rgb, corners: int = 6) -> Part:
-    step = np.subtract(end, start)
+    step = np.asarray(end, float) - np.asarray(start, float)
     along_y = turned([(radius, 0), (radius, math.hypot(*step))], corners, colour)
     return along_y.placed(start, turns.axes(turns.facing(step)))
 

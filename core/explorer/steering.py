@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..controls import Controls
 from .ship import Sticks
 
-STICK_BASES = ((-0.29, 0.4, -0.53), (0.29, 0.4, -0.53))  # left, right
+STICK_BASES = ((-0.33, 0.37, -0.53), (0.33, 0.37, -0.53))  # left, right
 STICK_LENGTH = 0.2  # to the middle of the handle
 FULL_TILT = math.radians(28)
 GRAB_REACH = 0.14

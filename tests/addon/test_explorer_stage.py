@@ -1,11 +1,15 @@
 from contextlib import ExitStack
 
 import bpy
+import gpu
 import numpy as np
 import pytest
+from mathutils import Matrix
 
 import shapewright as sw
+from shapewright.addon.kinds.explorer import effects, hud, vr, window
 from shapewright.addon.kinds.explorer.stage import Stage
+from shapewright.core.explorer import turns
 from shapewright.core.explorer.game import Game
 from shapewright.core.explorer.ship import Sticks
 
@@ -50,3 +54,57 @@ def test_the_seat_and_the_volume_rebuild_nothing():
 def test_playing_needs_a_viewport():
     with pytest.raises(RuntimeError, match="3D viewport"):
         bpy.ops.shapewright.play_explorer("INVOKE_DEFAULT")
+
+
+def test_the_seat_is_set_for_vr_and_put_back():
+    settings = bpy.context.window_manager.xr_session_settings
+    settings.base_pose_location = 1, 2, 3
+    with ExitStack() as undo:
+        vr.seat(undo, settings, 1.25)
+        assert settings.base_pose_location[:] == (0, 0, 0.25)
+        assert settings.clip_start == pytest.approx(window.CLIP["clip_start"])
+    assert settings.base_pose_location[:] == (1, 2, 3)
+
+
+def picture(draw):
+    """What the pilot sees, 90 degrees wide and high."""
+    projection = Matrix(((1, 0, 0, 0), (0, 0, 1, 0), (0, 1, 0, -0.1), (0, 1, 0, 0)))
+    offscreen = gpu.types.GPUOffScreen(96, 96)
+    with offscreen.bind(), gpu.matrix.push_pop(), gpu.matrix.push_pop_projection():
+        buffer = gpu.state.active_framebuffer_get()
+        buffer.clear(color=(0, 0, 0, 1), depth=1)
+        upright = Matrix.Rotation(np.pi / 2, 4, "X")
+        gpu.matrix.load_matrix(upright.inverted())
+        gpu.matrix.load_projection_matrix(projection @ upright)
+        draw()
+        pixels = buffer.read_color(0, 0, 96, 96, 4, 0, "FLOAT")
+    return np.array(pixels.to_list())[..., :3]
+
+
+@pytest.mark.skipif(not hasattr(gpu, "init"), reason="the window test draws on Blender 4")
+def test_the_portal_swirls_once_open_and_a_hit_flashes():
+    gpu.init()
+    game = Game(sw.Explorer(coins=1).level())
+    level = game.level
+    position = level.exit - turns.axes(level.exit_turn)[:, 1] * 12
+    to_ship = np.linalg.inv(turns.placement(position, level.exit_turn))
+
+    def draw():
+        effects.draw_portal(game, to_ship)
+        effects.draw_flash(game)
+
+    assert not picture(draw).any()
+    game.is_left[:] = False
+    first = picture(draw)
+    assert first.any(axis=2).mean() == pytest.approx(np.pi * (6.2 / 24) ** 2, rel=0.05)
+    game.advance(0.5, Sticks())
+    assert np.abs(picture(draw) - first).max() > 0.3
+    game.hit_at = game.clock
+    red, green, _ = picture(draw)[0, 0]
+    assert red > 0.3 > 10 * green
+
+    healthy = picture(lambda: hud.draw_dashboard(game, False))
+    game.health = 20
+    assert picture(lambda: hud.draw_dashboard(game, False))[..., 1].sum() < healthy[..., 1].sum()
+    game.phase = game.phase.FLYING
+    assert picture(lambda: effects.Sponge(level.world).draw(to_ship, False)).any(axis=2).all()

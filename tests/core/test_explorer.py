@@ -1,6 +1,7 @@
 import math
 from itertools import pairwise
 
+import explorer_pilots
 import numpy as np
 import pytest
 import scipy.sparse.csgraph
@@ -9,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation, Slerp
 
-import explorer_pilots
 import shapewright as sw
 from shapewright.core.controls import Controls
 from shapewright.core.explorer import game as rules

@@ -1,15 +1,14 @@
-import pytest
+import os
 
-from support import ROOT
+import pytest
 
 
 def test_playing_on_screen(in_window):
     in_window("explorer")
 
 
-def test_playing_in_vr(in_window, blender):
-    if blender.program != str(ROOT / "scripts" / "debian-blender.sh") or not (
-        blender.environment.get("WITH_MONADO")
-    ):
-        pytest.skip("needs scripts/debian-blender.sh as BLENDER, and WITH_MONADO=1")
+@pytest.mark.skipif(
+    not os.environ.get("WITH_MONADO"), reason="needs scripts/debian-blender.sh with WITH_MONADO=1"
+)
+def test_playing_in_vr(in_window):
     in_window("explorer_vr")

@@ -84,21 +84,22 @@ class Sponge:
 
 def draw_portal(game: Game, to_ship: Floats) -> None:
     level = game.level
-    if game.is_open:
+    # In the ending the ship is in the portal, whose disc would cut through the cockpit.
+    if game.is_open and game.phase is not Phase.ENDING:
         grown = min((game.clock - game.opened_at) / OPENING_SECONDS, 1)
         placement = to_ship @ turns.placement(level.exit, level.exit_turn)
         _swirl(placement, (PORTAL_RADIUS + 0.2) * (1 - (1 - grown) ** 3), game.clock, 7, 1)
     if game.phase is Phase.ENDING:
         age = game.phase_seconds
         ahead = turns.placement(np.array([0, WARP_DISTANCE, 0]), turns.about(0, 0, 0))
-        _swirl(ahead, WARP_RADIUS, game.clock + age * age / 3, 26, min(age * 3, 1))
+        _swirl(ahead, WARP_RADIUS, game.clock + age * age / 3, 40, min(0.8 + age, 1))
 
 
 def draw_flash(game: Game) -> None:
     """Red for a hit and gold for a coin. A level ends by fading to black or to white."""
     age = game.phase_seconds
-    tints = [
-        (1, 0.02, 0.01, 0.55 * math.exp(4 * (game.hit_at - game.clock))),
+    tints: list[tuple[float, ...]] = [
+        (1, 0.02, 0.01, 0.33 * math.exp(4 * (game.hit_at - game.clock))),
         (1, 0.7, 0.1, 0.2 * math.exp(7 * (game.coin_at - game.clock))),
     ]
     if game.phase is Phase.WRECKED:

@@ -8,7 +8,8 @@ from typing import Any
 
 import blf
 import gpu
-from mathutils import Matrix, Vector
+import numpy as np
+from mathutils import Matrix
 
 from ....core.explorer.game import FULL_HEALTH, Game, Phase
 from ....core.explorer.models import SCREEN, SCREEN_SIZE
@@ -28,9 +29,11 @@ class Pane:
     """Places and sizes on it are in centimetres from its middle."""
 
     pixels: float  # to a centimetre, so that letters are made at the size that they are seen
+    on_top: bool  # or else a stick may lean in front of it
 
     def box(self, left: float, bottom: float, right: float, top: float, colour: Any) -> None:
-        overlay.rectangle(*(self.pixels * side for side in (left, bottom, right, top)), colour)
+        corners = np.array([(x, y, 0) for y in (bottom, top) for x in (left, right)]) * self.pixels
+        overlay.triangles(corners[[0, 1, 2, 2, 1, 3]], colour, self.on_top)
 
     def plate(self, width: float, height: float, opacity: float) -> None:
         self.box(-width / 2, -height / 2, width / 2, height / 2, (*GLASS, opacity))
@@ -41,11 +44,13 @@ class Pane:
         blf.size(0, max(round(size * self.pixels), 1))
         blf.color(0, *colour)
         blf.position(0, x * self.pixels - align * blf.dimensions(0, words)[0], y * self.pixels, 0)
+        gpu.state.depth_test_set("NONE" if self.on_top else "LESS_EQUAL")
         blf.draw(0, words)
+        gpu.state.depth_test_set("NONE")
 
 
 @contextmanager
-def _pane(middle: Sequence[float]) -> Iterator[Pane]:
+def _pane(middle: Sequence[float], on_top: bool) -> Iterator[Pane]:
     matrix: Any = gpu.matrix
     eye = matrix.get_model_view_matrix().inverted().translation
     distance = round(max(abs(middle[1] - eye.y), 0.4), 1)
@@ -53,15 +58,18 @@ def _pane(middle: Sequence[float]) -> Iterator[Pane]:
     pixels = focal_length / distance / 100
     with matrix.push_pop():
         upright = Matrix.Rotation(math.pi / 2, 4, "X")
-        matrix.multiply_matrix(Matrix.Translation(Vector(middle)) @ upright)
+        matrix.multiply_matrix(Matrix.Translation(middle) @ upright)
         matrix.scale_uniform(0.01 / pixels)
-        yield Pane(pixels)
+        yield Pane(pixels, on_top)
 
 
-def draw(game: Game, keys: Mapping[str, str], in_vr: bool, is_muted: bool) -> None:
-    with _pane(SCREEN) as pane:
+def draw_dashboard(game: Game, is_muted: bool) -> None:
+    with _pane(SCREEN, on_top=False) as pane:
         _dashboard(pane, game, is_muted)
-    with _pane(CARD) as pane:
+
+
+def draw_card(game: Game, keys: Mapping[str, str], in_vr: bool) -> None:
+    with _pane(CARD, on_top=True) as pane:
         if game.phase is Phase.TUTORIAL:
             _tutorial(pane, game, keys, in_vr)
         elif game.phase is Phase.WRECKED:

@@ -9,14 +9,14 @@ from typing import Any
 import bpy
 
 from ....core.errors import ShapewrightError
-from ....core.explorer import Explorer, records, sounds
+from ....core.explorer import Explorer, records
 from ....core.explorer.game import Event, Game, Phase
 from ....core.explorer.ship import Sticks
 from ....core.explorer.steering import Desk
-from ... import sound
 from ...ui import bindings, modal
 from . import effects, hud, vr, window
 from .operators import memory
+from .soundtrack import Soundtrack
 from .stage import Stage
 
 
@@ -47,16 +47,11 @@ class Playing(modal.Session):
             self.ticks_a_second = vr.TICKS_A_SECOND
         self.stage = Stage(self.game, undo)
         window.take_over(context, undo, self.stage, self.view)
-
-        self.speaker = sound.Speaker(undo)
-        self.samples = {event: sounds.effect(event, sound.RATE) for event in Event}
-        self._start_ambience()
+        self.soundtrack = Soundtrack(undo, explorer.volume, memory.is_muted)
 
     def press(self, action: str) -> None:
         game = self.game
-        if action == "begin":
-            game.begin()
-        elif action == "help" and game.phase is Phase.TUTORIAL:
+        if action == "begin" or (action == "help" and game.phase is Phase.TUTORIAL):
             game.begin()
         elif action == "help":
             game.show_tutorial()
@@ -66,7 +61,7 @@ class Playing(modal.Session):
             self.headset.recentre(bpy.context)
         elif action == "mute":
             memory.is_muted = not memory.is_muted
-            self._start_ambience()
+            self.soundtrack.mute(memory.is_muted)
         elif action == "pause":
             self.pause()
             self.report({"INFO"}, "Paused. Resume Game is in the Shapewright tab")
@@ -84,8 +79,7 @@ class Playing(modal.Session):
         if self.headset:
             wanted = self._with_hands(context, self.headset, wanted)
         for event in self.game.advance(seconds, wanted):
-            if not memory.is_muted:
-                self.speaker.play(self.samples[event], self.explorer.volume)
+            self.soundtrack.play(event)
             if event is Event.WON:
                 self._keep_time()
         self.stage.follow()
@@ -100,8 +94,9 @@ class Playing(modal.Session):
     def _draw(self, is_eye: bool) -> None:
         self.sponge.draw(self.stage.to_ship, is_eye)
         effects.draw_portal(self.game, self.stage.to_ship)
+        hud.draw_dashboard(self.game, memory.is_muted)
         effects.draw_flash(self.game)
-        hud.draw(self.game, self.keys, self.headset is not None, memory.is_muted)
+        hud.draw_card(self.game, self.keys, self.headset is not None)
 
     def _with_hands(self, context: Any, headset: vr.Headset, desk: Sticks) -> Sticks:
         if headset.has_ended(context):
@@ -112,11 +107,6 @@ class Playing(modal.Session):
         if any(headset.hands.is_holding) and not was_holding:
             self.game.begin()
         return Sticks(*(hand + key for hand, key in zip(sticks, desk, strict=True)))
-
-    def _start_ambience(self) -> None:
-        self.speaker.stop()
-        if not memory.is_muted:
-            self.speaker.play(sounds.ambience(sound.RATE), self.explorer.volume, loop=True)
 
     def _keep_time(self) -> None:
         try:

@@ -19,7 +19,8 @@ from ...scene import writer
 from ...scene.record import Record
 
 COIN_SPIN = 2.6  # radians a second
-GAIN = (1.9, 1.9, 1.9, 1)  # Solid shading is dim beside the sponge
+# Solid shading is dim beside the sponge, and dimmer still from below.
+GAIN, ARROW_GAIN = 1.9, 4.0
 
 
 class Stage:
@@ -37,7 +38,8 @@ class Stage:
                 ("Left", "Right"), models.STICK_COLOURS, STICK_BASES, strict=True
             )
         ]
-        self.arrow = self._object("Arrow", self._mesh(models.arrow()), ship, models.ARROW_PLACE)
+        arrow = self._mesh(models.arrow(), ARROW_GAIN)
+        self.arrow = self._object("Arrow", arrow, ship, models.ARROW_PLACE)
         self.arrow.rotation_mode = "QUATERNION"
 
         self.world = self._object("World", None)
@@ -66,7 +68,9 @@ class Stage:
             stick.rotation_euler = angles
         self.arrow.rotation_quaternion = turns.combined((-turn[0], *turn[1:]), game.arrow)
         _show(self.arrow, game.phase is Phase.FLYING)
-        for index, (coin, is_left) in enumerate(zip(self.coins, game.is_left, strict=True)):
+        for index, (coin, is_left) in enumerate(
+            zip(self.coins, game.is_left.tolist(), strict=True)
+        ):
             _show(coin, is_left)
             coin.rotation_euler = 0, 0, COIN_SPIN * game.clock + index
         asteroids = game.level.asteroids
@@ -76,10 +80,11 @@ class Stage:
         ):
             rock.location, rock.rotation_euler = place, angles
 
-    def _mesh(self, part: Part) -> Any:
+    def _mesh(self, part: Part, gain: float = GAIN) -> Any:
         data = bpy.data.meshes.new("Explorer Part")
         self._made.append(data)
-        writer.write_whole(data, part._replace(colours=part.colours * GAIN).mesh(), Record())
+        brighter = part._replace(colours=part.colours * (gain, gain, gain, 1))
+        writer.write_whole(data, brighter.mesh(), Record())
         return data
 
     def _object(self, name: str, data: Any, parent: Any = None, place: Any = (0, 0, 0)) -> Any:

@@ -41,7 +41,7 @@ class Headset:
             raise ShapewrightError("A VR session is running already. Stop it first.")
         self.hands, self._has_run = Hands(), False
         self._manager = context.window_manager
-        _seat(undo, self._manager.xr_session_settings, explorer.seat_height)
+        seat(undo, self._manager.xr_session_settings, explorer.seat_height)
 
         starting: Any = bpy.app.handlers.xr_session_start_pre
         starting.append(_create_actions)
@@ -85,7 +85,8 @@ class Headset:
 
     def _end(self, window: Any, area: Any) -> None:
         if self._manager.xr_session_state is not None:
-            with bpy.context.temp_override(window=window, area=area):
+            context: Any = bpy.context
+            with context.temp_override(window=window, area=area):
                 bpy.ops.wm.xr_session_toggle()
 
 
@@ -94,7 +95,7 @@ def _is_running(context: Any) -> bool:
     return state.is_running(context)
 
 
-def _seat(undo: ExitStack, settings: Any, seat_height: float) -> None:
+def seat(undo: ExitStack, settings: Any, seat_height: float) -> None:
     """Wherever the head is when the session starts becomes the pilot's eye."""
     borrow(
         undo,

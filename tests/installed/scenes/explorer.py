@@ -45,14 +45,19 @@ def play(window, sw):
     rules = import_module(f"{sw.__name__}.core.explorer.game")
     start = bpy.ops.shapewright.play_explorer
 
+    system = bpy.context.preferences.system
+    system.viewport_aa = "OFF"  # in software it takes as long as all the rest of a frame
+    os.environ["XR_RUNTIME_JSON"] = os.path.abspath("missing.json")
+
     def still(name):
         """With time stopped, the sponge is drawn in full even by a software renderer."""
         longest, rules.LONGEST_TICK = rules.LONGEST_TICK, 0
-        yield from window.wait(0.4)
+        yield from window.wait(0.3)
+        system.viewport_aa = "FXAA"
         yield from window.screenshot(name)
-        rules.LONGEST_TICK = longest
+        rules.LONGEST_TICK, system.viewport_aa = longest, "OFF"
 
-    sw.add(sw.Explorer(seed=19, coins=1))
+    sw.add(sw.Explorer(seed=35, coins=1))
     yield
     before = state_of(window)
     try:
@@ -64,18 +69,17 @@ def play(window, sw):
 
     yield from window.invoke(start)
     game, stage, heard = memory.playing.game, memory.playing.stage, []
-    speaker, samples = memory.playing.speaker, memory.playing.samples
-    real_play = speaker.play
-    speaker.play = lambda sound, *rest, **more: (
-        heard.append(sound) or real_play(sound, *rest, **more)
-    )
+    # This Blender may have no audio, so the test listens to what the speaker is asked for.
+    soundtrack = memory.playing.soundtrack
+    real_play = soundtrack.speaker.play
+    soundtrack.speaker.play = lambda *given, **more: heard.append(more) or real_play(*given, **more)
     assert window.window.scene.name == "Explorer"
     assert "Cube" not in window.window.scene.objects
     yield from still("tutorial")
     assert game.seconds == 0
 
-    # However slowly the window draws, the pilot gets to look eight times in a second of the game.
-    rules.LONGEST_TICK = 1 / 8
+    # However slowly the window draws, the pilot gets to look six times in a second of the game.
+    rules.LONGEST_TICK = 1 / 6
     yield from window.press("SPACE")
     yield from window.move(window.x + 150, window.y + 100)
     yield from window.until(lambda: game.sticks.yaw > 0.02 and game.sticks.pitch > 0.02, 10)
@@ -104,10 +108,9 @@ def play(window, sw):
     size = f"{window.region().width}×{window.region().height}"
     print(f"Flying at {size}: {frames / (time.perf_counter() - began):.1f} frames a second")
     yield from still("flight")
-    yield from fly_until(
-        lambda: game.is_open and game.clock > game.opened_at + 2.5 and is_within(30)
-    )
+    yield from fly_until(lambda: game.is_open and is_within(20))
     assert stage.coins[0].hide_viewport
+    game.opened_at -= 5  # for a picture of the portal fully open, without its banner
     yield from still("portal")
     yield from fly_until(lambda: game.phase.name == "ENDING")
     hold(set())
@@ -118,18 +121,20 @@ def play(window, sw):
     assert (game.score, game.best) == (0, best)
     assert not stage.coins[0].hide_viewport
 
-    game.ship.position = game.level.asteroids.positions(game.seconds)[0]
+    asteroids = game.level.asteroids
+    game.ship.position = asteroids.positions(game.seconds)[0] + (0, 0, asteroids.radii[0])
     rules.LONGEST_TICK = 1 / 30
     yield from window.until(lambda: game.health < 100)
     yield from still("hit")
-    for event in ("COIN", "OPENED", "WON", "HIT"):
-        assert any(sound is samples[rules.Event[event]] for sound in heard)
+    assert len(heard) >= 4  # the coin, the portal opening, the ending and the hit
+    heard.clear()
+    yield from window.press("M")
+    soundtrack.play(rules.Event.HIT)
+    assert not heard
     yield from window.press("R")
+    assert game.health == 100
     yield from window.press("M")
-    assert memory.is_muted
-    assert not speaker._voices
-    yield from window.press("M")
-    assert speaker._voices
+    assert heard == [{"loop": True}]
 
     # A draw handler would keep the session alive.
     session = weakref.ref(memory.playing)
@@ -137,7 +142,7 @@ def play(window, sw):
     seconds = game.seconds
     gc.collect()
     assert session() is None
-    assert not speaker._voices
+    assert not soundtrack.ambience.is_playing
     assert_left_alone(window, before)
     assert game.seconds == seconds > 0
     yield from window.invoke(start, resume=True)

@@ -1,4 +1,4 @@
-"""Real OpenXR sessions: on Monado's simulated headset, then with controllers that the test moves."""
+"""OpenXR sessions: on Monado's simulated headset, then with controllers that the test moves."""
 
 import math
 import os
@@ -37,7 +37,9 @@ def monado(**options):
 def play(window, sw):
     memory = import_module(f"{sw.__name__}.addon.kinds.explorer.operators").memory
     steering = import_module(f"{sw.__name__}.core.explorer.steering")
+    assert [name for _, name in socket.if_nameindex()] == ["lo"], "needs a private network"
     manager = bpy.context.window_manager
+    bpy.context.preferences.system.viewport_aa = "OFF"  # slow in software
     settings = manager.xr_session_settings
     before = settings.base_pose_type, settings.show_floor, settings.clip_start
 
@@ -60,6 +62,7 @@ def play(window, sw):
         yield from assert_ended()
 
     raised = 0.1
+    window.window.cursor_warp(1390, 10)  # out of the pictures
     sw.add(sw.Explorer(seat_height=1 + raised))
     with monado(P_OVERRIDE_ACTIVE_CONFIG="remote") as service:
         yield from start()
@@ -95,10 +98,20 @@ def play(window, sw):
         put(1, stick=1, trigger=1, right=0.025, forward=0.06)
         yield from window.until(lambda: min(game.sticks) > 0.15, 30)
         assert game.sticks.thrust > 2 * game.sticks.yaw
+        # One frame in full, which a software renderer would otherwise never have time for.
+        pace = memory.playing.sponge.paces[True]
+        pace.coarseness = lambda *_: 1
         yield from window.screenshot("flight")
+        del pace.coarseness
         put(1, stick=1, trigger=0, forward=0.06)
         yield from window.until(lambda: game.sticks.thrust < 0.01, 30)
         assert game.sticks.pitch > 0.15
+
+        struct.pack_into("f", packet, HEAD, head[0] + 0.2)
+        remote.sendall(packet)
+        yield from window.until(lambda: state.viewer_pose_location.x > 0.19, 30)
+        yield from window.press("C")
+        yield from window.until(lambda: abs(state.viewer_pose_location.x) < 1e-3, 30)
 
         service.kill()
         yield from assert_ended()
