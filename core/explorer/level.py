@@ -6,7 +6,6 @@ stop. So all can be reached, and the next is nearly always in sight.
 
 from __future__ import annotations
 
-import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -79,7 +78,8 @@ def lay_out(explorer: Explorer) -> Steps[Level]:
 
 def _next_stop(seed: int, stops: Floats, room: float, reach: float) -> tuple[int, Floats]:
     """Go on from the latest stop, or failing that from ever earlier ones, and ever farther out."""
-    for attempt in itertools.count():
+    attempt = 0
+    while True:
         parent = (-1 - attempt // 3) % len(stops)
         height, angle, length = noise(
             seed, len(stops), attempt, np.arange(3)[:, None], np.arange(CANDIDATES)
@@ -93,9 +93,8 @@ def _next_stop(seed: int, stops: Floats, room: float, reach: float) -> tuple[int
         lanes = lanes[is_apart & is_near & (WORLD.distance(ends) >= room)]
         samples = stops[parent] + np.linspace(0, 1, LANE_SAMPLES)[:, None, None] * lanes
         # Between two samples the field falls by at most half of their distance.
-        is_clear = WORLD.distance(samples).min(axis=0) >= LANE_RADIUS + LONGEST_LANE / (
-            2 * (LANE_SAMPLES - 1)
-        )
+        dip = LONGEST_LANE / (LANE_SAMPLES - 1) / 2
+        is_clear = WORLD.distance(samples).min(axis=0) >= LANE_RADIUS + dip
         if is_clear.any():
             return parent, stops[parent] + lanes[is_clear.argmax()]
-    raise AssertionError
+        attempt += 1

@@ -14,4 +14,4 @@ def make() -> None:
     save("explorer", views.pop("flight"))
     save("explorer-stages", sheet([view.resize((620, 420)) for view in views.values()], 2))
     save("explorer-vr", screenshot("explorer_vr-flight").crop(BOTH_EYES))
-    save("explorer-map", rendered("explorer --asteroids 30", (720, 450)))
+    save("explorer-map", rendered("explorer --coins 14 --asteroids 0", (720, 450)))

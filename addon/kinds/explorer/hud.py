@@ -98,7 +98,7 @@ def _dashboard(pane: Pane, game: Game, is_muted: bool) -> None:
     pane.box(-13.5, -6.7, -13.5 + 31 * share, -3.8, colour)
     pane.text(str(game.health), 25, -6.4, 3.2, WHITE, RIGHT)
     if is_muted:
-        pane.text("muted", 28, 12.4, 2.6, WHITE, RIGHT)
+        pane.text("MUTED", 11, 5.4, 2.3, ORANGE, CENTRE)
 
 
 def _banner(pane: Pane, title: str, line: str, colour: Any) -> None:
