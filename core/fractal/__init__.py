@@ -51,12 +51,12 @@ class Fractal(Settings):
         "sponge": {"formula": "menger", "levels": 4, "size": 2, "glow": 0, "steps": 48},
         "mandelbox": {
             "formula": "mandelbox",
-            "levels": 7,
+            "levels": 5,
             "size": 2,
             "glow": 0,
             "steps": 40,
             "colour": (0.85, 0.6, 0.25),
-            "fine_colour": (0.02, 0.16, 0.22),
+            "fine_colour": (0.03, 0.25, 0.33),
         },
         "sierpinski": {
             "formula": "sierpinski",
@@ -64,7 +64,7 @@ class Fractal(Settings):
             "size": 2,
             "glow": 0,
             "steps": 40,
-            "colour": (0.1, 0.42, 0.6),
+            "colour": (0.2, 0.6, 0.8),
             "fine_colour": (0.85, 0.75, 0.5),
         },
         "printed_sponge": {"formula": "menger", "levels": 3, "size": 0.081, "output": "mesh"},
@@ -87,7 +87,7 @@ class Fractal(Settings):
         when=_is_folded,
     )
     growth: float = setting(
-        Number(-1.8, -4, 4),
+        Number(2.5, -4, 4),
         f"How much each level magnifies space: at least {LEAST_GROWTH}, of either sign",
         when=lambda fractal: fractal.formula == "mandelbox",
     )
@@ -106,7 +106,7 @@ class Fractal(Settings):
         when=_is_marched,
     )
     glow_colour: tuple[float, ...] = setting(
-        Colour((0.16, 0.5, 0.75)),
+        Colour((0.1, 0.55, 0.9)),
         "The light that fills the distance",
         section="Look",
         look=True,
