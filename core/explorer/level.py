@@ -88,9 +88,9 @@ def _next_stop(seed: int, stops: Floats, room: float, reach: float) -> tuple[int
         # Steep lanes are awkward to fly, so they wait for a second attempt.
         lanes = turns.on_sphere(height * (1 if attempt else 0.6), angle * np.pi) * lengths[:, None]
         ends = stops[parent] + lanes
-        is_apart = np.linalg.norm(ends[:, None] - stops, axis=2).min(axis=1) >= SPACING
-        is_near = np.linalg.norm(ends, axis=1) <= reach + attempt
-        lanes = lanes[is_apart & is_near & (WORLD.distance(ends) >= room)]
+        fits = (np.linalg.norm(ends, axis=1) <= reach + attempt) & (WORLD.distance(ends) >= room)
+        is_apart = np.linalg.norm(ends[fits, None] - stops, axis=2).min(axis=1) >= SPACING
+        lanes = lanes[fits][is_apart]
         samples = stops[parent] + np.linspace(0, 1, LANE_SAMPLES)[:, None, None] * lanes
         # Between two samples the field falls by at most half of their distance.
         dip = LONGEST_LANE / (LANE_SAMPLES - 1) / 2
