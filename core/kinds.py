@@ -1,6 +1,7 @@
 """Every kind, in the order that menus show them."""
 
 from .bezier import Bezier
+from .explorer import Explorer
 from .fractal import Fractal
 from .lathe import Lathe
 from .maze import Maze
@@ -13,5 +14,5 @@ from .water import Water
 
 KINDS: dict[str, type[Settings]] = {
     kind.kind: kind
-    for kind in (Terrain, Water, Sky, Maze, Lathe, Metaballs, Bezier, Sheet, Fractal)
+    for kind in (Terrain, Water, Sky, Maze, Lathe, Metaballs, Bezier, Sheet, Fractal, Explorer)
 }
