@@ -134,7 +134,9 @@ def _play(obj: Any, stills: list[Any], first: int, digests: list[int]) -> None:
     def body(tree: Tree, given: dict[str, Any]) -> dict[str, Any]:
         frame = tree.node("GeometryNodeInputSceneTime")["Frame"]
         index = tree.math("FLOOR", tree.math("ADD", frame, 0.5 - first))
-        picked = tree.node("GeometryNodeIndexSwitch", {"Index": index}, data_type="OBJECT")["Output"]
+        picked = tree.node("GeometryNodeIndexSwitch", {"Index": index}, data_type="OBJECT")[
+            "Output"
+        ]
         items = picked.node.index_switch_items
         items.clear()
         for _ in stills:
@@ -148,7 +150,9 @@ def _play(obj: Any, stills: list[Any], first: int, digests: list[int]) -> None:
         return {"Geometry": tree.node("GeometryNodeSwitch", inputs)["Output"]}
 
     sockets = {"Geometry": "Geometry"}
-    group = groups.group(f"{NAME} {os.urandom(6).hex()}", "GeometryNodeTree", sockets, sockets, body)
+    group = groups.group(
+        f"{NAME} {os.urandom(6).hex()}", "GeometryNodeTree", sockets, sockets, body
+    )
     group.name, group[FIRST], group[DIGESTS] = NAME, first, digests
     groups.modifier(obj, group)
 

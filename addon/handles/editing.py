@@ -129,7 +129,9 @@ class Handles:
             if point and abs((end - start).normalized().z) > 0.05:
                 return point
         region = self.region
-        return to_local @ view3d_utils.region_2d_to_location_3d(region, region.data, pixel, self.depth)
+        return to_local @ view3d_utils.region_2d_to_location_3d(
+            region, region.data, pixel, self.depth
+        )
 
 
 class Editing(modal.Session):
@@ -142,7 +144,10 @@ class Editing(modal.Session):
         assert own is not None
         if own.source(obj) or not keeping.is_held(obj, own) or not keeping.is_stamped(obj):
             raise ShapewrightError(f"{obj.name} has no handles of its own to edit.")
-        self.area, self.keys_by_itself = context.area, context.tool_settings.use_keyframe_insert_auto
+        self.area, self.keys_by_itself = (
+            context.area,
+            context.tool_settings.use_keyframe_insert_auto,
+        )
         self.board = Handles(obj, own, self.region)
         self.editor = Editor(self.board, REACH * overlay.scale())
         self.upcoming: Floats = np.empty((0, 2))

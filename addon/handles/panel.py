@@ -51,5 +51,7 @@ def draw_handles(layout: Any, obj: Any, own: HandleExtras) -> None:
         column.prop(active, "location")
         own.draw_handle(column, obj, active)
     else:
-        advice = f"{len(handles):,} handles: move, duplicate, delete or keyframe them as any object."
+        advice = (
+            f"{len(handles):,} handles: move, duplicate, delete or keyframe them as any object."
+        )
         draw_text(layout, bpy.context, advice)

@@ -81,6 +81,10 @@ class Extras:
         """The heights that a flying camera stays above, and that a sea's shore follows."""
         return None
 
+    def is_endless(self, obj: Any) -> bool:
+        """Whether it fills all space, so that new objects go inside it and not beside it."""
+        return False
+
     def field(self, obj: Any) -> Callable[[Floats], Floats] | None:
         """What a flying camera stays out of: distances for (n, 3) points in the object's space."""
         return None

@@ -6,7 +6,6 @@ import numpy as np
 
 from ...core.errors import HandWorkError
 from ...core.layer_names import NORMAL
-from ...core.mesh import Floats
 from . import attributes
 from .record import Record
 
@@ -86,22 +85,3 @@ def is_smooth(data: Any) -> bool | None:
 
 def _refuse(obj: Any, loss: str) -> None:
     raise HandWorkError(f"{obj.name} was not rebuilt: that would destroy {loss}.")
-
-
-class SceneSurface:
-    """A Blender mesh as the core sees it: see `core.mesh.Surface`."""
-
-    def __init__(self, data: Any, record: Record) -> None:
-        self.data, self.record, self.facts = data, record, record.facts
-
-    def positions(self) -> Floats:
-        positions = attributes.read(self.data, "position")
-        return np.empty((0, 3), np.float32) if positions is None else positions
-
-    def normals(self) -> Floats:
-        normals = np.empty((len(self.data.vertices), 3), np.float32)
-        self.data.vertex_normals.foreach_get("vector", normals.ravel())
-        return normals
-
-    def intact(self) -> bool:
-        return has_same_faces(self.data, self.record)

@@ -2,11 +2,29 @@
 
 from typing import Any
 
+import numpy as np
+
 from ...core.mesh import Floats
 from . import attributes, handwork
+from .record import Record
 
 
-class SceneSurface(handwork.SceneSurface):
+class SceneSurface:
+    def __init__(self, data: Any, record: Record) -> None:
+        self.data, self.record, self.facts = data, record, record.facts
+
+    def positions(self) -> Floats:
+        positions = attributes.read(self.data, "position")
+        return np.empty((0, 3), np.float32) if positions is None else positions
+
+    def normals(self) -> Floats:
+        normals = np.empty((len(self.data.vertices), 3), np.float32)
+        self.data.vertex_normals.foreach_get("vector", normals.ravel())
+        return normals
+
+    def intact(self) -> bool:
+        return handwork.has_same_faces(self.data, self.record)
+
     def corner_verts(self) -> Any:
         return attributes.read(self.data, ".corner_vert")
 

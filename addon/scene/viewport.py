@@ -35,9 +35,14 @@ def surrounds(obj: Any) -> bool:
     return stored.is_live(obj) and stored.is_readable(obj) and extras(stored.kind_of(obj)).surrounds
 
 
+def _has_sides(obj: Any) -> bool:
+    is_ours = stored.is_live(obj) and stored.is_readable(obj)
+    return not (surrounds(obj) or (is_ours and extras(stored.kind_of(obj)).is_endless(obj)))
+
+
 def step_aside(obj: Any) -> None:
     """Move a new object along X until nothing of note, such as the startup cube, overlaps it."""
-    if surrounds(obj):
+    if not _has_sides(obj):
         return
     bpy.context.view_layer.update()
     low, high = bounds(obj)
@@ -45,7 +50,10 @@ def step_aside(obj: Any) -> None:
     others = [
         bounds(each)
         for each in bpy.context.view_layer.objects
-        if each != obj and each.visible_get() and each.type == "MESH" and not surrounds(each)
+        if obj not in (each, each.parent)
+        and each.visible_get()
+        and each.type == "MESH"
+        and _has_sides(each)
     ]
     shift = 0.0
     for other_low, other_high in sorted(others, key=lambda box: box[0].x):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..errors import ShapewrightError
-from ..layer_names import COLOUR, MATERIAL, SHARP_EDGE, UV
+from ..layer_names import COLOUR, MATERIAL, NORMAL, SHARP_EDGE, UV
 from ..mesh import Facts, Floats, Ints, Layer, Mesh, Surface, require_resolved
 from ..steps import Steps, chunks, finish, stage
 from ..topology import Faces, Grid
@@ -11,7 +11,7 @@ from ..uvs import box_uvs
 from . import Terrain
 from .blocks import levels, stack_faces, without_pinches
 from .colours import Palette
-from .grids import bordered, steepness
+from .grids import bordered, normals, steepness
 from .land import Land, shape_land
 from .plinth import Plinth
 
@@ -47,7 +47,16 @@ def build(terrain: Terrain) -> Steps[Mesh]:
     yield 0.85
     painting = paint_grid(terrain, facts, land.surround, marks.get("flow"))
     colours, marks["slope"] = yield from stage(painting, 0.85, 1)
-    values = {COLOUR: colours.reshape(-1, 4)} | {name: each.ravel() for name, each in marks.items()}
+    if terrain.tile and terrain.tiles > 1 and not terrain.solid:
+        # Blender's own normals would stop at the rim, and show a seam between tiles.
+        shading = {NORMAL: normals(land.surround, land.spacing).reshape(-1, 3)}
+    else:
+        shading = {}
+    values = (
+        shading
+        | {COLOUR: colours.reshape(-1, 4)}
+        | {name: each.ravel() for name, each in marks.items()}
+    )
     return _grid_mesh(terrain, facts, positions.reshape(-1, 3), values)
 
 

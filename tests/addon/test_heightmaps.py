@@ -147,6 +147,11 @@ def test_cut_tiles_meet_in_height_and_normal():
     bpy.ops.shapewright.cut_tiles()
     west, east = (bpy.data.objects[f"World_x{x}_y0"] for x in (0, 1))
     np.testing.assert_array_equal(scene_positions(west)[8::9], scene_positions(east)[::9])
+    shading = [
+        {each.vertex_index: each.normal[:] for each in tile.data.loops} for tile in (west, east)
+    ]
+    for row in range(9):
+        assert shading[0][9 * row + 8] == pytest.approx(shading[1][9 * row], abs=1e-3)
     assert whole.hide_render and len(bpy.data.objects) == 5
 
 

@@ -34,7 +34,9 @@ def dress(obj: Any, settings: Bezier) -> None:
     child = companions.write(obj, ROLE, control_polygon(settings), PAINTS)
     inputs: dict[str, Any] = {}
     if groups.find_modifier(child, GROUP) is None:
-        inputs = {paint.name: each for paint, each in zip(PAINTS, child.data.materials, strict=True)}
+        inputs = {
+            paint.name: each for paint, each in zip(PAINTS, child.data.materials, strict=True)
+        }
     # Otherwise the modifier keeps what the user gave it.
     if inputs or settings.t != built.get("t"):
         inputs["t"] = settings.t
@@ -73,8 +75,12 @@ def _body(tree: Tree, given: dict[str, Any]) -> dict[str, Any]:
 
     apart = tree.node("GeometryNodeSplitEdges", {"Mesh": levels})["Mesh"]
     sides = tree.node("GeometryNodeMeshToCurve", {"Mesh": apart})["Curve"]
-    circle = tree.node("GeometryNodeCurvePrimitiveCircle", {"Resolution": 8, "Radius": given["Radius"]})
-    struts = tree.node("GeometryNodeCurveToMesh", {"Curve": sides, "Profile Curve": circle["Curve"]})
+    circle = tree.node(
+        "GeometryNodeCurvePrimitiveCircle", {"Resolution": 8, "Radius": given["Radius"]}
+    )
+    struts = tree.node(
+        "GeometryNodeCurveToMesh", {"Curve": sides, "Profile Curve": circle["Curve"]}
+    )
     joints = _spheres(tree, levels, tree.math("MULTIPLY", given["Radius"], 2.8), 2)
     shown = _joined(tree, struts["Mesh"], joints)
 
@@ -83,7 +89,9 @@ def _body(tree: Tree, given: dict[str, Any]) -> dict[str, Any]:
     for number, paint in enumerate([POLYGON, *LEVELS], start=-1):
         chosen = tree.math("COMPARE", turn, number, 0.5)
         shown = _painted(tree, shown, given[paint.name], chosen)
-    marker = _painted(tree, _spheres(tree, point, given["Point Radius"], 3), given[POINT.name], True)
+    marker = _painted(
+        tree, _spheres(tree, point, given["Point Radius"], 3), given[POINT.name], True
+    )
     smooth = tree.node("GeometryNodeSetShadeSmooth", {"Geometry": _joined(tree, shown, marker)})
     return {"Geometry": next(iter(smooth.values()))}
 
@@ -127,8 +135,12 @@ def _marked(tree: Tree, geometry: Any, level: Any) -> Any:
 
 
 def _spheres(tree: Tree, points: Any, radius: Any, subdivisions: int) -> Any:
-    sphere = tree.node("GeometryNodeMeshIcoSphere", {"Radius": radius, "Subdivisions": subdivisions})
-    placed = tree.node("GeometryNodeInstanceOnPoints", {"Points": points, "Instance": sphere["Mesh"]})
+    sphere = tree.node(
+        "GeometryNodeMeshIcoSphere", {"Radius": radius, "Subdivisions": subdivisions}
+    )
+    placed = tree.node(
+        "GeometryNodeInstanceOnPoints", {"Points": points, "Instance": sphere["Mesh"]}
+    )
     return tree.node("GeometryNodeRealizeInstances", {"Geometry": placed["Instances"]})["Geometry"]
 
 

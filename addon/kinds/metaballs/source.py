@@ -64,8 +64,8 @@ def _vertices(obj: Any, source: Any) -> Any:
     """Those of the source as it is shown, in the object's space."""
     import numpy as np
 
-    from ...scene.surface import SceneSurface
     from ...scene.record import Record
+    from ...scene.surface import SceneSurface
 
     shown = family.evaluated(source)
     matrix = np.array(obj.matrix_world.inverted_safe() @ shown.matrix_world)
@@ -137,7 +137,9 @@ class SHAPEWRIGHT_OT_balls_from_mesh(OwnerAction):
             raise ShapewrightError(
                 f"{source.name} has {len(points):,} vertices; it must have 1 to {MOST_BALLS:,}."
             )
-        mass = RADIUS_IN_EDGES * _spacing(points, family.evaluated(source).data) * settings.threshold
+        mass = (
+            RADIUS_IN_EDGES * _spacing(points, family.evaluated(source).data) * settings.threshold
+        )
         live.plan(obj, settings, afresh=True)  # refuses for hand work
 
         sockets = {"Geometry": "Geometry", "Mesh": "Object", "Mass": ("Float", 1.0)}
