@@ -4,3 +4,7 @@ def test_modal_base(in_window):
 
 def test_panel(in_window):
     in_window("panel")
+
+
+def test_loading_a_file_during_each_tool(in_window):
+    in_window("interruptions")

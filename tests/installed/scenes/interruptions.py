@@ -1,0 +1,43 @@
+"""Load another file during each modal tool."""
+
+from importlib import import_module
+
+import bpy
+
+
+def handlers():
+    events = (getattr(bpy.app.handlers, name) for name in dir(bpy.app.handlers))
+    return sum(len(event) for event in events if isinstance(event, list))
+
+
+def play(window, sw):
+    modal = import_module(f"{sw.__name__}.addon.ui.modal")
+    keyed = sw.Metaballs(cell_size=0.3)
+    tools = {
+        "fly": sw.Terrain(resolution=33),
+        "solve_maze": sw.Maze(),
+        "edit_handles": sw.Bezier(),
+        "bake_handles": keyed,
+        "carve": sw.Lathe(template="curve", rings=16, segments=16),
+        "play_explorer": sw.Explorer(coins=1, asteroids=1),
+    }
+    assert {f"shapewright.{name}" for name in tools} == {
+        tool.bl_idname for tool in modal.Tool.__subclasses__()
+    }
+    bpy.ops.wm.save_as_mainfile(filepath=bpy.app.tempdir + "other.blend", copy=True)
+    before = handlers()
+    for name, settings in tools.items():
+        obj = sw.add(settings)
+        bpy.context.window_manager.shapewright_knife.grain = False
+        if settings is keyed:
+            bpy.context.scene.frame_end = 5000
+            obj.children[0].driver_add("location", 0).driver.expression = "frame / 5000"
+        yield from window.screenshot(name)
+        yield from window.invoke(getattr(bpy.ops.shapewright, name))
+        window.event("LEFTMOUSE" if name in ("carve", "edit_handles") else "W", "PRESS")
+        yield from window.wait(0.3)
+        assert window.running_tools(), name
+        bpy.ops.wm.open_mainfile(filepath=bpy.app.tempdir + "other.blend")
+        yield from window.wait(0.3)
+        assert not window.running_tools() and modal.current is None, name
+        assert handlers() == before and len(bpy.data.scenes) == 1, name
