@@ -81,6 +81,7 @@ def gltf(objects: list[Any], request: Request) -> None:
             request.path,
             export_format="GLB" if request.path.lower().endswith(".glb") else "GLTF_SEPARATE",
             use_active_scene=True,
+            use_visible=True,  # otherwise it takes children too, though they are not in the scene
             export_current_frame=True,  # otherwise frame 0
             use_mesh_edges=True,  # otherwise a line is left out
             export_apply=any(obj.modifiers for obj in objects),  # it drops shape keys
