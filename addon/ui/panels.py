@@ -89,6 +89,7 @@ class SHAPEWRIGHT_PT_add(Sidebar):
 
 class SHAPEWRIGHT_PT_object(Sidebar):
     bl_label = "Settings"
+    bl_order = 1  # last, since it is long
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
