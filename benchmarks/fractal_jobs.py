@@ -84,7 +84,9 @@ def _viewport() -> Iterator[Row]:
         job = f"Viewport, {preset}, {SIZE[0]}×{SIZE[1]}"
         march = partial(ours.march, fractal, view, wait=True)
         yield beside(job, march, "Fixed-threshold marcher", plain, "2×")
-        first, second = (np.ravel(each.colours.read(), "K").reshape(-1, 4) for each in (ours, theirs))
+        first, second = (
+            np.ravel(each.colours.read(), "K").reshape(-1, 4) for each in (ours, theirs)
+        )
         differing = np.abs(first - second).max(axis=-1) > 0.05
         yield Row(f"{job}: pixels unlike the peer's", 100 * differing.mean(), unit="%")
 

@@ -9,7 +9,7 @@ from mathutils import Euler, Matrix, Vector
 import shapewright as sw
 from shapewright.addon import versions
 from shapewright.addon.kinds.fractal import marcher, viewport
-from shapewright.addon.nodes import Tree
+from shapewright.addon.nodes import Tree, groups
 
 WIDTH, HEIGHT = 40, 30
 SKEWED = Matrix.LocRotScale((0.2, -0.1, 0.1), Euler((0.3, 0.2, 0.5)), (1.2, -0.8, 1))
@@ -18,7 +18,7 @@ VIEWS = {
     "outside": (sw.Fractal(formula="menger", size=2), (2.5, -3.5, 2), "PERSP"),
     "parallel": (sw.Fractal(formula="sierpinski", size=2), (2.5, -3.5, 2), "ORTHO"),
     "inside": (sw.Fractal(size=8, turn=70, plane=(1, 0.5, 1)), (0.5, -0.6, 0.3), "PERSP"),
-    "mandelbox": (sw.Fractal(formula="mandelbox", size=2), (2.5, -3.5, 2), "PERSP"),
+    "mandelbox": (sw.Fractal(formula="mandelbox", levels=3, size=2), (2.5, -3.5, 2), "PERSP"),
 }
 
 
@@ -35,6 +35,13 @@ def set_up_scene(eye, kind="PERSP", engine="CYCLES"):
     scene.cycles.use_denoising = False
     scene.render.image_settings.file_format = "OPEN_EXR"
     bpy.context.view_layer.update()
+
+
+def added(fractal):
+    """With the roughest of shadows, since these scenes have no lamps."""
+    obj = sw.add(fractal)
+    groups.modifier(obj, obj.modifiers[0].node_group, {"Shadow Cells": 12})
+    return obj
 
 
 def camera_matrices():
@@ -100,7 +107,7 @@ def show_depths(material):
 @pytest.mark.parametrize("view", VIEWS)
 def test_the_material_hits_where_numpy_does_without_the_extension(view):
     fractal, eye, kind = VIEWS[view]
-    obj = sw.add(fractal.replace(turn=0))
+    obj = added(fractal.replace(turn=0))
     obj.matrix_world = SKEWED
     obj.keyframe_insert('["fractal_turn"]', frame=1)
     obj["fractal_turn"] = fractal.turn
@@ -139,7 +146,7 @@ def glowing(colour):
 def test_a_cube_half_in_the_sponge_hides_it_and_is_hidden(engine):
     if engine != "CYCLES" and bpy.app.version[:2] == (4, 5):
         pytest.skip("EEVEE is slow without a graphics card, and 4.2 shows the same")
-    obj = sw.add(sw.Fractal(formula="menger", levels=1, size=2, steps=16))
+    obj = added(sw.Fractal(formula="menger", levels=1, size=2, steps=16))
     bpy.ops.mesh.primitive_cube_add(size=1.1, location=(0.2, -0.9, 0.1))
     cube = bpy.context.object
     cube.data.materials.append(glowing((1, 0, 0, 1)))

@@ -14,7 +14,9 @@ PAGES = sorted((ROOT / "docs").glob("*.md"))
 BLOCK = re.compile(r"^```(python|sh|toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda p: p.stem
+)
 def test_examples_run(page, tmp_path):
     """A page's Python is one script. Its commands find the TOML above them as recipe.toml."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

@@ -50,7 +50,7 @@ def build(material: Any, fractal: Fractal) -> None:
         return _mixed(m, behind, shaded, hit["Is Hit"])
 
     marched = over(clear, name(fractal), marches=True)
-    # Cycles skips a shader that is mixed out, so it marches only where the proxy is off the surface.
+    # Cycles skips a shader that is mixed out, so it marches only where the proxy is off.
     settled = over(marched, f"{title(fractal)} at Proxy", marches=False)
     for target, shader in (("CYCLES", settled), ("EEVEE", marched)):
         m.node(

@@ -234,6 +234,6 @@ def _shadow() -> Any:
         path = tree.node("ShaderNodeLightPath")
         return {"Alpha": tree.math("MAXIMUM", path["Is Shadow Ray"], path["Is Diffuse Ray"])}
 
-    made = materials._material(Paint("Fractal Shadow", (0.5, 0.5, 0.5), 1, detail=only_shadows))
+    made = materials.material_for(Paint("Fractal Shadow", (0.5, 0.5, 0.5), 1, detail=only_shadows))
     made.use_transparent_shadow = False
     return made
