@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ..core.errors import ShapewrightError
-from ..core.files import read_bytes, require_file
+from ..core.files import require_file
 from ..core.images import Picture
 from ..core.mesh import Floats
 from ..core.tiff import geo_tags

@@ -2,7 +2,7 @@ import json
 import shlex
 from typing import Any
 
-from darkroom import rendered, save, sheet
+from darkroom import rendered, save, screenshot, sheet
 
 import shapewright as sw
 from shapewright.core.lathe import MATERIALS
@@ -12,8 +12,9 @@ def held(height: float, radius: float, **knife: Any) -> dict[str, Any]:
     return {"path": [(0, height, radius), (1, height, radius)], **knife}
 
 
-def carved(strokes: list[dict[str, Any]], more: str = "") -> str:
-    return f"lathe --radius 0.05 --length 0.16 --strokes {shlex.quote(json.dumps(strokes))} {more}"
+def carved(strokes: list[dict[str, Any]]) -> str:
+    block = "--material metal --radius 0.05 --length 0.16 --rings 320 --segments 256"
+    return f"lathe {block} --strokes {shlex.quote(json.dumps(strokes))}"
 
 
 def make() -> None:
@@ -45,3 +46,6 @@ def make() -> None:
     sanded = [*spiral, {"path": [(0, 0.16, 0), (4, 0.1, 0)], "tool": "sand", "width": 0.05}]
     cuts = [rendered(carved(strokes), (260, 340)) for strokes in (knives, jabs, spiral, sanded)]
     save("lathe-cuts", sheet(cuts, 4))
+
+    # The window test takes this one when GRAIN=1 is set.
+    save("lathe-carving", screenshot("lathe-grain").crop((0, 80, 1150, 810)))

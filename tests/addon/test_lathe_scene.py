@@ -178,13 +178,15 @@ def test_a_curve_that_makes_no_outline_is_refused(points, name, message):
 
 
 def test_the_best_is_the_closest_and_then_the_quickest_of_its_template():
+    obj = block(template="curve")
     for match, seconds in ((0.8, 10), (0.9, 70), (0.9, 65), (0.9, 66), (0.5, 1)):
-        said = results.enter(bpy.context.scene, "vase", (), results.Result(match, seconds, False))
+        said = results.enter(bpy.context.scene, obj, results.Result(match, seconds, False))
     assert said == ["Match 50.0% in 0:01", "Best so far: 90.0% in 1:05"]
     bpy.ops.wm.save_as_mainfile(filepath="a.blend")
     bpy.ops.wm.open_mainfile(filepath="a.blend")
-    assert results.best(bpy.context.scene, "vase", ()) == (0.9, 65, False)
-    assert results.best(bpy.context.scene, "bowl", ()) is None
+    assert results.best(bpy.context.scene, block(template="curve")) == (0.9, 65, False)
+    for other in (block(template="bowl"), block(template="curve", outline=[(0, 1), (1, 2)])):
+        assert results.best(bpy.context.scene, other) is None
 
 
 def test_sound_is_silent_without_a_device():

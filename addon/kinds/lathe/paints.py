@@ -77,13 +77,12 @@ def _metal(tree: Tree) -> dict[str, Any]:
 def _ice(tree: Tree) -> dict[str, Any]:
     block = _block(tree)
     frost = tree.noise(block, scale=3, detail=6, roughness=0.7)
-    warped = tree.node("ShaderNodeTexNoise", {"Vector": block, "Scale": 1.2, "Detail": 3})["Color"]
-    cells = {"Vector": warped, "Scale": 4.5}
+    cells = {"Vector": block, "Scale": 1.7}
     from_crack = tree.node("ShaderNodeTexVoronoi", cells, feature="DISTANCE_TO_EDGE")["Distance"]
     clear = tree.math(
         "MULTIPLY",
         tree.remap(frost, (0.42, 0.72), (0.95, 0.45)),
-        tree.remap(from_crack, (0, 0.025), (0.35, 1)),
+        tree.remap(from_crack, (0, 0.014), (0.3, 1)),
     )
     return {
         "Roughness": tree.remap(clear, (0.4, 0.95), (0.45, 0.05)),

@@ -5,16 +5,14 @@ from typing import Any
 from ...scene import stored
 from . import results
 
-MOST_LISTED = 32  # points of an outline; one taken from a curve has too many to edit
-
 
 def draw_tools(layout: Any, context: Any, obj: Any) -> None:
-    lathe, knife = stored.group(obj), context.window_manager.shapewright_knife
+    knife = context.window_manager.shapewright_knife
     buttons = layout.row(align=True)
     buttons.scale_y, buttons.operator_context = 1.5, "INVOKE_REGION_WIN"
     buttons.operator("shapewright.carve", text="New Block", icon="MESH_CYLINDER").new_block = True
     buttons.operator("shapewright.carve", icon="SCULPTMODE_HLT")
-    if best := results.best(context.scene, lathe.template, (row.value for row in lathe.outline)):
+    if best := results.best(context.scene, obj):
         layout.label(text=f"Best: {best}", icon="SOLO_ON")
     header, body = layout.panel("shapewright_lathe_knife", default_closed=True)
     header.label(text="Knife")
@@ -31,7 +29,7 @@ def draw_setting(layout: Any, obj: Any, name: str) -> bool:
         row = layout.row(align=True)
         row.prop(lathe, name)
         row.menu("SHAPEWRIGHT_MT_curves", text="", icon="CURVE_DATA")
-    elif name == "outline" and len(lathe.outline) > MOST_LISTED:
+    elif name == "outline":
         layout.menu("SHAPEWRIGHT_MT_curves", icon="CURVE_DATA")
     elif name == "strokes" and lathe.strokes != "[]":
         layout.operator("shapewright.clear_strokes", icon="TRASH")

@@ -1,14 +1,13 @@
 """Results: the best for each template, kept in the scene, and the card that tells of a new one."""
 
 import zlib
-from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from typing import Any, NamedTuple
 
 import bpy
 
 from ....core.lathe import clock
-from ...scene import viewport
+from ...scene import stored, viewport
 
 BESTS = "shapewright_lathe_bests"
 CARD_SECONDS = 6
@@ -25,27 +24,25 @@ class Result(NamedTuple):
         return f"{self.match:.1%} in {clock(self.seconds)}" + ", guarded" * bool(self.guarded)
 
 
-def _key(template: str, outline: Iterable[Sequence[float]]) -> str:
-    if template != "curve":
-        return template
-    return f"curve {zlib.crc32(repr([tuple(row) for row in outline]).encode())}"
+def _key(obj: Any) -> str:
+    lathe = stored.group(obj)
+    is_own = lathe.template == "curve"
+    return f"curve {zlib.crc32(lathe.outline.encode())}" if is_own else lathe.template
 
 
-def best(scene: Any, template: str, outline: Iterable[Sequence[float]]) -> Result | None:
-    found = scene.get(BESTS, {}).get(_key(template, outline))
+def best(scene: Any, obj: Any) -> Result | None:
+    found = scene.get(BESTS, {}).get(_key(obj))
     return None if found is None else Result(*found)
 
 
-def enter(
-    scene: Any, template: str, outline: Sequence[Sequence[float]], result: Result
-) -> list[str]:
+def enter(scene: Any, obj: Any, result: Result) -> list[str]:
     """Keep a result if it is the closest yet, or as close and quicker. Returns what to say."""
-    earlier = best(scene, template, outline)
+    earlier = best(scene, obj)
     if earlier and (earlier.match, -earlier.seconds) >= (result.match, -result.seconds):
         return [f"Match {result}", f"Best so far: {earlier}"]
     if BESTS not in scene:
         scene[BESTS] = {}
-    scene[BESTS][_key(template, outline)] = [float(part) for part in result]
+    scene[BESTS][_key(obj)] = [float(part) for part in result]
     return [f"Match {result}", f"A new best, after {earlier}" if earlier else "Your best so far"]
 
 

@@ -41,7 +41,7 @@ class CarvingSession(modal.Session):
         if new_block:
             self.lathe = self.lathe.replace(turned=False, strokes=())
         self.carving = Carving(self.lathe, self._kit())
-        self.best = results.best(self.scene, self.lathe.template, self.lathe.outline)
+        self.best = results.best(self.scene, self.obj)
         self.stuff = STUFFS[self.lathe.material]
         self.chips = Chips(self.stuff, drawing.size(self.lathe))
 
@@ -185,6 +185,6 @@ class CarvingSession(modal.Session):
         if carving.goal and carving.strokes and not lathe.turned and carving.revision:
             seconds = settings_of(self.obj).strokes.seconds
             result = results.Result(carving.goal.match, seconds, carving.used_guard)
-            lines = results.enter(self.scene, lathe.template, lathe.outline, result)
+            lines = results.enter(self.scene, self.obj, result)
             results.announce(self.region, lines)
             self.report({"INFO"}, ". ".join(lines))

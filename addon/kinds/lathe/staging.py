@@ -8,8 +8,9 @@ from mathutils import Matrix, Vector
 
 from ...headless.studio import Studio
 from ...scene import viewport
+from . import settings_of
 
-TILT = math.radians(14)
+ELEVATIONS = {True: math.radians(30), False: math.radians(22)}  # at least, by whether it is hollow
 # Tall lamps, by their angle from the camera and their power at a size of one metre.
 SOFT_BOXES = ((math.radians(-62), 22), (math.radians(115), 16))
 
@@ -19,9 +20,11 @@ def stage(obj: Any, studio: Studio) -> None:
     low, high = viewport.bounds(obj)
     centre, size, camera = (low + high) / 2, (high - low).length, studio.camera
     azimuth = camera.rotation_euler.z
-    tilt = Matrix.Rotation(-TILT, 3, camera.matrix_basis.col[0].xyz)
-    camera.location = centre + 1.08 * (tilt @ (camera.location - centre))
-    camera.rotation_euler.x -= TILT
+    tilt = max(camera.rotation_euler.x - math.pi / 2 + ELEVATIONS[settings_of(obj).is_hollow], 0)
+    right: Any = Vector((math.cos(azimuth), math.sin(azimuth), 0))
+    raised = Matrix.Rotation(-tilt, 3, right) @ (camera.location - centre)
+    camera.location = centre + (1 + tilt / 3) * raised
+    camera.rotation_euler.x -= tilt
     studio.sun.data.energy *= 0.7
     for angle, power in SOFT_BOXES:
         light: Any = bpy.data.lights.new("Soft Box", "AREA")

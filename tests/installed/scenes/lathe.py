@@ -71,6 +71,8 @@ def play(window, sw):
     window.event("LEFTMOUSE", "PRESS")
     yield from frame_rate("Cutting in Solid shading")
     yield from window.screenshot("too-deep")
+    if not os.environ.get("GRAIN"):
+        bpy.context.preferences.system.viewport_aa = "OFF"  # the rest plays sooner
     window.event("LEFTMOUSE", "RELEASE")
     yield from window.until(lambda: carving.strokes)
     gouged = positions(obj)
@@ -86,7 +88,7 @@ def play(window, sw):
     yield from trace(0.24, 0.11)
     if os.environ.get("GRAIN"):  # for the manual: without a graphics card it takes a minute
         yield from window.press("Z")
-        yield from slide(0.03)
+        yield from slide(0.05)
         yield from window.wait(20)
         yield from frame_rate("Material Preview")
         window.event("LEFTMOUSE", "PRESS")
@@ -108,7 +110,6 @@ def play(window, sw):
     assert before == (view.view_perspective, view.view_distance, space.shading.type, space.clip_end)
     kept = sw.settings(obj), obj.data.shapewright, obj.matrix_world.copy()
     assert len(kept[0].strokes) == 2
-    sw.export(obj, "carved.json")
 
     # Esc leaves it as it was, and keeping was one undo step.
     yield from window.invoke(bpy.ops.shapewright.carve)
