@@ -1,13 +1,13 @@
-"""One Bézier curve of any degree, swept into a tube."""
+"""One Bézier curve of any degree, as a tube, a ribbon or a line."""
 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..errors import ShapewrightError
 from ..settings import Settings, setting
-from ..specs import Integer, Rows, Vector, length
+from ..specs import Choice, Flag, Integer, Number, Option, Rows, Table, Vector, fraction, length
 from ..steps import Steps, finish
 
 if TYPE_CHECKING:
@@ -16,15 +16,33 @@ if TYPE_CHECKING:
     from ..mesh import Facts, Floats, Mesh
 
 MOST_VERTICES = 10_000_000
+MOST_POINTS, MOST_POINTS_IN_CONSTRUCTION = 4096, 256
 SWOOP = ((-1.2, 0, 0.2), (2.6, -1.2, 0.1), (0, 0, 4), (-2.6, 1.2, 0.1), (1.2, 0, 0.2))
 SPRING = tuple(
     (round(1.8 * math.cos(k * 0.45), 3), round(1.8 * math.sin(k * 0.45), 3), round(k / 16, 3))
     for k in range(49)
 )
+TENDRIL = (
+    (0, 0, 0),
+    (0, 0, 1),
+    (-1.6, 0.3, 1.8),
+    (-0.6, 0.2, 4.2),
+    (3, -0.3, 3.8),
+    (1.9, -0.5, 0.9),
+    (0.1, -0.4, 1.7),
+    (0.55, -0.5, 2.5),
+    (0.95, -0.5, 2.2),
+)
+WAVE = ((-2, 0, 0.4), (-1, -1.2, 3.4), (0, 0, -1.6), (1, 1.2, 1), (2, 0, 2))
+LESSON = ((-1.8, 0, 0.1), (-2.1, 0, 1.7), (0, 0, 2.9), (1.9, 0, 2), (1.6, 0, 0.1))
+
+
+def _has_width(values: Any) -> bool:
+    return values.output != "line"
 
 
 class Bezier(Settings):
-    """One smooth curve through any number of control points, swept into a closed tube"""
+    """One smooth curve of any number of control points, as a tube, a ribbon or a line"""
 
     label = "Bézier"
     icon = "CURVE_BEZCURVE"
@@ -32,23 +50,93 @@ class Bezier(Settings):
         "loop": {},
         "arch": {"points": ((-1, 0, 0), (-1, 0, 2.4), (1, 0, 2.4), (1, 0, 0)), "radius": 0.12},
         "spring": {"points": SPRING, "samples": 384},
+        "tendril": {"points": TENDRIL, "radius": 0.2, "taper": 1, "samples": 192},
+        "streamer": {
+            "points": WAVE,
+            "output": "ribbon",
+            "radius": 0.22,
+            "twist": 540,
+            "spacing": "length",
+        },
+        "lesson": {"points": LESSON, "radius": 0.045, "construction": True, "t": 0.45},
     }
 
-    radius: float = setting(length(0.08, slider=2), "The tube's radius")
-    samples: int = setting(
-        Integer(128, 2, 1_000_000, slider=(2, 1024)), "Rings along the curve, even in t"
+    output: str = setting(
+        Choice(
+            "tube",
+            (
+                Option(0, "tube", "Tube", "A solid with capped ends"),
+                Option(1, "ribbon", "Ribbon", "A flat strip, level where it starts"),
+                Option(2, "line", "Line", "Edges alone, for modifiers and nodes to build on"),
+            ),
+        ),
+        "What to make of the curve",
     )
-    sides: int = setting(Integer(16, 3, 1024, slider=(3, 64)), "Vertices round each ring")
-    points: tuple[tuple[float, ...], ...] = setting(
-        Rows(SWOOP, Vector((0, 0, 0)), 2, 4096),
+    radius: float = setting(
+        length(0.08, slider=2),
+        "The tube's radius, or half the ribbon's width, at the start",
+        when=_has_width,
+    )
+    taper: float = setting(
+        Number(0, -1000, 1, slider=(-1, 1)),
+        "The share of the radius lost by the end: 1 comes to a point, and below 0 it widens",
+        when=_has_width,
+    )
+    twist: float = setting(
+        Number(0, -1e6, 1e6, "degrees", (-1440, 1440)),
+        "Degrees of turn about the curve, spread along its length",
+        when=_has_width,
+    )
+    tilt: float = setting(
+        Number(0, -360, 360, "degrees", (-180, 180)),
+        "Degrees of turn about the curve at its start",
+        when=_has_width,
+    )
+    samples: int = setting(
+        Integer(128, 2, 1_000_000, slider=(2, 1024)), "Places along the curve that get vertices"
+    )
+    spacing: str = setting(
+        Choice(
+            "t",
+            (
+                Option(0, "t", "Even in t", "Closer together where the curve slows, as in bends"),
+                Option(1, "length", "Even in Length", "The same distance apart along the curve"),
+            ),
+        ),
+        "How the samples are spread",
+    )
+    sides: int = setting(
+        Integer(16, 3, 1024, slider=(3, 64)),
+        "Vertices round each ring",
+        when=lambda values: values.output == "tube",
+    )
+    construction: bool = setting(
+        Flag(False),
+        "Show the control polygon and every level of interpolation, as geometry that renders",
+        look=True,
+    )
+    t: float = setting(
+        fraction(0.5),
+        "Where along the curve the construction is shown. It can be keyframed",
+        label="t",
+        look=True,
+        when=lambda values: values.construction,
+    )
+    points: Table = setting(
+        Rows(SWOOP, Vector((0, 0, 0)), 2, MOST_POINTS),
         "Control points: the curve runs from the first to the last, drawn towards the others",
         section="Control Points",
     )
 
     def validate(self) -> None:
-        if self.samples * self.sides > MOST_VERTICES:
+        if self.output == "tube" and self.samples * self.sides > MOST_VERTICES:
             raise ShapewrightError(
                 f"samples × sides is {self.samples * self.sides:,}; the limit is {MOST_VERTICES:,}."
+            )
+        if self.construction and len(self.points) > MOST_POINTS_IN_CONSTRUCTION:
+            raise ShapewrightError(
+                f"The construction can show {MOST_POINTS_IN_CONSTRUCTION} control points; this "
+                f"curve has {len(self.points):,}."
             )
 
     def at(self, t: ArrayLike) -> Floats:
@@ -56,6 +144,24 @@ class Bezier(Settings):
         from .curve import evaluate
 
         return finish(evaluate(self.points, t))
+
+    def elevated(self) -> Bezier:
+        """The same curve with one more control point."""
+        from .edits import elevated
+
+        return self.replace(points=elevated(self.points))
+
+    def split(self, t: float) -> tuple[Bezier, Bezier]:
+        """The parts before and after t, with the taper and twist shared out between them."""
+        from .edits import split
+
+        return split(self, t)
+
+    def cubics(self, tolerance: float = 0.001) -> Floats:
+        """(pieces, 4, 3) control points of a chain of cubics within `tolerance` of the curve."""
+        from .edits import cubics
+
+        return cubics(self.points, tolerance)
 
     def build(self) -> Steps[Mesh]:
         from .sweep import build

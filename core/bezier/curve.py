@@ -35,6 +35,12 @@ def evaluate(points: ArrayLike, t: ArrayLike) -> Steps[Floats]:
     return curve.reshape(*times.shape, 3)
 
 
+def survey(points: int, at_least: int) -> Floats:
+    """Values of t that miss no feature of a curve. Features are narrowest near its ends."""
+    count = max(at_least, 512, 64 * math.isqrt(points))
+    return np.sin(np.linspace(0, np.pi / 2, count)) ** 2
+
+
 def _checked(t: ArrayLike) -> Floats:
     try:
         times = np.asarray(t, np.float64)

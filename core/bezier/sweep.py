@@ -1,46 +1,113 @@
-"""Sweep a circle along the curve, on frames that twist as little as they can."""
+"""Sample the curve, and sweep a circle or a rung along it."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..errors import ShapewrightError
-from ..mesh import Floats, Mesh, require_resolved
+from ..layer_names import UV
+from ..mesh import Facts, Floats, Ints, Layer, Mesh, require_resolved
 from ..steps import Steps, stage
+from ..topology import Grid, RegularTopology
 from ..tubes import distances_along, tube_mesh
 from . import Bezier
-from .curve import evaluate
+from .curve import evaluate, survey
+from .frames import Frames, frames, is_closed
 
 # Rings start this share of a side off the frame's axes. A flat curve that crosses or retraces
 # itself would otherwise put two vertices in one place, which welding turns into a pinch.
 RING_PHASE = 0.3
+TIP = 0.01  # of the radius: what a full taper leaves, so that no face collapses
+ALONG = "along"
+
+
+@dataclass(frozen=True)
+class Polyline(RegularTopology):
+    """Each vertex joined to the next, with no faces."""
+
+    vertices: int
+
+    @property
+    def key(self) -> str:
+        return f"polyline {self.vertices}"
+
+    @property
+    def face_count(self) -> int:
+        return 0
+
+    def corner_verts(self) -> Ints:
+        return np.empty(0, np.int32)
+
+    face_starts = corner_edges = corner_verts
+
+    def edge_verts(self) -> Ints:
+        return np.arange(self.vertices - 1, dtype=np.int32)[:, None] + np.array([0, 1], np.int32)
+
+
+def control_polygon(bezier: Bezier) -> Mesh:
+    return Mesh(np.array(bezier.points, np.float32), Polyline(len(bezier.points)))
 
 
 def build(bezier: Bezier) -> Steps[Mesh]:
-    samples = yield from stage(evaluate(bezier.points, np.linspace(0, 1, bezier.samples)), 0, 0.7)
-    reach = float(np.abs(samples).max()) + bezier.radius
-    side = 2 * bezier.radius * np.sin(np.pi / bezier.sides)
-    require_resolved(side, reach, "The radius is too small")
-    path = _spaced(samples, reach * 2.0**-19)
+    path = yield from stage(sampled(bezier), 0, 0.7)
     along = distances_along(path)
-
-    steps = _unit(np.diff(path, axis=0))
-    loop = len(path) > 4 and (path[0] == path[-1]).all() and steps[0] @ steps[-1] > 0.5
-    tangents = _tangents(steps, loop)
-    across = _frames(tangents)
-    if loop:
-        # Spread the twist that is left over, so that the last ring meets the first.
-        across = _turned(
-            across, tangents, _angle(across[-1], across[0], tangents[0]) * along / along[-1]
-        )
-    yield 0.8
-
-    angles = 2 * np.pi * (np.arange(bezier.sides) + RING_PHASE) / bezier.sides
-    circle = np.stack([np.cos(angles), np.sin(angles)], axis=1) * bezier.radius
-    rings = path[:, None] + circle @ np.stack([across, np.cross(tangents, across)], axis=1)
     facts = {"degree": len(bezier.points) - 1, "length": float(along[-1])}
-    if loop:
+    if bezier.output == "line":
+        layers = {ALONG: Layer.of("POINT", (along / along[-1]).astype(np.float32))}
+        return Mesh(path.astype(np.float32), Polyline(len(path)), layers, facts)
+    turned = oriented(bezier, path, along)
+    yield 0.8
+    return (_tube if bezier.output == "tube" else _ribbon)(bezier, path, along, turned, facts)
+
+
+def sampled(bezier: Bezier) -> Steps[Floats]:
+    """(samples, 3) points, from the curve's very start to its very end."""
+    points, times = np.array(bezier.points), np.linspace(0, 1, bezier.samples)
+    if bezier.spacing == "length":
+        fine = survey(len(points), min(8 * bezier.samples, 2_000_000))
+        along = distances_along((yield from stage(evaluate(points, fine), 0, 0.8)))
+        times[1:-1] = np.interp(times[1:-1] * along[-1], along, fine)
+    samples = yield from stage(evaluate(points, times), 0.8 * (bezier.spacing == "length"), 1)
+    width = 0 if bezier.output == "line" else bezier.radius
+    return _spaced(samples, max((float(np.abs(samples).max()) + width) * 2.0**-19, 1e-12))
+
+
+def oriented(bezier: Bezier, path: Floats, along: Floats) -> Frames:
+    angles = np.radians(bezier.tilt + bezier.twist * along / along[-1])
+    return frames(path, along, folds=bezier.output == "ribbon").turned(angles)
+
+
+def _radii(bezier: Bezier, path: Floats, along: Floats, detail: float) -> Floats:
+    """`detail` is the shortest edge across the curve, as a share of the radius."""
+    reach = float(np.abs(path).max()) + bezier.radius
+    require_resolved(bezier.radius * detail, reach, "The radius is too small")
+    tip = min(max(TIP, reach * 2.0**-17 / (bezier.radius * detail)), 1)
+    return bezier.radius * (1 + (max(1 - bezier.taper, tip) - 1) * along / along[-1])
+
+
+def _tube(bezier: Bezier, path: Floats, along: Floats, turned: Frames, facts: Facts) -> Mesh:
+    side = 2 * np.sin(np.pi / bezier.sides)
+    radii = _radii(bezier, path, along, side)
+    angles = 2 * np.pi * (np.arange(bezier.sides) + RING_PHASE) / bezier.sides
+    circle = np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    axes = np.stack([turned.across, turned.up], axis=1) * radii[:, None, None]
+    rings = path[:, None] + circle @ axes
+    if is_closed(path) and bezier.taper == 0 and bezier.twist % 360 == 0:
         return tube_mesh(rings[:-1], along, None, facts)
     # A curve may end where it starts, so the far cap's centre lies a little off the axis.
-    return tube_mesh(rings, along, np.stack([path[0], path[-1] + across[-1] * side / 8]), facts)
+    return tube_mesh(rings, along, np.stack([path[0], path[-1] + axes[-1, 0] * side / 8]), facts)
+
+
+def _ribbon(bezier: Bezier, path: Floats, along: Floats, turned: Frames, facts: Facts) -> Mesh:
+    rung = turned.across * _radii(bezier, path, along, 2)[:, None]
+    positions = np.stack([path + rung, path - rung], axis=1).reshape(-1, 3).astype(np.float32)
+    topology = Grid(1, len(path) - 1)
+
+    def uvs() -> Floats:
+        places = np.stack(np.broadcast_arrays([0, 1], along[:, None] / along[-1]), axis=-1)
+        return places.reshape(-1, 2).astype(np.float32)[topology.corner_verts()]
+
+    return Mesh(positions, topology, {UV: Layer("CORNER", uvs)}, facts)
 
 
 def _spaced(samples: Floats, gap: float) -> Floats:
@@ -56,45 +123,3 @@ def _spaced(samples: Floats, gap: float) -> Floats:
     path = samples[keep]
     path[-1] = samples[-1]
     return path
-
-
-def _unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300)
-
-
-def _dot(first: Floats, second: Floats) -> Floats:
-    return (first * second).sum(axis=-1)
-
-
-def _tangents(steps: Floats, loop: bool) -> Floats:
-    """Halfway between the steps on either side of each sample; at a cusp, square to them."""
-    before = np.concatenate([steps[-1:] if loop else steps[:1], steps])
-    after = np.concatenate([steps, steps[:1] if loop else steps[-1:]])
-    tangents = before + after
-    cusps = _dot(tangents, tangents) < 1e-12
-    tangents[cusps] = _any_normal(before[cusps])
-    return _unit(tangents)
-
-
-def _any_normal(directions: Floats) -> Floats:
-    return _unit(np.cross(directions, np.eye(3)[np.abs(directions).argmin(axis=1)]))
-
-
-def _angle(start: Floats, end: Floats, axis: Floats) -> Floats:
-    return np.arctan2(_dot(np.cross(start, end), axis), _dot(start, end))
-
-
-def _turned(normals: Floats, tangents: Floats, angles: Floats) -> Floats:
-    return normals * np.cos(angles)[:, None] + np.cross(tangents, normals) * np.sin(angles)[:, None]
-
-
-def _frames(tangents: Floats) -> Floats:
-    """A normal for each tangent, each carried on from the last by the smallest rotation.
-
-    Any normals will do to start with: the twist from each to the next is summed, and undone.
-    """
-    normals = _any_normal(tangents)
-    halfway = _unit(tangents[:-1] + tangents[1:])
-    carried = normals[:-1] - 2 * _dot(normals[:-1], halfway)[:, None] * halfway
-    twists = _angle(normals[1:], carried, tangents[1:])
-    return _turned(normals, tangents, np.concatenate([[0], np.cumsum(twists)]))

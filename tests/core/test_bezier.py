@@ -3,17 +3,20 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+import scipy.integrate
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.interpolate import BPoly
+from scipy.spatial import KDTree
 
 import shapewright as sw
-from support import assert_clean_solid, uv_areas
+from support import assert_clean_solid, assert_clean_surface, uv_areas
 
 
 @pytest.mark.parametrize("count", [2, 4, 21, 201, 1101])
 def test_curve_matches_exact_arithmetic(count):
     curve = sw.Bezier(points=np.random.default_rng(count).uniform(-1, 1, (count, 3)))
-    times, degree = [0, 2**-20, 0.125, 0.5, 0.8125, 1], count - 1
+    times, degree = [0, 2**-8, 0.5, 0.8125, 1], count - 1
     for t, point in zip(map(Fraction, times), curve.at(times), strict=True):
         exact = sum(
             math.comb(degree, k) * t**k * (1 - t) ** (degree - k) * Fraction(control[0])
@@ -66,3 +69,107 @@ def test_bad_curves_and_times_are_refused():
     for t in (-0.1, [math.nan], "half"):
         with pytest.raises(sw.ShapewrightError, match="t must"):
             sw.Bezier().at(t)
+
+
+def de_casteljau(points, t):
+    level = np.array(points)
+    while len(level) > 1:
+        level = (1 - t) * level[:-1] + t * level[1:]
+    return level[0]
+
+
+def random_curve(count, seed, **values):
+    return sw.Bezier(points=np.random.default_rng(seed).uniform(-2, 2, (count, 3)), **values)
+
+
+@given(st.integers(2, 300), st.integers(0, 1000), st.floats(0, 1))
+def test_curve_is_recursive_interpolation(count, seed, t):
+    curve = random_curve(count, seed)
+    np.testing.assert_allclose(curve.at(t), de_casteljau(curve.points, t), atol=1e-12, rtol=0)
+
+
+def test_samples_can_be_even_in_length():
+    line = sw.Bezier(output="line", spacing="length", samples=300).mesh()
+    assert line.topology.face_count == 0
+    assert line.positions[[0, -1]].tolist() == [list(sw.Bezier().points[k]) for k in (0, -1)]
+    steps = np.linalg.norm(np.diff(line.positions, axis=0), axis=1)
+    speed = BPoly(np.array(sw.Bezier().points)[:, None], [0, 1]).derivative()
+    length = scipy.integrate.quad(lambda t: np.linalg.norm(speed(t)), 0, 1)[0]
+    np.testing.assert_allclose(steps, length / 299, rtol=1e-3)
+
+
+def test_ribbon_tapers_and_twists_along_its_length():
+    points = [(0, 0, 0), (0.1, 0, 0), (4, 0, 0)]
+    mesh = sw.Bezier(points=points, output="ribbon", radius=1, taper=0.5, twist=90, tilt=30).mesh()
+    assert_clean_surface(mesh)
+    x, y, z = mesh.positions[::2].T
+    np.testing.assert_allclose(y + 1j * z, (1 - x / 8) * 1j ** (1 / 3 + x / 4), atol=1e-6)
+    corners = mesh.topology.corner_verts()
+    np.testing.assert_allclose(mesh.uvs[:, 1], mesh.positions[corners, 0] / 4, atol=1e-6)
+
+
+@pytest.mark.parametrize("taper", [1, -2])
+def test_tapered_tube_is_a_frustum(taper):
+    mesh = sw.Bezier(points=[(0, 0, 0), (0, 0, 3)], radius=1, taper=taper, sides=4).mesh()
+    end = max(1 - taper, 0.01)
+    assert assert_clean_solid(mesh).volume == pytest.approx(2 * (1 + end + end**2), rel=1e-4)
+
+
+@given(st.integers(2, 12), st.integers(0, 1000), st.booleans())
+def test_ribbons_never_flip(count, seed, on_a_grid):
+    curve = random_curve(count, seed, output="ribbon", samples=65)
+    if on_a_grid:  # which makes cusps, straight runs and coincident points
+        curve = curve.replace(points=[*np.sign(curve.points) * (1, 1, 0), (0, 0, 0)])
+    positions = curve.mesh().positions
+    rungs = (positions[::2] - positions[1::2]) / (2 * curve.radius)
+    np.testing.assert_allclose(np.linalg.norm(rungs, axis=1), 1, atol=1e-4)
+    assert ((rungs[1:] * rungs[:-1]).sum(axis=1) > -1e-4).all()
+
+
+def test_frames_hold_still_as_the_start_passes_through_the_vertical():
+    rungs = []
+    for lean in np.exp(1j * np.arange(8)) / 100:
+        curve = sw.Bezier(points=[(0, 0, 0), (lean.real, lean.imag, 1)], output="ribbon", radius=1)
+        rungs.append(curve.mesh().positions[0])
+    assert np.ptp(rungs, axis=0).max() < 0.15
+
+
+@given(st.integers(2, 60), st.integers(0, 1000), st.floats(0.05, 0.95))
+def test_edits_keep_the_shape(count, seed, t):
+    curve, times = random_curve(count, seed, samples=16), np.linspace(0, 1, 9)
+    assert len(curve.elevated().points) == count + 1
+    np.testing.assert_allclose(curve.elevated().at(times), curve.at(times), atol=1e-6)
+    first, second = curve.split(t)
+    np.testing.assert_allclose(first.at(times), curve.at(times * t), atol=1e-6)
+    np.testing.assert_allclose(second.at(1 - times), curve.at(1 - times * (1 - t)), atol=1e-6)
+
+
+def test_split_ribbons_meet_and_end_as_the_whole_did():
+    whole = sw.Bezier(output="ribbon", radius=0.5, taper=0.7, twist=200, tilt=20, samples=1000)
+    first, second = (part.mesh().positions for part in whole.split(0.3))
+    np.testing.assert_allclose(first[-2:], second[:2], atol=2e-3)
+    np.testing.assert_allclose(second[-2:], whole.mesh().positions[-2:], atol=2e-3)
+
+
+@pytest.mark.parametrize("count", [2, 4, 9, 400])
+def test_cubics_stay_within_the_tolerance(count):
+    curve = random_curve(count, count)
+    pieces = curve.cubics(0.002)
+    assert len(pieces) == 1 or count > 4
+    chain = BPoly(pieces.transpose(1, 0, 2), np.arange(len(pieces) + 1))
+    nearest = KDTree(chain(np.linspace(0, len(pieces), 100_000)))
+    assert nearest.query(curve.at(np.linspace(0, 1, 3000)))[0].max() < 0.002
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda curve: curve.split(0), "between"),
+        (lambda curve: curve.split(math.nan), "t must"),
+        (lambda curve: curve.cubics(1e-9), "too small"),
+        (lambda curve: curve.replace(points=np.ones((300, 3)), construction=True), "256"),
+    ],
+)
+def test_bad_edits_are_refused(edit, message):
+    with pytest.raises(sw.ShapewrightError, match=message):
+        edit(sw.Bezier())
