@@ -39,7 +39,7 @@ class Studio:
 @contextmanager
 def studio(objects: list[Any], picture: Picture) -> Iterator[Studio]:
     """Give the scene a camera, a sun and a sky that suit the objects."""
-    found = list(world_points(objects))
+    found = list(world_points(_with_their_parts(objects)))
     if not found:
         raise ShapewrightError(f"There is nothing to show: {objects[0].name} has no surface.")
     points = np.concatenate(found)
@@ -69,6 +69,11 @@ def studio(objects: list[Any], picture: Picture) -> Iterator[Studio]:
         for obj in objects:
             extras(stored.kind_of(obj)).stage(obj, made)
         yield made
+
+
+def _with_their_parts(objects: list[Any]) -> list[Any]:
+    parts = (part for obj in objects for part in extras(stored.kind_of(obj)).exported(obj))
+    return list(dict.fromkeys([*objects, *parts]))
 
 
 def _set_quality(scene: Any, picture: Picture) -> None:
@@ -131,7 +136,7 @@ def render(made: Studio, path: str, file_format: str) -> None:
     """Render through the studio's camera, over a floor that is there for the picture alone."""
     scene: Any = bpy.context.scene
     reach = scene.camera.data.clip_end
-    lowest = min(points[:, 2].min() for points in world_points(made.objects))
+    lowest = min(points[:, 2].min() for points in world_points(_with_their_parts(made.objects)))
     with ExitStack() as undo:
         data = bpy.data.meshes.new("Floor")
         corners = [

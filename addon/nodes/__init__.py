@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from graphlib import TopologicalSorter
 from typing import Any
 
 COLUMN_WIDTH, ROW_HEIGHT = 300, 330
@@ -70,9 +71,10 @@ class Tree:
         feeds = defaultdict(list)
         for link in self.links:
             feeds[link.from_node].append(link.to_node)
+        newest = reversed(self.nodes.values())
         column: dict[Any, int] = {}
         filled: dict[int, int] = defaultdict(int)
-        for node in reversed(self.nodes.values()):  # inputs are made before what they feed
+        for node in TopologicalSorter({node: feeds[node] for node in newest}).static_order():
             column[node] = max((column[fed] + 1 for fed in feeds[node]), default=0)
             node.location = -column[node] * COLUMN_WIDTH, -filled[column[node]] * ROW_HEIGHT
             node.select = False
