@@ -1,9 +1,10 @@
 """Keep live objects right through undo, saving, loading and rendering.
 
-Nothing here runs on a depsgraph update or a frame change, so live objects cost nothing at rest.
+Nothing here runs on a depsgraph update or a frame change: only handles need those.
 """
 
 import os
+from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
@@ -57,15 +58,18 @@ def attach(undo: ExitStack) -> None:
         event.append(handler)
         undo.callback(event.remove, handler)
     undo.callback(jobs.forget)
+    for_open_file(undo, _after_load)
 
-    # A file may be open already. Blender hides it from an extension that is being enabled.
+
+def for_open_file(undo: ExitStack, after_load: Callable[[], None]) -> None:
+    """A file may be open already. Blender hides it from an extension that is being enabled."""
+
+    def stop_timer() -> None:
+        if bpy.app.timers.is_registered(after_load):
+            bpy.app.timers.unregister(after_load)
+
     if hasattr(bpy.data, "objects"):
-        _after_load()
+        after_load()
     else:
-        bpy.app.timers.register(_after_load)
-        undo.callback(_stop_timer)
-
-
-def _stop_timer() -> None:
-    if bpy.app.timers.is_registered(_after_load):
-        bpy.app.timers.unregister(_after_load)
+        bpy.app.timers.register(after_load)
+        undo.callback(stop_timer)

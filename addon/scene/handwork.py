@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...core.errors import HandWorkError
+from ...core.layer_names import NORMAL
 from ...core.mesh import Floats
 from . import attributes
 from .record import Record
@@ -38,19 +39,35 @@ def protect_layers(obj: Any, record: Record) -> None:
         name
         for name in data.attributes.keys()  # noqa: SIM118
         if (name in HIDDEN_HAND_WORK or not name.startswith("."))
-        and name not in ("position", "sharp_face")
+        and name not in ("position", "sharp_face", NORMAL)
         and attributes.current_digest(data, name) not in (0, record.checksums.get(name))
     ]
     own += [group.name for group in obj.vertex_groups]
     own += [each.name for each in obj.modifiers if each.type == "MULTIRES" and each.total_levels]
     others = {
-        "custom normals": data.has_custom_normals and "custom_normal" not in own,
+        "custom normals": has_own_normals(data, record),
         "skin radii": len(data.skin_vertices),
         "flat-shaded faces": is_smooth(data) is None,
     }
     own += [name for name, present in others.items() if present]
     if own:
         _refuse(obj, f"its own layers ({', '.join(own)}), since the faces would change")
+
+
+def has_own_normals(data: Any, record: Record) -> bool:
+    """Whether there are custom normals other than those that were written."""
+    if NORMAL in record.checksums and NORMAL in data.attributes:
+        return is_edited(data, record, NORMAL)
+    if not data.has_custom_normals:
+        return False
+    return not record.normals or not np.allclose(sum_of_normals(data), record.normals, 0, 0.01)
+
+
+def sum_of_normals(data: Any) -> list[float]:
+    """Packed normals have no checksum that lasts, since each Blender rounds them its own way."""
+    normals = np.empty((len(data.loops), 3), np.float32)
+    data.corner_normals.foreach_get("vector", normals.ravel())
+    return np.square(normals + np.float32(1)).sum(axis=0, dtype=np.float64).tolist()
 
 
 def protect_paint(obj: Any, record: Record, names: list[str]) -> None:

@@ -21,6 +21,8 @@ from . import stored, viewport
 from .record import Record
 
 SLICE = 0.025  # seconds
+# A drag restarts a build with every move, so one that ran past this would show only in a pause.
+DRAG_SLICE = 0.12
 
 
 @dataclass
@@ -29,6 +31,7 @@ class Job:
     values: dict[str, Any]
     steps: Steps[Any]
     reveal: bool
+    reverts: bool  # whether a failure puts the settings back
     progress: float = 0
 
 
@@ -40,6 +43,18 @@ def request(obj: Any, reveal: bool = False) -> None:
     """Bring the mesh into line with the object's settings, now or soon."""
     if stored.is_live(obj) and stored.is_readable(obj):
         _start(obj, first_slice(), reveal)
+    _keep_going()
+
+
+def follow(obj: Any, wait: bool) -> None:
+    """Bring the mesh into line with what the scene holds. A failure puts no handle back, as the
+    user may be holding it."""
+    _start(obj, math.inf if wait else first_slice() * DRAG_SLICE / SLICE, False, reverts=False)
+    if not wait:
+        _keep_going()
+
+
+def _keep_going() -> None:
     if running and not bpy.app.timers.is_registered(_tick):
         bpy.app.timers.register(_tick)
 
@@ -53,7 +68,8 @@ def catch_up(objects: Iterable[Any]) -> None:
     """Finish every build that is behind, but for those that hand work holds back."""
     for obj in objects:
         if obj.mode == "OBJECT" and not obj.shapewright.problem and stored.is_behind(obj):
-            _start(obj, math.inf, reveal=False)
+            job = running.get(obj.session_uid)
+            _start(obj, math.inf, reveal=False, reverts=job is not None and job.reverts)
 
 
 def cancel() -> None:
@@ -71,20 +87,22 @@ def forget() -> None:
         bpy.app.timers.unregister(_tick)
 
 
-def _start(obj: Any, seconds: float, reveal: bool) -> None:
+def _start(obj: Any, seconds: float, reveal: bool, reverts: bool = True) -> None:
     from . import live
 
     job = running.pop(obj.session_uid, None)
-    with _reporting(obj):
+    with _reporting(obj, reverts):
         if stored.is_local(obj) and obj.shapewright.home != stored.blend_folder():
             stored.move_homes([obj], stored.blend_folder())
-        values, settings = stored.values(obj), stored.read(obj)
+        values = stored.values(obj)
+        settings = stored.checked(obj, values)
         steps = live.plan(obj, settings)
         if steps is None:
             live.repaint(obj, settings)
             return
         if job is None or job.values != values:
-            job = Job(settings, values, steps, reveal or _has_new_file(obj, settings, values))
+            reveal = reveal or _has_new_file(obj, settings, values)
+            job = Job(settings, values, steps, reveal, reverts)
         obj.shapewright.problem = ""
         if mesh := _advance(obj, job, seconds):
             _finish(obj, job, mesh)
@@ -126,7 +144,7 @@ def _tick() -> float | None:
         job, obj = running.pop(uid, None), objects.get(uid)
         if job is None or obj is None or job.values != stored.values(obj):
             continue
-        with _reporting(obj):
+        with _reporting(obj, job.reverts):
             if mesh := _advance(obj, job, SLICE / (len(running) + 1)):
                 live.plan(obj, job.settings)  # there has been time for hand work since the start
                 _finish(obj, job, mesh)
@@ -135,12 +153,13 @@ def _tick() -> float | None:
 
 
 @contextmanager
-def _reporting(obj: Any) -> Iterator[None]:
+def _reporting(obj: Any, reverts: bool) -> Iterator[None]:
     """Show a failure in the panel, as Blender would only print an exception from a callback."""
     try:
         yield
     except HandWorkError as error:
         obj.shapewright.problem = str(error)
     except ShapewrightError as error:
-        stored.revert(obj)
+        if reverts:
+            stored.revert(obj)
         obj.shapewright.problem = str(error)

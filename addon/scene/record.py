@@ -19,6 +19,7 @@ class Record:
     counts: list[int] = field(default_factory=list)  # vertices, edges, faces, corners
     checksums: dict[str, int] = field(default_factory=dict)  # by attribute
     keys: dict[str, str] = field(default_factory=dict)  # by layer
+    normals: list[float] = field(default_factory=list)  # a sum, where they are no attribute
     kept: list[str] = field(default_factory=list)  # layers left alone, as edited by hand
     materials: list[str] = field(default_factory=list)
 

@@ -13,7 +13,7 @@ import bpy
 from ...core.errors import ShapewrightError
 from ...core.kinds import KINDS
 from ...core.settings import Settings
-from ...core.specs import File
+from ...core.specs import File, Rows, Table
 from ..kinds import extras
 from . import properties
 from .record import Record
@@ -83,7 +83,7 @@ def is_behind(obj: Any) -> bool:
     kind = KINDS[obj.shapewright.kind]
     asked, own = properties.read(group(obj), kind), extras(kind)
     held = {name: value for name, value in own.gather(obj).items() if name not in own.keyed}
-    return asked | held != Record.of(obj.data).values
+    return asked | held != Record.of(obj.data).values and not own.is_baked(obj)
 
 
 def write(obj: Any, settings: Settings, used: Mapping[str, Any]) -> None:
@@ -93,14 +93,31 @@ def write(obj: Any, settings: Settings, used: Mapping[str, Any]) -> None:
     paths = {
         name: _relative(getattr(settings, name), stored.home) for name in _files(type(settings))
     }
-    properties.write(group(obj), type(settings), settings.values() | paths, used)
+    _write_values(obj, settings.values() | paths, used)
 
 
 def revert(obj: Any) -> None:
     """Go back to the settings that built the mesh."""
     record = Record.of(obj.data)
-    properties.write(group(obj), kind_of(obj), values(obj) | record.values, record.facts)
+    kind, built = kind_of(obj), values(obj) | record.values
+    rows = {
+        name: setting.check(name, built[name])
+        for name, setting in kind.declared.items()
+        if isinstance(setting.spec, Rows)
+    }
+    if _write_values(obj, built | rows, record.facts):
+        extras(kind).dress(obj, checked(obj, built), None)
     obj.shapewright.problem = ""
+
+
+def _write_values(obj: Any, new: dict[str, Any], used: Mapping[str, Any]) -> bool:
+    """Rows are left out where the scene holds them already. Returns whether any were written."""
+    kind = KINDS[obj.shapewright.kind]
+    rows = {name: value.packed for name, value in new.items() if isinstance(value, Table)}
+    are_new = bool(rows) and not rows.items() <= extras(kind).gather(obj).items()
+    wanted = {name: value for name, value in new.items() if are_new or name not in rows}
+    properties.write(group(obj), kind, wanted, used)
+    return are_new
 
 
 def blend_folder() -> str:

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.layer_names import COLOUR, UV
+from ...core.layer_names import COLOUR, NORMAL, SHARP_EDGE, UV
 from ...core.mesh import Layer, Mesh
 from ...core.topology import RegularTopology
+from .. import versions
 from . import attributes, handwork
 from .record import Record
 
@@ -18,16 +19,23 @@ def write_whole(data: Any, mesh: Mesh, record: Record) -> None:
     keeps_shading = mesh.smooth == record.smooth and len(data.polygons)
     smooth = handwork.is_smooth(data) if keeps_shading else None
     data.clear_geometry()
-    record.checksums, record.keys = {}, {}
+    record.checksums, record.keys, record.normals = {}, {}, []
     if len(mesh.positions):
         _write_geometry(data, mesh, record)
-        write_layers(data, mesh.layers, record, overwrite=True)
         if not (mesh.smooth if smooth is None else smooth):
             # Mesh.shade_flat is a Python loop over the faces.
             attributes.write(data, "sharp_face", "FACE", np.ones(len(data.polygons), bool))
+        write_layers(data, _wanted_layers(data, mesh), record, overwrite=True)
     record.topology, record.smooth = mesh.topology.key, mesh.smooth
     record.counts = attributes.counts(data)
     data.update()
+
+
+def _wanted_layers(data: Any, mesh: Mesh) -> dict[str, Layer]:
+    """Custom normals would hide the flat shading that a user has chosen."""
+    if NORMAL in mesh.layers and handwork.is_smooth(data) is not True:
+        return {name: layer for name, layer in mesh.layers.items() if name != NORMAL}
+    return mesh.layers
 
 
 def _write_geometry(data: Any, mesh: Mesh, record: Record) -> None:
@@ -54,10 +62,18 @@ def _write_geometry(data: Any, mesh: Mesh, record: Record) -> None:
 
 def write_changes(data: Any, mesh: Mesh, record: Record, overwrite: bool) -> None:
     """Write a mesh of the same topology, leaving all other layers as they are."""
+    layers = _wanted_layers(data, mesh)
+    had_ours = bool(record.normals) and not handwork.has_own_normals(data, record)
+    if had_ours and NORMAL in data.attributes:  # packed by an older Blender
+        data.attributes.remove(data.attributes[NORMAL])
     if len(mesh.positions):
         _write(data, "position", "POINT", mesh.positions, record)
-        write_layers(data, mesh.layers, record, overwrite)
-    for name in record.keys.keys() - mesh.layers.keys():
+        write_layers(data, layers, record, overwrite)
+        if had_ours and not versions.HAS_FREE_NORMALS:
+            # Zeros stand for the usual normals.
+            normals = layers[NORMAL].values() if NORMAL in layers else 0 * mesh.positions
+            _write_packed_normals(data, normals, record)
+    for name in record.keys.keys() - layers.keys():
         if name in data.attributes and not handwork.is_edited(data, record, name):
             data.attributes.remove(data.attributes[name])
         del record.keys[name], record.checksums[name]
@@ -69,6 +85,10 @@ def write_layers(data: Any, layers: Mapping[str, Layer], record: Record, overwri
     record.kept = []
     for name, layer in layers.items():
         if layer.key and layer.key == record.keys.get(name) and not overwrite:
+            continue
+        if name == NORMAL and not versions.HAS_FREE_NORMALS:
+            if overwrite or not data.has_custom_normals:
+                _write_packed_normals(data, layer.values(), record)
             continue
         if not overwrite and attributes.current_digest(data, name) not in (
             0,
@@ -83,6 +103,15 @@ def write_layers(data: Any, layers: Mapping[str, Layer], record: Record, overwri
         data.uv_layers[UV].active_render = True
     if COLOUR in layers and not data.attributes.active_color_name:
         data.attributes.active_color_name = data.attributes.default_color_name = COLOUR
+
+
+def _write_packed_normals(data: Any, normals: NDArray[Any], record: Record) -> None:
+    before = attributes.current_digest(data, SHARP_EDGE)
+    data.update()
+    data.normals_split_custom_set_from_vertices(normals)
+    record.normals = handwork.sum_of_normals(data)
+    if before == record.checksums.get(SHARP_EDGE, 0):  # Blender may mark edges as it packs them
+        record.checksums[SHARP_EDGE] = attributes.current_digest(data, SHARP_EDGE)
 
 
 def _write(data: Any, name: str, domain: str, values: NDArray[Any], record: Record) -> None:

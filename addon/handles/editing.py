@@ -1,0 +1,210 @@
+"""The Edit tool in a viewport. `core.dragging` decides what happens, and this does it."""
+
+from contextlib import ExitStack
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy_extras import view3d_utils
+from mathutils import Vector
+from mathutils.geometry import intersect_line_plane
+
+from ...core.dragging import Editor, Pixel, Undo
+from ...core.errors import ShapewrightError
+from ...core.mesh import Floats
+from ..scene import companions, stored
+from ..ui import modal, overlay
+from . import MOST_HANDLES, ORDER, HandleExtras, family, keeping, markers, poses
+
+REACH = 14  # pixels
+
+
+class Handles:
+    """An object's handles as a `core.dragging.Board`."""
+
+    def __init__(self, obj: Any, own: HandleExtras, region: Any) -> None:
+        self.obj, self.own, self.region = obj, own, region
+        rows: Any = stored.kind_of(obj).declared[own.rows].spec
+        self.fewest, self.most = rows.fewest, min(rows.most, MOST_HANDLES)
+        self.is_chain = own.is_chain
+        self.depth = Vector()  # a point of the plane that the held handle moves in
+        # Out of the scene, but whole until the tool ends, so that they can come back.
+        self.removed: list[Any] = []
+        self.changed: list[tuple[Any, str]] = []
+
+    def handles(self) -> list[Any]:
+        return family.of(self.obj).handles
+
+    def pixels(self) -> Floats:
+        bpy.context.view_layer.update()
+        return markers.on_screen(family.of(self.obj), self.region)
+
+    def grab(self, index: int) -> Undo:
+        handle = self.handles()[index]
+        self.depth = handle.matrix_world.translation.copy()
+        return self._restoring(handle, "location")
+
+    def drag(self, index: int, to: Pixel) -> None:
+        poses.place(self.handles()[index], self._under(to))
+
+    def scale(self, index: int, factor: float) -> Undo:
+        handle = self.handles()[index]
+        undo = self._restoring(handle, "scale")
+        handle.scale *= factor
+        return undo
+
+    def _restoring(self, handle: Any, name: str) -> Undo:
+        before = getattr(handle, name).copy()
+        self.changed.append((handle, name))
+
+        def undo() -> None:
+            setattr(handle, name, before)
+            self.changed.remove((handle, name))
+
+        return undo
+
+    def add(self, index: int, at: Pixel, negative: bool) -> Undo:
+        now, settings = poses.read(self.obj, family.of(self.obj)), stored.read(self.obj)
+        self.depth = self._depth_for(index, at, now.places)
+        (handle,) = keeping.create(self.obj, self.own, index)
+        self.own.style([handle], settings)
+        poses.place(handle, self._under(at))
+        if not self.is_chain:
+            size = float(np.median(np.abs(now.sizes))) if len(now.sizes) else 1
+            poses.resize(handle, -size / 2 if negative else size)
+        return lambda: companions.remove([handle])
+
+    def remove(self, index: int) -> Undo:
+        handle = self.handles()[index]
+        collections = handle.users_collection
+        if bpy.context.view_layer.objects.active == handle:
+            bpy.context.view_layer.objects.active = self.obj
+        for collection in collections:
+            collection.objects.unlink(handle)
+        self.removed.append(handle)
+        family.forget()
+
+        def undo() -> None:
+            self.removed.remove(handle)
+            setattr(handle, ORDER, keeping.order_for(self.obj, index))
+            for collection in collections:
+                collection.objects.link(handle)
+            family.forget()
+
+        return undo
+
+    def _depth_for(self, index: int, at: Pixel, places: Floats) -> Vector:
+        """A new ball starts on the surface, if it can; otherwise among its neighbours."""
+        to_world = self.obj.matrix_world
+        if self.own.lies_flat(self.obj) or not len(places):
+            return to_world.translation.copy()
+        if self.is_chain:
+            return to_world @ Vector(places[max(index - 1, 0) : index + 1].mean(axis=0).tolist())
+        start, end = (to_world.inverted_safe() @ point for point in self._sight(at))
+        if self.obj.data.polygons and self.obj.visible_get():
+            is_hit, point, *_ = self.obj.ray_cast(start, end - start)
+            if is_hit:
+                return to_world @ point
+        return to_world @ Vector(places.mean(axis=0).tolist())
+
+    def _sight(self, pixel: Pixel) -> tuple[Vector, Vector]:
+        where = self.region, self.region.data, pixel
+        start = view3d_utils.region_2d_to_origin_3d(*where)
+        return start, start + view3d_utils.region_2d_to_vector_3d(*where) * where[1].view_distance
+
+    def _under(self, pixel: Pixel) -> Vector:
+        """The point under a pixel, in the object's space, at the held handle's depth or height."""
+        to_local = self.obj.matrix_world.inverted_safe()
+        if self.own.lies_flat(self.obj):
+            start, end = (to_local @ point for point in self._sight(pixel))
+            point = intersect_line_plane(start, end, to_local @ self.depth, Vector((0, 0, 1)))
+            if point and abs((end - start).normalized().z) > 0.05:
+                return point
+        region = self.region
+        return to_local @ view3d_utils.region_2d_to_location_3d(
+            region, region.data, pixel, self.depth
+        )
+
+
+class Editing(modal.Session):
+    ticks_a_second = 30
+
+    def __init__(self, context: Any, undo: ExitStack) -> None:
+        super().__init__(context, undo)
+        obj = family.owner_of(context.active_object)
+        own = family.extras_of(obj)
+        assert own is not None
+        if own.source(obj) or not keeping.is_held(obj, own) or not keeping.is_stamped(obj):
+            raise ShapewrightError(f"{obj.name} has no handles of its own to edit.")
+        self.area, self.keys_by_itself = (
+            context.area,
+            context.tool_settings.use_keyframe_insert_auto,
+        )
+        self.board = Handles(obj, own, self.region)
+        self.editor = Editor(self.board, REACH * overlay.scale())
+        self.upcoming: Floats = np.empty((0, 2))
+
+    def move(self) -> None:
+        if self.editor.grip is not None:
+            self.editor.move(self.controls.pointer)
+
+    def tick(self, context: Any, seconds: float) -> None:
+        """Hovering is looked at here, since turning the view moves handles under the pointer."""
+        editor, self.upcoming = self.editor, np.empty((0, 2))
+        if editor.grip is None:
+            editor.move(self.controls.pointer)
+            if editor.hovered is None and self.board.is_chain and self._is_in_view():
+                index = editor.insertion()
+                self.upcoming = self.board.pixels()[max(index - 1, 0) : index + 1]
+
+    def press(self, action: str) -> None:
+        editor = self.editor
+        editor.move(self.controls.pointer)
+        match action:
+            case "grab" | "grab_negative" if not self._is_in_view():
+                self.outcome = "keep"
+            case "grab" | "grab_negative":
+                editor.grab(negative=action == "grab_negative")
+            case "remove" | "delete":
+                editor.remove()
+            case "grow" | "shrink":
+                editor.scale(1 if action == "grow" else -1)
+            case "undo" | "discard" if action == "undo" or editor.grip is not None:
+                editor.undo()
+            case _:
+                super().press(action)
+
+    def release(self, action: str) -> None:
+        if action.startswith("grab"):
+            self.editor.let_go()
+
+    def _is_in_view(self) -> bool:
+        x, y = np.add(self.controls.pointer, (self.region.x, self.region.y))
+        under = [
+            each.type
+            for each in self.area.regions
+            if each.x <= x < each.x + each.width and each.y <= y < each.y + each.height
+        ]
+        return under == ["WINDOW"]
+
+    def draw_screen(self) -> None:
+        editor, board = self.editor, self.board
+        if not self.space.overlay.show_overlays:
+            markers.draw(board.obj, self.region)
+        highlight = (*overlay.theme().object_active, 1)
+        for neighbour in self.upcoming[np.isfinite(self.upcoming[:, 0])]:
+            markers.lines(np.array([neighbour, editor.pointer]), highlight)
+        if editor.hovered is not None:
+            point = markers.on_screen(family.of(board.obj), self.region)[editor.hovered]
+            markers.dots(point[None], 2.2 * markers.DOT, (*highlight[:3], 0.5))
+        if message := editor.message or board.obj.shapewright.problem:
+            overlay.card([message])
+
+    def close(self, keep: bool) -> None:
+        board = self.board
+        while self.editor.history and not keep:
+            self.editor.undo()
+        for handle, name in set(board.changed) if self.keys_by_itself else ():
+            if handle not in board.removed:
+                handle.keyframe_insert(name)
+        companions.remove(board.removed)

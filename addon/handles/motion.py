@@ -1,0 +1,59 @@
+"""What it takes for handles that move by themselves to be right in playback and in renders."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from . import HandleExtras, family
+
+WATCH = "shapewright_watch"
+
+
+def is_moving(obj: Any, own: HandleExtras) -> bool:
+    """Whether the mesh may differ from frame to frame."""
+    return bool(family.of(obj).driven or own.source(obj))
+
+
+def watch(obj: Any, for_render: bool) -> None:
+    """Blender leaves a disabled object unevaluated, unless a driver reads it. So one reads them.
+
+    Changing a driver discards poses that are not yet keyed, so it is changed only when it must be.
+    """
+    members, path = family.of(obj), f'["{WATCH}"]'
+    driven = [members.handles[index] for index in sorted(members.driven)]
+    moving = [handle for handle in driven if for_render or not handle.visible_get()]
+    curve = obj.animation_data and obj.animation_data.drivers.find(path)
+    watched = {each.targets[0].id for each in curve.driver.variables} if curve else set()
+    if set(moving) <= watched <= set(driven):
+        return
+    obj[WATCH] = 0.0
+    obj.driver_remove(path)
+    if not moving:
+        del obj[WATCH]
+        return
+    driver = obj.driver_add(path).driver
+    driver.type = "SUM"
+    for index, handle in enumerate(moving):
+        variable = driver.variables.new()
+        variable.name, variable.type = f"handle{index}", "TRANSFORMS"
+        variable.targets[0].id = handle
+
+
+def lock_interface(scene: Any) -> None:
+    """A render's thread rewrites the mesh, so the viewport must not draw it meanwhile. Once a
+    render has begun it is too late to ask."""
+    if not scene.render.use_lock_interface and scene.library is None:
+        scene.render.use_lock_interface = True
+
+
+def make_own(copy: Any, copies: Mapping[Any, Any]) -> None:
+    """Give a copy its own keyframes, and point it at the other copies, as Shift-D does."""
+    targeting = [each for each in copy.constraints if hasattr(each, "target")]
+    for constraint in targeting:
+        constraint.target = copies.get(constraint.target, constraint.target)
+    if animation := copy.animation_data:
+        if animation.action:
+            animation.action = animation.action.copy()
+        variables = (each for curve in animation.drivers for each in curve.driver.variables)
+        for target in (target for each in variables for target in each.targets):
+            if target.id in copies:
+                target.id = copies[target.id]

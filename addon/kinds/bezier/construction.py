@@ -1,0 +1,172 @@
+"""The construction view: a companion that holds the control polygon, and nodes that interpolate it
+level by level. So t can be keyframed, and plays without the extension."""
+
+from typing import Any
+
+from ....core.bezier import Bezier
+from ... import versions
+from ...nodes import Tree, groups
+from ...scene import companions
+from ...scene.record import Record
+from .. import Paint
+from . import extent
+
+ROLE, GROUP, LEVEL = "construction", "Bézier Construction", "level"
+POLYGON = Paint("Control Polygon", (0.8, 0.8, 0.78), roughness=0.5)
+LEVELS = [
+    Paint(f"Construction Level {number}", colour, roughness=0.4)
+    for number, colour in enumerate(
+        ((0.95, 0.6, 0.03), (0.08, 0.55, 0.12), (0.45, 0.1, 0.7), (0.1, 0.3, 0.95)), start=1
+    )
+]
+POINT = Paint("Point on Curve", (0.9, 0.03, 0.02), roughness=0.3)
+PAINTS = [POLYGON, *LEVELS, POINT]
+
+
+def dress(obj: Any, settings: Bezier) -> None:
+    built = Record.of(obj.data).values
+    if not settings.construction:
+        if built.get("construction") and (child := companions.find(obj, ROLE)):
+            companions.dismiss(child)
+        return
+    from ....core.bezier.sweep import control_polygon
+
+    child = companions.write(obj, ROLE, control_polygon(settings), PAINTS)
+    inputs: dict[str, Any] = {}
+    if groups.find_modifier(child, GROUP) is None:
+        inputs = {
+            paint.name: each for paint, each in zip(PAINTS, child.data.materials, strict=True)
+        }
+    if inputs or settings.t != _t(child):
+        inputs["t"] = settings.t
+    # Otherwise the modifier keeps the radii that the user gave it.
+    if POINT.name in inputs or settings.radius != built.get("radius"):
+        thin = extent(settings) / max(250, 12 * len(settings.points))
+        inputs |= {"Radius": thin, "Point Radius": max(4.5 * thin, 1.8 * settings.radius)}
+    if inputs:
+        groups.modifier(child, _group(), inputs)
+
+
+def gather(obj: Any) -> dict[str, Any]:
+    """The modifier's t, unless an edit of the setting is on its way there."""
+    values = obj.shapewright.bezier
+    if not values.construction or values.t != Record.of(obj.data).values.get("t"):
+        return {}
+    t = _t(companions.find(obj, ROLE))
+    return {} if t is None else {"t": min(max(t, 0.0), 1.0)}
+
+
+def _t_input(child: Any) -> tuple[Any, str] | None:
+    modifier = child and groups.find_modifier(child, GROUP)
+    identifier = modifier and groups.identifiers(modifier.node_group).get("t")
+    return versions.modifier_input(modifier, identifier) if identifier else None
+
+
+def _t(child: Any) -> float | None:
+    found = _t_input(child)
+    return found and found[0].path_resolve(found[1])
+
+
+def draw_t(layout: Any, obj: Any) -> bool:
+    if found := _t_input(companions.find(obj, ROLE)):
+        row = layout.row()
+        row.use_property_decorate = True
+        row.prop(*found, text="t", slider=True)
+    return bool(found)
+
+
+def _group() -> Any:
+    inputs = {
+        "Geometry": "Geometry",
+        "t": ("Float", 0.5),
+        "Radius": ("Float", 0.015),
+        "Point Radius": ("Float", 0.08),
+    } | {paint.name: "Material" for paint in PAINTS}
+    return groups.group(GROUP, "GeometryNodeTree", inputs, {"Geometry": "Geometry"}, _body)
+
+
+def _body(tree: Tree, given: dict[str, Any]) -> dict[str, Any]:
+    socket = next(each for each in tree.nodes.id_data.interface.items_tree if each.name == "t")
+    socket.min_value, socket.max_value = 0, 1
+    levels, point = _levels(tree, given["Geometry"], given["t"])
+
+    apart = tree.node("GeometryNodeSplitEdges", {"Mesh": levels})["Mesh"]
+    sides = tree.node("GeometryNodeMeshToCurve", {"Mesh": apart})["Curve"]
+    circle = tree.node(
+        "GeometryNodeCurvePrimitiveCircle", {"Resolution": 8, "Radius": given["Radius"]}
+    )
+    struts = tree.node(
+        "GeometryNodeCurveToMesh", {"Curve": sides, "Profile Curve": circle["Curve"]}
+    )
+    joints = _spheres(tree, levels, tree.math("MULTIPLY", given["Radius"], 2.8), 2)
+    shown = _joined(tree, struts["Mesh"], joints)
+
+    level = _level(tree)
+    turn = tree.math("MODULO", tree.math("SUBTRACT", level, 1), len(LEVELS))  # -1 for the polygon
+    for number, paint in enumerate([POLYGON, *LEVELS], start=-1):
+        chosen = tree.math("COMPARE", turn, number, 0.5)
+        shown = _painted(tree, shown, given[paint.name], chosen)
+    marker = _painted(
+        tree, _spheres(tree, point, given["Point Radius"], 3), given[POINT.name], True
+    )
+    smooth = tree.node("GeometryNodeSetShadeSmooth", {"Geometry": _joined(tree, shown, marker)})
+    return {"Geometry": next(iter(smooth.values()))}
+
+
+def _levels(tree: Tree, polygon: Any, t: Any) -> tuple[Any, Any]:
+    """Every level that has sides, each marked with its number, and the point that they end in."""
+    first = tree.nodes.new("GeometryNodeRepeatInput")
+    last = tree.nodes.new("GeometryNodeRepeatOutput")
+    first.pair_with_output(last)
+    last.repeat_items.clear()
+    for name in ("Level", "Earlier"):
+        last.repeat_items.new("GEOMETRY", name)
+    tree.links.new(_sides(tree, polygon), first.inputs[0])
+    tree.links.new(_marked(tree, polygon, 0), first.inputs["Level"])
+
+    level, index = first.outputs["Level"], tree.node("GeometryNodeInputIndex")["Index"]
+    here = tree.node("GeometryNodeInputPosition")["Position"]
+    following = {"Value": here, "Index": tree.math("ADD", index, 1)}
+    there = tree.node("GeometryNodeFieldAtIndex", following, data_type="FLOAT_VECTOR")["Value"]
+    ends = {"Factor_Float": t, "A_Vector": here, "B_Vector": there}
+    between = tree.node("ShaderNodeMix", ends, data_type="VECTOR")["Result_Vector"]
+    moved = tree.node("GeometryNodeSetPosition", {"Geometry": level, "Position": between})
+    is_last = tree.math("COMPARE", index, _sides(tree, level), 0.5)
+    shorter = tree.node("GeometryNodeDeleteGeometry", moved | {"Selection": is_last})["Geometry"]
+    tree.links.new(_marked(tree, shorter, tree.math("ADD", _level(tree), 1)), last.inputs["Level"])
+    tree.links.new(_joined(tree, first.outputs["Earlier"], level), last.inputs["Earlier"])
+    return last.outputs["Earlier"], last.outputs["Level"]
+
+
+def _sides(tree: Tree, polygon: Any) -> Any:
+    return tree.node("GeometryNodeAttributeDomainSize", {"Geometry": polygon})["Edge Count"]
+
+
+def _level(tree: Tree) -> Any:
+    return tree.node("GeometryNodeInputNamedAttribute", {"Name": LEVEL})["Attribute"]
+
+
+def _marked(tree: Tree, geometry: Any, level: Any) -> Any:
+    inputs = {"Geometry": geometry, "Name": LEVEL, "Value": level}
+    return tree.node("GeometryNodeStoreNamedAttribute", inputs)["Geometry"]
+
+
+def _spheres(tree: Tree, points: Any, radius: Any, subdivisions: int) -> Any:
+    sphere = tree.node(
+        "GeometryNodeMeshIcoSphere", {"Radius": radius, "Subdivisions": subdivisions}
+    )
+    placed = tree.node(
+        "GeometryNodeInstanceOnPoints", {"Points": points, "Instance": sphere["Mesh"]}
+    )
+    return tree.node("GeometryNodeRealizeInstances", {"Geometry": placed["Instances"]})["Geometry"]
+
+
+def _painted(tree: Tree, geometry: Any, material: Any, selection: Any) -> Any:
+    inputs = {"Geometry": geometry, "Material": material, "Selection": selection}
+    return tree.node("GeometryNodeSetMaterial", inputs)["Geometry"]
+
+
+def _joined(tree: Tree, one: Any, other: Any) -> Any:
+    joined = tree.node("GeometryNodeJoinGeometry", {"Geometry": one})["Geometry"]
+    tree.links.new(other, joined.node.inputs[0])
+    return joined

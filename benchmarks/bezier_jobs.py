@@ -1,0 +1,51 @@
+from collections.abc import Iterator
+from functools import partial
+
+import bezier
+import bpy
+import numpy as np
+from scipy.interpolate import BPoly
+from timing import Row, alone, fresh_scene, medians
+
+import shapewright as sw
+
+
+def evaluating(degree: int) -> Row:
+    curve = sw.Bezier(points=np.random.default_rng(degree).uniform(-1, 1, (degree + 1, 3)))
+    points, times = np.array(curve.points), np.linspace(0, 1, 10_000)
+    peers = {"BPoly": partial(BPoly(points[:, None], [0, 1]), times)}
+    if degree < 1000:  # past that it takes a quarter of a minute, far longer than BPoly
+        peers["bezier"] = partial(bezier.Curve(points.T, degree).evaluate_multi, times)
+    ours, *theirs = medians(partial(curve.at, times), *peers.values(), runs=3)
+    time, name = min(zip(theirs, peers, strict=True))
+    job = f"10,000 points on a curve of degree {degree:,}"
+    return Row(job, ours, name, time, "2×" if degree >= 200 else "")
+
+
+def dragging(count: int, samples: int) -> Iterator[Row]:
+    fresh_scene()
+    points = np.random.default_rng(count).uniform(-5, 5, (count, 3))
+    obj = sw.add(sw.Bezier(points=points, samples=samples))
+    handle = obj.children[count // 2]
+
+    def by_handle() -> None:
+        handle.location.x += 0.1
+
+    def by_python() -> None:
+        points[0, 0] += 0.1
+        sw.update(obj, points=points)
+
+    def by_panel() -> None:
+        obj.shapewright.bezier.radius += 0.001
+
+    job = f"Tube of {count:,} control points and {samples:,} samples"
+    yield alone(f"{job}, handle", by_handle, "under 5 ms" if count == 50 else "", runs=15)
+    yield alone(f"{job}, Python", by_python, runs=15)
+    yield alone(f"{job}, panel", by_panel, runs=15)
+
+
+def rows() -> Iterator[Row]:
+    yield from map(evaluating, (3, 20, 200, 1100))
+    yield from dragging(50, 128)
+    yield from dragging(1100, 2048)
+    yield alone("Add a Bézier tube, operator", bpy.ops.shapewright.add_bezier, before=fresh_scene)

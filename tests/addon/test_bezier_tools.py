@@ -1,0 +1,76 @@
+import bpy
+import numpy as np
+import pytest
+from scipy.interpolate import BPoly
+from scipy.spatial import KDTree
+
+import shapewright as sw
+from shapewright.addon import versions
+from shapewright.addon.nodes import groups
+from support import assert_matches_settings, scene_positions
+
+CURVE = sw.Bezier(samples=24, sides=4)
+T = np.linspace(0, 1, 33)
+
+
+def evaluated(obj):
+    return obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+
+
+def test_adding_a_point_and_splitting_keep_the_shape():
+    obj = sw.add(CURVE, location=(1, 2, 3))
+    obj.rotation_euler = (1, 0, 0)
+    bpy.context.view_layer.objects.active = obj.children[0]
+    bpy.ops.shapewright.add_control_point()
+    assert len(obj.children) == 6
+    np.testing.assert_allclose(sw.settings(obj).at(T), CURVE.at(T), atol=1e-6)
+    bpy.ops.shapewright.split_curve(t=0.25)
+    rest = bpy.context.object
+    bpy.context.view_layer.update()
+    np.testing.assert_allclose(rest.matrix_world, obj.matrix_world, atol=1e-6)
+    for part, times in ((obj, T / 4), (rest, 0.25 + 0.75 * T)):
+        np.testing.assert_allclose(sw.settings(part).at(T), CURVE.at(times), atol=1e-6)
+        assert_matches_settings(part)
+    rest.children[0].keyframe_insert("location")
+    with pytest.raises(RuntimeError, match="keyframed"):
+        bpy.ops.shapewright.split_curve()
+
+
+@pytest.mark.parametrize("tolerance", [0.05, 0.001])
+def test_blender_curve_stays_within_the_tolerance(tolerance):
+    spring = sw.Bezier.preset("spring", samples=8)
+    sw.add(spring).scale = (2, 2, 2)
+    bpy.ops.shapewright.convert_curve(tolerance=tolerance)
+    path = bpy.context.object
+    assert (path.type, path.data.use_path) == ("CURVE", True)
+    points = np.array([path.matrix_world @ each.co for each in evaluated(path).to_mesh().vertices])
+    exact = KDTree(2 * spring.at(np.linspace(0, 1, 100_000)))
+    assert exact.query([*points, *(points[1:] + points[:-1]) / 2])[0].max() < tolerance
+
+
+def test_construction_shows_every_level_at_a_keyframed_t_without_the_extension():
+    obj = sw.add(CURVE.replace(construction=True, t=0.25))
+    child = next(each for each in obj.children if each.type == "MESH")
+    modifier = child.modifiers[0]
+    owner, path = versions.modifier_input(modifier, groups.identifiers(modifier.node_group)["t"])
+    owner.keyframe_insert(path, frame=1)
+    sw.update(obj, t=0.75)
+    owner.keyframe_insert(path, frame=3)
+    bpy.context.scene.frame_set(2)
+    assert sw.settings(obj).t == pytest.approx(0.5)
+
+    sw.unregister()
+    control = np.array(CURVE.points)
+    for frame, t in ((1, 0.25), (3, 0.75)):
+        bpy.context.scene.frame_set(frame)
+        shown = evaluated(child)
+        vertices = KDTree(scene_positions(shown))
+        for first in range(5):
+            for last in range(first, 5):
+                point = BPoly(control[first : last + 1, None], [0, 1])(t)
+                assert vertices.query(point)[0] < (0.15 if last - first == 4 else 0.05)
+        worn = {shown.data.materials[face.material_index].name for face in shown.data.polygons}
+        assert len(worn) == 5
+    sw.register()
+    sw.update(obj, construction=False)
+    assert [each.type for each in obj.children] == ["EMPTY"] * 5

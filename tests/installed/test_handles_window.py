@@ -1,0 +1,6 @@
+def test_handles_are_dragged_added_deleted_and_undone(in_window):
+    in_window("handles_editing")
+
+
+def test_keyframed_blob_renders_and_bakes(in_window):
+    in_window("handles_animation")
