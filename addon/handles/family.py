@@ -85,6 +85,8 @@ def of(obj: Any) -> Family:
 
 def census() -> Census:
     global _census
+    if moment and _census and len(_census.uids) == len(bpy.data.objects):
+        return _census
     uids = _uids(bpy.data.objects)
     if _census is None or _census.uids != uids:
         _census = _counted(uids)

@@ -60,8 +60,11 @@ def _changed(graph: Any) -> list[Any]:
             if parent is not None:
                 changed[parent.session_uid] = parent
             is_stale = is_stale or not _is_as_counted(obj, parent, census)
-        elif obj.session_uid in _settled and (obj.modifiers or obj.session_uid in _moving):
-            changed[obj.session_uid] = obj  # a source or a bake is a modifier
+        elif obj.session_uid in _settled:
+            if obj.modifiers or obj.session_uid in _moving:  # a source or a bake is a modifier
+                changed[obj.session_uid] = obj
+            # A linked duplicate that is made single-user now needs handles of its own.
+            is_stale = is_stale or (obj.data.users == 1 and not keeping.is_stamped(obj))
     if is_stale:
         family.forget()
     if is_stale or census is not _counted:

@@ -11,7 +11,7 @@ from typing import Any
 
 import bpy
 
-from ...core.specs import as_text, to_float32
+from ...core.specs import PACKED, to_float32
 from ..scene import companions, properties, stored
 from ..scene.record import Record
 from . import HELD, MOST_HANDLES, ORDER, HandleExtras, family, motion
@@ -40,7 +40,7 @@ def gather(obj: Any, own: HandleExtras) -> dict[str, Any]:
         return {}
     if not is_stamped(obj):
         built = Record.of(obj.data).values
-        return {name: built.get(name, as_text(())) for name in own.held}
+        return {name: built.get(name, PACKED) for name in own.held}
     moment = family.moment
     if moment is None or moment.owner != obj.session_uid:
         return _read(obj, own)
@@ -77,6 +77,7 @@ def hand_over(obj: Any, own: HandleExtras, settings: Any) -> None:
     wanted = len(getattr(settings, own.rows))
     if wanted > MOST_HANDLES and not own.source(obj):
         _resize_family(obj, own, settings, 0)
+        stamp(obj)
         return
     if not own.source(obj):
         _resize_family(obj, own, settings, wanted)
@@ -170,7 +171,8 @@ def settle(obj: Any, own: HandleExtras) -> None:
     if not built:
         return
     if not is_stamped(obj):
-        own.dress(obj, stored.checked(obj, built), None)
+        hand_over(obj, own, stored.checked(obj, built))
+        own.dress(obj, stored.checked(obj, built | own.gather(obj)), None)
     strangers = [each for each in family.of(obj).handles if not getattr(each, ORDER)]
     number(obj)
     if strangers:

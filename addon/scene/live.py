@@ -95,7 +95,8 @@ def commit(obj: Any, settings: Settings, mesh: Mesh, overwrite: bool = False) ->
     if same_faces:
         writer.write_changes(obj.data, mesh, record, overwrite)
     else:
-        obj.vertex_groups.clear()
+        if obj.vertex_groups:  # clearing even none has Blender rebuild its whole depsgraph
+            obj.vertex_groups.clear()
         writer.write_whole(obj.data, mesh, record)
     record.facts, record.solid = mesh.facts, mesh.solid
     _remember(obj, settings, record, mesh)

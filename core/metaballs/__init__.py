@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import colorsys
 import math
 from typing import TYPE_CHECKING, Any
 
@@ -48,11 +49,12 @@ SWIRL = tuple(
     (
         round(1.35 * 0.955**k * math.cos(0.62 * k), 3),
         round(1.35 * 0.955**k * math.sin(0.62 * k), 3),
-        round(3.7 - 3.3 * 0.955**k, 3),
-        round(0.33 * 0.955**k, 3),
+        round(4.7 - 4.3 * 0.955**k, 3),
+        round(0.37 * 0.955**k, 3),
     )
     for k in range(30)
 )
+RAINBOW = tuple(colorsys.hsv_to_rgb(k / 40, 0.97, 0.85) for k in range(30))
 PUDDLE = (
     (-1.2, -0.5, 0, 0.34),
     (0.3, -1.25, 0, 0.26),
@@ -75,10 +77,10 @@ class Metaballs(Settings):
     icon = "META_BALL"
     presets = {
         "splash": {},
-        "swirl": {"balls": SWIRL, "falloff": "smooth"},
+        "swirl": {"balls": SWIRL, "colours": RAINBOW, "falloff": "smooth"},
         "dented": {"balls": ((0, 0, 1.1, 1.3), (0.3, -0.65, 1.75, -0.3))},
         "puddle": {"balls": PUDDLE, "flat": True, "thickness": 0.2},
-        "radial": {"balls": PUDDLE, "flat": True, "outline": "radial", "threshold": 1.15},
+        "radial": {"balls": PUDDLE, "flat": True, "outline": "radial", "threshold": 0.95},
     }
 
     threshold: float = setting(

@@ -181,9 +181,21 @@ def test_linked_duplicate_shares_the_handles(settings):
     assert sw.settings(copy) == with_height(settings, 1, 1)
     sw.update(copy, **with_height(settings, 1, 2).values())
     assert handles(obj)[1].location.z == 2
-    bpy.data.batch_remove([obj, *obj.children])
+    evaluate()
+    copy.data = copy.data.copy()
     evaluate()
     assert handles(copy)[1].location.z == 2
+
+
+def test_order_survives_many_duplicates_in_one_gap():
+    obj = sw.add(CURVE)
+    handle = handles(obj)[1]
+    for height in range(1, 40):
+        handle = handle.copy()
+        handle.location.z = height
+        bpy.context.collection.objects.link(handle)
+        evaluate()
+    assert [point[2] for point in rows(obj)] == [0, *range(40), 1, 0]
 
 
 @both_kinds

@@ -58,6 +58,16 @@ class BezierExtras(HandleExtras):
 
         return [obj, *companions.of(obj)]
 
+    def show(self, obj: Any, space: Any) -> None:
+        """Step back until the handles, which lie outside the curve, are in view too."""
+        from ...handles import family
+        from ...scene import viewport
+
+        low, high = viewport.bounds(obj)
+        for handle in family.of(obj).handles:
+            reach = (handle.matrix_world.translation - (low + high) / 2).length
+            space.region_3d.view_distance = max(space.region_3d.view_distance, 3 * reach)
+
     def attach(self, undo: ExitStack) -> None:
         from ...ui.base import register_classes
         from .operators import CLASSES

@@ -41,7 +41,7 @@ def dress(obj: Any, settings: Bezier) -> None:
         inputs["t"] = settings.t
     # Otherwise the modifier keeps the radii that the user gave it.
     if POINT.name in inputs or settings.radius != built.get("radius"):
-        thin = extent(settings) / max(250, 12 * len(settings.points))
+        thin = extent(settings) / max(190, 12 * len(settings.points))
         inputs |= {"Radius": thin, "Point Radius": max(4.5 * thin, 1.8 * settings.radius)}
     if inputs:
         groups.modifier(child, _group(), inputs)

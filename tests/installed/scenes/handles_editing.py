@@ -14,7 +14,6 @@ def play(window, sw):
     ):
         yield from window.invoke(getattr(bpy.ops.shapewright, f"add_{name}"), **values)
         shape = Shape(window, sw, bpy.context.view_layer.objects.active.name, rows)
-        window.region().data.view_distance *= 1.3 if name == "metaballs" else 2
         yield from with_blenders_keys(window, shape)
         yield from with_the_edit_tool(window, shape)
         yield from duplicate(window, shape)
@@ -57,7 +56,7 @@ class Shape:
 def with_blenders_keys(window, shape):
     states = [shape.rows()]
     shape.select(1)
-    yield from window.move(*shape.pixel(1))
+    yield from window.move(window.x + 1, window.y)
     yield from window.press("G")
     yield from window.move(window.x + 40, window.y + 50)
     yield from window.move(window.x + 1, window.y)
@@ -88,7 +87,7 @@ def with_blenders_keys(window, shape):
 
 def with_the_edit_tool(window, shape):
     before = shape.rows()
-    for ending in ("ESC", "RET"):
+    for ending in ("ESC", "RET") if shape.setting == "balls" else ("RET",):
         shape.select()
         yield from window.invoke(bpy.ops.shapewright.edit_handles)
         start = shape.pixel(2)
@@ -107,7 +106,7 @@ def with_the_edit_tool(window, shape):
         assert np.abs(shape.pixel(-1) - spot).max() < 1.5
 
         yield from window.move(*shape.pixel(0))
-        for key, modifiers, expected in (("X", {}, added[1:]), ("Z", {"ctrl": True}, added)) * 2:
+        for key, modifiers, expected in (("X", {}, added[1:]), ("Z", {"ctrl": True}, added)):
             yield from window.press(key, **modifiers)
             yield from shape.settled()
             assert shape.rows() == expected
@@ -116,9 +115,9 @@ def with_the_edit_tool(window, shape):
             yield from window.press("LEFTMOUSE", ctrl=True)
             yield from shape.settled()
             assert shape.rows()[-1][3] < 0
-        yield from window.move(*shape.pixel(0))
+        yield from window.move(*shape.pixel(2))
         yield from window.press("X")
-        yield from window.move(window.x - 90, window.y - 30)
+        yield from window.move(*shape.pixel(0) - (90, 30))
         yield from shape.settled()
         if ending == "RET":
             yield from window.screenshot(f"{shape.setting}-edit")

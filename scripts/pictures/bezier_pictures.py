@@ -1,0 +1,6 @@
+from darkroom import rendered, save, sheet
+
+
+def make() -> None:
+    presets = ("tendril", "streamer", "lesson")
+    save("bezier", sheet([rendered(f"bezier --preset {name}", (400, 360)) for name in presets], 3))
