@@ -46,7 +46,13 @@ def cell_size(chosen: float | None, field: BallField, blobs: Floats, flat: bool)
             )
         return chosen
     reach = float(np.abs(field.bounds()).max())
-    finest = max(math.sqrt(area / MOST_AUTOMATIC_AREA), 1.25 * reach / FARTHEST_CELL, 2e-7)
+    storable = max(1.25 * reach / FARTHEST_CELL, 2e-7)
+    if blobs.max() < PRESENT * storable:
+        raise ShapewrightError(
+            f"Balls of radius {blobs.max():.3g} m are too small to be stored {reach:.3g} m from "
+            "the object's origin."
+        )
+    finest = max(math.sqrt(area / MOST_AUTOMATIC_AREA), storable)
     smallest = float(blobs[blobs >= finest].min(initial=np.inf))  # the rest are past saving
     for_roundness = math.sqrt(area / (AREA_FOR_ROUNDNESS + MORE_FOR_EACH_BALL * len(blobs)))
     wanted = min(math.sqrt(area / USUAL_AREA), max(smallest / ROUND, for_roundness))

@@ -162,6 +162,21 @@ class InverseField(BallField):
     def level(self, total: Floats) -> Floats:
         return ONE / np.maximum(total, np.float32(0.25)) - ONE
 
+    def may_cross(self, centres: Floats, half_side: float) -> Bools:
+        """Among many balls the pulls mostly cancel, which bounds taken ball by ball cannot see. So
+        the cubes that those leave are tried again, by the slope at the centre and the most that the
+        field can bend."""
+        may = super().may_cross(centres, half_side)
+        gaps = centres[may].T[:, None] - self.centres.T[:, :, None]
+        distances = np.maximum(np.sqrt(np.square(gaps).sum(axis=0)), 1e-9 * half_side)
+        nearest = np.maximum(distances - 3**0.5 * half_side, 1e-9 * half_side)
+        terms = self.radii[:, None] / distances
+        tilt = np.abs((gaps * (terms / np.square(distances))).sum(axis=1)).sum(axis=0) * half_side
+        bend = np.abs(self.radii[:, None]) * (3 * half_side**2) / (np.square(nearest) * nearest)
+        slack = tilt + (bend + 1e-3 * np.abs(terms)).sum(axis=0)
+        may[may] = np.abs(terms.sum(axis=0) - 1) <= slack
+        return may
+
     def bounds(self) -> tuple[Floats, Floats]:
         """Farther than all the radii together from every ball, the field is below 1."""
         pulling = self.radii > 0

@@ -201,5 +201,7 @@ def test_cancelled_balls_give_a_hint(falloff, form):
 def test_limits_are_refused_at_once():
     with pytest.raises(sw.ShapewrightError, match="Choose smooth"):
         sw.Metaballs(balls=np.ones((5001, 4)))
+    with pytest.raises(sw.ShapewrightError, match="too small to be stored"):
+        sw.Metaballs(balls=[(0, 0, 0, 1), (1e6, 0, 0, 1)]).mesh()
     with pytest.raises(sw.ShapewrightError, match="rays"):
         sw.Metaballs(balls=np.ones((1000, 4)), flat=True, outline="radial", rays=4000)

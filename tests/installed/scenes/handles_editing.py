@@ -93,7 +93,7 @@ def with_the_edit_tool(window, shape):
         start = shape.pixel(2)
         yield from window.move(*start + 4)
         window.event("LEFTMOUSE", "PRESS")
-        yield from window.move(*start + (-56, 44))
+        yield from window.move(*start - (56, -44))
         window.event("LEFTMOUSE", "RELEASE")
         yield from shape.settled()
         assert np.abs(shape.pixel(2) - start - (-60, 40)).max() < 1.5
