@@ -38,7 +38,7 @@ LESSON = ((-1.8, 0, 0.1), (-2.1, 0, 1.7), (0, 0, 2.9), (1.9, 0, 2), (1.6, 0, 0.1
 
 
 def _has_width(values: Any) -> bool:
-    return values.output != "line"
+    return values.form != "line"
 
 
 class Bezier(Settings):
@@ -53,7 +53,7 @@ class Bezier(Settings):
         "tendril": {"points": TENDRIL, "radius": 0.2, "taper": 1, "samples": 192},
         "streamer": {
             "points": WAVE,
-            "output": "ribbon",
+            "form": "ribbon",
             "radius": 0.22,
             "twist": 540,
             "spacing": "length",
@@ -61,7 +61,7 @@ class Bezier(Settings):
         "lesson": {"points": LESSON, "radius": 0.045, "construction": True, "t": 0.45},
     }
 
-    output: str = setting(
+    form: str = setting(
         Choice(
             "tube",
             (
@@ -108,7 +108,7 @@ class Bezier(Settings):
     sides: int = setting(
         Integer(16, 3, 1024, slider=(3, 64)),
         "Vertices round each ring",
-        when=lambda values: values.output == "tube",
+        when=lambda values: values.form == "tube",
     )
     construction: bool = setting(
         Flag(False),
@@ -129,7 +129,7 @@ class Bezier(Settings):
     )
 
     def validate(self) -> None:
-        if self.output == "tube" and self.samples * self.sides > MOST_VERTICES:
+        if self.form == "tube" and self.samples * self.sides > MOST_VERTICES:
             raise ShapewrightError(
                 f"samples × sides is {self.samples * self.sides:,}; the limit is {MOST_VERTICES:,}."
             )

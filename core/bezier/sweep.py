@@ -52,12 +52,12 @@ def build(bezier: Bezier) -> Steps[Mesh]:
     path = yield from stage(sampled(bezier), 0, 0.7)
     along = distances_along(path)
     facts = {"degree": len(bezier.points) - 1, "length": float(along[-1])}
-    if bezier.output == "line":
+    if bezier.form == "line":
         layers = {ALONG: Layer.of("POINT", (along / along[-1]).astype(np.float32))}
         return Mesh(path.astype(np.float32), Polyline(len(path)), layers, facts)
     turned = oriented(bezier, path, along)
     yield 0.8
-    return (_tube if bezier.output == "tube" else _ribbon)(bezier, path, along, turned, facts)
+    return (_tube if bezier.form == "tube" else _ribbon)(bezier, path, along, turned, facts)
 
 
 def sampled(bezier: Bezier) -> Steps[Floats]:
@@ -68,13 +68,13 @@ def sampled(bezier: Bezier) -> Steps[Floats]:
         along = distances_along((yield from stage(evaluate(points, fine), 0, 0.8)))
         times[1:-1] = np.interp(times[1:-1] * along[-1], along, fine)
     samples = yield from stage(evaluate(points, times), 0.8 * (bezier.spacing == "length"), 1)
-    width = 0 if bezier.output == "line" else bezier.radius
+    width = 0 if bezier.form == "line" else bezier.radius
     return _spaced(samples, max((float(np.abs(samples).max()) + width) * 2.0**-19, 1e-12))
 
 
 def oriented(bezier: Bezier, path: Floats, along: Floats) -> Frames:
     angles = np.radians(bezier.tilt + bezier.twist * along / along[-1])
-    return frames(path, along, folds=bezier.output == "ribbon").turned(angles)
+    return frames(path, along, folds=bezier.form == "ribbon").turned(angles)
 
 
 def _radii(bezier: Bezier, path: Floats, along: Floats, detail: float) -> Floats:

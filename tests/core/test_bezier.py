@@ -89,7 +89,7 @@ def test_curve_is_recursive_interpolation(count, seed, t):
 
 
 def test_samples_can_be_even_in_length():
-    line = sw.Bezier(output="line", spacing="length", samples=300).mesh()
+    line = sw.Bezier(form="line", spacing="length", samples=300).mesh()
     assert line.topology.face_count == 0
     assert line.positions[[0, -1]].tolist() == [list(sw.Bezier().points[k]) for k in (0, -1)]
     steps = np.linalg.norm(np.diff(line.positions, axis=0), axis=1)
@@ -100,7 +100,7 @@ def test_samples_can_be_even_in_length():
 
 def test_ribbon_tapers_and_twists_along_its_length():
     points = [(0, 0, 0), (0.1, 0, 0), (4, 0, 0)]
-    mesh = sw.Bezier(points=points, output="ribbon", radius=1, taper=0.5, twist=90, tilt=30).mesh()
+    mesh = sw.Bezier(points=points, form="ribbon", radius=1, taper=0.5, twist=90, tilt=30).mesh()
     assert_clean_surface(mesh)
     x, y, z = mesh.positions[::2].T
     np.testing.assert_allclose(y + 1j * z, (1 - x / 8) * 1j ** (1 / 3 + x / 4), atol=1e-6)
@@ -117,7 +117,7 @@ def test_tapered_tube_is_a_frustum(taper):
 
 @given(st.integers(2, 12), st.integers(0, 1000), st.booleans())
 def test_ribbons_never_flip(count, seed, on_a_grid):
-    curve = random_curve(count, seed, output="ribbon", samples=65)
+    curve = random_curve(count, seed, form="ribbon", samples=65)
     if on_a_grid:  # which makes cusps, straight runs and coincident points
         curve = curve.replace(points=[*np.sign(curve.points) * (1, 1, 0), (0, 0, 0)])
     positions = curve.mesh().positions
@@ -129,7 +129,7 @@ def test_ribbons_never_flip(count, seed, on_a_grid):
 def test_frames_hold_still_as_the_start_passes_through_the_vertical():
     rungs = []
     for lean in np.exp(1j * np.arange(8)) / 100:
-        curve = sw.Bezier(points=[(0, 0, 0), (lean.real, lean.imag, 1)], output="ribbon", radius=1)
+        curve = sw.Bezier(points=[(0, 0, 0), (lean.real, lean.imag, 1)], form="ribbon", radius=1)
         rungs.append(curve.mesh().positions[0])
     assert np.ptp(rungs, axis=0).max() < 0.15
 
@@ -145,7 +145,7 @@ def test_edits_keep_the_shape(count, seed, t):
 
 
 def test_split_ribbons_meet_and_end_as_the_whole_did():
-    whole = sw.Bezier(output="ribbon", radius=0.5, taper=0.7, twist=200, tilt=20, samples=1000)
+    whole = sw.Bezier(form="ribbon", radius=0.5, taper=0.7, twist=200, tilt=20, samples=1000)
     first, second = (part.mesh().positions for part in whole.split(0.3))
     np.testing.assert_allclose(first[-2:], second[:2], atol=2e-3)
     np.testing.assert_allclose(second[-2:], whole.mesh().positions[-2:], atol=2e-3)
