@@ -17,6 +17,7 @@ from ..scene.record import Record
 from . import HELD, MOST_HANDLES, ORDER, HandleExtras, family, motion
 
 STAMP = "shapewright_stamp"
+MARK = "shapewright_handle"  # so that a recipe knows that its settings account for the empty
 # A session_uid means nothing in another run of Blender, from which an object may be appended.
 RUN = os.urandom(6).hex()
 
@@ -119,7 +120,7 @@ def create(obj: Any, own: HandleExtras, index: int, count: int = 1) -> list[Any]
     first, made, collections = order_for(obj, index), [], obj.users_collection
     for step in range(count):
         handle = bpy.data.objects.new(f"{obj.name} {own.noun} {index + step + 1}", None)
-        handle.parent = obj
+        handle.parent, handle[MARK] = obj, True
         setattr(handle, ORDER, first + step)
         for collection in collections:
             collection.objects.link(handle)
@@ -175,6 +176,8 @@ def settle(obj: Any, own: HandleExtras) -> None:
         own.dress(obj, stored.checked(obj, built | own.gather(obj)), None)
     strangers = [each for each in family.of(obj).handles if not getattr(each, ORDER)]
     number(obj)
+    for handle in strangers:
+        handle[MARK] = True
     if strangers:
         own.style(strangers, stored.checked(obj, built))
 
