@@ -147,7 +147,9 @@ def _play(obj: Any, stills: list[Any], first: int, digests: list[int]) -> None:
         middle = (len(stills) - 1) / 2
         is_baked = tree.math("COMPARE", index, middle, middle + 0.25)
         inputs = {"Switch": is_baked, "False": given["Geometry"], "True": baked}
-        return {"Geometry": tree.node("GeometryNodeSwitch", inputs)["Output"]}
+        return {
+            "Geometry": tree.node("GeometryNodeSwitch", inputs, input_type="GEOMETRY")["Output"]
+        }
 
     sockets = {"Geometry": "Geometry"}
     group = groups.group(

@@ -1,4 +1,4 @@
-"""The Edit tool in a viewport. `core.dragging` decides what happens; this does it to the handles."""
+"""The Edit tool in a viewport. `core.dragging` decides what happens, and this does it."""
 
 from contextlib import ExitStack
 from typing import Any
@@ -66,19 +66,13 @@ class Handles:
     def add(self, index: int, at: Pixel, negative: bool) -> Undo:
         now, settings = poses.read(self.obj, family.of(self.obj)), stored.read(self.obj)
         self.depth = self._depth_for(index, at, now.places)
-        (handle,) = keeping.create(self.obj, self.own, [index + 0.5])
+        (handle,) = keeping.create(self.obj, self.own, index)
         self.own.style([handle], settings)
         poses.place(handle, self._under(at))
         if not self.is_chain:
             size = float(np.median(np.abs(now.sizes))) if len(now.sizes) else 1
             poses.resize(handle, -size / 2 if negative else size)
-        keeping.number(self.obj)
-
-        def undo() -> None:
-            companions.remove([handle])
-            keeping.number(self.obj)
-
-        return undo
+        return lambda: companions.remove([handle])
 
     def remove(self, index: int) -> Undo:
         handle = self.handles()[index]
@@ -89,15 +83,13 @@ class Handles:
             collection.objects.unlink(handle)
         self.removed.append(handle)
         family.forget()
-        keeping.number(self.obj)
 
         def undo() -> None:
             self.removed.remove(handle)
-            setattr(handle, ORDER, index + 0.5)
+            setattr(handle, ORDER, keeping.order_for(self.obj, index))
             for collection in collections:
                 collection.objects.link(handle)
             family.forget()
-            keeping.number(self.obj)
 
         return undo
 
@@ -107,13 +99,13 @@ class Handles:
         if self.own.lies_flat(self.obj) or not len(places):
             return to_world.translation.copy()
         if self.is_chain:
-            return to_world @ Vector(places[max(index - 1, 0) : index + 1].mean(axis=0))
+            return to_world @ Vector(places[max(index - 1, 0) : index + 1].mean(axis=0).tolist())
         start, end = (to_world.inverted_safe() @ point for point in self._sight(at))
         if self.obj.data.polygons and self.obj.visible_get():
             is_hit, point, *_ = self.obj.ray_cast(start, end - start)
             if is_hit:
                 return to_world @ point
-        return to_world @ Vector(places.mean(axis=0))
+        return to_world @ Vector(places.mean(axis=0).tolist())
 
     def _sight(self, pixel: Pixel) -> tuple[Vector, Vector]:
         where = self.region, self.region.data, pixel

@@ -54,14 +54,17 @@ def _changed(graph: Any) -> list[Any]:
         if not isinstance(block, bpy.types.Object):
             is_stale = is_stale or isinstance(block, bpy.types.Collection)
             continue
-        obj = block.original
+        obj: Any = block.original
         if obj.type == "EMPTY":
             parent = obj.parent if family.could_be_handle(obj) else None
             if parent is not None:
                 changed[parent.session_uid] = parent
             is_stale = is_stale or not _is_as_counted(obj, parent, census)
-        elif obj.session_uid in _settled and (obj.modifiers or obj.session_uid in _moving):
-            changed[obj.session_uid] = obj  # a source or a bake is a modifier
+        elif obj.session_uid in _settled:
+            if obj.modifiers or obj.session_uid in _moving:  # a source or a bake is a modifier
+                changed[obj.session_uid] = obj
+            # A linked duplicate that is made single-user now needs handles of its own.
+            is_stale = is_stale or (obj.data.users == 1 and not keeping.is_stamped(obj))
     if is_stale:
         family.forget()
     if is_stale or census is not _counted:
@@ -77,7 +80,7 @@ def _is_as_counted(obj: Any, parent: Any, census: Any) -> bool:
     return counted_parent == parent.session_uid and is_driven == family.is_driven(obj)
 
 
-def _regrouped() -> dict[int, Any]:
+def _regrouped(for_render: bool = False) -> dict[int, Any]:
     """Settle the objects that are new, or whose handles have come or gone, and return them."""
     global _counted, _settled
     owners = {obj: own for obj in stored.editable_objects() if (own := family.extras_of(obj))}
@@ -96,7 +99,7 @@ def _regrouped() -> dict[int, Any]:
         members = _counted.families.get(obj.session_uid, family.Family())
         _settled[obj.session_uid] = members.uids
         if members.driven or motion.WATCH in obj:
-            motion.watch(obj)
+            motion.watch(obj, for_render)
         if members.driven or own.source(obj):
             _moving.add(obj.session_uid)
     return regrouped
@@ -125,10 +128,10 @@ def _is_shown_alone(obj: Any, scene: Any) -> bool:
 
 
 @persistent
-def _before_render(scene: Any, *_: Any) -> None:
-    """A script may key a handle and render, with no evaluation in between."""
+def _before_render(*_: Any) -> None:
+    """Counted afresh, since a script may key a handle and render with nothing in between."""
     family.forget()
-    _regrouped()
+    _regrouped(for_render=True)
 
 
 @persistent

@@ -11,12 +11,13 @@ from typing import Any
 
 import bpy
 
-from ...core.specs import as_text
+from ...core.specs import PACKED, to_float32
 from ..scene import companions, properties, stored
 from ..scene.record import Record
 from . import HELD, MOST_HANDLES, ORDER, HandleExtras, family, motion
 
 STAMP = "shapewright_stamp"
+MARK = "shapewright_handle"  # so that a recipe knows that its settings account for the empty
 # A session_uid means nothing in another run of Blender, from which an object may be appended.
 RUN = os.urandom(6).hex()
 
@@ -40,7 +41,7 @@ def gather(obj: Any, own: HandleExtras) -> dict[str, Any]:
         return {}
     if not is_stamped(obj):
         built = Record.of(obj.data).values
-        return {name: built.get(name, as_text(())) for name in own.held}
+        return {name: built.get(name, PACKED) for name in own.held}
     moment = family.moment
     if moment is None or moment.owner != obj.session_uid:
         return _read(obj, own)
@@ -77,6 +78,7 @@ def hand_over(obj: Any, own: HandleExtras, settings: Any) -> None:
     wanted = len(getattr(settings, own.rows))
     if wanted > MOST_HANDLES and not own.source(obj):
         _resize_family(obj, own, settings, 0)
+        stamp(obj)
         return
     if not own.source(obj):
         _resize_family(obj, own, settings, wanted)
@@ -109,30 +111,59 @@ def _resize_family(obj: Any, own: HandleExtras, settings: Any, count: int) -> No
     if len(handles) > count:
         companions.remove(handles[count:])
     elif len(handles) < count:
-        taken = [getattr(handle, ORDER) for handle in handles]
-        free = sorted(set(range(1, count + 1)) - set(taken))
-        if is_stamped(obj):  # none is missing from among the others
-            number(obj)
-            free = range(len(handles) + 1, count + 1)
-        own.style(create(obj, own, list(free)[: count - len(handles)]), settings)
+        number(obj)
+        own.style(create(obj, own, len(handles), count - len(handles)), settings)
 
 
-def create(obj: Any, own: HandleExtras, orders: list[Any]) -> list[Any]:
-    made, collections = [], obj.users_collection
-    for order in orders:
-        handle = bpy.data.objects.new(f"{obj.name} {own.noun} {round(order + 0.1)}", None)
-        handle.parent = obj
-        setattr(handle, ORDER, order)
+def create(obj: Any, own: HandleExtras, index: int, count: int = 1) -> list[Any]:
+    """New handles at an index. Only the end has room for several."""
+    first, made, collections = order_for(obj, index), [], obj.users_collection
+    for step in range(count):
+        handle = bpy.data.objects.new(f"{obj.name} {own.noun} {index + step + 1}", None)
+        handle.parent, handle[MARK] = obj, True
+        setattr(handle, ORDER, first + step)
         for collection in collections:
             collection.objects.link(handle)
         made.append(handle)
     return made
 
 
+def order_for(obj: Any, index: int) -> float:
+    """The number that would put another handle at this index."""
+    handles = family.of(obj).handles
+    before = getattr(handles[index - 1], ORDER) if index else 0
+    if index == len(handles):
+        return before + 1
+    if order := _between(before, getattr(handles[index], ORDER)):
+        return order
+    _renumber(handles)
+    return index + 0.5
+
+
 def number(obj: Any) -> None:
-    for order, handle in enumerate(family.of(obj).handles, start=1):
-        if getattr(handle, ORDER) != order:
-            setattr(handle, ORDER, order)
+    """Give numbers to new handles and to duplicates. The others keep theirs while there is room,
+    since Blender cannot undo a change that is made to them after the user's action has ended."""
+    handles = family.of(obj).handles
+    orders = [getattr(handle, ORDER) for handle in handles]
+    before = 0.0
+    for index, order in enumerate(orders):
+        if order <= before:
+            after = next((each for each in orders[index:] if each > before), before + 2)
+            if not (order := _between(before, after)):
+                return _renumber(handles)
+            setattr(handles[index], ORDER, order)
+        before = order
+    return None
+
+
+def _between(before: float, after: float) -> float | None:
+    middle = to_float32((before + after) / 2)
+    return middle if before < middle < after else None
+
+
+def _renumber(handles: list[Any]) -> None:
+    for order, handle in enumerate(handles, start=1):
+        setattr(handle, ORDER, order)
 
 
 def settle(obj: Any, own: HandleExtras) -> None:
@@ -141,10 +172,14 @@ def settle(obj: Any, own: HandleExtras) -> None:
     if not built:
         return
     if not is_stamped(obj):
-        own.dress(obj, stored.checked(obj, built), None)
-    if strangers := [each for each in family.of(obj).handles if not getattr(each, ORDER)]:
-        own.style(strangers, stored.checked(obj, built))
+        hand_over(obj, own, stored.checked(obj, built))
+        own.dress(obj, stored.checked(obj, built | own.gather(obj)), None)
+    strangers = [each for each in family.of(obj).handles if not getattr(each, ORDER)]
     number(obj)
+    for handle in strangers:
+        handle[MARK] = True
+    if strangers:
+        own.style(strangers, stored.checked(obj, built))
 
 
 def _complete_copy(obj: Any) -> None:

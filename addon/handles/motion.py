@@ -13,12 +13,17 @@ def is_moving(obj: Any, own: HandleExtras) -> bool:
     return bool(family.of(obj).driven or own.source(obj))
 
 
-def watch(obj: Any) -> None:
-    """Blender leaves a disabled object unevaluated, unless a driver reads it. So one reads them."""
+def watch(obj: Any, for_render: bool) -> None:
+    """Blender leaves a disabled object unevaluated, unless a driver reads it. So one reads them.
+
+    Changing a driver discards poses that are not yet keyed, so it is changed only when it must be.
+    """
     members, path = family.of(obj), f'["{WATCH}"]'
-    moving = [members.handles[index] for index in sorted(members.driven)]
+    driven = [members.handles[index] for index in sorted(members.driven)]
+    moving = [handle for handle in driven if for_render or not handle.visible_get()]
     curve = obj.animation_data and obj.animation_data.drivers.find(path)
-    if moving == ([each.targets[0].id for each in curve.driver.variables] if curve else []):
+    watched = {each.targets[0].id for each in curve.driver.variables} if curve else set()
+    if set(moving) <= watched <= set(driven):
         return
     obj[WATCH] = 0.0
     obj.driver_remove(path)

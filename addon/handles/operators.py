@@ -64,7 +64,8 @@ class Baking(modal.Session):
 
     def tick(self, context: Any, seconds: float) -> None:
         deadline = time.perf_counter() + 4 * jobs.SLICE
-        for self.progress in self.steps:
+        for progress in self.steps:
+            self.progress = progress
             if time.perf_counter() > deadline:
                 return
         self.outcome = "keep"

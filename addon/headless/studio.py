@@ -47,7 +47,7 @@ class Studio:
 def studio(objects: list[Any], picture: Picture) -> Iterator[Studio]:
     """Give the scene a camera, a sun and a sky that suit the objects."""
     subjects = [obj for obj in objects if not viewport.surrounds(obj)]
-    found = list(world_points(subjects))
+    found = list(world_points(_with_their_parts(subjects)))
     if not found and subjects == objects:
         raise ShapewrightError(f"There is nothing to show: {objects[0].name} has no surface.")
     points = np.concatenate(found or [OPEN_AIR])
@@ -75,6 +75,11 @@ def studio(objects: list[Any], picture: Picture) -> Iterator[Studio]:
         for obj in sorted(objects, key=viewport.surrounds):  # a sky has the last word
             extras(stored.kind_of(obj)).stage(obj, made)
         yield made
+
+
+def _with_their_parts(objects: list[Any]) -> list[Any]:
+    parts = (part for obj in objects for part in extras(stored.kind_of(obj)).exported(obj))
+    return list(dict.fromkeys([*objects, *parts]))
 
 
 def _set_quality(scene: Any, picture: Picture) -> None:
@@ -143,7 +148,8 @@ def render(made: Studio, path: str, file_format: str) -> None:
     """Render through the studio's camera, over a floor that is there for the picture alone."""
     scene: Any = bpy.context.scene
     reach = scene.camera.data.clip_end
-    lowest = min((points[:, 2].min() for points in world_points(made.objects)), default=0)
+    shown = world_points(_with_their_parts(made.objects))
+    lowest = min((points[:, 2].min() for points in shown), default=0)
     with ExitStack() as undo:
         data = bpy.data.meshes.new("Floor")
         corners = [

@@ -83,7 +83,7 @@ def is_behind(obj: Any) -> bool:
     kind = KINDS[obj.shapewright.kind]
     asked, own = properties.read(group(obj), kind), extras(kind)
     held = {name: value for name, value in own.gather(obj).items() if name not in own.keyed}
-    return asked | held != Record.of(obj.data).values
+    return asked | held != Record.of(obj.data).values and not own.is_baked(obj)
 
 
 def write(obj: Any, settings: Settings, used: Mapping[str, Any]) -> None:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 MOST_VERTICES = 10_000_000
 MOST_POINTS, MOST_POINTS_IN_CONSTRUCTION = 4096, 256
-SWOOP = ((-1.2, 0, 0.2), (2.6, -1.2, 0.1), (0, 0, 4), (-2.6, 1.2, 0.1), (1.2, 0, 0.2))
+SWOOP = ((-1.15, -0.3, 0.2), (2.2, 1.8, 0.1), (0, 0, 4), (-2.2, -1.8, 0.1), (1.15, 0.3, 0.2))
 SPRING = tuple(
     (round(1.8 * math.cos(k * 0.45), 3), round(1.8 * math.sin(k * 0.45), 3), round(k / 16, 3))
     for k in range(49)
@@ -33,12 +33,12 @@ TENDRIL = (
     (0.55, -0.5, 2.5),
     (0.95, -0.5, 2.2),
 )
-WAVE = ((-2, 0, 0.4), (-1, -1.2, 3.4), (0, 0, -1.6), (1, 1.2, 1), (2, 0, 2))
+WAVE = ((-1.6, 0, 0.3), (-1.4, -1.2, 6), (0.3, 0, -2.5), (1.9, 1.2, 0.4), (1.5, 0, 2.8))
 LESSON = ((-1.8, 0, 0.1), (-2.1, 0, 1.7), (0, 0, 2.9), (1.9, 0, 2), (1.6, 0, 0.1))
 
 
 def _has_width(values: Any) -> bool:
-    return values.output != "line"
+    return values.form != "line"
 
 
 class Bezier(Settings):
@@ -53,7 +53,7 @@ class Bezier(Settings):
         "tendril": {"points": TENDRIL, "radius": 0.2, "taper": 1, "samples": 192},
         "streamer": {
             "points": WAVE,
-            "output": "ribbon",
+            "form": "ribbon",
             "radius": 0.22,
             "twist": 540,
             "spacing": "length",
@@ -61,7 +61,7 @@ class Bezier(Settings):
         "lesson": {"points": LESSON, "radius": 0.045, "construction": True, "t": 0.45},
     }
 
-    output: str = setting(
+    form: str = setting(
         Choice(
             "tube",
             (
@@ -108,7 +108,7 @@ class Bezier(Settings):
     sides: int = setting(
         Integer(16, 3, 1024, slider=(3, 64)),
         "Vertices round each ring",
-        when=lambda values: values.output == "tube",
+        when=lambda values: values.form == "tube",
     )
     construction: bool = setting(
         Flag(False),
@@ -129,7 +129,7 @@ class Bezier(Settings):
     )
 
     def validate(self) -> None:
-        if self.output == "tube" and self.samples * self.sides > MOST_VERTICES:
+        if self.form == "tube" and self.samples * self.sides > MOST_VERTICES:
             raise ShapewrightError(
                 f"samples × sides is {self.samples * self.sides:,}; the limit is {MOST_VERTICES:,}."
             )

@@ -30,6 +30,7 @@ def fans(field: BallField, rays: Ints, blobs: Floats) -> Steps[tuple[Floats, Int
     reach = np.abs(origins).max(axis=0) + lengths
     lost = np.bincount(ball, lengths < rays[ball] * reach * 2.0**-21, len(rays)) > 0
     lost |= np.bincount(ball, lengths < 1e-8, len(rays)) > 0
+    lost |= lost[field.radii > 0].all()
     shown, kept = np.flatnonzero(~lost), ~lost[ball]
     rim = (origins + directions * lengths).T[kept]
     owners = np.append(ball[kept], shown)

@@ -16,9 +16,15 @@ if TYPE_CHECKING:
 
 class BezierExtras(HandleExtras):
     rows, held, noun, is_chain = "points", ("points",), "point", True
+    keyed = ("t",)
 
     def paints(self, settings: Bezier) -> list[Paint]:
         return [Paint("Tube", (0.02, 0.3, 0.42), roughness=0.25)]
+
+    def gather(self, obj: Any) -> dict[str, Any]:
+        from . import construction
+
+        return super().gather(obj) | construction.gather(obj)
 
     def from_poses(self, obj: Any, poses: Poses) -> dict[str, str]:
         from ...handles.poses import packed
@@ -51,6 +57,16 @@ class BezierExtras(HandleExtras):
         from ...scene import companions
 
         return [obj, *companions.of(obj)]
+
+    def show(self, obj: Any, space: Any) -> None:
+        """Step back until the handles, which lie outside the curve, are in view too."""
+        from ...handles import family
+        from ...scene import viewport
+
+        low, high = viewport.bounds(obj)
+        for handle in family.of(obj).handles:
+            reach = (handle.matrix_world.translation - (low + high) / 2).length
+            space.region_3d.view_distance = max(space.region_3d.view_distance, 3 * reach)
 
     def attach(self, undo: ExitStack) -> None:
         from ...ui.base import register_classes

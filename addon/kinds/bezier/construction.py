@@ -37,25 +37,42 @@ def dress(obj: Any, settings: Bezier) -> None:
         inputs = {
             paint.name: each for paint, each in zip(PAINTS, child.data.materials, strict=True)
         }
-    # Otherwise the modifier keeps what the user gave it.
-    if inputs or settings.t != built.get("t"):
+    if inputs or settings.t != _t(child):
         inputs["t"] = settings.t
+    # Otherwise the modifier keeps the radii that the user gave it.
     if POINT.name in inputs or settings.radius != built.get("radius"):
-        thin = extent(settings) / max(250, 12 * len(settings.points))
+        thin = extent(settings) / max(190, 12 * len(settings.points))
         inputs |= {"Radius": thin, "Point Radius": max(4.5 * thin, 1.8 * settings.radius)}
     if inputs:
         groups.modifier(child, _group(), inputs)
 
 
-def draw_t(layout: Any, obj: Any) -> bool:
-    child = companions.find(obj, ROLE)
+def gather(obj: Any) -> dict[str, Any]:
+    """The modifier's t, unless an edit of the setting is on its way there."""
+    values = obj.shapewright.bezier
+    if not values.construction or values.t != Record.of(obj.data).values.get("t"):
+        return {}
+    t = _t(companions.find(obj, ROLE))
+    return {} if t is None else {"t": min(max(t, 0.0), 1.0)}
+
+
+def _t_input(child: Any) -> tuple[Any, str] | None:
     modifier = child and groups.find_modifier(child, GROUP)
-    if modifier:
+    identifier = modifier and groups.identifiers(modifier.node_group).get("t")
+    return versions.modifier_input(modifier, identifier) if identifier else None
+
+
+def _t(child: Any) -> float | None:
+    found = _t_input(child)
+    return found and found[0].path_resolve(found[1])
+
+
+def draw_t(layout: Any, obj: Any) -> bool:
+    if found := _t_input(companions.find(obj, ROLE)):
         row = layout.row()
         row.use_property_decorate = True
-        identifier = groups.identifiers(modifier.node_group)["t"]
-        row.prop(*versions.modifier_input(modifier, identifier), text="t", slider=True)
-    return bool(modifier)
+        row.prop(*found, text="t", slider=True)
+    return bool(found)
 
 
 def _group() -> Any:

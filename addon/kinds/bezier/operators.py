@@ -1,11 +1,12 @@
 """Add a control point, split the curve, or copy it into an ordinary Blender curve."""
 
 import math
-from typing import Any
+from typing import Any, cast
 
 import bpy
 from bpy import props
 
+from ....core.bezier import Bezier
 from ....core.errors import ShapewrightError
 from ...handles import family
 from ...handles.operators import OwnerAction
@@ -14,6 +15,10 @@ from ...scene import stored
 
 class CurveAction(OwnerAction):
     kind = "bezier"
+
+
+def _curve(obj: Any) -> Bezier:
+    return cast(Bezier, stored.read(obj))
 
 
 def _still_curve(context: Any) -> Any:
@@ -45,7 +50,7 @@ class SHAPEWRIGHT_OT_add_control_point(CurveAction):
         from ...scene import live
 
         obj = _still_curve(context)
-        live.update(obj, {"points": stored.read(obj).elevated().points})
+        live.update(obj, {"points": _curve(obj).elevated().points})
 
 
 class SHAPEWRIGHT_OT_split_curve(CurveAction):
@@ -62,7 +67,7 @@ class SHAPEWRIGHT_OT_split_curve(CurveAction):
         from ...scene import live
 
         obj = _still_curve(context)
-        first, second = stored.read(obj).split(self.t)
+        first, second = _curve(obj).split(self.t)
         mesh = second.mesh()
         live.update(obj, first.values())
         rest = live.place(second, mesh, obj.name, obj.location)
@@ -97,7 +102,7 @@ class SHAPEWRIGHT_OT_convert_curve(CurveAction):
         stretch = float(np.linalg.norm(obj.matrix_world.to_3x3(), 2)) or 1
         # Half is for the cubics, and half for the straight steps that Blender follows them in.
         share = TOLERANCE.check("tolerance", self.tolerance) / 2 / stretch
-        pieces = stored.read(obj).cubics(share)
+        pieces = _curve(obj).cubics(share)
         bend = float(np.linalg.norm(np.diff(pieces, 2, axis=1), axis=2).max())
 
         curve: Any = bpy.data.curves.new(f"{obj.name} path", "CURVE")

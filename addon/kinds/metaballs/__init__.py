@@ -40,7 +40,7 @@ class MetaballsExtras(HandleExtras):
             handle.empty_display_type, handle.empty_display_size = "SPHERE", size
             handle.show_in_front = True
             if handle.color[:3] == (1, 1, 1):
-                index = round(getattr(handle, ORDER) + 0.1) - 1
+                index = round(getattr(handle, ORDER)) - 1
                 handle.color[:3] = settings.colours[index % len(settings.colours)]
 
     def fresh_colour(self, obj: Any, index: int) -> tuple[float, ...]:

@@ -132,7 +132,8 @@ class SHAPEWRIGHT_OT_balls_from_mesh(OwnerAction):
         if source is None or source.type != "MESH" or source.data == obj.data:
             raise ShapewrightError(f"Choose another mesh for the balls, not {self.source!r}.")
         context.view_layer.update()
-        settings, points = stored.read(obj), _vertices(obj, source)
+        settings: Any = stored.read(obj)
+        points = _vertices(obj, source)
         if not 0 < len(points) <= MOST_BALLS:
             raise ShapewrightError(
                 f"{source.name} has {len(points):,} vertices; it must have 1 to {MOST_BALLS:,}."

@@ -1,0 +1,7 @@
+from darkroom import rendered, save, screenshot, sheet
+
+
+def make() -> None:
+    presets = ("splash", "swirl", "puddle", "radial")
+    save("metaballs", sheet([rendered(f"metaballs --preset {name}") for name in presets], 2))
+    save("handles", screenshot("handles_editing-balls-handle").crop((380, 80, 1150, 800)))
