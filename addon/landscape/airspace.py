@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from ...core.flight import Flight
 from ...core.flight.flyer import Flyer, Pose
 from ...core.flight.land import Land
@@ -55,7 +53,14 @@ def flyer(scene: Any, settings: Flight, pose: Pose) -> Flyer:
 
 def _to_suit(lands: list[Any], solids: list[Any]) -> tuple[float, float]:
     """A speed and a radius."""
-    land, solid = (np.max([0, *(max(obj.dimensions) for obj in each)]) for each in (lands, solids))
-    if solid and not land:
-        return solid * SOLID_SPEED, solid * SOLID_RADIUS
-    return (land or OPEN_SIZE) * LAND_SPEED, (land or OPEN_SIZE) * LAND_RADIUS
+    if solids and not lands:
+        size = max(_size(obj) for obj in solids)
+        return size * SOLID_SPEED, size * SOLID_RADIUS
+    size = max((max(obj.dimensions) for obj in lands), default=0) or OPEN_SIZE
+    return size * LAND_SPEED, size * LAND_RADIUS
+
+
+def _size(obj: Any) -> float:
+    """By its setting if it has one, since a field may go on for ever and its mesh be a proxy."""
+    size = getattr(clock.built_settings(obj), "size", 0) * obj.matrix_world.median_scale
+    return size or max(obj.dimensions) or OPEN_SIZE
