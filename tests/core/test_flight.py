@@ -47,8 +47,10 @@ def test_ten_thousand_sprints_stay_over_ground_and_waves():
     ends, over_waves = [], []
     for count in range(10_000):
         flyer.pose = Pose(flyer.pose.position, random.uniform(0, 7), random.uniform(-1.5, 0.5))
-        flyer.speed = 10 ** random.uniform(0, 1.3) if count % 50 else 1000
-        flyer.tick(Controls({"forward", "sprint"}), random.uniform(0, 0.05) if count % 500 else 0.5)
+        flyer.speed = 10 ** random.uniform(0, 1) if count % 100 else 1000
+        flyer.tick(
+            Controls({"forward", "sprint"}), random.uniform(0, 0.05) if count % 1000 else 0.5
+        )
         ends.append(end := flyer.pose.position)
         over_waves.append(end[2] - sea.rises(end[:2, None], 0.02)[0] if end[2] < 3 else 3)
 

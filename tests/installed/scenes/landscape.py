@@ -21,15 +21,18 @@ def play(window, sw):
     assert (space.shading.type, view.view_perspective) == ("MATERIAL", "CAMERA")
     assert space.shading.use_scene_world
     assert space.shading.use_scene_lights
-    if os.environ.get("EEVEE"):  # minutes in software; the manual's picture comes from here
-        yield from window.invoke(bpy.ops.shapewright.fly)
-        yield from window.move(window.x, window.y - 40)
-        yield from window.press("R")
-        yield from window.until(lambda: not bpy.app.is_job_running("SHADER_COMPILATION"), 300)
-        yield from window.screenshot("eevee")
-        yield from window.press("ESC")
     # Without a graphics card, only Solid shading and a light mesh draw fast enough to steer in.
     space.shading.type = "SOLID"
+    if os.environ.get("EEVEE"):  # slow in software; the manual's picture comes from here
+        scene.eevee.taa_samples = 1
+        yield from window.invoke(bpy.ops.shapewright.fly)
+        yield from window.press("R")
+        space.shading.type = "MATERIAL"
+        yield from window.wait(1)
+        yield from window.until(lambda: not bpy.app.is_job_running("SHADER_COMPILATION"), 500)
+        yield from window.screenshot("eevee")
+        space.shading.type = "SOLID"
+        yield from window.press("ESC")
     sw.update(sea, resolution=17)
     sw.update(land, resolution=65, erosion=0, sea_level=sea.location.z - 10)
     yield from window.until(lambda: sea.location.z == sw.settings(land).sea_level, 10)
