@@ -7,7 +7,7 @@ from scipy import ndimage, sparse
 from scipy.sparse.linalg import spsolve
 
 import shapewright as sw
-from shapewright.core.forest import Forest, climb, towards_zero
+from shapewright.core.forest import Branches, climb, towards_zero
 from shapewright.core.steps import finish
 from shapewright.core.terrain import world
 from shapewright.core.terrain.drainage import drain
@@ -33,7 +33,7 @@ def test_forest_sums_solve_the_linear_systems(seed, count, reach):
     root, depth = finish(climb(parent))
     np.testing.assert_allclose(depth, spsolve(one - up, has_parent * 1.0))
     assert not has_parent[root].any() and (root == root[parent]).all()
-    forest = Forest(parent, depth)
+    forest = Branches(parent, depth)
     np.testing.assert_allclose(forest.gathered(own), spsolve((one - up.T).tocsr(), own))
     expected = spsolve((one - sparse.diags_array(gain) @ up).tocsr(), own)
     np.testing.assert_allclose(forest.solved(own, gain * has_parent), expected)
@@ -109,7 +109,8 @@ def test_levels_past_the_routed_ones_add_detail_without_seams():
     coarse, fine = (sw.Terrain(seed=2, resolution=side).heights() for side in (1025, 2049))
     assert np.abs(fine[::2, ::2] - coarse).max() < 4
     bend = np.abs(np.diff(fine, 2, axis=0)).mean(axis=1)
-    assert (bend < 1.3 * ndimage.median_filter(bend, 21)).all()
+    for rows in (bend[::2], bend[1::2]):
+        assert (rows < 1.2 * ndimage.median_filter(rows, 11)).all()
 
 
 def test_a_source_is_eroded_only_when_asked(tmp_path):
