@@ -1,10 +1,10 @@
-"""The sea, the sky and a landscape. The flight comes from the window test, with EEVEE=1."""
+"""The sea, the sky, and a landscape through the day."""
 
 import tempfile
 from pathlib import Path
 
 import bpy
-from darkroom import ROOT, rendered, save, screenshot, sheet
+from darkroom import ROOT, rendered, save, sheet
 from PIL import Image
 
 import shapewright as sw
@@ -20,7 +20,6 @@ def make() -> None:
     save("water", sheet([*seas, _floats()], 2))
     times = ("sunrise", "noon", "dusk", "moonrise")
     save("sky", sheet([rendered(f"sky --preset {name}", TILE, 4) for name in times], 2))
-    save("fly", screenshot("landscape-eevee").resize((1050, 675), Image.Resampling.LANCZOS))
 
 
 def _landscape(time: str) -> Image.Image:

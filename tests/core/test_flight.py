@@ -59,8 +59,9 @@ def test_ten_thousand_sprints_stay_over_ground_and_waves():
     over_ground = local[:, 2] - RegularGridInterpolator((x[0], x[0]), heights.T)(local[:, :2])
     assert min(over_waves) > 0.7
     assert over_ground.min() > 0.6
-    assert np.mean(over_ground < 1.5) > 0.1
-    assert np.mean(np.less(over_waves, 1.5)) > 0.1
+    # Hundreds of them must have met each, for that to mean anything.
+    assert np.sum(over_ground < 1.5) > 500
+    assert np.sum(np.less(over_waves, 1.5)) > 500
 
 
 @pytest.mark.parametrize("radius", [0.2, 0.9, 3])

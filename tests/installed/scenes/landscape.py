@@ -1,6 +1,6 @@
 """Add a landscape, look at it, and fly through it."""
 
-import os
+import time
 
 import bpy
 import numpy as np
@@ -23,19 +23,9 @@ def play(window, sw):
     assert space.shading.use_scene_lights
     # Without a graphics card, only Solid shading and a light mesh draw fast enough to steer in.
     space.shading.type = "SOLID"
-    if os.environ.get("EEVEE"):  # slow in software; the manual's picture comes from here
-        scene.eevee.taa_samples = 1
-        yield from window.invoke(bpy.ops.shapewright.fly)
-        yield from window.press("R")
-        space.shading.type = "MATERIAL"
-        yield from window.wait(1)
-        yield from window.until(lambda: not bpy.app.is_job_running("SHADER_COMPILATION"), 500)
-        yield from window.screenshot("eevee")
-        space.shading.type = "SOLID"
-        yield from window.press("ESC")
     sw.update(sea, resolution=17)
     sw.update(land, resolution=65, erosion=0, sea_level=sea.location.z - 10)
-    yield from window.until(lambda: sea.location.z == sw.settings(land).sea_level, 10)
+    yield from window.until(lambda: sea.location.z == sw.settings(land).sea_level)
     sw.update(sky, speed=600)
     bpy.ops.ed.undo_push()
     ground = BVHTree.FromObject(land, bpy.context.evaluated_depsgraph_get())
@@ -54,14 +44,14 @@ def play(window, sw):
     yield from window.invoke(bpy.ops.shapewright.fly)
     start, heading = eye(window), view.view_rotation.to_euler()
     yield from window.move(window.x + 60, window.y - 200)
-    yield from window.until(lambda: view.view_rotation.to_euler().x < heading.x - 0.5, 10)
+    yield from window.until(lambda: view.view_rotation.to_euler().x < heading.x - 0.5)
     window.event("W", "PRESS")
     window.event("LEFT_SHIFT", "PRESS", shift=True)
-    for _ in window.wait(1.5):
+    end = scene.frame_current + 36
+    for _ in window.until(lambda: scene.frame_current > end):
         assert_clear(eye(window), scene.frame_float)
         yield
     assert (eye(window) - start).length > 100
-    assert scene.frame_current > 24
     yield from window.press("ESC")
     assert (state(), camera.matrix_world) == (before, camera_before)
     assert not window.running_tools()
@@ -72,7 +62,7 @@ def play(window, sw):
     window.event("UP_ARROW", "PRESS")
     window.event("Q", "PRESS")
     window.event("LEFT_SHIFT", "PRESS", shift=True)
-    yield from window.wait(1.5)
+    yield from window.until(lambda: scene.frame_current > 36)
     yield from window.screenshot("flying")
     yield from window.press("RET")
     flight = scene.camera
@@ -94,11 +84,11 @@ def play(window, sw):
     start, bpy.context.scene.shapewright_flight.frame_cap = camera.location.copy(), 2
     yield from window.invoke(bpy.ops.shapewright.fly)
     window.event("E", "PRESS")
-    frames = set()
-    for _ in window.wait(1.2):
+    frames, began = set(), time.perf_counter()
+    for _ in window.until(lambda: len(frames) == 4):
         frames.add(bpy.context.scene.frame_float)
         yield
-    assert 2 <= len(frames) <= 5
+    assert time.perf_counter() - began > 0.9
     yield from window.press("LEFTMOUSE")
     assert camera.location.z > start.z + 1
     assert (camera.location - start).xy.length < 0.01
