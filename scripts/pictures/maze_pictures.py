@@ -22,16 +22,25 @@ def make() -> None:
         looks = [f"--preset {name}" for name in ("puzzle", "honeycomb", "labyrinth", "triangles")]
         looks += [f"--source {path} --columns 42", "--preset globe"]
         save("maze-shapes", sheet([rendered(f"maze {look}") for look in looks], columns=3))
+    _moving_pictures()
+
+
+def _moving_pictures() -> None:
+    with tempfile.TemporaryDirectory() as folder:
         frames = list(_animation(Path(folder, "frame.png")))
         save("maze-animation", *frames, *frames[-1:] * 6, frames_a_second=FRAMES_A_SECOND)
     save("maze-solve", screenshot("maze_tools-solved").crop((0, 52, 1150, 900)))
 
 
 def _animation(path: Path) -> Iterator[Image.Image]:
-    maze = sw.Maze(columns=10, rows=7, seed=4, solver="dfs", animate=True, build_time=3)
+    story = {"solver": "dfs", "animate": True, "build_time": 3}
+    maze = sw.Maze(columns=10, rows=7, seed=4, wall_height=0.3, **story)
     obj = workshop.place(maze, maze.mesh(), "", (0, 0, 0))
     scene = bpy.context.scene
-    with studio.studio([obj], Picture(size=(440, 280), samples=8)) as made:
+    with studio.studio([obj], Picture(size=(520, 330))) as made:
+        scene.render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "5"
+        scene.view_settings.view_transform, scene.view_settings.exposure = "Standard", 0.6
+        scene.world.color, made.has_floor = (0.14, 0.15, 0.18), False
         for frame in range(10, scene.frame_current + 4, scene.render.fps // FRAMES_A_SECOND):
             scene.frame_set(frame)
             studio.render(made, str(path), "PNG")

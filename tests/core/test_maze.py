@@ -393,3 +393,14 @@ def test_colours_are_the_regions_and_change_few_times(seed, algorithm):
         regions = {frozenset(np.flatnonzero(colours == colour)) for colour in set(colours)}
         assert regions == set(map(frozenset, nx.connected_components(graph)))
     assert changes.max() <= np.log2(64)
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+@pytest.mark.parametrize("ends", ["sides", "centre", "farthest"])
+@pytest.mark.parametrize("algorithm", ["kruskal", "backtracker", "wilson"])
+def test_the_smallest_maze(grid, ends, algorithm):
+    values = {"grid": grid, "ends": ends, "algorithm": algorithm, "doors": ends == "sides"}
+    mesh = sw.Maze(columns=1, rows=1, braid=1, animate=True, solver="astar", **values).mesh()
+    assert mesh.facts["cells"] == (7 if grid == "polar" else 1)
+    assert mesh.facts["solution_steps"] < mesh.facts["cells"]
+    assert all(np.isfinite(part.positions).all() for part in mesh.parts.values())
