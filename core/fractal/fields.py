@@ -51,8 +51,8 @@ class Shape:
             # The set just fills a cube of this half-side.
             wide = 2.0 * (growth + 1.0) / (growth - 1.0)
             constants = {"Growth": growth, "Half": m.mix(2.0, wide, m.less(0.0, growth))}
-            # Much of it is dust, which a skin as thin as its last level joins up.
-            constants["Skin"] = m.power(m.abs(growth), -float(levels)) * 0.3
+            # Much of it is dust, which a skin no thicker than its last level joins up.
+            constants["Skin"] = m.min(m.power(m.abs(growth), -float(levels)) * 0.3, 0.003)
         return Shape(formula, levels, constants)
 
     @property

@@ -100,7 +100,7 @@ def test_the_mandelbox_is_what_does_not_escape(growth, half):
         place = np.where(radius < 0.5, place * 4, np.where(radius < 1, place / radius**2, place))
         place = place * growth + points
     fractal = sw.Fractal(formula="mandelbox", levels=4, growth=growth, size=2 * half)
-    skin = 0.3 * half / abs(growth) ** 4
+    skin = 0.003 * half
     stays = np.abs(place).max(axis=1) < half
     clear_of_cube = np.abs(points).max(axis=1) < half - skin
     np.testing.assert_array_equal(fractal.distance(points) < -skin, stays & clear_of_cube)
