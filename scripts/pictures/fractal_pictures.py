@@ -13,14 +13,13 @@ from shapewright.addon.headless import studio
 from shapewright.addon.headless.tasks import Picture
 from shapewright.addon.nodes import Tree
 
+CROP = (0, 26, 1150, 800)  # the 3D view, within the window
+
 
 def make() -> None:
     darkroom.save("fractal-world", world(Picture(size=(1400, 700), samples=4)))
     darkroom.save("fractal-solids", solids(Picture(size=(960, 384), samples=3)))
     darkroom.save("fractal-viewport", darkroom.screenshot("fractal_viewport-solids").crop(CROP))
-
-
-CROP = (0, 26, 1150, 800)
 
 
 def world(picture: Picture) -> Image.Image:
