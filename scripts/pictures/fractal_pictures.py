@@ -18,7 +18,7 @@ CROP = (0, 26, 1150, 800)  # the 3D view, within the window
 
 def make() -> None:
     darkroom.save("fractal-world", world(Picture(size=(1400, 700), samples=4)))
-    darkroom.save("fractal-solids", solids(Picture(size=(960, 384), samples=3)))
+    darkroom.save("fractal-solids", solids(Picture(size=(880, 352), samples=2)))
     darkroom.save("fractal-viewport", darkroom.screenshot("fractal_viewport-solids").crop(CROP))
 
 
@@ -63,7 +63,8 @@ def solids(picture: Picture) -> Image.Image:
         along + Vector((0, -0.8, 0)), 0.46, {"Base Color": (0.02, 0.25, 0.4, 1), "Roughness": 0.25}
     )
     with studio.studio(objects, picture) as made:
-        made.camera.data.lens *= 1.3
+        made.camera.data.lens *= 1.1
+        made.camera.data.shift_x, made.camera.data.shift_y = -0.03, -0.03
         made.sun.rotation_euler.z += 0.45
         return _rendered(made)
 
