@@ -4,7 +4,7 @@ import argparse
 import re
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
@@ -146,7 +146,7 @@ def _kind_parser(kind: type[Settings]) -> Parser:
         usage="%(prog)s [--setting VALUE ...] -o FILE",
         description=kind.__doc__,
     )
-    _add_output_flags(parser)
+    _add_output_flags(parser, taken=kind.declared)
     group = parser.add_argument_group("settings")
     group.add_argument("--preset", metavar="NAME", help=f"Start from: {', '.join(kind.presets)}")
     for name, setting in kind.declared.items():
@@ -154,11 +154,12 @@ def _kind_parser(kind: type[Settings]) -> Parser:
     return parser
 
 
-def _add_output_flags(parser: Parser) -> None:
+def _add_output_flags(parser: Parser, taken: Container[str] = ()) -> None:
     group = parser.add_argument_group("outputs")
     group.add_argument(
         "-o",
-        "--output",
+        *([] if "output" in taken else ["--output"]),
+        dest="files",
         action="append",
         default=[],
         metavar="FILE",
@@ -188,4 +189,4 @@ def _task(subjects: list[Subject], given: dict[str, Any]) -> Task:
         setting.check(name, _value(setting, given[name])) if name in given else setting.default
         for name, setting in OUTPUT_FLAGS.items()
     )
-    return Task(subjects, given["output"], Picture(given["render"], size, samples), print_size)
+    return Task(subjects, given["files"], Picture(given["render"], size, samples), print_size)

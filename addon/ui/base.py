@@ -15,6 +15,16 @@ def register_classes(undo: ExitStack, *classes: Any) -> None:
         undo.callback(bpy.utils.unregister_class, cls)
 
 
+def borrow(undo: ExitStack, owner: Any, *names: str, **values: Any) -> None:
+    """Have `undo` put these properties back, and set those that are given values."""
+    for name in (*names, *values):
+        was = getattr(owner, name)
+        is_array = hasattr(was, "__len__") and not isinstance(was, str)  # it would follow a change
+        undo.callback(setattr, owner, name, tuple(was) if is_array else was)
+    for name, value in values.items():
+        setattr(owner, name, value)
+
+
 class Action(bpy.types.Operator):
     """An operator that needs Object Mode, is one undo step, and reports a user's mistake."""
 

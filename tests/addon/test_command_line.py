@@ -11,6 +11,7 @@ from PIL import Image
 import shapewright as sw
 from shapewright.addon.headless import workshop
 from shapewright.addon.headless.cli import main
+from shapewright.addon.headless.recipes import OUTPUT_KEYS, PLACEMENT
 from shapewright.core.kinds import KINDS
 from support import ROOT, assert_matches_settings, esri_text, welded
 
@@ -147,3 +148,18 @@ def test_bad_recipe_writes_nothing(recipe, message, capfd):
     assert run("run scene.toml") == 2
     assert message in capfd.readouterr().err
     assert os.listdir() == ["scene.toml"]
+
+
+@pytest.mark.parametrize("kind", KINDS.values())
+def test_every_setting_has_a_flag_and_a_recipe_key_of_its_own(kind, capfd):
+    assert run(f"{kind.kind} --help") == 0
+    said = capfd.readouterr().out
+    assert all(f"--{name.replace('_', '-')}" in said for name in kind.declared)
+    assert not kind.declared.keys() & {*OUTPUT_KEYS, *PLACEMENT, "name", "preset", "sweep", "files"}
+    assert run(f"{kind.kind} -o a.json") == 0
+    assert kind(**reported("a.json")["settings"]) == kind()
+
+
+def test_a_setting_may_be_called_output():
+    assert run("fractal --formula menger --levels 1 --output mesh -o a.json") == 0
+    assert reported("a.json")["faces"] == 72

@@ -10,7 +10,8 @@ from ....core.errors import ShapewrightError
 from ....core.explorer import EYE_HEIGHT, Explorer
 from ....core.explorer.ship import Sticks
 from ....core.explorer.steering import Hand, Hands
-from .window import CLIP, SHADING, borrow
+from ...ui.base import borrow
+from .window import CLIP, SHADING
 
 # Drawing an eye leaves `bpy.context` empty until an operator next runs, and a timer of any add-on
 # that reads it meanwhile crashes Blender. At this rate a tick follows every frame.

@@ -7,6 +7,7 @@ from typing import Any
 from mathutils import Quaternion
 
 from ...scene.viewport import SENSOR_WIDTH
+from ...ui.base import borrow
 from .stage import Stage
 
 # A screen shows less than a headset, so its eye sits farther back to take in the sticks.
@@ -23,15 +24,6 @@ SHADING = {
     "show_object_outline": False,
     "use_dof": False,
 }
-
-
-def borrow(undo: ExitStack, owner: Any, **values: Any) -> None:
-    """Set properties until `undo` unwinds."""
-    for name, value in values.items():
-        before = getattr(owner, name)
-        is_view = hasattr(before, "freeze")  # a vector that would follow the change
-        undo.callback(setattr, owner, name, before.copy() if is_view else before)
-        setattr(owner, name, value)
 
 
 def take_over(context: Any, undo: ExitStack, stage: Stage, view: Any) -> None:

@@ -16,8 +16,9 @@ from ... import sound
 from ...scene import live
 from ...scene.viewport import SENSOR_WIDTH
 from ...ui import modal, overlay
+from ...ui.base import borrow
 from . import drawing, results, settings_of
-from .workpiece import Workpiece, borrow, require_carvable
+from .workpiece import Workpiece, require_carvable
 
 SWITCHES = ("round_cuts", "guard", "left_handed", "mute", "grain")
 NUDGES = {

@@ -11,19 +11,10 @@ from ....core.lathe.carving import Carving
 from ....core.layer_names import SHARP_EDGE, UV
 from ...scene import attributes, handwork, jobs, live, stored, writer
 from ...scene.record import Record
+from ...ui.base import borrow
 
 WRITTEN = {"position": "POINT", UV: "CORNER", SHARP_EDGE: "EDGE"}
 TRANSFORM = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
-
-
-def borrow(undo: ExitStack, owner: Any, *names: str, **values: Any) -> None:
-    """Have `undo` put these properties back, and set those that are given values."""
-    for name in (*names, *values):
-        was = getattr(owner, name)
-        is_array = hasattr(was, "__len__") and not isinstance(was, str)
-        undo.callback(setattr, owner, name, tuple(was) if is_array else was)
-    for name, value in values.items():
-        setattr(owner, name, value)
 
 
 def require_carvable(obj: Any) -> None:
