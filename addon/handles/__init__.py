@@ -62,8 +62,9 @@ class HandleExtras(Extras):
         return keeping.gather(obj, self)
 
     def dress(self, obj: Any, settings: Any, mesh: Mesh | None) -> None:
-        from . import bake, keeping
+        from . import bake, follow, keeping
 
+        follow.listen_for_frames()
         keeping.hand_over(obj, self, settings)
         bake.review(obj)
 

@@ -28,6 +28,13 @@ def _after_frame_change(_scene: Any, graph: Any) -> None:
     _follow(graph, wait=True)
 
 
+def listen_for_frames(listens: bool = True) -> None:
+    """Only a file that has handles runs any Python in playback."""
+    event: Any = bpy.app.handlers.frame_change_post
+    if listens != (_after_frame_change in event):
+        (event.append if listens else event.remove)(_after_frame_change)
+
+
 def _follow(graph: Any, wait: bool) -> None:
     global _following
     if _following:
@@ -85,6 +92,8 @@ def _regrouped(for_render: bool = False) -> dict[int, Any]:
     global _counted, _settled
     owners = {obj: own for obj in stored.editable_objects() if (own := family.extras_of(obj))}
     families, regrouped = family.census().families, {}
+    if owners:
+        listen_for_frames()
     for obj, own in owners.items():
         uid = obj.session_uid
         uids = families.get(uid, family.Family()).uids
@@ -144,6 +153,7 @@ def _after_load(*_: Any) -> None:
     """An object in a file that is opened is no copy, even if its handles are deleted at once."""
     family.forget()
     _settled.clear()
+    listen_for_frames(False)
     for obj in stored.editable_objects():
         if (own := family.extras_of(obj)) and (family.of(obj).handles or own.source(obj)):
             keeping.stamp(obj)
@@ -154,7 +164,6 @@ def attach(undo: ExitStack) -> None:
     events: Any = bpy.app.handlers
     for event, handler in (
         (events.depsgraph_update_post, _after_edit),
-        (events.frame_change_post, _after_frame_change),
         (events.render_init, _before_render),
         (events.undo_pre, _forget),
         (events.redo_pre, _forget),
@@ -163,5 +172,6 @@ def attach(undo: ExitStack) -> None:
     ):
         event.append(handler)
         undo.callback(event.remove, handler)
+    undo.callback(listen_for_frames, False)
     undo.callback(family.forget)
     handlers.for_open_file(undo, _after_load)

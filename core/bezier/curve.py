@@ -28,7 +28,8 @@ def evaluate(points: ArrayLike, t: ArrayLike) -> Steps[Floats]:
     sums = np.empty((len(flat), 4))
     for part in chunks(len(flat), 65536 // len(control)):
         # Weights this small count for nothing, and exp is slow where it underflows.
-        sums[part] = np.exp(np.maximum(logs[part] @ exponents, -200)) @ weighed
+        powers: Floats = logs[part] @ exponents
+        sums[part] = np.exp(powers.clip(-200)) @ weighed
         yield part.stop / len(flat)
     curve = control[0] + sums[:, :3] / sums[:, 3:]
     curve[flat == 0], curve[flat == 1] = control[0], control[-1]

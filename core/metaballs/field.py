@@ -57,8 +57,9 @@ class BallField:
         gaps = np.abs(centres.T[:, None] - self.places.take(near, axis=1)).astype(np.float32)
         scales = np.square(self.scales.take(near)).astype(np.float32)
         half = np.float32(half_side)
-        strongest = self.strength(np.square(np.maximum(gaps - half, 0)).sum(axis=0) * scales)
-        weakest = self.strength(np.square(gaps + half).sum(axis=0) * scales)
+        nearest = np.maximum(gaps - half, 0)
+        strongest = self.strength(_squared(nearest) * scales)
+        weakest = self.strength(_squared(gaps + half) * scales)
         signs = self.signs.take(near)
         ends = strongest * (signs * np.float32(1.001)), weakest * (signs * np.float32(0.999))
         return np.minimum(*ends).sum(axis=0), np.maximum(*ends).sum(axis=0)
@@ -91,7 +92,7 @@ class BallField:
             # These specks decide where the field is level, or no ball reaches.
             sums[2] += 1e-100 * (sums[:2] == 0).all(axis=0)
             sums[3:] += np.array([[GREY], [GREY], [GREY], [1]]) * 1e-100
-            normals[part] = (sums[:3] / np.sqrt(np.square(sums[:3]).sum(axis=0))).T
+            normals[part] = (sums[:3] / np.sqrt(_squared(sums[:3]))).T
             blends[part, :3] = (sums[3:6] / sums[6]).T
             yield part.stop / len(positions)
         return normals, blends
@@ -132,6 +133,17 @@ class BallField:
             )
 
 
+def _squared(vectors: Floats) -> Floats:
+    """The squared lengths of vectors that lie along the first axis."""
+    return np.square(vectors).sum(axis=0)
+
+
+def _rest(squared: Floats) -> Floats:
+    """What is left of 1, in place."""
+    np.subtract(ONE, squared, out=squared)
+    return np.maximum(squared, 0, out=squared)
+
+
 def _add(total: Floats, terms: Floats) -> None:
     """Add the terms strictly one after another."""
     if len(terms) < 4:
@@ -153,7 +165,8 @@ class InverseField(BallField):
 
     def strength(self, squared: Floats) -> Floats:
         squared += self.CORE
-        return np.divide(ONE, np.sqrt(squared, out=squared), out=squared)
+        np.sqrt(squared, out=squared)
+        return np.divide(ONE, squared, out=squared)
 
     def slope(self, squared: Floats) -> Floats:
         strength = self.strength(squared)
@@ -168,10 +181,11 @@ class InverseField(BallField):
         field can bend."""
         may = super().may_cross(centres, half_side)
         gaps = centres[may].T[:, None] - self.centres.T[:, :, None]
-        distances = np.maximum(np.sqrt(np.square(gaps).sum(axis=0)), 1e-9 * half_side)
+        distances = np.sqrt(_squared(gaps)).clip(1e-9 * half_side)
         nearest = np.maximum(distances - 3**0.5 * half_side, 1e-9 * half_side)
         terms = self.radii[:, None] / distances
-        tilt = np.abs((gaps * (terms / np.square(distances))).sum(axis=1)).sum(axis=0) * half_side
+        slopes = (gaps * (terms / np.square(distances))).sum(axis=1)
+        tilt = np.abs(slopes).sum(axis=0) * half_side
         bend = np.abs(self.radii[:, None]) * (3 * half_side**2) / (np.square(nearest) * nearest)
         slack = tilt + (bend + 1e-3 * np.abs(terms)).sum(axis=0)
         may[may] = np.abs(terms.sum(axis=0) - 1) <= slack
@@ -181,9 +195,8 @@ class InverseField(BallField):
         """Farther than all the radii together from every ball, the field is below 1."""
         pulling = self.radii > 0
         margin = self.radii[pulling].sum()
-        return self.centres[pulling].min(axis=0) - margin, self.centres[pulling].max(
-            axis=0
-        ) + margin
+        centres = self.centres[pulling]
+        return centres.min(axis=0) - margin, centres.max(axis=0) + margin
 
 
 class SmoothField(BallField):
@@ -198,14 +211,14 @@ class SmoothField(BallField):
         self.lows, self.highs = (self.places[:, :-1] + side * self.reaches for side in (-1, 1))
 
     def strength(self, squared: Floats) -> Floats:
-        rest = np.maximum(np.subtract(ONE, squared, out=squared), 0, out=squared)
+        rest = _rest(squared)
         cubed = np.square(rest)
         cubed *= rest
         cubed *= SMOOTH_PEAK
         return cubed
 
     def slope(self, squared: Floats) -> Floats:
-        rest = np.maximum(np.subtract(ONE, squared, out=squared), 0, out=squared)
+        rest = _rest(squared)
         return np.square(rest, out=rest)
 
     def bounds(self) -> tuple[Floats, Floats]:
@@ -223,7 +236,8 @@ class SmoothField(BallField):
         gaps = places[:, :, None] - middle[:, None]
         np.abs(gaps, out=gaps)
         gaps -= half[:, None]
-        np.square(np.maximum(gaps, 0, out=gaps), out=gaps)
+        np.maximum(gaps, 0, out=gaps)
+        gaps *= gaps
         reaches = np.square(self.reaches.take(nearby)).astype(np.float32)
         return nearby, (gaps.sum(axis=0) <= reaches[:, None]).T
 

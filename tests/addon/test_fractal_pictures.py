@@ -179,10 +179,10 @@ def drawn_depths(scale):
         view, projection = camera_matrices()
         gpu.matrix.load_matrix(view)
         gpu.matrix.load_projection_matrix(projection)
-        viewport.draw()
+        viewport.draw("offscreen", None)
         viewport.views["XR"].pace.changed_at = -1e9
         buffer.clear(depth=1)
-        viewport.draw()
+        viewport.draw("offscreen", None)
         return np.array(buffer.read_depth(0, 0, *size).to_list())
 
 

@@ -26,11 +26,8 @@ class View:
 views: dict[Hashable, View] = {}
 
 
-def draw(view_name: Hashable = "XR", space: Any = None) -> None:
-    """Draw the scene's ray-marched fractals with the matrices and viewport of the `gpu` state.
-
-    It serves as it is for a 'POST_VIEW' handler of the 'XR' region.
-    """
+def draw(view_name: Hashable, space: Any) -> None:
+    """Draw the scene's ray-marched fractals with the matrices and viewport of the `gpu` state."""
     objects = [
         obj
         for obj in bpy.context.view_layer.objects
