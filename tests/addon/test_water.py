@@ -38,8 +38,9 @@ def show(obj, pick):
     tree.nodes, tree.links = own.node_tree.nodes, own.node_tree.links
     raised = {"Vector": pick(tree, own), "Vector_001": (10, 10, 10)}
     colour = tree.node("ShaderNodeVectorMath", raised, operation="ADD")["Vector"]
-    output = next(node for node in tree.nodes if node.type == "OUTPUT_MATERIAL")
-    tree.links.new(tree.node("ShaderNodeEmission", {"Color": colour})["Emission"], output.inputs[0])
+    glow = tree.node("ShaderNodeEmission", {"Color": colour})["Emission"]
+    for output in (node for node in tree.nodes if node.type == "OUTPUT_MATERIAL"):
+        tree.links.new(glow, output.inputs[0])
     own.cycles.emission_sampling = "NONE"
 
 
@@ -116,6 +117,16 @@ def test_the_switch_comes_and_goes_and_exports():
     sw.update(obj, geometry=False)
     assert not obj.modifiers
     assert not obj.animation_data.drivers
+
+
+@pytest.mark.parametrize("suffix", ["glb", "obj", "fbx"])
+def test_exporters_are_given_a_plain_colour(suffix):
+    obj = sw.add(small_water(components=32, resolution=3, geometry=True))
+    sw.export(obj, f"sea.{suffix}")
+    assert os.path.getsize(f"sea.{suffix}")
+    if suffix == "glb":
+        colour = trimesh.load_scene("sea.glb").dump()[0].visual.material.baseColorFactor
+        np.testing.assert_allclose(colour / 255, obj.color, atol=0.01)
 
 
 def test_a_duplicate_has_its_own_waves_and_a_users_material_stays():

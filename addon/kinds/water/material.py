@@ -61,6 +61,7 @@ def dress(obj: Any, water: Water, waves: Waves) -> None:
     if node and node.node_tree.get(TAG) != group[TAG]:
         node.node_tree = group
     steepness = water.wave_height / water.wave_length
+    _fill(part(material, "Exported"), {"Base Color": tint})
     _fill(node, wave_nodes.values(waves))
     _fill(part(material, "Displacement"), {"Scale": 0 if water.geometry else 1})
     looks = {
@@ -121,6 +122,11 @@ def _new_material(count: int) -> Any:
         node[TAG] = node.label = name
         return outputs
 
+    # Exporters read the first, active output. glTF's would trace every path through the waves,
+    # and never finish, so it gets a plain colour and each engine has an output of its own.
+    plain = named("Exported", tree.node("ShaderNodeBsdfPrincipled", {"Roughness": 0.15}))["BSDF"]
+    tree.node("ShaderNodeOutputMaterial", {"Surface": plain})
+
     rest = tree.node("ShaderNodeAttribute", attribute_name=REST)["Vector"]
     seen = {"Rest": rest} | groups.call(tree, surface.pixel_group())
     waves = named("Waves", groups.call(tree, wave_nodes.summed(wave_nodes.SHADER, count), seen))
@@ -138,6 +144,8 @@ def _new_material(count: int) -> Any:
     displacement = named(
         "Displacement", tree.node("ShaderNodeVectorDisplacement", moved, space="OBJECT")
     )
-    tree.node("ShaderNodeOutputMaterial", {"Surface": shaded["BSDF"], **displacement})
+    for engine in ("CYCLES", "EEVEE"):
+        rendered = {"Surface": shaded["BSDF"], **displacement}
+        tree.node("ShaderNodeOutputMaterial", rendered, target=engine)
     tree.arrange()
     return material
