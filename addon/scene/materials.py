@@ -10,6 +10,8 @@ from ..kinds import Paint
 from ..nodes import TAG, Tree
 from .record import Record
 
+STAND_IN = "Exported Look"
+
 
 def assign(obj: Any, paints: Sequence[Paint], record: Record) -> None:
     """Fill new slots, and change those that still hold what we put there."""
@@ -49,3 +51,14 @@ def material_for(paint: Paint) -> Any:
     tree.node("ShaderNodeOutputMaterial", {"Surface": surface["BSDF"]})
     tree.arrange()
     return material
+
+
+def add_stand_in(tree: Tree, inputs: dict[str, Any]) -> None:
+    """A plain shader for exporters to find. Add it first, then an output for each engine.
+
+    The glTF exporter walks every path back from the first Principled BSDF on the active output,
+    and in a formula's nodes the paths are too many for it ever to finish.
+    """
+    surface = tree.node("ShaderNodeBsdfPrincipled", inputs)["BSDF"]
+    surface.node[TAG] = surface.node.label = STAND_IN
+    tree.node("ShaderNodeOutputMaterial", {"Surface": surface})

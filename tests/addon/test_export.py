@@ -82,3 +82,11 @@ def test_failed_export_leaves_everything(path, options, message):
     assert os.listdir() == ["old.stl"]
     assert Path("old.stl").read_text() == "old"
     assert len(bpy.data.scenes) == 1
+
+
+@pytest.mark.parametrize("settings", [sw.Water(resolution=3), sw.Fractal()], ids=["sea", "marched"])
+def test_blenders_own_gltf_export_gets_past_formula_materials(settings):
+    sw.add(settings)
+    bpy.ops.export_scene.gltf(filepath="a.gltf", export_format="GLTF_SEPARATE")
+    (material,) = json.loads(Path("a.gltf").read_text())["materials"]
+    assert "baseColorFactor" in material["pbrMetallicRoughness"]

@@ -92,7 +92,7 @@ def show_depths(material):
     """Red is how far the material marched, and green how far away the proxy is."""
     nodes, links = material.node_tree.nodes, material.node_tree.links
     for node in nodes:
-        if node.type == "OUTPUT_MATERIAL":  # EEVEE's output marches every ray
+        if node.type == "OUTPUT_MATERIAL" and node.target != "ALL":  # EEVEE's marches every ray
             node.target = "CYCLES" if node.target == "EEVEE" else "EEVEE"
     hit = next(node for node in nodes if "Distance" in node.outputs)
     surface = hit.outputs["Glow"].links[0].to_node

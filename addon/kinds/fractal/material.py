@@ -11,6 +11,7 @@ from ....core.fractal import Fractal, shading
 from ... import versions
 from ...nodes import Tree
 from ...nodes.maths import NodeMaths, Terms, formula_group
+from ...scene.materials import add_stand_in
 from . import inputs, proxy
 from .marching import SHADER, NodeField, title
 
@@ -41,6 +42,7 @@ def build(material: Any, fractal: Fractal) -> None:
     material.cycles.emission_sampling = "NONE"  # the glow is no lamp
 
     m = NodeMaths(Tree(versions.node_tree(material)))
+    add_stand_in(m.tree, {"Alpha": 0})  # the mesh is only the screen that the fractal is drawn on
     clear, seen = m.node("ShaderNodeBsdfTransparent")["BSDF"], m.call(_seen_group())["Seen"]
     surface = formula_group("Fractal Surface", SHADER, LOOK, {"Surface": "Shader"}, _surface)
 

@@ -13,10 +13,12 @@ from ....core.water.spectrum import Waves
 from ... import versions
 from ...nodes import TAG, Tree, groups
 from ...nodes.maths import NodeMaths
+from ...scene.materials import STAND_IN, add_stand_in
 from ..sky import clock
 from . import surface, wave_nodes
 
 NAME = "Water"
+IOR = 1.333
 
 
 def own(obj: Any) -> Any:
@@ -54,6 +56,7 @@ def dress(obj: Any, water: Water, waves: Waves) -> None:
         1,
     )
     obj.color = material.diffuse_color = tint
+    _fill(part(material, STAND_IN), {"Base Color": tint})
     _set(material, displacement_method="BUMP" if water.geometry else "DISPLACEMENT")
     _set(material, max_vertex_displacement=float(waves.amplitudes.sum() + waves.sways.sum()))
 
@@ -61,7 +64,6 @@ def dress(obj: Any, water: Water, waves: Waves) -> None:
     if node and node.node_tree.get(TAG) != group[TAG]:
         node.node_tree = group
     steepness = water.wave_height / water.wave_length
-    _fill(part(material, "Exported"), {"Base Color": tint})
     _fill(node, wave_nodes.values(waves))
     _fill(part(material, "Displacement"), {"Scale": 0 if water.geometry else 1})
     looks = {
@@ -116,16 +118,12 @@ def _new_material(count: int) -> Any:
     material[TAG], material.roughness = NAME, 0.15
     tree = Tree(versions.node_tree(material))
     m = NodeMaths(tree)
+    add_stand_in(tree, {"Roughness": material.roughness, "IOR": IOR})
 
     def named(name: str, outputs: dict[str, Any]) -> dict[str, Any]:
         node = next(iter(outputs.values())).node
         node[TAG] = node.label = name
         return outputs
-
-    # Exporters read the first, active output. glTF's would trace every path through the waves,
-    # and never finish, so it gets a plain colour and each engine has an output of its own.
-    plain = named("Exported", tree.node("ShaderNodeBsdfPrincipled", {"Roughness": 0.15}))["BSDF"]
-    tree.node("ShaderNodeOutputMaterial", {"Surface": plain})
 
     rest = tree.node("ShaderNodeAttribute", attribute_name=REST)["Vector"]
     seen = {"Rest": rest} | groups.call(tree, surface.pixel_group())
@@ -139,13 +137,13 @@ def _new_material(count: int) -> Any:
     charted = m.parts(m.term(chart["Color"]))[0] * m.term(has_chart)
     depth = charted + (1.0 - m.term(has_chart)) * ABYSS
     looks = groups.call(tree, surface.node_group(), waves | seen | {"Depth": depth.handle})
-    shaded = tree.node("ShaderNodeBsdfPrincipled", named("Surface", looks) | {"IOR": 1.333})
+    shaded = tree.node("ShaderNodeBsdfPrincipled", named("Surface", looks) | {"IOR": IOR})
     moved = {"Vector": waves["Offset"], "Midlevel": 0}
     displacement = named(
         "Displacement", tree.node("ShaderNodeVectorDisplacement", moved, space="OBJECT")
     )
     for engine in ("CYCLES", "EEVEE"):
-        rendered = {"Surface": shaded["BSDF"], **displacement}
-        tree.node("ShaderNodeOutputMaterial", rendered, target=engine)
+        ends = {"Surface": shaded["BSDF"], **displacement}
+        tree.node("ShaderNodeOutputMaterial", ends, target=engine)
     tree.arrange()
     return material
