@@ -180,7 +180,7 @@ def drawn_depths(scale):
         gpu.matrix.load_matrix(view)
         gpu.matrix.load_projection_matrix(projection)
         viewport.draw("offscreen", None)
-        viewport.views["XR"].pace.changed_at = -1e9
+        viewport.views["offscreen"].pace.changed_at = -1e9
         buffer.clear(depth=1)
         viewport.draw("offscreen", None)
         return np.array(buffer.read_depth(0, 0, *size).to_list())

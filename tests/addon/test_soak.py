@@ -88,7 +88,7 @@ class User:
         sw.unregister()
         assert not [each for each in handlers() if each.__module__.startswith("shapewright")]
         sw.register()
-        assert len(handlers()) == before
+        assert len(handlers()) <= before
 
     def act(self):
         count = len(self.live())

@@ -11,7 +11,7 @@ from ....core.sky.clock import shown
 from ...scene import stored
 from ...ui.base import LiveAction, register_classes
 from ..water import upkeep
-from . import clock, world
+from . import clock
 
 TYPED_TIME = "shapewright_time"
 
@@ -28,6 +28,8 @@ class SHAPEWRIGHT_OT_switch_world(LiveAction):
         return super().obstacle(context) or ("" if has_world else "Select a sky first")
 
     def act(self, context: Any) -> None:
+        from . import world
+
         obj, scene = context.active_object, context.scene
         if _is_shown(obj, scene):
             world.put_away(scene)
