@@ -37,8 +37,10 @@ def read_recipe(path: str, command: Task) -> list[Task]:
     where = path
     try:
         recipe = _known(tomllib.loads(text), (*KINDS, *OUTPUT_KEYS, "version"))
-        if recipe.get("version", FORMAT_VERSION) != FORMAT_VERSION:
-            raise ShapewrightError(f"This Shapewright reads recipes of version {FORMAT_VERSION}.")
+        if (version := recipe.get("version", FORMAT_VERSION)) != FORMAT_VERSION:
+            raise ShapewrightError(
+                f"Shapewright reads version = {FORMAT_VERSION}, and the recipe has {version!r}."
+            )
         whole = _merged(_task([], recipe, folder, {}), command)
         tasks = []
         for name in (name for name in recipe if name in KINDS):

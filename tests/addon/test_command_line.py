@@ -138,7 +138,7 @@ def test_recipe_paths_sweeps_and_loose_spelling():
         ("[[maze]]\nsweep.seed = [1, 2]\noutputs = ['a.stl']", "2 times"),
         ("[[maze]]\nsweep.seed = { from = 1, to = 999999999 }", "at most"),
         ("[[maze]]\noutputs = ['a.json']\n[[maze]]\nsource = 'x'\noutputs = ['b.json']", "No such"),
-        ("version = 2\n[[maze]]", "version 1"),
+        ("version = 2\n[[maze]]", "version = 1, and the recipe has 2"),
         ("maze = 3", "Expected a table"),
         ("# nothing", "no objects"),
     ],
