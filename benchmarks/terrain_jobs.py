@@ -50,7 +50,7 @@ def _fastscape_step(heights: np.ndarray) -> Callable[[], None]:
     eroder = fastscapelib.SPLEroder(graph, k_coef=2e-4, area_exp=0.5, slope_exp=1)
     elevation, area = heights.astype(float), np.empty(heights.shape)
 
-    def step() -> None:
+    def step(_kept: object = grid) -> None:  # the graph does not keep its grid alive
         graph.update_routes(elevation)
         graph.accumulate(area, 1.0)
         eroder.erode(elevation, area, 500)

@@ -85,9 +85,8 @@ def _edits() -> Iterator[Row]:
     yield alone("Another time, panel", lambda: setattr(sky.sky, "start_time", next(values)))
     yield alone("Water, Python", partial(sw.add, sw.Water()), before=fresh_scene)
     yield alone("Sky, operator", bpy.ops.shapewright.add_sky, before=fresh_scene)
-    yield alone(
-        "Landscape, operator", bpy.ops.shapewright.add_landscape, before=fresh_scene, runs=1
-    )
+    add = bpy.ops.shapewright.add_landscape
+    yield alone("Landscape, operator", lambda: add(seed=next(values)), before=fresh_scene, runs=3)
 
 
 def _flights() -> Iterator[Row]:

@@ -8,3 +8,7 @@ def test_panel(in_window):
 
 def test_loading_a_file_during_each_tool(in_window):
     in_window("interruptions")
+
+
+def test_first_projects(in_window):
+    in_window("first_use")

@@ -65,7 +65,7 @@ def play(window, sw):
 EDITS = {
     "terrain": ("seed", "5"),
     "maze": ("columns", "7"),
-    "lathe": ("segments", "48"),
+    "lathe": ("radius", "0.0625"),
     "metaballs": ("threshold", "1.25"),
     "bezier": ("radius", "0.25"),
     "sheet": ("rows", "3"),
