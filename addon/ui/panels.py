@@ -106,20 +106,20 @@ class SHAPEWRIGHT_PT_object(Sidebar):
         kind, record = stored.kind_of(obj), Record.of(obj.data)
 
         tools = layout.row(align=True)
-        tools.menu(SHAPEWRIGHT_MT_presets.__name__, icon=kind.icon)
+        tools.menu(SHAPEWRIGHT_MT_presets.__name__)
+        if obj == context.active_object:
+            tools.menu(SHAPEWRIGHT_MT_export.__name__)
         tools.operator("shapewright.reveal", text="", icon="VIEWZOOM")
         tools.operator("shapewright.rebuild", text="", icon="FILE_REFRESH")
         tools.operator("shapewright.detach", text="", icon="UNLINKED")
         _draw_size_or_progress(layout, context, obj, record)
         _draw_problem(layout, context, obj, record)
+        if note := NOTES.get(obj.session_uid):
+            draw_text(layout.box(), context, note, "INFO")
 
         layout.enabled = not obstacle
         extras(kind).draw_tools(layout, context, obj)
         draw_settings(layout, stored.group(obj), kind, obj)
-        if obj == context.active_object:
-            layout.menu(SHAPEWRIGHT_MT_export.__name__, icon="EXPORT")
-        if note := NOTES.get(obj.session_uid):
-            draw_text(layout.box(), context, note, "INFO")
 
 
 def _draw_size_or_progress(layout: Any, context: Any, obj: Any, record: Record) -> None:
