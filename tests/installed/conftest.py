@@ -1,5 +1,6 @@
 """These tests run the built zip in the real Blender that $BLENDER names."""
 
+import compileall
 import os
 import subprocess
 from pathlib import Path
@@ -36,6 +37,7 @@ def bare_blender(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def extension_zip(bare_blender, tmp_path_factory):
+    compileall.compile_dir(ROOT / "core", quiet=1)  # as in a checkout that has been run
     path = tmp_path_factory.mktemp("zip") / "shapewright.zip"
     bare_blender.run("-c", "extension", "build", "--output-filepath", path)
     return path
