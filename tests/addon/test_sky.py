@@ -127,3 +127,11 @@ def test_the_panel_takes_the_time_as_text():
         assert sky.shapewright_time == time
     assert "00:00:00 to 23:59:59" in sky.shapewright.problem
     assert lamp(sky, "Sun")[0].x == pytest.approx(-1, abs=1e-3)
+
+
+def test_a_deleted_skys_world_goes_when_another_takes_its_place():
+    first = sw.add(sw.Sky())
+    count = len(bpy.data.worlds)
+    bpy.data.objects.remove(first)
+    sw.add(sw.Sky())
+    assert len(bpy.data.worlds) == count

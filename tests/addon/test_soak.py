@@ -34,7 +34,7 @@ def handlers():
 
 
 def orphans():
-    return sum(not block.users for name in BLOCKS for block in getattr(bpy.data, name))
+    return {repr(block) for name in BLOCKS for block in getattr(bpy.data, name) if not block.users}
 
 
 class User:
@@ -60,7 +60,7 @@ class User:
         name, values = self.random.choice(list(EDITS[obj.shapewright.kind].items()))
         setattr(stored.group(obj), name, self.random.choice(values))
         assert not obj.shapewright.problem
-        assert orphans() <= before
+        assert sorted(orphans() - before) == [], (obj, name)
 
     def move_child(self):
         if children := self.choose().children:

@@ -46,10 +46,12 @@ def dress(obj: Any, sky: Sky, scene: Any) -> None:
 
 def use(obj: Any, scene: Any) -> None:
     """Show this sky, and no other."""
-    if scene.world and TAG not in scene.world:
+    former, scene.world = scene.world, obj[WORLD]
+    if former and TAG not in former:
         # As a property of the scene it also has a user, and so is saved with the file.
-        scene[USERS_WORLD] = scene.world
-    scene.world = obj[WORLD]
+        scene[USERS_WORLD] = former
+    elif former and not former.users:  # its sky has been deleted
+        bpy.data.worlds.remove(former)
     lamps.light_only(obj, scene)
 
 
