@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
-from ..scene import handlers, jobs, stored
+from ..scene import events, handlers, jobs, stored
 from . import HandleExtras, bake, family, keeping, motion
 
 _counted: family.Census | None = None  # the census that the objects were last settled for
@@ -161,17 +161,15 @@ def _after_load(*_: Any) -> None:
 
 
 def attach(undo: ExitStack) -> None:
-    events: Any = bpy.app.handlers
-    for event, handler in (
-        (events.depsgraph_update_post, _after_edit),
-        (events.render_init, _before_render),
-        (events.undo_pre, _forget),
-        (events.redo_pre, _forget),
-        (events.load_pre, _forget),
-        (events.load_post, _after_load),
-    ):
-        event.append(handler)
-        undo.callback(event.remove, handler)
+    events.listen(
+        undo,
+        depsgraph_update_post=_after_edit,
+        render_init=_before_render,
+        undo_pre=_forget,
+        redo_pre=_forget,
+        load_pre=_forget,
+        load_post=_after_load,
+    )
     undo.callback(listen_for_frames, False)
     undo.callback(family.forget)
     handlers.for_open_file(undo, _after_load)

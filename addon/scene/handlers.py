@@ -1,6 +1,6 @@
 """Keep live objects right through undo, saving, loading and rendering.
 
-Nothing here runs on a depsgraph update or a frame change: only handles need those.
+Nothing here runs on a depsgraph update or a frame change: kinds that need one add their own.
 """
 
 import os
@@ -11,7 +11,7 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
-from . import jobs, stored
+from . import events, jobs, stored
 
 
 @persistent
@@ -45,18 +45,16 @@ def _after_load(*_: Any) -> None:
 
 
 def attach(undo: ExitStack) -> None:
-    events: Any = bpy.app.handlers
-    for event, handler in (
-        (events.undo_post, _catch_up),
-        (events.redo_post, _catch_up),
-        (events.render_init, _catch_up),
-        (events.save_pre, _before_save),
-        (events.save_post, _after_save),
-        (events.save_post_fail, _after_save),
-        (events.load_post, _after_load),
-    ):
-        event.append(handler)
-        undo.callback(event.remove, handler)
+    events.listen(
+        undo,
+        undo_post=_catch_up,
+        redo_post=_catch_up,
+        render_init=_catch_up,
+        save_pre=_before_save,
+        save_post=_after_save,
+        save_post_fail=_after_save,
+        load_post=_after_load,
+    )
     undo.callback(jobs.forget)
     for_open_file(undo, _after_load)
 
@@ -64,12 +62,8 @@ def attach(undo: ExitStack) -> None:
 def for_open_file(undo: ExitStack, after_load: Callable[[], None]) -> None:
     """A file may be open already. Blender hides it from an extension that is being enabled."""
 
-    def stop_timer() -> None:
-        if bpy.app.timers.is_registered(after_load):
-            bpy.app.timers.unregister(after_load)
-
     if hasattr(bpy.data, "objects"):
         after_load()
     else:
         bpy.app.timers.register(after_load)
-        undo.callback(stop_timer)
+        undo.callback(events.stop_timer, after_load)

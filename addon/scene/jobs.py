@@ -17,7 +17,7 @@ from ...core.errors import HandWorkError, ShapewrightError
 from ...core.settings import Settings
 from ...core.specs import File
 from ...core.steps import Steps
-from . import stored, viewport
+from . import events, stored, viewport
 from .record import Record
 
 SLICE = 0.025  # seconds
@@ -83,8 +83,7 @@ def cancel() -> None:
 
 def forget() -> None:
     running.clear()
-    if bpy.app.timers.is_registered(_tick):
-        bpy.app.timers.unregister(_tick)
+    events.stop_timer(_tick)
 
 
 def _start(obj: Any, seconds: float, reveal: bool, reverts: bool = True) -> None:

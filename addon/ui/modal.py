@@ -12,6 +12,7 @@ from bpy.app.handlers import persistent
 
 from ...core.controls import Controls
 from ...core.errors import ShapewrightError
+from ..scene import events
 from . import bindings
 from .base import Action
 from .bindings import Binding
@@ -215,8 +216,7 @@ def _before_data_goes(*_: Any) -> None:
 
 
 def attach(undo: ExitStack) -> None:
-    events: Any = bpy.app.handlers
-    for event in (events.load_pre, events.undo_pre, events.redo_pre):
-        event.append(_before_data_goes)
-        undo.callback(event.remove, _before_data_goes)
+    events.listen(
+        undo, load_pre=_before_data_goes, undo_pre=_before_data_goes, redo_pre=_before_data_goes
+    )
     undo.callback(stop)

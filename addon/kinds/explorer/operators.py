@@ -6,13 +6,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-import bpy
 from bpy import props
 from bpy.app.handlers import persistent
 
 from ....core.errors import ShapewrightError
 from ....core.explorer import Explorer
-from ...scene import stored
+from ...scene import events, stored
 from ...ui import bindings, modal
 from ...ui.base import register_classes
 from ...ui.bindings import Binding
@@ -112,8 +111,6 @@ def _before_save(*_: Any) -> None:
 
 
 def attach(undo: ExitStack) -> None:
-    saving: Any = bpy.app.handlers.save_pre
-    saving.append(_before_save)
-    undo.callback(saving.remove, _before_save)
+    events.listen(undo, save_pre=_before_save)
     register_classes(undo, SHAPEWRIGHT_OT_play_explorer)
     undo.callback(setattr, memory, "paused", None)

@@ -10,6 +10,7 @@ from ....core.errors import ShapewrightError
 from ....core.explorer import EYE_HEIGHT, Explorer
 from ....core.explorer.ship import Sticks
 from ....core.explorer.steering import Hand, Hands
+from ...scene import events
 from ...ui.base import borrow
 from .window import CLIP, SHADING
 
@@ -44,9 +45,7 @@ class Headset:
         self._manager = context.window_manager
         seat(undo, self._manager.xr_session_settings, explorer.seat_height)
 
-        starting: Any = bpy.app.handlers.xr_session_start_pre
-        starting.append(_create_actions)
-        undo.callback(starting.remove, _create_actions)
+        events.listen(undo, xr_session_start_pre=_create_actions)
         try:
             bpy.ops.wm.xr_session_toggle()
         except RuntimeError as error:

@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 
 from ....core.fractal.pacing import REST, Pace
-from ...scene import stored
+from ...scene import events, stored
 from . import inputs
 
 FORGOTTEN_AFTER = 60  # seconds, so that a closed view gives its textures back
@@ -115,5 +115,4 @@ def attach(undo: ExitStack) -> None:
 
 def _stop() -> None:
     views.clear()
-    if bpy.app.timers.is_registered(_sharpen):
-        bpy.app.timers.unregister(_sharpen)
+    events.stop_timer(_sharpen)

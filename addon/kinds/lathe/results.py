@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import bpy
 
 from ....core.lathe import clock
-from ...scene import stored, viewport
+from ...scene import events, stored, viewport
 
 BESTS = "shapewright_lathe_bests"
 CARD_SECONDS = 6
@@ -54,15 +54,11 @@ def announce(region: Any, lines: list[str]) -> None:
         if bpy.context.region == region:
             overlay.card(lines, up=1, size=20)
 
-    def stop_timer() -> None:
-        if bpy.app.timers.is_registered(_expire):
-            bpy.app.timers.unregister(_expire)
-
     showing.close()
     handler = bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL")
     showing.callback(bpy.types.SpaceView3D.draw_handler_remove, handler, "WINDOW")
     bpy.app.timers.register(_expire, first_interval=CARD_SECONDS, persistent=True)
-    showing.callback(stop_timer)
+    showing.callback(events.stop_timer, _expire)
 
 
 def _expire() -> None:

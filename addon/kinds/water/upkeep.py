@@ -11,7 +11,7 @@ from bpy.app.handlers import persistent
 
 from ....core.sky.clock import Clock
 from ....core.water import Water
-from ...scene import stored
+from ...scene import events, stored
 from .. import Extras, extras
 from ..sky import clock
 
@@ -120,25 +120,18 @@ def _after_undo(*_: Any) -> None:
     _restart_timer()
 
 
-def _stop_timer() -> None:
-    if bpy.app.timers.is_registered(_refresh_soon):
-        bpy.app.timers.unregister(_refresh_soon)
-
-
 def _restart_timer() -> None:
-    _stop_timer()
+    events.stop_timer(_refresh_soon)
     bpy.app.timers.register(_refresh_soon, first_interval=PAUSE)
 
 
 def attach(undo: ExitStack) -> None:
-    events: Any = bpy.app.handlers
-    for event, handler in (
-        (events.depsgraph_update_post, _after_edit),
-        (events.undo_post, _after_undo),
-        (events.redo_post, _after_undo),
-        (events.render_init, _refresh_all),
-        (events.save_pre, _refresh_all),
-    ):
-        event.append(handler)
-        undo.callback(event.remove, handler)
-    undo.callback(_stop_timer)
+    events.listen(
+        undo,
+        depsgraph_update_post=_after_edit,
+        undo_post=_after_undo,
+        redo_post=_after_undo,
+        render_init=_refresh_all,
+        save_pre=_refresh_all,
+    )
+    undo.callback(events.stop_timer, _refresh_soon)
