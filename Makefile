@@ -1,16 +1,18 @@
 # BPY picks the bpy wheel to run on: 4.2, 4.5 or 5.2. BLENDER names a Blender of your own.
+# PLATFORMS=all builds the zips for Windows, macOS and Linux.
 BPY ?= 5.2
 BIN = .venvs/$(BPY)/bin
-VERSION = $(shell sed -n 's/^version = "\(.*\)"/\1/p' blender_manifest.toml)
-ZIP = dist/shapewright-$(VERSION).zip
+PLATFORMS ?= this
 DEMO = run examples/gallery.toml -o build/demo/gallery.blend --render build/demo/gallery.png
 export BLENDER
 
-.PHONY: demo test lint pytest dist zip bench docs lock environment
+.PHONY: demo test test-windows test-vulkan lint pytest dist zip bench docs lock environment
 
 ifdef BLENDER
-demo: zip
-	scripts/with-extension.sh $(ZIP) -b -c shapewright $(DEMO)
+demo: environment
+	rm -rf build/zip
+	$(BIN)/python scripts/build_zip.py build/zip this $(BUILD)
+	scripts/with-extension.sh build/zip/*.zip -b -c shapewright $(DEMO)
 else
 demo: environment
 	$(BIN)/shapewright $(DEMO)
@@ -31,15 +33,26 @@ dist: zip
 	scripts/uv.sh build --quiet --wheel --python "$$(scripts/uv.sh find-python 3.13)"
 
 ifdef BLENDER
-zip:
-	@mkdir -p dist
-	"$(BLENDER)" --factory-startup -c extension build --output-dir dist
+BUILD = "$(BLENDER)" --factory-startup -c extension build
 else
-zip: environment
-	@mkdir -p dist
-	$(BIN)/python $(BIN)/../lib/*/site-packages/bpy/*/scripts/addons_core/bl_pkg/cli/blender_ext.py \
-		build --output-dir dist
+BUILD = $(BIN)/python $(BIN)/../lib/*/site-packages/bpy/*/scripts/addons_core/bl_pkg/cli/blender_ext.py build
 endif
+
+zip: environment
+	$(BIN)/python scripts/build_zip.py dist $(PLATFORMS) $(BUILD)
+
+# The command line in a Windows console, under Wine.
+test-windows: environment
+	scripts/wine-python.sh --version
+	$(BIN)/pytest tests/windows
+
+# The window tests in Debian sid's Blender 5, on Vulkan. sid changes daily, so CI leaves this out.
+test-vulkan: export SUITE = sid
+test-vulkan: export GPU_BACKEND = vulkan
+test-vulkan: environment
+	scripts/system-packages.sh xvfb xauth imagemagick
+	scripts/debian-blender.sh --version
+	BLENDER="$(CURDIR)/scripts/debian-blender.sh" $(BIN)/pytest tests/installed -k "window and not vr"
 
 # The `bezier` peer has no build for bpy 5.2's Python.
 bench: BPY = 4.5

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .core import images as _images
+from .core import libraries as _libraries
 from .core.bezier import Bezier
 from .core.errors import HandWorkError, ShapewrightError
 from .core.explorer import Explorer
@@ -21,6 +21,7 @@ from .core.sheet import Sheet
 from .core.sky import Sky
 from .core.terrain import Terrain
 from .core.water import Water
+from .libraries import Bundled as _Bundled
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -53,13 +54,7 @@ __all__ = [
 ]
 
 
-def _read_image(path: str) -> _images.Picture:
-    from .addon import images
-
-    return images.read(path)
-
-
-_images.read = _read_image
+_libraries.provide(_Bundled())
 
 
 def register() -> None:
@@ -98,9 +93,9 @@ def update(obj: Object, /, *, keep_copy: bool = False, **changes: Any) -> None:
 def settings(obj: Object) -> Any:
     """A live object's settings."""
     register()
-    from .addon.scene import stored
+    from .addon.scene import live
 
-    return stored.read(obj)
+    return live.read(obj)
 
 
 def carve(obj: Object, path: Any, **knife: Any) -> None:

@@ -8,7 +8,7 @@ import bpy
 
 from ..core.kinds import KINDS
 from .kinds import extras
-from .scene import handlers, properties
+from .scene import handlers, lifecycle, properties
 from .ui import adding, bindings, keymap, modal, operators, panels
 from .ui.base import register_classes
 
@@ -24,6 +24,7 @@ def register() -> None:
             undo, *properties.classes(), *adding.classes(), *operators.CLASSES, *panels.CLASSES
         )
         properties.attach(undo)
+        lifecycle.attach(undo)
         handlers.attach(undo)
         keymap.attach(undo)
         for kind in KINDS.values():

@@ -3,6 +3,7 @@
 from typing import Any
 
 import bpy
+import gpu
 
 # From 4.5, a path property must say that it understands paths relative to the .blend.
 PATH_OPTIONS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
@@ -12,6 +13,7 @@ HAS_SHADER_LOOPS = bpy.app.version >= (5, 0)
 # Before 4.5, custom normals are not a plain attribute: they are packed, corner by corner.
 HAS_FREE_NORMALS = bpy.app.version >= (4, 5)
 
+HAS_FREESTYLE_ATTRIBUTES = bpy.app.version >= (5, 0)
 # What an ID's animation data must share with another's to play the same curves.
 ACTION_PROPERTIES = ("action", "action_slot") if bpy.app.version >= (4, 4) else ("action",)
 
@@ -36,7 +38,9 @@ def fcurves(block: Any) -> Any:
     animation = block.animation_data
     if bpy.app.version < (4, 4):
         return animation.action.fcurves
-    return animation.action.layers[0].strips[0].channelbag(animation.action_slot).fcurves
+    strips = (strip for layer in animation.action.layers for strip in layer.strips)
+    bags = (strip.channelbag(animation.action_slot) for strip in strips if animation.action_slot)
+    return next((bag.fcurves for bag in bags if bag), ())
 
 
 def node_tree(owner: Any) -> Any:
@@ -51,3 +55,8 @@ def can_denoise() -> bool:
     import _cycles  # pyright: ignore[reportMissingImports]
 
     return _cycles.with_openimagedenoise
+
+
+def can_write_depth() -> bool:
+    """Metal has `gl_FragDepth` only for a shader that declares it, which Python can from 4.5."""
+    return bpy.app.version >= (4, 5) or gpu.platform.backend_type_get() != "METAL"

@@ -1,12 +1,14 @@
-"""Pictures that settings name, such as masks. Blender decodes them; the core only asks."""
+"""Pictures that settings name, such as masks."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+import numpy as np
 
-if TYPE_CHECKING:
-    from .mesh import Floats
+from . import libraries
+from .errors import ShapewrightError
+from .mesh import Floats
+
+MAX_SIDE = 8193
 
 
 class Picture(NamedTuple):
@@ -19,4 +21,17 @@ class Picture(NamedTuple):
     alpha: Floats
 
 
-read: Callable[[str], Picture]  # the package's root supplies it
+def read(path: str) -> Picture:
+    with libraries.provided().open_raster(path) as raster:
+        rows, columns = raster.shape
+        if max(rows, columns) > MAX_SIDE:
+            raise ShapewrightError(
+                f"{path} is {columns:,} × {rows:,} pixels; the limit is {MAX_SIDE:,} a side."
+            )
+        bands, alpha = raster.read(raster.shape, colour=True)
+    grey = bands[0] if is_grey(bands) else bands.mean(axis=0)
+    return Picture(grey / np.float32(raster.full_scale or 1), alpha)
+
+
+def is_grey(bands: Floats) -> bool:
+    return all(np.array_equal(bands[0], band, equal_nan=True) for band in bands[1:])

@@ -18,6 +18,12 @@ if TYPE_CHECKING:
     from .mesh import Facts, Layer, Mesh, Surface
 
 
+# Of .blend files and recipes. Raise it when a released setting, node group or material changes.
+FORMAT_VERSION = 2
+
+Migration = Callable[[dict[str, Any]], dict[str, Any]]
+
+
 @dataclasses.dataclass(frozen=True)
 class Setting:
     spec: Spec
@@ -27,6 +33,16 @@ class Setting:
     unset: str = ""  # what None stands for, if the setting may be left unset
     look: bool = False  # it changes colours or materials, never the shape
     when: Callable[[Any], object] | None = None  # whether it has any effect, given the others
+
+    hand_work: bool = False  # a preset leaves it as it is
+    # For a file: the settings that go back to their defaults when the first one is chosen, and
+    # those that describe one file and so go back whenever another is.
+    overrides: tuple[str, ...] = ()
+    described_by: tuple[str, ...] = ()
+
+    @property
+    def is_length(self) -> bool:
+        return getattr(getattr(self.spec, "each", self.spec), "unit", "") == "m"
 
     def check(self, name: str, value: Any) -> Any:
         if value is None and self.unset:
@@ -60,6 +76,10 @@ class Settings:
     # The panel's buttons add the first of these.
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
 
+    # By format version: what takes its stored values to the next. A new setting needs none, as
+    # long as its default keeps the old shape.
+    migrations: ClassVar[Mapping[int, Migration]] = {}
+
     def __init_subclass__(cls) -> None:
         dataclasses.dataclass(frozen=True, init=False, repr=False)(cls)
         fields = dataclasses.fields(cls)  # pyright: ignore[reportArgumentType]
@@ -85,7 +105,30 @@ class Settings:
         """A named look, with any settings changed."""
         if spelled(name) not in cls.presets:
             raise unknown(f"{cls.kind} preset", name, cls.presets)
-        return cls(**{**cls.presets[spelled(name)], **changes})
+        values = cls.presets[spelled(name)]
+        return cls(**{**values, **cls.resets(values, changes), **changes})
+
+    @classmethod
+    def resets(cls, before: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+        """The defaults that choosing a file brings back, since the file now says those things."""
+        names: list[str] = []
+        for name, each in cls.declared.items():
+            is_file = each.overrides or each.described_by
+            if (
+                is_file
+                and changes.get(name)
+                and each.check(name, changes[name]) != before.get(name)
+            ):
+                names += each.described_by if before.get(name) else each.overrides
+        return {name: cls.declared[name].default for name in names}
+
+    @classmethod
+    def upgraded(cls, values: Mapping[str, Any], version: int) -> dict[str, Any]:
+        """Values that were stored in an earlier format, as they would be stored now."""
+        current = dict(values)
+        for step in range(version, FORMAT_VERSION):
+            current = cls.migrations.get(step, dict)(current)
+        return current
 
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.declared}
@@ -112,6 +155,10 @@ class Settings:
     def report(self) -> Facts | None:
         """What `Mesh.report` would give, where that can be told without building the mesh."""
         return None
+
+    def face_estimate(self) -> int:
+        """At least so many faces, where that is known at once. Limits use it before building."""
+        return 0
 
     def every(self, name: str) -> Sequence[Any]:
         """All the values that a setting can have beside the others, for a sweep."""

@@ -16,6 +16,7 @@ from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
+from . import units
 from .errors import unknown
 
 FARTHEST = 1e7  # metres
@@ -103,6 +104,9 @@ class Number(Spec):
     slider: tuple[float, float] | None = None
 
     def check(self, value: Any) -> float:
+        is_typed = isinstance(value, str) and self.unit in units.METRES_IN
+        if is_typed and (metres := units.metres(value)) is not None:
+            value = metres / units.METRES_IN[self.unit]
         return to_float32(float(self._in_range(value)) + 0.0)  # adding zero turns -0 into 0
 
     def _in_range(self, value: Any) -> Any:
@@ -126,7 +130,10 @@ class Number(Spec):
         return int(number) if number.is_integer() and abs(number) < 1e15 else number
 
     def describe(self) -> str:
-        return f"a number from {self.low:,.9g} to {self.high:,.9g} {self.unit}".strip()
+        span = f"from {self.low:,.9g} to {self.high:,.9g} {self.unit}".strip()
+        return (
+            f"a length {span}, such as 8mm" if self.unit in units.METRES_IN else f"a number {span}"
+        )
 
 
 class Integer(Number):
@@ -215,7 +222,9 @@ class Vector(Spec):
             raise ValueError(f"has a part that {error}") from None
 
     def parse(self, text: str) -> list[Any]:
-        return [self.each.parse(part) for part in re.findall(r"[^\s,()\[\]]+", text)]
+        return [
+            self.each.parse(part) for part in re.findall(r"[^\s,()\[\]]+", units.attached(text))
+        ]
 
     def describe(self) -> str:
         return f"{len(self.default)} numbers ({self.parts})"

@@ -68,6 +68,18 @@ class HandleExtras(Extras):
         keeping.hand_over(obj, self, settings)
         bake.review(obj)
 
+    def complete_copy(self, obj: Any) -> None:
+        """That waits until the rows are handed over."""
+
+    def has_own_children(self, obj: Any, children: list[Any]) -> bool:
+        return any(child.type == "EMPTY" for child in children) or bool(self.source(obj))
+
+    def upgrade(self, obj: Any, version: int) -> None:
+        from . import bake
+
+        if version == 1:
+            bake.name_settings(obj)
+
     def is_baked(self, obj: Any) -> bool:
         from . import bake
 

@@ -7,6 +7,7 @@ it never hides an edit.
 import json
 import os
 import zlib
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -14,19 +15,20 @@ import bpy
 from ...core.errors import ShapewrightError
 from ...core.steps import Steps
 from ..nodes import Tree, groups
-from ..scene import companions, jobs, stored
+from ..scene import companions, jobs, properties, stored
+from ..scene.record import Record
 from . import family
 
 NAME = "Baked Frames"
 FIRST, DIGESTS = "shapewright_first_frame", "shapewright_digests"
+SETTINGS = "shapewright_settings"  # the names of those that the digests cover
 MOST_FRAMES, MOST_FACES = 10_000, 40_000_000
 
 _baking: set[int] = set()
 
 
 def modifier_of(obj: Any) -> Any:
-    running = (each for each in obj.modifiers if each.type == "NODES" and each.node_group)
-    return next((each for each in running if DIGESTS in each.node_group), None)
+    return groups.find_modifier(obj, NAME)
 
 
 def frames(modifier: Any) -> range:
@@ -58,12 +60,30 @@ def _agreement(obj: Any) -> bool | None:
     if frame not in frames(modifier):
         return None
     baked = modifier.node_group[DIGESTS][frame - frames(modifier).start]
-    return frame != time or baked == _digest(obj)
+    return frame != time or baked == _digest(obj, _covered(obj, modifier))
 
 
-def _digest(obj: Any) -> int:
+def _shaping(obj: Any, names: Iterable[str]) -> list[str]:
     declared = stored.kind_of(obj).declared
-    shape = {name: value for name, value in stored.values(obj).items() if not declared[name].look}
+    return [name for name in names if name in declared and not declared[name].look]
+
+
+def _covered(obj: Any, modifier: Any) -> list[str]:
+    names = modifier.node_group.get(SETTINGS)
+    return names.split() if names else _shaping(obj, Record.of(obj.data).values)
+
+
+def name_settings(obj: Any) -> None:
+    """A bake of format 1 covers the settings that its object had then."""
+    if modifier := modifier_of(obj):
+        modifier.node_group[SETTINGS] = " ".join(_covered(obj, modifier))
+
+
+def _digest(obj: Any, names: list[str]) -> int:
+    """A setting that came after the bake counts only once it leaves its default."""
+    declared, values = stored.kind_of(obj).declared, stored.values(obj)
+    changed = [name for name in values if values[name] != properties.default(declared[name])]
+    shape = {name: values.get(name) for name in (*names, *_shaping(obj, changed))}
     materials = [each and each.name for each in obj.data.materials]
     roles = [child[companions.ROLE] for child in companions.of(obj)]
     return zlib.crc32(json.dumps([shape, materials, roles]).encode()) >> 1
@@ -83,11 +103,12 @@ def bake(obj: Any, scene: Any) -> Steps[None]:
     start = scene.frame_current, scene.frame_subframe
     stills: dict[Any, list[Any]] = {each: [] for each in _with_companions(obj)}
     digests: list[int] = []
+    names = _shaping(obj, stored.kind_of(obj).declared)
     _baking.add(obj.session_uid)
     try:
         for frame in span:
             _go_to(obj, scene, frame)
-            digests.append(_digest(obj))
+            digests.append(_digest(obj, names))
             is_same = len(digests) > 1 and digests[-1] == digests[-2]
             for each, made in stills.items():
                 made.append(made[-1] if is_same else _still(each, frame))
@@ -98,7 +119,7 @@ def bake(obj: Any, scene: Any) -> Steps[None]:
     else:
         free(obj)
         for each, made in stills.items():
-            _play(each, made, span.start, digests)
+            _play(each, made, span.start, digests).node_group[SETTINGS] = " ".join(names)
     finally:
         scene.frame_set(start[0], subframe=start[1])
         _baking.discard(obj.session_uid)
@@ -130,7 +151,7 @@ def _still(obj: Any, frame: int) -> Any:
     return bpy.data.objects.new(data.name, data)
 
 
-def _play(obj: Any, stills: list[Any], first: int, digests: list[int]) -> None:
+def _play(obj: Any, stills: list[Any], first: int, digests: list[int]) -> Any:
     def body(tree: Tree, given: dict[str, Any]) -> dict[str, Any]:
         frame = tree.node("GeometryNodeInputSceneTime")["Frame"]
         index = tree.math("FLOOR", tree.math("ADD", frame, 0.5 - first))
@@ -156,16 +177,15 @@ def _play(obj: Any, stills: list[Any], first: int, digests: list[int]) -> None:
         f"{NAME} {os.urandom(6).hex()}", "GeometryNodeTree", sockets, sockets, body
     )
     group.name, group[FIRST], group[DIGESTS] = NAME, first, digests
-    groups.modifier(obj, group)
+    return groups.modifier(obj, group, role=NAME)
 
 
 def free(obj: Any) -> None:
     for each in _with_companions(obj):
-        if modifier := modifier_of(each):
-            group = modifier.node_group
-            each.modifiers.remove(modifier)
-            if not group.users:  # a copy of the object may play it too
-                sockets = (socket for node in group.nodes for socket in node.inputs)
-                stills = {socket.default_value for socket in sockets if socket.type == "OBJECT"}
-                bpy.data.node_groups.remove(group)
-                companions.remove([still for still in stills if still and not still.users])
+        group = (modifier := modifier_of(each)) and modifier.node_group
+        groups.remove_modifier(each, NAME)
+        if group and not group.users:  # a copy of the object may play it too
+            sockets = (socket for node in group.nodes for socket in node.inputs)
+            stills = {socket.default_value for socket in sockets if socket.type == "OBJECT"}
+            bpy.data.node_groups.remove(group)
+            companions.remove([still for still in stills if still and not still.users])

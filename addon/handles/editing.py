@@ -207,4 +207,9 @@ class Editing(modal.Session):
         for handle, name in set(board.changed) if self.keys_by_itself else ():
             if handle not in board.removed:
                 handle.keyframe_insert(name)
+        # Removing a handle removes its keyframes, but never an empty that was the user's.
+        for handle in [each for each in board.removed if companions.ADOPTED in each]:
+            board.removed.remove(handle)
+            companions.release(handle)
+            board.obj.users_collection[0].objects.link(handle)
         companions.remove(board.removed)

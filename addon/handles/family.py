@@ -16,8 +16,8 @@ from typing import Any
 import bpy
 
 from ..kinds import extras
-from ..scene import stored
-from ..scene.companions import ROLE
+from ..scene import lifecycle, stored
+from ..scene.companions import HANDLE
 from . import ORDER, HandleExtras
 
 
@@ -63,7 +63,7 @@ def owner_of(obj: Any) -> Any:
 
 
 def could_be_handle(obj: Any) -> bool:
-    return obj.type == "EMPTY" and obj.instance_type == "NONE" and ROLE not in obj
+    return obj.type == "EMPTY" and HANDLE in obj
 
 
 def is_driven(handle: Any) -> bool:
@@ -87,7 +87,7 @@ def census() -> Census:
     global _census
     if moment and _census and len(_census.uids) == len(bpy.data.objects):
         return _census
-    uids = _uids(bpy.data.objects)
+    uids = lifecycle.uids(bpy.data.objects)
     if _census is None or _census.uids != uids:
         _census = _counted(uids)
     return _census
@@ -104,15 +104,9 @@ def forget() -> None:
         moment.gathered = None
 
 
-def _uids(objects: Any) -> array[int]:
-    uids = array("i", bytes(4 * len(objects)))
-    objects.foreach_get("session_uid", uids)
-    return uids
-
-
 def _counted(uids: array[int]) -> Census:
     # A deleted handle lingers outside the scene for as long as anything else refers to it.
-    shown = {uid for scene in bpy.data.scenes for uid in _uids(scene.objects)}
+    shown = {uid for scene in bpy.data.scenes for uid in lifecycle.uids(scene.objects)}
     found: dict[int, list[tuple[float, int, int, Any]]] = {}
     for place, (obj, uid) in enumerate(zip(bpy.data.objects, uids, strict=True)):
         parent = obj.parent

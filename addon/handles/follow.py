@@ -137,10 +137,11 @@ def _is_shown_alone(obj: Any, scene: Any) -> bool:
 
 
 @persistent
-def _before_render(*_: Any) -> None:
+def _before_render(scene: Any, *_: Any) -> None:
     """Counted afresh, since a script may key a handle and render with nothing in between."""
-    family.forget()
-    _regrouped(for_render=True)
+    if events.may_write(scene):
+        family.forget()
+        _regrouped(for_render=True)
 
 
 @persistent
@@ -150,13 +151,9 @@ def _forget(*_: Any) -> None:
 
 @persistent
 def _after_load(*_: Any) -> None:
-    """An object in a file that is opened is no copy, even if its handles are deleted at once."""
     family.forget()
     _settled.clear()
     listen_for_frames(False)
-    for obj in stored.editable_objects():
-        if (own := family.extras_of(obj)) and (family.of(obj).handles or own.source(obj)):
-            keeping.stamp(obj)
     _regrouped()
 
 

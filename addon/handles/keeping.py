@@ -1,35 +1,19 @@
-"""Make, number and remove handles, so that each object has a full set of its own.
+"""Make, number and remove handles, so that each object has a full set of its own."""
 
-A copy that came without all of its handles looks just like an object whose handles were deleted.
-What tells them apart is a stamp that names the object it was put on.
-"""
-
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import bpy
+from mathutils import Matrix
 
 from ...core.specs import PACKED, to_float32
 from ..scene import companions, properties, stored
+from ..scene.companions import ADOPTED, HANDLE, OWNER, is_stamped, stamp
 from ..scene.record import Record
-from . import HELD, MOST_HANDLES, ORDER, HandleExtras, family, motion
-
-STAMP = "shapewright_stamp"
-MARK = "shapewright_handle"  # so that a recipe knows that its settings account for the empty
-# A session_uid means nothing in another run of Blender, from which an object may be appended.
-RUN = os.urandom(6).hex()
+from . import HELD, MOST_HANDLES, ORDER, HandleExtras, family
 
 busy: set[int] = set()  # the objects whose handles are being changed
-
-
-def is_stamped(obj: Any) -> bool:
-    return getattr(obj, STAMP) == f"{RUN} {obj.session_uid}"
-
-
-def stamp(obj: Any) -> None:
-    setattr(obj, STAMP, f"{RUN} {obj.session_uid}")
 
 
 def is_held(obj: Any, own: HandleExtras) -> bool:
@@ -74,7 +58,9 @@ def hand_over(obj: Any, own: HandleExtras, settings: Any) -> None:
     if _is_instance(obj):
         return
     if not is_stamped(obj):
-        _complete_copy(obj)
+        companions.copy_from_original(
+            obj, lambda each: getattr(each, ORDER) if HANDLE in each else None
+        )
     wanted = len(getattr(settings, own.rows))
     if wanted > MOST_HANDLES and not own.source(obj):
         _resize_family(obj, own, settings, 0)
@@ -109,7 +95,8 @@ def _is_instance(obj: Any) -> bool:
 def _resize_family(obj: Any, own: HandleExtras, settings: Any, count: int) -> None:
     handles = family.of(obj).handles
     if len(handles) > count:
-        companions.remove(handles[count:])
+        companions.discard(handles[count:])
+        family.forget()
     elif len(handles) < count:
         number(obj)
         own.style(create(obj, own, len(handles), count - len(handles)), settings)
@@ -120,7 +107,9 @@ def create(obj: Any, own: HandleExtras, index: int, count: int = 1) -> list[Any]
     first, made, collections = order_for(obj, index), [], obj.users_collection
     for step in range(count):
         handle = bpy.data.objects.new(f"{obj.name} {own.noun} {index + step + 1}", None)
-        handle.parent, handle[MARK] = obj, True
+        handle.parent, handle[HANDLE], handle[OWNER] = obj, True, companions.stamp_for(obj)
+        # So that its location reads in the scene's units.
+        handle.matrix_parent_inverse = Matrix.Scale(stored.unit(obj), 4)
         setattr(handle, ORDER, first + step)
         for collection in collections:
             collection.objects.link(handle)
@@ -174,34 +163,19 @@ def settle(obj: Any, own: HandleExtras) -> None:
     if not is_stamped(obj):
         hand_over(obj, own, stored.checked(obj, built))
         own.dress(obj, stored.checked(obj, built | own.gather(obj)), None)
-    strangers = [each for each in family.of(obj).handles if not getattr(each, ORDER)]
     number(obj)
-    for handle in strangers:
-        handle[MARK] = True
-    if strangers:
-        own.style(strangers, stored.checked(obj, built))
 
 
-def _complete_copy(obj: Any) -> None:
-    """Copy the handles and companions that were left behind, if the original is still here."""
-    marked = getattr(obj, STAMP)
-    if not marked.startswith(RUN):
-        return
-    uid = int(marked.split()[1])
-    original = next((each for each in bpy.data.objects if each.session_uid == uid), None)
-    if original is None:
-        return
-    orders = {getattr(handle, ORDER) for handle in family.of(obj).handles}
-    roles = {child[companions.ROLE] for child in companions.of(obj)}
-    missing = [each for each in family.of(original).handles if getattr(each, ORDER) not in orders]
-    missing += [each for each in companions.of(original) if each[companions.ROLE] not in roles]
-    copies = {each: each.copy() for each in missing}
-    collections = obj.users_collection
-    for child, copy in copies.items():
-        copy.parent, copy.matrix_parent_inverse = obj, child.matrix_parent_inverse
-        copy.parent_type = child.parent_type
-        if copy.data:
-            copy.data = copy.data.copy()
-        motion.make_own(copy, copies | {original: obj} if family.is_driven(copy) else {})
-        for collection in collections:
-            collection.objects.link(copy)
+def adopt(obj: Any, own: HandleExtras, empties: list[Any]) -> None:
+    """Make empties of the user's the last handles, where they stand."""
+    first = order_for(obj, len(family.of(obj).handles))
+    for step, empty in enumerate(empties):
+        if empty.parent != obj:
+            place = empty.matrix_world.copy()
+            empty.parent, empty.matrix_parent_inverse = obj, obj.matrix_world.inverted_safe()
+            empty.matrix_world = place
+        empty[HANDLE], empty[ADOPTED], empty[OWNER] = True, True, companions.stamp_for(obj)
+        setattr(empty, ORDER, first + step)
+        empty.update_tag()
+    own.style(empties, stored.checked(obj, stored.built(obj)))
+    family.forget()

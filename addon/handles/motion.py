@@ -1,8 +1,8 @@
 """What it takes for handles that move by themselves to be right in playback and in renders."""
 
-from collections.abc import Mapping
 from typing import Any
 
+from ..scene.jobs import LOCKED
 from . import HandleExtras, family
 
 WATCH = "shapewright_watch"
@@ -41,19 +41,6 @@ def watch(obj: Any, for_render: bool) -> None:
 def lock_interface(scene: Any) -> None:
     """A render's thread rewrites the mesh, so the viewport must not draw it meanwhile. Once a
     render has begun it is too late to ask."""
+    scene.pop(LOCKED, None)
     if not scene.render.use_lock_interface and scene.library is None:
         scene.render.use_lock_interface = True
-
-
-def make_own(copy: Any, copies: Mapping[Any, Any]) -> None:
-    """Give a copy its own keyframes, and point it at the other copies, as Shift-D does."""
-    targeting = [each for each in copy.constraints if hasattr(each, "target")]
-    for constraint in targeting:
-        constraint.target = copies.get(constraint.target, constraint.target)
-    if animation := copy.animation_data:
-        if animation.action:
-            animation.action = animation.action.copy()
-        variables = (each for curve in animation.drivers for each in curve.driver.variables)
-        for target in (target for each in variables for target in each.targets):
-            if target.id in copies:
-                target.id = copies[target.id]

@@ -6,12 +6,13 @@ import time
 from contextlib import ExitStack
 from typing import Any, ClassVar
 
+from ...core.errors import ShapewrightError
 from ...core.steps import finish
 from ..scene import jobs, stored
 from ..ui import modal
 from ..ui.base import Action
 from ..ui.bindings import Binding
-from . import bake, family
+from . import bake, family, keeping
 
 
 def obstacle_for(context: Any, kind: str = "") -> str:
@@ -110,4 +111,39 @@ class SHAPEWRIGHT_OT_free_bake(OwnerAction):
         jobs.catch_up([obj])
 
 
-CLASSES = (SHAPEWRIGHT_OT_edit_handles, SHAPEWRIGHT_OT_bake_handles, SHAPEWRIGHT_OT_free_bake)
+class SHAPEWRIGHT_OT_make_handles(OwnerAction):
+    """Make the selected empties handles of the active object, where they stand"""
+
+    bl_idname = "shapewright.make_handles"
+    bl_label = "Make Handles"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str:
+        return super().obstacle(context) or ("" if strangers(context) else "Select empties too")
+
+    def act(self, context: Any) -> None:
+        obj = family.owner_of(context.active_object)
+        own, empties = family.extras_of(obj), strangers(context)
+        assert own is not None
+        context.view_layer.update()
+        if own.source(obj) or not keeping.is_held(obj, own) or not keeping.is_stamped(obj):
+            raise ShapewrightError(f"{obj.name} has no handles of its own to add to.")
+        if any(obj in empty.children_recursive for empty in empties):
+            raise ShapewrightError(f"A parent of {obj.name} cannot be its handle.")
+        keeping.adopt(obj, own, empties)
+        jobs.follow(obj, wait=False)
+
+
+def strangers(context: Any) -> list[Any]:
+    """The selected empties that are no handles yet."""
+    empties = (each for each in context.selected_objects if each.type == "EMPTY")
+    return [each for each in empties if not family.could_be_handle(each) and not each.library]
+
+
+CLASSES = (
+    SHAPEWRIGHT_OT_make_handles,
+    SHAPEWRIGHT_OT_edit_handles,
+    SHAPEWRIGHT_OT_bake_handles,
+    SHAPEWRIGHT_OT_free_bake,
+)

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ..ui.panels import draw_text
-from . import HandleExtras, bake, family, keeping, motion
+from . import HandleExtras, bake, family, keeping, motion, operators
 
 
 def draw_tools(layout: Any, context: Any, obj: Any, own: HandleExtras) -> None:
@@ -13,6 +13,8 @@ def draw_tools(layout: Any, context: Any, obj: Any, own: HandleExtras) -> None:
         row = layout.row()
         row.scale_y = 1.3
         row.operator("shapewright.edit_handles", text="Edit", icon="EDITMODE_HLT")
+        if operators.strangers(context):
+            layout.operator("shapewright.make_handles", icon="EMPTY_AXIS")
     baked = bake.modifier_of(obj)
     if baked is None and not motion.is_moving(obj, own):
         return

@@ -8,14 +8,13 @@ from bpy import props
 
 from ...core.metaballs import MOST_RAYS
 from ..ui.base import register_classes
-from . import NEGATIVE, ORDER, RAYS, family, follow, keeping, operators
+from . import NEGATIVE, ORDER, RAYS, family, follow, operators
 
 
 def attach(undo: ExitStack) -> None:
     if hasattr(bpy.types.Object, ORDER):
         return
     for name, declared in {
-        keeping.STAMP: props.StringProperty(description="Which object these handles were made for"),
         ORDER: props.FloatProperty(description="This handle's place in the order", options=set()),
         NEGATIVE: props.BoolProperty(
             name="Negative", description="Push the surface away", update=_sign_changed

@@ -1,6 +1,7 @@
 """The command line: `shapewright KIND --setting VALUE -o FILE` and `shapewright run RECIPE`."""
 
 import argparse
+import io
 import re
 import signal
 import sys
@@ -16,7 +17,7 @@ from . import batch, workers
 from .export import PRINT_SIZE
 from .recipes import read_recipe
 from .subject import Placement, Subject
-from .tasks import RENDER_SAMPLES, RENDER_SIZE, Picture, Task, check, run
+from .tasks import RENDER_SAMPLES, RENDER_SIZE, Picture, Task, checked, run
 
 USER_ERROR = 2
 OUTPUT_FLAGS = {
@@ -63,6 +64,9 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows may have no × or °
+            stream.reconfigure(errors="replace")
     try:
         with _stopping_cleanly():
             return _obey(list(sys.argv[1:] if arguments is None else arguments))
@@ -104,8 +108,7 @@ def _obey(arguments: list[str]) -> int:
         name: _value(each, given[name]) for name, each in kind.declared.items() if name in given
     }
     settings = kind.preset(given["preset"], **values) if given["preset"] else kind(**values)
-    task = _task([Subject(settings, Placement())], given)
-    check([task])
+    (task,) = checked([_task([Subject(settings, Placement())], given)])
     print(batch.written(task, run(task)))
     return 0
 
@@ -122,8 +125,7 @@ def _run_recipe(arguments: list[str]) -> int:
     if "jobs" in given and given["scheduler"]:
         raise ShapewrightError("Give --jobs or --scheduler, not both.")
     processes = batch.JOBS.check("jobs", _value(batch.JOBS, given.get("jobs", "1")))
-    tasks = read_recipe(given["recipe"], _task([], given))
-    check(tasks)
+    tasks = checked(read_recipe(given["recipe"], _task([], given)), given["recipe"])
     failed = batch.run_all(tasks, processes, given["scheduler"], given["force"])
     return USER_ERROR if failed else 0
 

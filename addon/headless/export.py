@@ -36,12 +36,15 @@ def prepare(
     print_size = PRINT_SIZE.check("print_size", print_size)
     if print_size and not any(target.lower().endswith(".stl") for target in targets):
         raise ShapewrightError("print_size applies to .stl files, and none is being written.")
-    sources = {path for subject in subjects for path in subject.sources()}
     outputs = []
     for target in targets:
         chosen = format_of(target, subjects)
-        if os.path.realpath(target) in sources:
-            raise ShapewrightError(f"Cannot write {target}: it is the source that is being read.")
+        faces = sum(subject.face_estimate() for subject in subjects)
+        if faces > chosen.max_faces:
+            raise ShapewrightError(
+                f"Cannot write {target}: it would have {faces:,} faces, and the limit for this "
+                f"format is {chosen.max_faces:,}. Lower the resolution, or write .ply or .stl."
+            )
         outputs.append(
             Output(target, chosen, Request(subjects, staging.path_for(target), target, print_size))
         )
@@ -51,7 +54,7 @@ def prepare(
 def export_objects(objects: Any, path: Any, print_size: float | None) -> str | None:
     import bpy
 
-    from ..scene import jobs, live, stored
+    from ..scene import jobs, lifecycle, live, stored
 
     is_many = hasattr(objects, "__len__") and not isinstance(objects, str)
     chosen = list(objects) if is_many else [objects]
@@ -65,7 +68,9 @@ def export_objects(objects: Any, path: Any, print_size: float | None) -> str | N
         raise ShapewrightError(f"Expected a file's path, not {path!r}.")
     target = os.path.expanduser(bpy.path.abspath(os.fspath(path)))
 
+    lifecycle.reconcile()
     jobs.catch_up(stored.editable_objects())
-    with Staging() as staging:
-        (output,) = prepare([SceneSubject(obj) for obj in chosen], [target], print_size, staging)
+    subjects = [SceneSubject(obj) for obj in chosen]
+    with Staging(path for subject in subjects for path in subject.sources()) as staging:
+        (output,) = prepare(subjects, [target], print_size, staging)
         return output.write()

@@ -4,19 +4,29 @@ They run on a scene of their own that holds only the chosen objects, so that wha
 selected, hidden or excluded neither matters nor changes.
 """
 
+import io
+import json
 import os
 import shutil
+import struct
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stderr
+from pathlib import Path
 from typing import Any
 
 import bpy
 import numpy as np
 
 from ...core.errors import ShapewrightError
-from ...core.mesh import Floats
-from ..scene import attributes
+from ...core.intersections import clean_union, closed_shells
+from ...core.mesh import Floats, Mesh
+from ...core.steps import finish
+from ...core.topology import Faces
+from ..scene import attributes, companions, stored, writer
+from ..scene.record import Record
 from .formats import Request
+
+HAVE_FACES = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 
 
 @contextmanager
@@ -28,7 +38,7 @@ def _alone(objects: list[Any]) -> Iterator[None]:
         scene.frame_start, scene.frame_end = users.frame_start, users.frame_end
         scene.frame_current = users.frame_current
         scene.render.fps, scene.render.fps_base = users.render.fps, users.render.fps_base
-        scene.unit_settings.scale_length = users.unit_settings.scale_length
+        scene.unit_settings.scale_length = stored.scene_unit(users)
         for obj in dict.fromkeys(objects):
             scene.collection.objects.link(obj)
             if obj.hide_viewport:
@@ -45,19 +55,67 @@ def _alone(objects: list[Any]) -> Iterator[None]:
         if all(
             obj.type == "MESH" and not obj.evaluated_get(graph).data.vertices for obj in objects
         ):
-            raise ShapewrightError(f"There is nothing to export: {objects[0].name} has no surface.")
+            raise nothing_to("export", objects[0])
         yield
+
+
+@contextmanager
+def _unmirrored(objects: list[Any]) -> Iterator[list[Any]]:
+    """Where a format holds no transforms, a negative scale would turn the faces inside out."""
+    with ExitStack() as undo:
+        yield [_in_place(obj, undo) if _is_mirrored(obj) else obj for obj in objects]
+
+
+def _is_mirrored(obj: Any) -> bool:
+    return obj.type in HAVE_FACES and obj.matrix_world.is_negative
+
+
+def _in_place(obj: Any, undo: ExitStack) -> Any:
+    with _alone([obj]):
+        shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+        data = bpy.data.meshes.new_from_object(shown)
+        data.transform(shown.matrix_world)
+    data.flip_normals()
+    copy = bpy.data.objects.new(obj.name, data)
+    undo.callback(companions.remove, [copy])
+    return copy
+
+
+def joined(objects: list[Any], undo: ExitStack) -> Any:
+    """One clean solid from the closed shells of some objects. Lines and ribbons have none."""
+    shells = []
+    with _alone(objects):
+        for obj in (each.evaluated_get(bpy.context.evaluated_depsgraph_get()) for each in objects):
+            data, matrix = obj.data, np.array(obj.matrix_world)
+            triangles = attributes.triangles(data)[:, :: -1 if obj.matrix_world.is_negative else 1]
+            points: Any = attributes.read(data, "position")
+            if len(triangles):
+                shells += closed_shells(points @ matrix[:3, :3].T + matrix[:3, 3], triangles)
+    positions, triangles, _ = finish(clean_union([], shells))
+    data = bpy.data.meshes.new(objects[0].name)
+    writer.write_whole(data, Mesh(positions, Faces(triangles)), Record())
+    made = bpy.data.objects.new(data.name, data)
+    undo.callback(companions.remove, [made])
+    return made
+
+
+def nothing_to(verb: str, obj: Any) -> ShapewrightError:
+    hint = stored.is_live(obj) and Record.of(obj.data).facts.get("hint")
+    cause = f" {hint}." if hint else ""
+    return ShapewrightError(f"There is nothing to {verb}: {obj.name} has no surface.{cause}")
 
 
 def _run(exporter: Any, path: str, **options: Any) -> None:
     try:
-        exporter(filepath=path, check_existing=False, **options)
+        with redirect_stderr(io.StringIO()):  # where Blender prints a script's traceback
+            exporter(filepath=path, check_existing=False, **options)
     except RuntimeError as error:
-        raise OSError(str(error).strip().splitlines()[-1]) from None
+        lines = [line for line in str(error).splitlines() if line and "Location:" not in line]
+        raise OSError(lines[-1].removeprefix("OSError: ")) from None
     # Some exporters put the suffix in lower case, or add it a second time.
     stem, suffix = os.path.splitext(path)
     for written in (path, stem + suffix.lower(), path + suffix.lower()):
-        if os.path.exists(written):
+        if os.path.exists(written) and os.path.getsize(written):
             return os.replace(written, path)
     raise OSError("Blender's exporter wrote nothing")
 
@@ -66,7 +124,7 @@ def world_points(objects: list[Any]) -> Iterator[Floats]:
     """Each object's vertices where they are in the world, modifiers applied."""
     graph = bpy.context.evaluated_depsgraph_get()
     for obj in (each.evaluated_get(graph) for each in objects):
-        if obj.type in ("MESH", "CURVE", "SURFACE", "FONT", "META"):
+        if obj.type in HAVE_FACES:
             local = attributes.read(obj.to_mesh(), "position")
             obj.to_mesh_clear()
             if local is not None and len(local):
@@ -86,11 +144,32 @@ def gltf(objects: list[Any], request: Request) -> None:
             use_mesh_edges=True,  # otherwise a line is left out
             export_apply=any(obj.modifiers for obj in objects),  # it drops shape keys
         )
+    if stored.scene_unit() != 1:
+        _scale_gltf(request.path, stored.scene_unit())
+
+
+def _scale_gltf(path: str, factor: float) -> None:
+    """glTF is in metres, and Blender's exporter takes no notice of the scene's units."""
+    data = Path(path).read_bytes()
+    is_binary = data.startswith(b"glTF")
+    end = 20 + int.from_bytes(data[12:16], "little") if is_binary else len(data)
+    document = json.loads(data[20 * is_binary : end])
+    for scene in document["scenes"]:
+        document["nodes"].append(
+            {"name": "Metres", "scale": [factor] * 3, "children": scene["nodes"]}
+        )
+        scene["nodes"] = [len(document["nodes"]) - 1]
+    text = json.dumps(document).encode()
+    if is_binary:
+        text += b" " * (-len(text) % 4)
+        total = 20 + len(text) + len(data) - end
+        text = data[:8] + struct.pack("<2I", total, len(text)) + b"JSON" + text
+    Path(path).write_bytes(text + data[end:])
 
 
 def stl(objects: list[Any], request: Request) -> None:
-    with _alone(objects):
-        scale = 1000 * bpy.context.scene.unit_settings.scale_length
+    with _unmirrored(objects) as objects, _alone(objects):
+        scale = 1000 * stored.scene_unit()
         if request.print_size:
             ends = [end for each in world_points(objects) for end in (each.min(0), each.max(0))]
             scale = request.print_size / (float(np.ptp(ends, axis=0).max()) or 1)
@@ -103,14 +182,26 @@ def stl(objects: list[Any], request: Request) -> None:
 
 def wavefront(objects: list[Any], request: Request) -> None:
     with _alone(objects):
-        _run(bpy.ops.wm.obj_export, request.path, export_colors=True, path_mode="COPY")
+        _run(
+            bpy.ops.wm.obj_export,
+            request.path,
+            export_colors=True,
+            path_mode="COPY",
+            global_scale=stored.scene_unit(),
+        )
 
 
 def ply(objects: list[Any], request: Request) -> None:
-    with _alone(objects):
+    with _unmirrored(objects) as objects, _alone(objects):
         # PLY has one UV for each vertex, so UV seams would cut a solid open. Some readers, trimesh
         # for one, take only faces of a single size.
-        _run(bpy.ops.wm.ply_export, request.path, export_uv=False, export_triangulated_mesh=True)
+        _run(
+            bpy.ops.wm.ply_export,
+            request.path,
+            export_uv=False,
+            export_triangulated_mesh=True,
+            global_scale=stored.scene_unit(),
+        )
 
 
 def fbx(objects: list[Any], request: Request) -> None:

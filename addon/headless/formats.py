@@ -1,7 +1,9 @@
 """Which suffix writes what."""
 
 import json
+import math
 import os
+import re
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -11,6 +13,16 @@ from ...core.errors import ShapewrightError, unknown
 from ...core.settings import Settings
 from ..kinds import extras
 from .subject import Subject
+
+# Blender's exporters that are written in Python take over 500 bytes for each face.
+MAX_SCRIPTED_FACES = 4096**2
+RASTER_SUFFIXES = (".png", ".exr", ".raw", ".r16", ".asc", ".svg", ".txt")
+# Words that, before such a suffix, name what the file should hold.
+QUALIFIERS = (
+    "albedo|ao|basecolor|cavity|colou?r|curvature|deposit|deposition|diffuse|flow|godot|mask|"
+    "metallic|moisture|normals?|occlusion|rivers?|roads?|roughness|sediment|slope|snow|solution|"
+    "solved|splat|unity|unreal|water|wear|weights?"
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +46,7 @@ class Format:
 
     label: str
     write: Callable[[Request], str | None]
+    max_faces: float = math.inf
 
 
 def _by_blender(exporter: str) -> Callable[[Request], None]:
@@ -43,7 +56,14 @@ def _by_blender(exporter: str) -> Callable[[Request], None]:
 
         with ExitStack() as undo:
             for each in request.subjects:
-                if each.kind and exporter != "blend" and each.obj in objects:
+                if (
+                    each.kind
+                    and exporter == "stl"
+                    and (solid := extras(each.kind).as_solid(each.obj, undo))
+                ):
+                    parts = extras(each.kind).exported(each.obj)
+                    objects = [*(obj for obj in objects if obj not in parts), solid]
+                elif each.kind and exporter != "blend" and each.obj in objects:
                     objects[objects.index(each.obj)] = extras(each.kind).as_polygons(each.obj, undo)
             getattr(exporters, exporter)(objects, request)
 
@@ -52,7 +72,12 @@ def _by_blender(exporter: str) -> Callable[[Request], None]:
 
 def _report(request: Request) -> None:
     reports = [
-        {"kind": each.settings.kind, "settings": each.settings.plain(), **each.facts()}
+        {
+            "kind": each.settings.kind,
+            "settings": each.settings.plain(),
+            **each.facts(),
+            **each.size(),
+        }
         for each in request.subjects
     ]
     with open(request.path, "w", encoding="utf-8") as file:
@@ -67,12 +92,12 @@ def _recipe(request: Request) -> str:
 
 
 FORMATS = {
-    ".glb": Format("glTF Binary", _by_blender("gltf")),
-    ".gltf": Format("glTF", _by_blender("gltf")),
+    ".glb": Format("glTF Binary", _by_blender("gltf"), MAX_SCRIPTED_FACES),
+    ".gltf": Format("glTF", _by_blender("gltf"), MAX_SCRIPTED_FACES),
     ".stl": Format("STL in Millimetres", _by_blender("stl")),
     ".obj": Format("Wavefront", _by_blender("wavefront")),
     ".ply": Format("Stanford", _by_blender("ply")),
-    ".fbx": Format("FBX", _by_blender("fbx")),
+    ".fbx": Format("FBX", _by_blender("fbx"), MAX_SCRIPTED_FACES),
     ".blend": Format("Copy of This File", _by_blender("blend")),
     ".json": Format("Report", _report),
     ".toml": Format("Recipe", _recipe),
@@ -89,7 +114,15 @@ def format_of(target: str, subjects: Sequence[Subject]) -> Format:
     name = os.path.basename(target).lower()
     matches = [suffix for suffix in formats if name.endswith(suffix)]
     if matches:
-        return formats[max(matches, key=len)]
+        suffix = max(matches, key=len)
+        _, dot, word = name.removesuffix(suffix).rpartition(".")
+        if dot and re.fullmatch(QUALIFIERS, word) and suffix in RASTER_SUFFIXES:
+            named = ", ".join(each for each in formats if each.count(".") > 1)
+            raise ShapewrightError(
+                f"Cannot write {target}: there is no .{word}{suffix}, and a plain {suffix} would "
+                f"hold something else. There are {named}."
+            )
+        return formats[suffix]
     if suffix := os.path.splitext(name)[1]:
         raise ShapewrightError(f"Cannot write {target}. {unknown('format', suffix, formats)}")
     raise ShapewrightError(f"Cannot write {target!r}: give it a suffix, such as .glb or .stl.")

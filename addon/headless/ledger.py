@@ -28,7 +28,9 @@ def _stamp(path: str) -> list[int] | None:
 @cache
 def _program() -> str:
     """Other code may give other results."""
-    files = sorted([*PACKAGE.glob("core/**/*.py"), *PACKAGE.glob("addon/**/*.py")])
+    files = sorted(
+        path for tree in ("addon", "core", "libraries") for path in PACKAGE.glob(f"{tree}/**/*.py")
+    )
     return hashlib.sha256(b"".join(each.read_bytes() for each in files)).hexdigest()
 
 

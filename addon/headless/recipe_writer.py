@@ -1,16 +1,15 @@
 """Write live objects as a recipe that rebuilds them, naming whatever it cannot hold."""
 
 import json
-import math
 import os
 from collections.abc import Iterator
 from typing import Any
 
 from ...core.errors import ShapewrightError
-from ...core.specs import File, plain, to_float32
+from ...core.settings import FORMAT_VERSION
+from ...core.specs import File, plain
 from .formats import Request
-from .recipes import FORMAT_VERSION
-from .subject import Placement, SceneSubject, Subject
+from .subject import SceneSubject
 
 
 def write_recipe(request: Request) -> str:
@@ -23,7 +22,7 @@ def write_recipe(request: Request) -> str:
     # Quoted, a name that holds a line break still stays within its comment.
     lines = [f"# Not held: {_toml(each)}" for each in lost] + [f"version = {FORMAT_VERSION}"]
     for subject in live:
-        values = vars(_placement(subject)) | subject.settings.plain()
+        values = vars(subject.placement) | subject.settings.plain()
         lines += ["", f"[[{subject.settings.kind}]]"]
         for name, value in values.items():
             setting = subject.settings.declared.get(name)
@@ -49,17 +48,6 @@ def _toml(value: Any) -> str:
 def _relative(path: str, folder: str) -> str:
     same_drive = os.path.splitdrive(path)[0] == os.path.splitdrive(folder)[0]
     return (os.path.relpath(path, folder) if same_drive else path).replace(os.sep, "/")
-
-
-def _placement(subject: Subject) -> Placement:
-    if not isinstance(subject, SceneSubject):
-        return subject.placement
-    import bpy
-
-    bpy.context.view_layer.update()
-    location, turn, scale = subject.obj.matrix_world.decompose()
-    degrees = [to_float32(round(math.degrees(angle), 4)) + 0.0 for angle in turn.to_euler()]
-    return Placement(subject.obj.name, tuple(location), tuple(degrees), tuple(scale))
 
 
 def _lost(subjects: Any) -> Iterator[str]:

@@ -12,13 +12,12 @@ from typing import Any
 from ...core.errors import ShapewrightError, unknown
 from ...core.files import read_text
 from ...core.kinds import KINDS
-from ...core.settings import Setting, Settings
+from ...core.settings import FORMAT_VERSION, Setting, Settings
 from ...core.specs import File, Integer, Number, Vector, as_text, spelled
 from .export import PRINT_SIZE
 from .subject import Placement, Subject
 from .tasks import RENDER_SAMPLES, RENDER_SIZE, Picture, Task
 
-FORMAT_VERSION = 1
 MOST_BYTES = 50_000_000
 MOST_SWEPT = 100_000
 OUTPUT_KEYS = ("outputs", "render", "render_size", "render_samples", "print_size")
@@ -27,6 +26,7 @@ PLACEMENT = {
     "rotation": Setting(Vector((0, 0, 0), each=Number(0, -3600, 3600)), "Degrees about each axis"),
     "scale": Setting(Vector((1, 1, 1), each=Number(1, -1e6, 1e6)), "One factor, or three"),
 }
+BACKSLASHES = "In double quotes a backslash is an escape: write a path with / or in single quotes."
 SWEEP_END = Setting(Integer(0, -(2**31), 2**31 - 1), "One end of a sweep")
 
 
@@ -36,10 +36,10 @@ def read_recipe(path: str, command: Task) -> list[Task]:
     folder = os.path.dirname(path)
     where = path
     try:
-        recipe = _known(tomllib.loads(text), (*KINDS, *OUTPUT_KEYS, "version"))
-        if (version := recipe.get("version", FORMAT_VERSION)) != FORMAT_VERSION:
+        recipe = _known(_parsed(text), (*KINDS, *OUTPUT_KEYS, "version"))
+        if (version := recipe.get("version", FORMAT_VERSION)) not in range(1, FORMAT_VERSION + 1):
             raise ShapewrightError(
-                f"Shapewright reads version = {FORMAT_VERSION}, and the recipe has {version!r}."
+                f"Shapewright reads versions 1 to {FORMAT_VERSION}, and the recipe has {version!r}."
             )
         whole = _merged(_task([], recipe, folder, {}), command)
         tasks = []
@@ -47,13 +47,25 @@ def read_recipe(path: str, command: Task) -> list[Task]:
             tables = recipe[name] if isinstance(recipe[name], list) else [recipe[name]]
             for number, table in enumerate(tables, start=1):
                 where = f"{path}, {name} {number}"
-                tasks += _object_tasks(KINDS[name], table, folder, bool(whole.targets))
-    except (ShapewrightError, tomllib.TOMLDecodeError) as error:
+                tasks += _object_tasks(
+                    KINDS[name], table, folder, bool(whole.targets), int(version)
+                )
+    except ShapewrightError as error:
         raise ShapewrightError(f"{where}: {error}") from None
     if not tasks:
         raise ShapewrightError(f"{path} has no objects. Add a table such as [[maze]].")
     whole = replace(whole, subjects=[task.subjects[0] for task in tasks])
     return [task for task in (*tasks, whole) if task.targets or task.print_size]
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise ShapewrightError("Its lists or tables are nested too deeply.") from None
+    except tomllib.TOMLDecodeError as error:
+        is_escape = "hex value" in str(error) or "\\" in str(error) or "Escaped" in str(error)
+        raise ShapewrightError(f"{error}. {BACKSLASHES}" if is_escape else str(error)) from None
 
 
 def _known(table: Any, keys: Iterable[str]) -> dict[str, Any]:
@@ -82,7 +94,9 @@ def _merged(recipe: Task, command: Task) -> Task:
     )
 
 
-def _object_tasks(kind: type[Settings], table: Any, folder: str, in_scene: bool) -> list[Task]:
+def _object_tasks(
+    kind: type[Settings], table: Any, folder: str, in_scene: bool, version: int
+) -> list[Task]:
     table = _known(table, (*kind.declared, *OUTPUT_KEYS, *PLACEMENT, "name", "preset", "sweep"))
     if isinstance(table.get("scale"), int | float):
         table["scale"] = [table["scale"]] * 3
@@ -97,7 +111,11 @@ def _object_tasks(kind: type[Settings], table: Any, folder: str, in_scene: bool)
         for name, value in values.items():
             if isinstance(kind.declared[name].spec, File) and value != "":
                 values[name] = _path(name, value, folder)
-        return kind.preset(table["preset"], **values) if "preset" in table else kind(**values)
+        if "preset" in table and version == 1:  # in which a source left a preset's scale as it was
+            values = kind.preset(table["preset"]).values() | values
+        elif "preset" in table:
+            return kind.preset(table["preset"], **kind.upgraded(values, version))
+        return kind(**kind.upgraded(values, version))
 
     sweep = {
         name: settings_with({}).every(name) if each == "all" else _swept(name, each)
@@ -176,4 +194,6 @@ def _filled(template: str, values: Mapping[str, Any]) -> str:
 def _path(key: str, value: Any, folder: str) -> str:
     if not isinstance(value, str) or not value or "\0" in value:
         raise ShapewrightError(f"{key} must be a file's path in quotes, not {value!r}.")
+    if any(character < " " for character in value):
+        raise ShapewrightError(f"{key} has a tab or a line break: {value!r}. {BACKSLASHES}")
     return os.path.join(folder, os.path.expanduser(value.replace("\\", "/")))

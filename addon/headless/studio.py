@@ -10,13 +10,12 @@ import bpy
 import numpy as np
 from mathutils import Euler, Vector
 
-from ...core.errors import ShapewrightError
 from ...core.mesh import Floats
 from .. import versions
 from ..kinds import extras
 from ..nodes import Tree
 from ..scene import stored, viewport
-from .exporters import world_points
+from .exporters import nothing_to, world_points
 from .tasks import Picture
 
 LENS, SENSOR = 60, 36  # mm
@@ -49,7 +48,7 @@ def studio(objects: list[Any], picture: Picture) -> Iterator[Studio]:
     subjects = [obj for obj in objects if not viewport.surrounds(obj)]
     found = list(world_points(_with_their_parts(subjects)))
     if not found and subjects == objects:
-        raise ShapewrightError(f"There is nothing to show: {objects[0].name} has no surface.")
+        raise nothing_to("show", objects[0])
     points = np.concatenate(found or [OPEN_AIR])
     width, depth, height = np.ptp(points, axis=0)
     tallness = min(height / max(width, depth, 1e-9), 1)

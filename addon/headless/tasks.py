@@ -1,11 +1,12 @@
 """Carry out one job of a command or a recipe."""
 
 import os
+import re
 import sys
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...core.errors import ShapewrightError, unknown
@@ -45,6 +46,7 @@ class Task:
     outputs: Sequence[str]
     picture: Picture
     print_size: float | None = None
+    inputs: Sequence[str] = ()  # files of the same run that it might replace: a recipe, a source
 
     @property
     def targets(self) -> list[str]:
@@ -61,6 +63,7 @@ class Task:
             "picture": vars(self.picture)
             | {"path": self.picture.path and os.path.abspath(self.picture.path)},
             "print_size": self.print_size,
+            "inputs": list(self.inputs),
         }
 
     @staticmethod
@@ -69,7 +72,8 @@ class Task:
             Subject(KINDS[kind](**values), Placement(**place))
             for kind, values, place in plain["subjects"]
         ]
-        return Task(subjects, plain["outputs"], Picture(**plain["picture"]), plain["print_size"])
+        picture = Picture(**plain["picture"])
+        return Task(subjects, plain["outputs"], picture, plain["print_size"], plain["inputs"])
 
 
 @dataclass(frozen=True)
@@ -79,46 +83,51 @@ class Outcome:
     error: str = ""
 
 
-def check(tasks: Sequence[Task]) -> None:
+def checked(tasks: Sequence[Task], recipe: str = "") -> list[Task]:
     """Refuse all that can be told to be wrong before anything is built."""
-    places = Counter(os.path.realpath(target) for task in tasks for target in task.targets)
-    if not places:
+    if not any(task.targets for task in tasks):
         raise ShapewrightError("Nothing to write: name a file with -o, --render or `outputs`.")
-    for place, count in places.items():
-        if count > 1:
-            raise ShapewrightError(
-                f"{place} would be written {count} times. Give each its own name."
-            )
     sources = {path for task in tasks for each in task.subjects for path in each.sources()}
-    for source in sources:
+    by_stem = defaultdict(list)
+    for source in sorted(sources):
         require_file(source, sys.maxsize)
-        if source in places:
-            raise ShapewrightError(f"Cannot write {source}: it is a source that is being read.")
-    with Staging() as staging:
+        by_stem[_stem(source)].append(source)
+    with Staging([*sources, recipe]) as staging:
         for task in tasks:
             _prepared(task, staging)
+    return [
+        replace(task, inputs=[path for each in task.targets for path in by_stem[_stem(each)]])
+        for task in tasks
+    ]
+
+
+def _stem(path: str) -> str:
+    """What a target's name shares with those of its tiles, and of an exporter's further files."""
+    return re.split(r"\.|_x\d+_y\d+", os.path.basename(path).lower())[0]
 
 
 def run(task: Task) -> Outcome:
     """Write every one of the task's files, or none."""
     with ExitStack() as stack:
-        staging = stack.enter_context(Staging())
-        outputs = _prepared(task, staging)
+        sources = (path for subject in task.subjects for path in subject.sources())
+        staging = stack.enter_context(Staging([*task.inputs, *sources]))
+        outputs, picture = _prepared(task, staging)
         stack.enter_context(_silence())
         for subject in task.subjects:
             stack.callback(subject.leave_scene)
-        notes = _carry_out(task, outputs, staging)
+        notes = _carry_out(task, outputs, picture)
     return Outcome(notes, staging.placed)
 
 
-def _prepared(task: Task, staging: Staging) -> list[Output]:
+def _prepared(task: Task, staging: Staging) -> tuple[list[Output], str]:
+    """The outputs, and where to write the picture."""
     if task.picture.path:
         task.picture.file_format()
-        staging.path_for(task.picture.path)
-    return prepare(task.subjects, task.outputs, task.print_size, staging)
+    picture = task.picture.path and staging.path_for(task.picture.path)
+    return prepare(task.subjects, task.outputs, task.print_size, staging), picture
 
 
-def _carry_out(task: Task, outputs: list[Output], staging: Staging) -> list[str]:
+def _carry_out(task: Task, outputs: list[Output], picture: str) -> list[str]:
     with ExitStack() as stack:
         if task.picture.path or any(each.target.lower().endswith(".blend") for each in outputs):
             objects = [subject.obj for subject in task.subjects]
@@ -127,7 +136,7 @@ def _carry_out(task: Task, outputs: list[Output], staging: Staging) -> list[str]
             made = stack.enter_context(studio.studio(objects, task.picture))
             if path := task.picture.path:
                 with writing(path):
-                    studio.render(made, staging.path_for(path), task.picture.file_format())
+                    studio.render(made, picture, task.picture.file_format())
         notes = {output.target: output.write() for output in outputs}
     return [notes.get(target) or "" for target in task.targets]
 
@@ -138,10 +147,11 @@ def _silence() -> Iterator[None]:
     sys.stdout.flush()
     original = os.dup(1)
     try:
-        with open(os.devnull, "w") as nowhere:
+        with open(os.devnull, "w", encoding="utf-8") as nowhere:
             os.dup2(nowhere.fileno(), 1)
-        yield
+            # In a Windows console, Python's own stream cannot write to a redirected descriptor.
+            with redirect_stdout(nowhere):
+                yield
     finally:
-        sys.stdout.flush()
         os.dup2(original, 1)
         os.close(original)

@@ -83,6 +83,12 @@ def on_this_machine(tasks: Sequence[Task], processes: int) -> Iterator[tuple[int
 
 
 def on_cluster(tasks: Sequence[Task], address: str) -> Iterator[tuple[int, Outcome]]:
+    app = sys.modules["bpy"].app if "bpy" in sys.modules else None
+    if app and app.binary_path and not app.online_access:
+        raise ShapewrightError(
+            "--scheduler needs the network, and Blender is offline. Start it with --online-mode, "
+            "or turn on Preferences > System > Allow Online Access."
+        )
     try:
         import distributed
     except ImportError:

@@ -31,6 +31,7 @@ class Paint:
     roughness: float
     metallic: float = 0
     detail: Callable[[Tree], dict[str, Any]] | None = None
+    nodes: Callable[[Any, Tree], None] | None = None  # builds the whole material instead
 
 
 class Extras:
@@ -51,6 +52,20 @@ class Extras:
         `mesh` is None where only `look` settings changed. All checks have passed by now.
         """
 
+    def complete_copy(self, obj: Any) -> None:
+        """Give a duplicate the children that its original has."""
+        from ..scene import companions
+
+        companions.copy_from_original(obj)
+        companions.stamp(obj)
+
+    def has_own_children(self, obj: Any, children: list[Any]) -> bool:
+        """Whether an object in a file that has just been opened needs no completing."""
+        return True
+
+    def upgrade(self, obj: Any, version: int) -> None:
+        """Migrate what the kind keeps in the scene, beyond its settings and nodes."""
+
     def gather(self, obj: Any) -> dict[str, Any]:
         """The settings that the scene holds, as handles do, in the form that JSON gives back."""
         return {}
@@ -66,6 +81,10 @@ class Extras:
     def exported(self, obj: Any) -> list[Any]:
         """The objects that stand for this one in a mesh file."""
         return [obj]
+
+    def as_solid(self, obj: Any, undo: ExitStack) -> Any:
+        """For a print: one object in place of all the `exported` ones, where those overlap."""
+        return None
 
     def as_polygons(self, obj: Any, undo: ExitStack) -> Any:
         """For an object that only a shader draws, a stand-in that lasts for one export."""

@@ -62,7 +62,7 @@ class SHAPEWRIGHT_PT_landscape(Sidebar):
 
 
 def attach(undo: ExitStack) -> None:
-    members = {"__annotations__": properties.annotations(Flight, lambda _owner: None, set())}
+    members = {"__annotations__": properties.annotations(Flight, lambda *_: None, set())}
     group: Any = type("ShapewrightFlight", (bpy.types.PropertyGroup,), members)
     register_classes(undo, group, SHAPEWRIGHT_OT_fly, SHAPEWRIGHT_PT_landscape)
     setattr(bpy.types.Scene, SETTINGS, bpy.props.PointerProperty(type=group))

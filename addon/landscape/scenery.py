@@ -52,10 +52,14 @@ def grounds(objects: Iterable[Any]) -> list[PlacedGround]:
     return found
 
 
-def sea_level(objects: Iterable[Any]) -> float | None:
-    """In the world: that of the first live object to have one."""
+def sea_level(objects: Iterable[Any]) -> tuple[float, bool] | None:
+    """In the world: that of the first live object to have one, and whether land lies below it.
+
+    A sea is never lower than the land, which would then float.
+    """
     for obj in objects:
-        level = Record.of(obj.data).facts.get("sea_level")
-        if level is not None and not obj.hide_render:
-            return float(world_matrix(obj)[2] @ Vector((0, 0, level, 1)))
+        facts = Record.of(obj.data).facts
+        if "sea_level" in facts and not obj.hide_render:
+            level = max(facts["sea_level"], facts["span"][0])
+            return float(world_matrix(obj)[2] @ Vector((0, 0, level, 1))), level > facts["span"][0]
     return None

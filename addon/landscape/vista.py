@@ -41,7 +41,7 @@ def aim(camera: Any, objects: list[Any], sky: Any, scene: Any) -> None:
         water = waters[sea]
         height = 2 * (water.tide_height + water.wave_height) + water.wave_length / 4
         camera.location = sea.matrix_world @ Vector((0, 0, height))
-        camera.data.clip_start, pitch = height / 20, math.radians(-6)
+        camera.data.clip_start, pitch = height * max(sea.scale) / 20, math.radians(-6)
     elif waters:
         patches = np.concatenate(list(world_points(list(waters))))
         studio.frame(camera, patches, math.radians(42), azimuth, size)
@@ -61,7 +61,7 @@ def _light(sky: Any, scene: Any) -> tuple[float, float]:
     settings = clock.built_settings(sky)
     now = settings.clock.seconds(scene.frame_float, clock.frame_rate(scene))
     sun, moon = (
-        sky.rotation_euler.to_matrix() @ Vector(body.direction(now))
+        sky.matrix_world.to_quaternion() @ Vector(body.direction(now))
         for body in (settings.sun, settings.moon)
     )
     light = sun if sun.z > -0.15 or moon.z < 0 else moon

@@ -65,3 +65,10 @@ def current_digest(data: Any, name: str) -> int:
 
 def counts(data: Any) -> list[int]:
     return [len(data.vertices), len(data.edges), len(data.polygons), len(data.loops)]
+
+
+def triangles(data: Any) -> NDArray[Any]:
+    """(triangles, 3) vertex numbers, as Blender draws the faces."""
+    corners = np.empty((len(data.loop_triangles), 3), np.int32)
+    data.loop_triangles.foreach_get("vertices", corners.ravel())
+    return corners

@@ -3,31 +3,26 @@
 from typing import Any
 
 from ...core.errors import HandWorkError
-from ..nodes import TAG
-from . import handwork, stored
+from . import companions, handwork, stored
 from .record import Record
 
 
 def settings(obj: Any) -> list[str]:
     if not stored.is_live(obj) or not stored.is_readable(obj):
-        is_ours = obj.parent and any(key.startswith(TAG) for key in obj.keys())  # noqa: SIM118
+        is_ours = obj.parent and companions.is_own(obj)
         if not is_ours:
             return ["the whole object, which is not live"]
         return ["animation"] if _is_animated(obj) else []
 
     record = Record.of(obj.data)
     is_sculpted = _refuses(handwork.protect_shape, obj, record)
-    foreign = [
-        each.name
-        for each in obj.modifiers
-        if each.type != "NODES" or not (each.node_group and TAG in each.node_group)
-    ]
+    foreign = [each.name for each in companions.foreign_modifiers(obj)]
     axes = obj.matrix_world.to_3x3().normalized()
     found = {
         "sculpting, mesh edits or shape keys": is_sculpted,
         "painted layers, UV maps or vertex groups": _refuses(handwork.protect_layers, obj, record),
         f"modifiers ({', '.join(foreign)})": foreign,
-        "materials of its own": any(each and TAG not in each for each in obj.data.materials),
+        "materials of its own": companions.has_foreign_materials(obj),
         "animation or constraints": _is_animated(obj),
         "its parent": obj.parent,
         "shear": not axes.is_orthogonal_axis_vectors,

@@ -1,5 +1,6 @@
 """Blender's handlers and timers, and their removal."""
 
+import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
@@ -18,3 +19,8 @@ def listen(undo: ExitStack, **handlers: Callable[..., Any]) -> None:
 def stop_timer(function: Callable[[], Any]) -> None:
     if bpy.app.timers.is_registered(function):
         bpy.app.timers.unregister(function)
+
+
+def may_write(scene: Any) -> bool:
+    """In a render's own thread, data may change only while the interface is locked."""
+    return threading.current_thread() is threading.main_thread() or scene.render.use_lock_interface

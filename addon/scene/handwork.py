@@ -2,10 +2,12 @@
 
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ...core.errors import HandWorkError
 from ...core.layer_names import NORMAL
+from .. import versions
 from . import attributes
 from .record import Record
 
@@ -34,23 +36,73 @@ def protect_layers(obj: Any, record: Record) -> None:
     data = obj.data
     if not has_same_faces(data, record):
         _refuse(obj, "the edits made to its faces")
-    own = [
-        name
-        for name in data.attributes.keys()  # noqa: SIM118
-        if (name in HIDDEN_HAND_WORK or not name.startswith("."))
-        and name not in ("position", "sharp_face", NORMAL)
-        and attributes.current_digest(data, name) not in (0, record.checksums.get(name))
-    ]
+    own = own_attributes(data, record)
     own += [group.name for group in obj.vertex_groups]
-    own += [each.name for each in obj.modifiers if each.type == "MULTIRES" and each.total_levels]
+    own += [each.name for each in vertex_modifiers(obj)]
+    own += [f"{each.name}, a child of its vertices" for each in vertex_children(obj)]
+    own += [f"{each.name} on {each.id_data.name}" for each in bound_modifiers(obj)]
+    own += [each.name for each in obj.particle_systems if each.is_edited]
     others = {
         "custom normals": has_own_normals(data, record),
+        "Freestyle marks": _has_freestyle_marks(data),
         "skin radii": len(data.skin_vertices),
         "flat-shaded faces": is_smooth(data) is None,
     }
     own += [name for name, present in others.items() if present]
     if own:
         _refuse(obj, f"its own layers ({', '.join(own)}), since the faces would change")
+
+
+def own_attributes(data: Any, record: Record) -> list[str]:
+    """Those that the user has added or painted on."""
+    return [
+        name
+        for name in data.attributes.keys()  # noqa: SIM118
+        if (name in HIDDEN_HAND_WORK or not name.startswith("."))
+        and name not in ("position", "sharp_face", NORMAL)
+        and attributes.current_digest(data, name) not in (0, record.checksums.get(name))
+    ]
+
+
+def vertex_modifiers(obj: Any) -> list[Any]:
+    """Those that hold data for each vertex, or name vertices by number."""
+    states = ("total_levels", "vertex_indices", "is_bound", "is_bind")
+    return [each for each in obj.modifiers if any(getattr(each, name, 0) for name in states)]
+
+
+def vertex_children(obj: Any) -> list[Any]:
+    return [each for each in obj.children if each.parent_type in ("VERTEX", "VERTEX_3")]
+
+
+def bound_modifiers(obj: Any) -> list[Any]:
+    """Those of other objects that are bound to this one's faces."""
+    return [
+        each
+        for other in bpy.data.objects
+        for each in other.modifiers
+        if getattr(each, "is_bound", False)
+        and obj in (getattr(each, "target", None), getattr(each, "object", None))
+    ]
+
+
+def _has_freestyle_marks(data: Any) -> bool:
+    """From Blender 5 they are attributes like any other."""
+    for elements in () if versions.HAS_FREESTYLE_ATTRIBUTES else (data.edges, data.polygons):
+        marks = np.zeros(len(elements), bool)
+        elements.foreach_get("use_freestyle_mark", marks)
+        if marks.any():
+            return True
+    return False
+
+
+def has_any(obj: Any) -> bool:
+    record = Record.of(obj.data)
+    try:
+        protect_shape(obj, record)
+        protect_layers(obj, record)
+    except HandWorkError:
+        return True
+    return False
 
 
 def has_own_normals(data: Any, record: Record) -> bool:

@@ -17,12 +17,13 @@ from ...core.errors import HandWorkError, ShapewrightError
 from ...core.settings import Settings
 from ...core.specs import File
 from ...core.steps import Steps
-from . import events, stored, viewport
+from . import events, properties, stored, viewport
 from .record import Record
 
 SLICE = 0.025  # seconds
 # A drag restarts a build with every move, so one that ran past this would show only in a pause.
 DRAG_SLICE = 0.12
+LOCKED = "shapewright_locked"  # on a scene whose Lock Interface is on only for a pending build
 
 
 @dataclass
@@ -54,9 +55,32 @@ def follow(obj: Any, wait: bool) -> None:
         _keep_going()
 
 
+def edited(obj: Any, name: str) -> None:
+    """The user has changed this setting in the panel."""
+    if stored.is_live(obj) and stored.is_readable(obj):
+        kind, built = stored.kind_of(obj), stored.built(obj)
+        if isinstance(kind.declared[name].spec, File) and Record.of(obj.data).values:
+            chosen = {name: stored.path(obj, getattr(stored.group(obj), name))}
+            resets = kind.resets({name: stored.path(obj, built[name])}, chosen)
+            properties.write(stored.group(obj), kind, resets, {})
+    request(obj)
+
+
 def _keep_going() -> None:
+    _lock_interface(bool(running))
     if running and not bpy.app.timers.is_registered(_tick):
         bpy.app.timers.register(_tick)
+
+
+def _lock_interface(is_needed: bool) -> None:
+    """A render finishes pending builds in its own thread, which is safe only under this lock."""
+    scene: Any = bpy.context.scene
+    if bpy.app.background or scene is None or scene.library or bpy.app.is_job_running("RENDER"):
+        return
+    if is_needed and not scene.render.use_lock_interface:
+        scene[LOCKED] = scene.render.use_lock_interface = True
+    elif not is_needed and scene.pop(LOCKED, False):
+        scene.render.use_lock_interface = False
 
 
 def first_slice() -> float:
@@ -78,6 +102,7 @@ def cancel() -> None:
         if obj.session_uid in running:
             stored.revert(obj)
     forget()
+    _lock_interface(False)
     viewport.redraw()
 
 
@@ -87,12 +112,13 @@ def forget() -> None:
 
 
 def _start(obj: Any, seconds: float, reveal: bool, reverts: bool = True) -> None:
-    from . import live
+    from . import live, upgrades
 
     job = running.pop(obj.session_uid, None)
     with _reporting(obj, reverts):
         if stored.is_local(obj) and obj.shapewright.home != stored.blend_folder():
             stored.move_homes([obj], stored.blend_folder())
+        upgrades.upgrade(obj)
         values = stored.values(obj)
         settings = stored.checked(obj, values)
         steps = live.plan(obj, settings)
@@ -148,6 +174,7 @@ def _tick() -> float | None:
                 live.plan(obj, job.settings)  # there has been time for hand work since the start
                 _finish(obj, job, mesh)
     viewport.redraw()
+    _lock_interface(bool(running))
     return 0 if running else None
 
 

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import json
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import bpy
 
+from ...core import units
 from ...core.errors import HandWorkError, ShapewrightError
 from ...core.mesh import Mesh
-from ...core.settings import Setting, Settings
+from ...core.settings import FORMAT_VERSION, Setting, Settings
 from ...core.specs import Vector
 from ...core.steps import Steps, finish
 from ..kinds import extras
-from . import companions, handwork, materials, stored, writer
+from ..nodes import ownership
+from . import companions, handwork, materials, stored, upgrades, writer
 from .record import Record
 from .surface import SceneSurface
 
@@ -25,22 +29,44 @@ def add(settings: Settings, name: str = "", location: Sequence[float] = (0, 0, 0
         raise ShapewrightError(f"Expected settings such as Terrain(seed=7), not {settings!r}.")
     if not isinstance(name, str):
         raise ShapewrightError(f"name must be text, not {name!r}.")
-    location = LOCATION.check("location", location)
+    location = LOCATION.check("location", _in_scene_units(location, stored.scene_unit()))
     require_object_mode(bpy.context.view_layer.objects.active)
     return place(settings, settings.mesh(), name, location)
 
 
-def place(settings: Settings, mesh: Mesh, name: str, location: Sequence[float]) -> Any:
-    """A new object, selected and active, for a mesh that these settings built."""
+def _in_scene_units(value: Any, unit: float) -> Any:
+    """A length that is typed with its unit is a true one, whatever numbers stand for."""
+    if isinstance(value, tuple | list) and unit != 1:
+        return [_in_scene_units(part, unit) for part in value]
+    metres = units.metres(value) if isinstance(value, str) else None
+    return value if metres is None else metres / unit
+
+
+def place(
+    settings: Settings, mesh: Mesh, name: str, location: Sequence[float], like: Any = None
+) -> Any:
+    """A new object, selected and active, for a mesh that these settings built.
+
+    It takes the place, materials, modifiers and animation of the object that it is `like`.
+    """
     name = name or settings.label
     data = bpy.data.meshes.new(name)
-    obj = bpy.data.objects.new(name, data)
-    obj.location = location
+    record = Record(facts=mesh.facts, solid=mesh.solid)
+    if like is None:
+        obj = bpy.data.objects.new(name, data)
+        obj.shapewright.unit = unit = stored.scene_unit()
+        obj.location, obj.scale = location, [1 / unit] * 3
+    else:
+        obj, record.materials = like.copy(), Record.of(like.data).materials
+        for material in like.data.materials:
+            data.materials.append(material)
+        obj.name, obj.data = name, data
     collection = bpy.context.collection
     is_linked = collection.library or collection.override_library
-    (bpy.context.scene.collection if is_linked else collection).objects.link(obj)
+    here = bpy.context.scene.collection if is_linked else collection
+    for each in like.users_collection if like else [here]:
+        each.objects.link(obj)
     try:
-        record = Record(facts=mesh.facts, solid=mesh.solid)
         writer.write_whole(data, mesh, record)
         _remember(obj, settings, record, mesh)
     except BaseException:
@@ -54,8 +80,19 @@ def place(settings: Settings, mesh: Mesh, name: str, location: Sequence[float]) 
     return obj
 
 
+def read(obj: Any) -> Settings:
+    """The settings of an object that may have been appended since the scene was last evaluated."""
+    stored.kind_of(obj)
+    upgrades.upgrade(obj)
+    return stored.read(obj)
+
+
 def update(obj: Any, changes: Mapping[str, Any], keep_copy: bool = False) -> None:
-    settings = stored.read(obj).replace(**changes)
+    before = read(obj)
+    # Not 1 for an object of format 1 in a scene of other units, or after a change of Unit Scale.
+    if not math.isclose(unit := stored.scene_unit() / stored.unit(obj), 1):
+        changes = {name: _in_scene_units(value, unit) for name, value in changes.items()}
+    settings = before.replace(**before.resets(before.values(), changes) | dict(changes))
     try:
         build = plan(obj, settings, afresh=not changes)
         if build is None:
@@ -66,7 +103,11 @@ def update(obj: Any, changes: Mapping[str, Any], keep_copy: bool = False) -> Non
         if not keep_copy:
             raise
         mesh = settings.mesh()
-        _keep_copy(obj)
+        record = Record.of(obj.data)
+        keeps_faces = mesh.topology.key == record.topology and handwork.has_same_faces(
+            obj.data, record
+        )
+        _keep_copies(obj, keeps_faces)
         commit(obj, settings, mesh, overwrite=True)
 
 
@@ -90,8 +131,11 @@ def commit(obj: Any, settings: Settings, mesh: Mesh, overwrite: bool = False) ->
     if overwrite:
         same_faces = same_faces and handwork.has_same_faces(obj.data, record)
         obj.shape_key_clear()
+        with ownership.writing(obj) as written:  # one that was applied is needed again
+            written.forget(ownership.MODIFIER)
     elif not same_faces:
-        handwork.protect_layers(obj, record)
+        for sharer in _sharers(obj):
+            handwork.protect_layers(sharer, record)
     if same_faces:
         writer.write_changes(obj.data, mesh, record, overwrite)
     else:
@@ -123,8 +167,10 @@ def _remember(obj: Any, settings: Settings, record: Record, mesh: Mesh | None) -
     for sharer in _sharers(obj):
         if sharer == obj or (stored.is_live(sharer) and stored.is_local(sharer)):
             stored.write(sharer, settings, record.facts)
+            if not companions.is_stamped(sharer):
+                own.complete_copy(sharer)
             own.dress(sharer, settings, mesh)
-    record.values = stored.values(obj)
+    record.values, record.version = stored.values(obj), FORMAT_VERSION
     record.store(obj.data)
 
 
@@ -134,16 +180,47 @@ def _sharers(obj: Any) -> list[Any]:
     return [other for other in bpy.data.objects if other.data == obj.data]
 
 
-def _keep_copy(obj: Any) -> None:
-    copy = obj.copy()
-    copy.data = obj.data.copy()
-    copy.name = copy.data.name = f"{obj.name} (hand work)"
-    for collection in obj.users_collection:
-        collection.objects.link(copy)
-    _forget(copy)
-    copy.hide_render = True
-    if copy.name in bpy.context.view_layer.objects:
-        copy.hide_set(True)
+def _keep_copies(obj: Any, keeps_faces: bool) -> None:
+    """Move the hand work to hidden copies: of the object, and of twins that have their own."""
+    data = obj.data.copy()
+    data.name = f"{obj.name} (hand work)"
+    for each in _sharers(obj):
+        modifiers, children, bound = tied = (
+            handwork.vertex_modifiers(each),
+            handwork.vertex_children(each),
+            handwork.bound_modifiers(each),
+        )
+        if each != obj and (keeps_faces or not any(tied)):
+            continue
+        copy = each.copy()
+        copy.name = f"{each.name} (hand work)"
+        copy.data = data
+        _forget(copy)
+        for collection in each.users_collection:
+            collection.objects.link(copy)
+        _hide(copy)
+        if not keeps_faces:
+            for modifier in modifiers:
+                each.modifiers.remove(modifier)
+            for child in children:
+                _reparent(child, copy)
+            for modifier in bound:
+                setattr(modifier, "target" if hasattr(modifier, "target") else "object", copy)
+
+
+def _reparent(child: Any, parent: Any) -> None:
+    kind, inverse = child.parent_type, child.matrix_parent_inverse.copy()
+    child.parent = parent
+    child.parent_type, child.matrix_parent_inverse = kind, inverse
+
+
+def _hide(obj: Any) -> None:
+    obj.hide_render = True
+    for layer in (layer for scene in obj.users_scene for layer in scene.view_layers):
+        layer.update()  # until then it does not list a new object
+        if obj.name in layer.objects:
+            obj.select_set(False, view_layer=layer)
+            obj.hide_set(True, view_layer=layer)
 
 
 def detach(obj: Any) -> None:
@@ -152,6 +229,8 @@ def detach(obj: Any) -> None:
     # Linked duplicates go together, or an edit of one would still rebuild the other's mesh.
     for sharer in _sharers(obj):
         _forget(sharer)
+        for child in sharer.children:
+            companions.release(child)
 
 
 def _forget(obj: Any) -> None:
@@ -159,11 +238,26 @@ def _forget(obj: Any) -> None:
     obj.data.property_unset("shapewright")
 
 
+def require_sources_unchanged(obj: Any) -> None:
+    """Refuse where the files that built the mesh would now build another."""
+    built, record = stored.checked(obj, stored.built(obj)), Record.of(obj.data)
+    paths = [getattr(built, name) for name in stored.files(type(built)) if getattr(built, name)]
+    if paths:
+        mesh = built.mesh()
+        facts = json.loads(json.dumps(mesh.facts))
+        if mesh.topology.key != record.topology or facts | record.facts != record.facts | facts:
+            raise ShapewrightError(
+                f"{', '.join(paths)} has changed since {obj.name} was built. Rebuild it first."
+            )
+
+
 def require_editable(obj: Any) -> None:
     if not stored.is_local(obj):
         raise ShapewrightError(f"{obj.name} is linked from another file. Make it local to edit it.")
     for sharer in _sharers(obj):
         require_object_mode(sharer)
+        if stored.is_live(sharer):
+            upgrades.upgrade(sharer)
 
 
 def require_object_mode(obj: Any) -> None:

@@ -1,13 +1,14 @@
 """Ordinary materials, made once for each file and shared by the objects that wear them."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import bpy
 
 from .. import versions
 from ..kinds import Paint
-from ..nodes import TAG, Tree
+from ..nodes import TAG, Tree, ownership
 from .record import Record
 
 STAND_IN = "Exported Look"
@@ -21,7 +22,11 @@ def assign(obj: Any, paints: Sequence[Paint], record: Record) -> None:
             if index < len(slots):
                 continue
             slots.append(material_for(paint))
-        elif paint.name == record.materials[index] or index >= len(slots):
+        elif index >= len(slots):
+            continue
+        elif paint.name == record.materials[index]:
+            if slots[index] and slots[index].get(TAG) == paint.name:
+                ownership.upgrade(slots[index], partial(_build, paint))
             continue
         elif slots[index] and slots[index].get(TAG) == record.materials[index]:
             slots[index] = material_for(paint)
@@ -31,15 +36,25 @@ def assign(obj: Any, paints: Sequence[Paint], record: Record) -> None:
 
 
 def material_for(paint: Paint) -> Any:
-    for material in bpy.data.materials:
-        if material.get(TAG) == paint.name and material.library is None:
-            return material
-    material: Any = bpy.data.materials.new(paint.name)
-    material[TAG] = paint.name
-    material.diffuse_color = (*paint.colour, 1)
-    material.roughness, material.metallic = paint.roughness, paint.metallic
+    def create() -> Any:
+        material: Any = bpy.data.materials.new(paint.name)
+        material.diffuse_color = (*paint.colour, 1)
+        material.roughness, material.metallic = paint.roughness, paint.metallic
+        return material
 
+    return ownership.shared(bpy.data.materials, paint.name, create, partial(_build, paint))
+
+
+def _build(paint: Paint, material: Any) -> None:
     tree = Tree(versions.node_tree(material))
+    if paint.nodes:
+        paint.nodes(material, tree)
+    else:
+        _principled(paint, tree)
+    tree.arrange()
+
+
+def _principled(paint: Paint, tree: Tree) -> None:
     inputs = {
         "Base Color": (*paint.colour, 1),
         "Roughness": paint.roughness,
@@ -49,8 +64,6 @@ def material_for(paint: Paint) -> Any:
         "ShaderNodeBsdfPrincipled", inputs | (paint.detail(tree) if paint.detail else {})
     )
     tree.node("ShaderNodeOutputMaterial", {"Surface": surface["BSDF"]})
-    tree.arrange()
-    return material
 
 
 def add_stand_in(tree: Tree, inputs: dict[str, Any]) -> None:

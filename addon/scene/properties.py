@@ -26,11 +26,14 @@ from ...core.specs import (
     Table,
     Vector,
     as_text,
+    plain,
     to_float32,
 )
 from .. import versions
 
-OnEdit = Callable[[Any], None]
+STAMP = "shapewright_stamp"
+
+OnEdit = Callable[[Any, str], None]
 _quiet = False
 _groups: list[type] = []
 
@@ -60,26 +63,26 @@ def annotations(kind: type[Settings], on_edit: OnEdit, options: set[Any]) -> dic
             name=label(name, setting),
             description=setting.help,
             options=options,
-            update=_callback(on_edit, switch),
+            update=_callback(on_edit, name, switch),
         )
         if switch:
             made[switch] = props.BoolProperty(
                 name=f"Set {label(name, setting)}",
                 description=f"Choose the value yourself. Otherwise: {setting.unset}",
                 options=options,
-                update=_callback(on_edit),
+                update=_callback(on_edit, name),
             )
     return made
 
 
-def _callback(on_edit: OnEdit, switch: str = "") -> Callable[[Any, Any], None]:
+def _callback(on_edit: OnEdit, name: str, switch: str = "") -> Callable[[Any, Any], None]:
     def edited(owner: Any, _context: Any) -> None:
         if _quiet:
             return
         if switch:
             with quietly():
                 setattr(owner, switch, True)
-        on_edit(owner)
+        on_edit(owner, name)
 
     return edited
 
@@ -129,6 +132,27 @@ def _property(spec: Any, **common: Any) -> Any:
         case Rows() | Structured():
             return props.StringProperty(default=as_text(spec.check(spec.default)), **common)
     raise TypeError(f"No property for {spec}")
+
+
+def rescaled(kind: type[Settings], values: Mapping[str, Any], factor: float) -> dict[str, Any]:
+    """With each length multiplied. Going by its shortest decimal, 0.24 m comes back from 240 mm."""
+
+    def times(value: Any) -> Any:
+        if isinstance(value, tuple | list):
+            return tuple(map(times, value))
+        return plain(value) * factor if isinstance(value, int | float) else value
+
+    lengths = [name for name, each in kind.declared.items() if each.is_length and factor != 1]
+    return {name: times(value) if name in lengths else value for name, value in values.items()}
+
+
+def default(setting: Setting) -> Any:
+    """As `read` gives it."""
+    if setting.default is None or not isinstance(setting.spec, Rows | Structured | Vector):
+        return setting.default
+    if isinstance(setting.spec, Vector):
+        return list(setting.default)
+    return setting.spec.parse(as_text(setting.default))
 
 
 def read(owner: Any, kind: type[Settings]) -> dict[str, Any]:
@@ -188,6 +212,9 @@ def classes() -> list[type]:
             "ShapewrightObject",
             kind=props.StringProperty(description="Which kind of live object this is"),
             version=props.IntProperty(description="The format of these settings", options=set()),
+            unit=props.FloatProperty(
+                description="The metres in one unit of these lengths", default=1, options=set()
+            ),
             home=props.StringProperty(description="The folder that relative paths start from"),
             problem=props.StringProperty(description="Why the last edit did not run"),
             **kinds,
@@ -206,10 +233,10 @@ def _kind_group(kind: type[Settings]) -> Any:
     return _group(f"Shapewright{kind.__name__}", **members)
 
 
-def _object_edited(owner: Any) -> None:
+def _object_edited(owner: Any, name: str) -> None:
     from . import jobs
 
-    jobs.request(owner.id_data)
+    jobs.edited(owner.id_data, name)
 
 
 def attach(undo: ExitStack) -> None:
@@ -219,3 +246,6 @@ def attach(undo: ExitStack) -> None:
     ):
         setattr(owner, "shapewright", stored)  # noqa: B010
         undo.callback(delattr, owner, "shapewright")
+    stamp = props.StringProperty(description="Which object these children were made for")
+    setattr(bpy.types.Object, STAMP, stamp)
+    undo.callback(delattr, bpy.types.Object, STAMP)

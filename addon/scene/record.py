@@ -12,6 +12,7 @@ from typing import Any
 @dataclass
 class Record:
     values: dict[str, Any] = field(default_factory=dict)  # the settings, in their stored form
+    version: int = 1  # the format of those values
     facts: dict[str, Any] = field(default_factory=dict)
     solid: bool = False
     smooth: bool | None = None

@@ -12,13 +12,11 @@ import bpy
 
 from ...core.errors import ShapewrightError
 from ...core.kinds import KINDS
-from ...core.settings import Settings
-from ...core.specs import File, Rows, Table
+from ...core.settings import FORMAT_VERSION, Settings
+from ...core.specs import File, Rows, Table, plain
 from ..kinds import extras
 from . import properties
 from .record import Record
-
-FORMAT_VERSION = 1
 
 
 def is_live(obj: Any) -> bool:
@@ -74,8 +72,34 @@ def read(obj: Any) -> Settings:
 
 def checked(obj: Any, stored: Mapping[str, Any]) -> Settings:
     kind = KINDS[obj.shapewright.kind]
-    paths = {name: _absolute(stored[name], _home(obj)) for name in _files(kind) if name in stored}
-    return kind(**{**stored, **paths})
+    paths = {name: _absolute(stored[name], _home(obj)) for name in files(kind) if name in stored}
+    known = {name: value for name, value in stored.items() if name in kind.declared}
+    return kind(**properties.rescaled(kind, known, unit(obj)) | paths)
+
+
+def path(obj: Any, stored: str) -> str:
+    return _absolute(stored, _home(obj))
+
+
+def unit(obj: Any) -> float:
+    """The metres in one unit of the object's stored lengths, which are in the scene's units as
+    Blender shows them. Its mesh is in metres, and its scale makes up the difference."""
+    return plain(obj.shapewright.unit)
+
+
+def scene_unit(scene: Any = None) -> float:
+    """The metres in one Blender unit."""
+    units = (scene or bpy.context.scene).unit_settings
+    return 1 if units.system == "NONE" else plain(units.scale_length)
+
+
+def built(obj: Any) -> dict[str, Any]:
+    """The stored values that built the mesh. A setting that came later has its default."""
+    declared, recorded = KINDS[obj.shapewright.kind].declared, Record.of(obj.data).values
+    return {
+        name: recorded[name] if name in recorded else properties.default(setting)
+        for name, setting in declared.items()
+    }
 
 
 def is_behind(obj: Any) -> bool:
@@ -83,7 +107,7 @@ def is_behind(obj: Any) -> bool:
     kind = KINDS[obj.shapewright.kind]
     asked, own = properties.read(group(obj), kind), extras(kind)
     held = {name: value for name, value in own.gather(obj).items() if name not in own.keyed}
-    return asked | held != Record.of(obj.data).values and not own.is_baked(obj)
+    return asked | held != built(obj) and not own.is_baked(obj)
 
 
 def write(obj: Any, settings: Settings, used: Mapping[str, Any]) -> None:
@@ -91,22 +115,26 @@ def write(obj: Any, settings: Settings, used: Mapping[str, Any]) -> None:
     stored.kind, stored.version, stored.home = settings.kind, FORMAT_VERSION, blend_folder()
     stored.problem = ""
     paths = {
-        name: _relative(getattr(settings, name), stored.home) for name in _files(type(settings))
+        name: _relative(getattr(settings, name), stored.home) for name in files(type(settings))
     }
-    _write_values(obj, settings.values() | paths, used)
+    _write_values(obj, in_units(obj, settings.values()) | paths, in_units(obj, used))
+
+
+def in_units(obj: Any, metric: Mapping[str, Any]) -> dict[str, Any]:
+    return properties.rescaled(KINDS[obj.shapewright.kind], metric, 1 / unit(obj))
 
 
 def revert(obj: Any) -> None:
     """Go back to the settings that built the mesh."""
     record = Record.of(obj.data)
-    kind, built = kind_of(obj), values(obj) | record.values
+    kind, was = kind_of(obj), values(obj) | record.values
     rows = {
-        name: setting.check(name, built[name])
+        name: setting.check(name, was[name])
         for name, setting in kind.declared.items()
         if isinstance(setting.spec, Rows)
     }
-    if _write_values(obj, built | rows, record.facts):
-        extras(kind).dress(obj, checked(obj, built), None)
+    if _write_values(obj, was | rows, in_units(obj, record.facts)):
+        extras(kind).dress(obj, checked(obj, was), None)
     obj.shapewright.problem = ""
 
 
@@ -129,12 +157,12 @@ def move_homes(objects: list[Any], folder: str) -> None:
     records: dict[Any, Record] = {}  # written last, since objects may share a mesh
     for obj in objects:
         home = _home(obj)
-        for name in _files(KINDS[obj.shapewright.kind]):
+        for name in files(KINDS[obj.shapewright.kind]):
             record = Record.of(obj.data)
-            if built := record.values.get(name):
-                moved = _relative(_absolute(built, home), folder)
+            if was := record.values.get(name):
+                moved = _relative(_absolute(was, home), folder)
                 records.setdefault(obj.data, record).values[name] = moved
-                if getattr(group(obj), name) == built:
+                if getattr(group(obj), name) == was:
                     _set_path(obj, name, moved)
                     continue
             # A path that has been typed but not built starts from the open file.
@@ -151,7 +179,7 @@ def _set_path(obj: Any, name: str, path: str) -> None:
         setattr(group(obj), name, path)
 
 
-def _files(kind: type[Settings]) -> list[str]:
+def files(kind: type[Settings]) -> list[str]:
     return [name for name, setting in kind.declared.items() if isinstance(setting.spec, File)]
 
 

@@ -108,7 +108,10 @@ def write_layers(data: Any, layers: Mapping[str, Layer], record: Record, overwri
 def _write_packed_normals(data: Any, normals: NDArray[Any], record: Record) -> None:
     before = attributes.current_digest(data, SHARP_EDGE)
     data.update()
-    data.normals_split_custom_set_from_vertices(normals)
+    if len(normals) == len(data.vertices):
+        data.normals_split_custom_set_from_vertices(normals)
+    else:
+        data.normals_split_custom_set(normals)
     record.normals = handwork.sum_of_normals(data)
     if before == record.checksums.get(SHARP_EDGE, 0):  # Blender may mark edges as it packs them
         record.checksums[SHARP_EDGE] = attributes.current_digest(data, SHARP_EDGE)

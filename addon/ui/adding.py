@@ -1,5 +1,6 @@
 """One add operator for each kind, with an argument for each setting."""
 
+import json
 from functools import cache
 from typing import Any, ClassVar
 
@@ -9,7 +10,7 @@ from bpy import props
 from ...core.kinds import KINDS
 from ...core.settings import Settings
 from ...core.specs import File
-from ..scene import properties, viewport
+from ..scene import properties, stored, viewport
 from ..scene.record import Record
 from .base import Action
 from .form import draw_settings
@@ -30,6 +31,7 @@ class Add(Action):
     kind: ClassVar[type[Settings]]
     preset: Any
     applied_preset: Any
+    applied_files: Any
     from_interface: Any
     location: Any
 
@@ -54,8 +56,15 @@ class Add(Action):
             self.location = context.scene.cursor.location
         settings = self._settings()
         obj = live.add(settings, location=tuple(self.location))
-        properties.write(self, self.kind, settings.values(), Record.of(obj.data).facts)
+        shown = (
+            stored.in_units(obj, each) for each in (settings.values(), Record.of(obj.data).facts)
+        )
+        properties.write(self, self.kind, *shown)
+        if not obj.data.vertices and (hint := Record.of(obj.data).facts.get("hint")):
+            self.report({"WARNING"}, hint)
         self.applied_preset = self.preset
+        files = (name for name, each in self.kind.declared.items() if isinstance(each.spec, File))
+        self.applied_files = json.dumps({name: getattr(settings, name) for name in files})
         if self.from_interface:
             viewport.reveal(obj, frame=False)
 
@@ -72,6 +81,9 @@ class Add(Action):
         for name, value in values.items():
             if isinstance(self.kind.declared[name].spec, File):
                 values[name] = bpy.path.abspath(value)
+        values = properties.rescaled(self.kind, values, stored.scene_unit())
+        if self.applied_preset:  # in the redo panel, where every argument counts as given
+            values |= self.kind.resets(json.loads(self.applied_files or "{}"), values)
         if self.preset == NO_PRESET:
             return self.kind(**values)
         return self.kind.preset(self.preset, **values)
@@ -90,7 +102,7 @@ def classes() -> list[type]:
 
 
 def _operator(kind: type[Settings]) -> type:
-    arguments = properties.annotations(kind, lambda _owner: None, FORGOTTEN) | {
+    arguments = properties.annotations(kind, lambda *_: None, FORGOTTEN) | {
         "preset": props.EnumProperty(
             name="Preset",
             description="A named look; any other arguments change it",
@@ -104,6 +116,7 @@ def _operator(kind: type[Settings]) -> type:
             options=FORGOTTEN,
         ),
         "applied_preset": props.StringProperty(options=HIDDEN),
+        "applied_files": props.StringProperty(options=HIDDEN),
         "from_interface": props.BoolProperty(options=HIDDEN),
     }
     return type(

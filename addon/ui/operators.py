@@ -56,7 +56,7 @@ class SHAPEWRIGHT_OT_revert(LiveAction):
 
 
 class SHAPEWRIGHT_OT_apply_preset(LiveAction):
-    """Replace all of the object's settings with this preset's"""
+    """Replace the object's settings with this preset's. Carving and keyframes stay"""
 
     bl_idname = "shapewright.apply_preset"
     bl_label = "Apply Preset"
@@ -66,10 +66,12 @@ class SHAPEWRIGHT_OT_apply_preset(LiveAction):
     def act(self, context: Any) -> None:
         obj = context.active_object
         kind = stored.kind_of(obj)
-        values = kind.preset(self.preset).values()
+        preset = kind.preset(self.preset).values()
+        values = {name: preset[name] for name, each in kind.declared.items() if not each.hand_work}
         if extras(kind).keyed:
             jobs.request(obj)  # takes in their present values, so that the preset's count as edits
-        properties.write(stored.group(obj), kind, values, Record.of(obj.data).facts)
+        used = stored.in_units(obj, Record.of(obj.data).facts)
+        properties.write(stored.group(obj), kind, stored.in_units(obj, values), used)
         jobs.request(obj, reveal=True)
 
 

@@ -136,7 +136,7 @@ def _draw_size_or_progress(layout: Any, context: Any, obj: Any, record: Record) 
 
 
 def printed_size(obj: Any, scene: Any) -> str:
-    sides = [side * scene.unit_settings.scale_length * 1000 for side in obj.dimensions]
+    sides = [side * stored.scene_unit(scene) * 1000 for side in obj.dimensions]
     return (
         "Prints "
         + " × ".join(f"{side:.{0 if max(sides) >= 1000 else 1}f}" for side in sides)

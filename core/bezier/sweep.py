@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import ShapewrightError
+from ..intersections import crosses_itself, overlapping_boxes
 from ..layer_names import UV
 from ..mesh import Facts, Floats, Ints, Layer, Mesh, require_resolved
 from ..steps import Steps, stage
 from ..topology import Grid, RegularTopology
-from ..tubes import distances_along, tube_mesh
+from ..tubes import distances_along, mended, tube_mesh
 from . import Bezier
 from .curve import evaluate, survey
 from .frames import Frames, frames, is_closed
@@ -18,6 +19,8 @@ from .frames import Frames, frames, is_closed
 # itself would otherwise put two vertices in one place, which welding turns into a pinch.
 RING_PHASE = 0.3
 TIP = 0.01  # of the radius: what a full taper leaves, so that no face collapses
+FEW_SAMPLES = 256  # of which every pair is quicker to try than to sort
+STEPS = np.array([1, 1 / 5])  # in radii: a coarse look settles most curves
 ALONG = "along"
 
 
@@ -57,7 +60,9 @@ def build(bezier: Bezier) -> Steps[Mesh]:
         return Mesh(path.astype(np.float32), Polyline(len(path)), layers, facts)
     turned = oriented(bezier, path, along)
     yield 0.8
-    return (_tube if bezier.form == "tube" else _ribbon)(bezier, path, along, turned, facts)
+    if bezier.form == "ribbon":
+        return _ribbon(bezier, path, along, turned, facts)
+    return (yield from stage(_tube(bezier, path, along, turned, facts), 0.8, 1))
 
 
 def sampled(bezier: Bezier) -> Steps[Floats]:
@@ -85,7 +90,7 @@ def _radii(bezier: Bezier, path: Floats, along: Floats, detail: float) -> Floats
     return bezier.radius * (1 + (max(1 - bezier.taper, tip) - 1) * along / along[-1])
 
 
-def _tube(bezier: Bezier, path: Floats, along: Floats, turned: Frames, facts: Facts) -> Mesh:
+def _tube(bezier: Bezier, path: Floats, along: Floats, turned: Frames, facts: Facts) -> Steps[Mesh]:
     side = 2 * np.sin(np.pi / bezier.sides)
     radii = _radii(bezier, path, along, side)
     angles = 2 * np.pi * (np.arange(bezier.sides) + RING_PHASE) / bezier.sides
@@ -93,9 +98,50 @@ def _tube(bezier: Bezier, path: Floats, along: Floats, turned: Frames, facts: Fa
     axes = np.stack([turned.across, turned.up], axis=1) * radii[:, None, None]
     rings = path[:, None] + circle @ axes
     if is_closed(path) and bezier.taper == 0 and bezier.twist % 360 == 0:
-        return tube_mesh(rings[:-1], along, None, facts)
-    # A curve may end where it starts, so the far cap's centre lies a little off the axis.
-    return tube_mesh(rings, along, np.stack([path[0], path[-1] + axes[-1, 0] * side / 8]), facts)
+        mesh, is_loop = tube_mesh(rings[:-1], along, None, facts), True
+    else:
+        # A curve may end where it starts, so the far cap's centre lies a little off the axis.
+        centres = np.stack([path[0], path[-1] + axes[-1, 0] * side / 8])
+        mesh, is_loop = tube_mesh(rings, along, centres, facts), False
+    is_folded = _folds(rings, turned.tangents)
+    is_near = not is_folded and all(
+        _may_meet_itself(path, along, radii, is_loop, step) for step in radii.max() * STEPS
+    )
+    if is_folded or (is_near and (yield from crosses_itself(mesh.positions, mesh.triangles()))):
+        return (yield from mended(rings, along, facts))
+    return mesh
+
+
+def _folds(rings: Floats, tangents: Floats) -> bool:
+    """Whether a bend is so tight that a ring reaches back through the one before."""
+    steps = rings[1:] - rings[:-1]
+    return (
+        min(float((steps @ each[:, :, None]).min()) for each in (tangents[:-1], tangents[1:])) < 0
+    )
+
+
+def _may_meet_itself(
+    path: Floats, along: Floats, radii: Floats, is_loop: bool, step: float
+) -> bool:
+    """Whether parts that are far apart along the curve come within reach of each other."""
+    count = int(np.clip(along[-1] / step, 16, 200_000))
+    places, step = np.linspace(0, along[-1], count, retstep=True)
+    points = np.stack([np.interp(places, along, axis) for axis in path.T], axis=1)
+    reaches = np.interp(places, along, radii)[:, None] + step / 2
+    if count <= FEW_SAMPLES:
+        squares = (points * points).sum(axis=1)
+        gaps = squares[:, None] + squares - 2 * points @ points.T
+        pairs = [np.nonzero(gaps < (reaches + reaches.T) ** 2)]
+    else:
+        pairs = overlapping_boxes(points - reaches, points + reaches)
+    for one, other in pairs:
+        apart, reach = np.abs(places[one] - places[other]), (reaches[one] + reaches[other])[:, 0]
+        apart = np.minimum(apart, along[-1] - apart) if is_loop else apart
+        # With no fold, a curve turns no tighter than the radius, and needs half a turn to return.
+        far = np.flatnonzero(apart > 1.25 * reach)
+        if (np.linalg.norm(points[one[far]] - points[other[far]], axis=1) < reach[far]).any():
+            return True
+    return False
 
 
 def _ribbon(bezier: Bezier, path: Floats, along: Floats, turned: Frames, facts: Facts) -> Mesh:

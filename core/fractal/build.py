@@ -105,7 +105,10 @@ def _sampled(fractal: Fractal) -> Steps[Mesh]:
     positions, triangles = yield from stage(isosurface(field, low, high, cell), 0, 1)
     facts: Facts = {"box_size": sides.tolist()}
     if not len(triangles):
-        facts["hint"] = "No surface: the box holds none of the fractal"
+        facts["hint"] = (
+            "No surface: the box holds none of the fractal, or only parts thinner than a cell. "
+            "Try fewer levels, a higher resolution or another box"
+        )
     layers = {COLOUR: _point_colours(fractal, positions)}
     return _mesh(fractal, positions, triangles, layers, facts)
 

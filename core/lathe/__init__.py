@@ -80,7 +80,7 @@ class Lathe(Settings):
     material: str = setting(Choice("wood", MATERIALS), "What the piece is made of", look=True)
     radius: float = setting(distance(0.06, slider=2), "The radius of the block")
     length: float = setting(distance(0.24, slider=4), "The length along the axis")
-    strokes: Strokes = setting(StrokeList(), "The cuts made by hand, in order")
+    strokes: Strokes = setting(StrokeList(), "The cuts made by hand, in order", hand_work=True)
     hollow: bool | None = setting(
         Flag(False),
         "Open a cavity from the top",

@@ -13,6 +13,7 @@ from ..mesh import Floats
 from ..steps import chunks
 from .blades import Blade
 
+PASS = 12_000
 RUBS_A_SECOND = 10
 RUB = 0.6  # the share of a ridge that one rub takes off, under the middle of the pad
 
@@ -24,6 +25,18 @@ def cut(radii: Floats, blade: Blade, path: Floats) -> Iterator[slice]:
     if blade.knife.round_cuts:
         return _cut_rings(radii, blade, path)
     return _cut_columns(radii, blade, path)
+
+
+def work(blade: Blade, path: Floats, segments: int) -> float:
+    """About how many radii a cut updates, counting each numpy pass as `PASS` of them."""
+    seconds, width = path[-1, 0] - path[0, 0], min(2 * blade.reach + 1, blade.rings)
+    travel = np.abs(np.diff(blade.tips(path)[0].clip(-width, blade.rings + width))).sum()
+    if blade.knife.tool == "sand":
+        return seconds * RUBS_A_SECOND * (segments * width + PASS)
+    if blade.knife.round_cuts:
+        return (2 * travel + len(path)) * min(width + 128, blade.rings)
+    turns = seconds * blade.knife.spin
+    return turns * (segments * min(width + travel / max(turns, 1), blade.rings) + PASS)
 
 
 def _edge(blade: Blade, rows: slice, places: Floats, tips: Floats) -> Floats:
@@ -41,7 +54,11 @@ def _cut_columns(radii: Floats, blade: Blade, path: Floats) -> Iterator[slice]:
     while start < end:
         column = start % segments
         passing = np.arange(start, min(start - column + segments, end), dtype=np.float64)
-        places, tips = np.interp(passing, clock, path_places), np.interp(passing, clock, path_tips)
+        # np.interp would look at the whole path on every turn.
+        first, last = clock.searchsorted([passing[0], passing[-1]], "right").tolist()
+        near = np.s_[max(first - 1, 0) : last + 1]
+        places = np.interp(passing, clock[near], path_places[near])
+        tips = np.interp(passing, clock[near], path_tips[near])
         rows = blade.rows(places)
         touched = radii[rows, column : column + len(passing)]
         np.minimum(touched, _edge(blade, rows, places, tips), out=touched)

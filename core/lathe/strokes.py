@@ -106,6 +106,8 @@ def _checked_rows(path: Any) -> Iterator[Row]:
     for number, row in enumerate(rows, start=1):
         try:
             seconds, height, radius = map(_checked_number, row)
+            if isinstance(row[0], str):
+                raise TypeError
         except (TypeError, ValueError):
             raise ShapewrightError(
                 f"Row {number} of path must be 3 numbers (seconds, height, radius) "
@@ -121,8 +123,8 @@ def _checked_number(value: Any) -> float:
     # Nearly all are floats, for which the full check is several times slower.
     if type(value) is float and -FARTHEST <= value <= FARTHEST:
         return value
-    COORDINATE.check(value)
-    return float(value)
+    checked = COORDINATE.check(value)
+    return checked if isinstance(value, str) else float(value)
 
 
 class Strokes(Document):

@@ -7,18 +7,20 @@ from typing import Any
 
 import numpy as np
 
+from ..errors import ShapewrightError
 from ..mesh import Floats, Mesh, require_resolved
 from ..settings import Setting
 from ..specs import Flag
 from ..steps import Steps, stage
 from . import CORE, Lathe
 from .blades import Blade
-from .cutting import cut
+from .cutting import cut, work
 from .goal import Goal
 from .piece import Piece
 from .strokes import Stroke
 from .templates import profile, target
 
+MAX_WORK = 3e9  # radii updated, which takes about a quarter of a minute
 GUARD = Setting(Flag(False), "Whether the knife stops at the template")
 
 # The last replay: its start, strokes and radii. One more stroke, or another wall, goes on from it.
@@ -59,9 +61,15 @@ def replay(lathe: Lathe) -> Steps[Floats]:
     else:
         block = np.full((lathe.rings, lathe.segments), lathe.radius, np.float32)
         radii, done = target(lathe) if lathe.turned else block, 0
+    cuts = [(Blade(stroke.knife, lathe), np.array(stroke.path)) for stroke in strokes[done:]]
+    if (share := sum(work(*each, lathe.segments) for each in cuts) / MAX_WORK) > 1:
+        raise ShapewrightError(
+            f"Replaying the strokes is {share:.1f} times the limit on work. Use fewer rings and "
+            "segments, a slower spin or shorter strokes."
+        )
     yield 0
-    for index, stroke in enumerate(strokes[done:], start=done):
-        for _ in cut(radii, Blade(stroke.knife, lathe), np.array(stroke.path)):
+    for index, (blade, path) in enumerate(cuts, start=done):
+        for _ in cut(radii, blade, path):
             yield index / len(strokes)
     if strokes:
         replayed.append((start, strokes, radii.copy()))

@@ -1,15 +1,21 @@
 """From a maze's settings to its solid: plan it, solve it, inset the cells, raise the walls."""
 
+from functools import partial
+
 import numpy as np
 
 from ..errors import ShapewrightError
+from ..intersections import crosses_itself
 from ..layer_names import MATERIAL, UV
 from ..mesh import Facts, Layer, Mesh, require_resolved
 from ..steps import Steps, stage
+from ..uvs import face_uvs
 from . import Maze, ends, story
 from .edges import Numbered
 from .layout import lay_out
+from .mending import mended
 from .plan import USUAL_THICKNESS, Plan, plan_of
+from .polygons import Polygons
 from .search import Route, Search
 from .solid import Sizes, raise_walls
 from .thread import thread_mesh
@@ -35,6 +41,17 @@ def build(maze: Maze) -> Steps[Mesh]:
         facts |= {"build_steps": len(order), "search_steps": trace.steps}
     solid = yield from stage(raise_walls(tiling, layout, plan.standing, sizes), 0.7, 1)
 
+    if tiling.is_curved and (yield from crosses_itself(solid.positions, solid.faces.fans()[0])):
+        positions, triangles, is_wall = yield from mended(tiling, layout, plan.standing, sizes)
+        faces = Polygons.of_block(triangles)
+        uvs = partial(
+            face_uvs, positions, faces.corner_verts(), faces.face_starts(), 1 / sizes.cell
+        )
+        layers = {
+            UV: Layer("CORNER", uvs),
+            MATERIAL: Layer.of("FACE", is_wall.astype(np.int32) * WALL),
+        }
+        return Mesh(positions, faces, layers, facts, smooth=False, solid=True, parts=parts)
     is_numbered = tiling.is_regular and sizes.floor_thickness > 0
     faces = Numbered(solid, layout) if is_numbered else solid.faces
     slots = np.full(len(solid.faces), WALL, np.int32)

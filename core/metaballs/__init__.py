@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ..errors import ShapewrightError
 from ..settings import Settings, setting
 from ..specs import (
+    COORDINATE,
     FARTHEST,
     Choice,
     Colour,
@@ -132,7 +133,7 @@ class Metaballs(Settings):
     balls: Table = setting(
         Rows(
             SPLASH,
-            Vector((0, 0, 0, 1), "x, y, z, mass", Number(0, -FARTHEST, FARTHEST)),
+            Vector((0, 0, 0, 1), "x, y, z, mass", COORDINATE),
             0,
             MOST_BALLS,
         ),

@@ -15,6 +15,9 @@ USUAL_AREA = 9_000
 AREA_FOR_ROUNDNESS, MORE_FOR_EACH_BALL = 60_000, 200
 MOST_AUTOMATIC_AREA = 1_000_000
 MOST_AREA = 4_000_000
+# Every inverse ball acts on every cell, so time follows the balls times the area.
+MAX_AUTOMATIC_WORK, MAX_WORK = 100_000_000, 300_000_000
+SEARCH_AREA = 56  # finding a blob that stands alone costs as much as this many cells
 # Cells in the radius of the smallest ball.
 ROUND, PRESENT = 4, 1.25
 
@@ -38,8 +41,14 @@ def blob_radii(field: BallField) -> Steps[Floats]:
 
 def cell_size(chosen: float | None, field: BallField, blobs: Floats, flat: bool) -> float:
     area = _area(field, blobs) / (4 if flat else 1)
+    terms = len(field.radii) if isinstance(field, InverseField) and not flat else 1
+    if terms > 1 and (share := terms * SEARCH_AREA * _separate(field, blobs) / MAX_WORK) > 1:
+        raise ShapewrightError(
+            f"{terms:,} inverse balls that stand apart are {share:.1f} times the limit on work. "
+            "Choose smooth falloff."
+        )
     if chosen is not None:
-        if chosen < (finest := math.sqrt(area / MOST_AREA)):
+        if chosen < (finest := math.sqrt(area / min(MOST_AREA, MAX_WORK / terms))):
             raise ShapewrightError(
                 f"cell_size {chosen:.3g} would give about {3 * area / chosen**2:,.0f} faces. "
                 f"For these balls it must be at least {finest * 1.01:.3g}."
@@ -52,13 +61,18 @@ def cell_size(chosen: float | None, field: BallField, blobs: Floats, flat: bool)
             f"Balls of radius {blobs.max():.3g} m are too small to be stored {reach:.3g} m from "
             "the object's origin."
         )
-    finest = max(math.sqrt(area / MOST_AUTOMATIC_AREA), storable)
+    finest = max(math.sqrt(area / min(MOST_AUTOMATIC_AREA, MAX_AUTOMATIC_WORK / terms)), storable)
     smallest = float(blobs[blobs >= finest].min(initial=np.inf))  # the rest are past saving
     for_roundness = math.sqrt(area / (AREA_FOR_ROUNDNESS + MORE_FOR_EACH_BALL * len(blobs)))
     wanted = min(math.sqrt(area / USUAL_AREA), max(smallest / ROUND, for_roundness))
     cell = max(min(wanted, smallest / PRESENT), finest)
     # In steps, so that the lattice holds still while a ball is moved a little.
     return 2 ** (round(4 * math.log2(cell)) / 4)
+
+
+def _separate(field: BallField, blobs: Floats) -> float:
+    """About how many blobs there are."""
+    return float((field.radii[field.radii > 0] / blobs).sum())
 
 
 def _area(field: BallField, blobs: Floats) -> float:

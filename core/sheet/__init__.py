@@ -54,6 +54,9 @@ class Sheet(Settings):
         if self.area() == 0:
             raise ShapewrightError("u and v span no area: one is zero, or they are parallel.")
 
+    def face_estimate(self) -> int:
+        return self.columns * self.rows * (1 + self.triangles)
+
     def area(self) -> float:
         u, v = self.u, self.v
         return math.hypot(*(u[k - 2] * v[k - 1] - u[k - 1] * v[k - 2] for k in range(3)))

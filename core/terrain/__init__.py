@@ -39,11 +39,35 @@ SOURCE_UNITS = (
     Option(1, "metres", "Metres", "The cell size is in metres"),
     Option(2, "degrees", "Degrees", "The cell size is in degrees of latitude and longitude"),
 )
+HEIGHT_UNITS = (
+    Option(0, "auto", "Automatic", "As the file says; or else in the unit of its map, or metres"),
+    Option(1, "metres", "Metres", "The heights are in metres"),
+    Option(2, "feet", "Feet", "The heights are in international feet"),
+    Option(3, "us_feet", "US Survey Feet", "The heights are in US survey feet"),
+)
+ENCODINGS = (
+    Option(0, "auto", "Automatic", "Tell from the samples"),
+    Option(1, "uint8", "8-bit", "A raw file of bytes"),
+    Option(2, "uint16", "16-bit", "A raw file of unsigned 16-bit numbers"),
+    Option(3, "int16", "Signed 16-bit", "A raw file of signed 16-bit numbers"),
+    Option(4, "float32", "32-bit Float", "A raw file of floats"),
+    Option(5, "grey", "Grey", "The mean of a picture's red, green and blue"),
+    Option(6, "first_band", "First Band", "A picture's red alone"),
+    Option(7, "terrain_rgb", "Terrain-RGB", "A web tile in Mapbox's code"),
+    Option(8, "terrarium", "Terrarium", "A web tile in Mapzen's code"),
+)
+RAW_SUFFIXES = (".raw", ".r16", ".r32")
 FALLOFFS = (
     Option(0, "none", "None", "Land runs on past every edge"),
     Option(1, "island", "Island", "Sea all round, with the shore at height 0"),
     Option(2, "coast", "Coast", "Sea to the south, with the shore at height 0"),
 )
+
+
+def _from_format_1(values: dict[str, Any]) -> dict[str, Any]:
+    """It read every colour picture as grey."""
+    is_picture = str(values.get("source", "")).lower().endswith(".png")
+    return values | {"source_encoding": "grey"} if is_picture else values
 
 
 def _generated(terrain: Any) -> bool:
@@ -72,6 +96,7 @@ class Terrain(Settings):
     label = "Terrain"
     icon = "RNDCURVE"
     presets = PRESETS
+    migrations = {1: _from_format_1}
 
     seed: int = setting(SEED, "Each seed gives other land")
     resolution: int | None = setting(
@@ -95,17 +120,35 @@ class Terrain(Settings):
         unset="midway between the lowest and highest points, or 0 for a source in metres",
         look=True,
     )
-    source: str = setting(File(), "Elevation to read, in place of generating land")
+    source: str = setting(
+        File(),
+        "Elevation to read, in place of generating land",
+        overrides=("size", "height", "sea_level", "erosion", "plateau", "terraces"),
+        described_by=("source_units", "source_columns", "source_encoding", "source_height_units"),
+    )
     source_units: str = setting(
         Choice("auto", SOURCE_UNITS),
-        "The unit of an .asc file's cell size, which the format does not state",
-        when=lambda terrain: terrain.source.lower().endswith(".asc"),
+        "The unit of the cell size, where the file does not state it",
+        when=lambda terrain: terrain.source.lower().endswith((".asc", ".xyz", ".tif", ".tiff")),
     )
     source_columns: int | None = setting(
         Integer(USUAL_RESOLUTION, 2, MOST_RESOLUTION),
         "Samples in each row of a raw file, which the format does not state",
         unset="told from the samples",
-        when=lambda terrain: terrain.source.lower().endswith((".raw", ".r16")),
+        when=lambda terrain: terrain.source.lower().endswith(RAW_SUFFIXES),
+    )
+    source_encoding: str = setting(
+        Choice("auto", ENCODINGS),
+        "How a raw file or a colour picture holds its heights",
+        when=lambda terrain: terrain.source.lower().endswith(
+            (*RAW_SUFFIXES, ".png", ".tif", ".tiff")
+        ),
+    )
+    source_height_units: str = setting(
+        Choice("auto", HEIGHT_UNITS),
+        "The unit of the source's heights",
+        label="Height Units",
+        when=lambda terrain: terrain.source,
     )
 
     falloff: str = _shape(
@@ -203,6 +246,9 @@ class Terrain(Settings):
         if self.blocks and (self.resolution or 0 if self.tile else side) > MOST_BLOCKS:
             raise ShapewrightError(f"Blocks are limited to a resolution of {MOST_BLOCKS:,}.")
 
+    def face_estimate(self) -> int:
+        return 0 if self.source else (self.world_cells // (self.tiles if self.tile else 1)) ** 2
+
     def every(self, name: str) -> Sequence[Any]:
         if name != "tile":
             return super().every(name)
@@ -233,4 +279,7 @@ class Terrain(Settings):
 
     @classmethod
     def summary(cls, facts: Facts) -> list[str]:
-        return [f"From {facts['lowest']:,.5g} m to {facts['highest']:,.5g} m"]
+        lines = [f"From {facts['lowest']:,.5g} m to {facts['highest']:,.5g} m"]
+        if (unit := facts.get("source_height_unit", 1)) != 1:
+            lines.append(f"The source's heights were read in units of {unit:.6g} m")
+        return lines

@@ -20,8 +20,7 @@ USUAL_BASE = 0.03  # of the longer side
 
 
 def build(terrain: Terrain) -> Steps[Mesh]:
-    if not terrain.source:
-        _require_meshable((terrain.world_cells // (terrain.tiles if terrain.tile else 1)) ** 2)
+    _require_meshable(terrain.face_estimate())
     land = yield from stage(shape_land(terrain), 0, 0.8)
     rows, columns = land.heights.shape
     _require_meshable((rows - 1) * (columns - 1))

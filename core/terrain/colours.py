@@ -98,6 +98,7 @@ class Palette:
         lines = terrain.shore, terrain.rock_line, terrain.snow_line, terrain.cliff_angle
         self.bands = Bands(*lines, terrain.strata, above_sea, has_flow)
         self.sea_level, self.terrain = sea_level, terrain
+        self.slope_gain, self.flow_gain = np.float32(facts.get("cover_gains", (1, 1)))
 
     def colours(self, heights: Floats, slopes: Floats, flow: Floats | None) -> Floats:
         """Linear RGBA."""
@@ -117,8 +118,14 @@ class Palette:
             step = np.where(heights < self.sea_level, np.float32(-HEIGHT_STEPS), dry)
         step += np.float32(0.5 - BOTTOM * steps)
         index = step.clip(0, HEIGHT_STEPS - 1).astype(np.int32) * np.int32(SLOPE_STEPS)
+        if self.slope_gain != 1:  # it scales the tangent
+            slopes = (
+                slopes * self.slope_gain / np.sqrt(1 + slopes * slopes * (self.slope_gain**2 - 1))
+            )
         index += (slopes * np.float32(SLOPE_STEPS - 1) + np.float32(0.5)).astype(np.int32)
         if flow is not None:
-            wet = ((flow - np.float32(0.07)) * np.float32(2.4 * FLOW_STEPS)).clip(0, FLOW_STEPS - 1)
+            wet = ((flow * self.flow_gain - np.float32(0.07)) * np.float32(2.4 * FLOW_STEPS)).clip(
+                0, FLOW_STEPS - 1
+            )
             index += wet.astype(np.int32) * np.int32(HEIGHT_STEPS * SLOPE_STEPS)
         return index

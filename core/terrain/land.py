@@ -1,5 +1,6 @@
 """From a terrain's settings to its heights in metres: the whole world, or one tile of it."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -9,10 +10,12 @@ import numpy as np
 from ..errors import ShapewrightError
 from ..mesh import Facts, Floats
 from ..steps import Steps, chunks, stage
-from . import MOST_RESOLUTION, Terrain
+from . import MOST_RESOLUTION, USUAL_RESOLUTION, Terrain
 from .blocks import levels, without_pinches
 from .world import Window, World, generated, imported
 
+# By doublings of the usual resolution: how much steeper the slopes are, measured on the presets.
+STEEPNESS = {-2: 0.83, -1: 0.91, 0: 1, 1: 1.17, 2: 1.23}
 METRIC_MARKS = ("wear", "deposit")
 
 
@@ -74,9 +77,21 @@ def shape_land(terrain: Terrain) -> Steps[Land]:
         rows[1] * spacing[1] - world.extent[1] / 2,
     )
     facts = _facts(terrain, world, surround[1:-1, 1:-1])
+    if terrain.erosion_used and not terrain.source and not terrain.blocks:
+        facts["cover_gains"] = _cover_gains(max(cells))
     facts |= {"resolution": max(tile_cells) + 1, "south_west": south_west, "spacing": spacing}
     marks = {name: partial(mark, name) for name in world.marks}
     return Land(surround, south_west, spacing, dict(marks), facts)
+
+
+def _cover_gains(cells: int) -> tuple[float, float]:
+    """What makes the slopes and the flow of eroded land like those at the usual resolution.
+
+    Finer gullies are steeper and drain less, which would turn grass and snow to rock.
+    """
+    doublings = math.log2(cells / (USUAL_RESOLUTION - 1))
+    steeper = float(np.interp(doublings, *zip(*STEEPNESS.items(), strict=True)))
+    return 1 / steeper, 2 ** (min(max(doublings, -2), 1) / 2)
 
 
 def _tile_cells(terrain: Terrain, world: World) -> list[int]:
@@ -169,7 +184,7 @@ def _facts(terrain: Terrain, world: World, heights: Floats) -> Facts:
         spare += min(world.extent) / terrain.world_cells if terrain.blocks else 0
         lowest, highest, span = low - spare, high + spare, (low, high)
     usual_sea_level = 0 if world.in_metres else sum(span) / 2
-    return {
+    return world.facts | {
         "lowest": lowest,
         "highest": highest,
         "size": max(world.extent),

@@ -1,28 +1,38 @@
 """Read real elevation (docs/heightmaps.md)."""
 
+import json
 import math
 import os
-import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .. import images
+from .. import images, libraries
 from ..errors import ShapewrightError, unknown
 from ..files import read_bytes, read_text
+from ..geodesy import degrees_in_metres
+from ..libraries import Raster
 from ..mesh import Floats
-from ..tiff import geo_tags
-from . import MOST_RESOLUTION
-from .esri import MOST_HEIGHT, EsriGrid, parse_esri
+from . import MOST_RESOLUTION, RAW_SUFFIXES, Terrain
+from .esri import MOST_HEIGHT, parse_esri
 from .grids import voids_filled
-from .raw import parse_raw
+from .raw import RAW_TYPES, parse_raw
 
 MOST_BYTES = 1_000_000_000
-SRTM_SIDES = (1201, 3601)
-SRTM_VOID = -32768
-USUAL_VOIDS = (SRTM_VOID, -32767, -9999, -99999)
+MAX_SAMPLES = 50_000**2
+READ_WHOLE = 4097  # samples a side; a larger raster is read at the resolution asked for
+USUAL_VOIDS = (-32768, -32767, -9999, -99999)
 # Read as metres, a grid in degrees would have a mean slope in the thousands.
 SURELY_METRES, SURELY_DEGREES = 3, 20
+EARTH = -11_100, 9000  # the lowest and highest that a web tile can be
+HEIGHT_UNITS = {"metres": 1, "feet": 0.3048, "us_feet": 1200 / 3937}
+SCALE_TAG = "Shapewright"  # in our own heightmaps: JSON of their `extent`, and a PNG's `range`
+# By name: what each of red, green and blue adds, and the height of black.
+WEB_TILES = {
+    "terrain_rgb": ((6553.6, 25.6, 0.1), -10_000),
+    "terrarium": ((256, 1, 1 / 256), -32768),
+}
+RASTER_SUFFIXES = (".tif", ".tiff", ".png", ".exr", ".hgt", ".zip", ".dem", ".xyz")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,111 +42,167 @@ class Elevation:
     heights: Floats
     spacing: tuple[float, float] | None = None
     in_metres: bool = True  # otherwise the samples give only the shape
+    height_unit: float = 1  # the metres in one of the file's
 
 
-def read_elevation(path: str, units: str, columns: int | None) -> Elevation:
-    readers = {
-        ".hgt": lambda: _read_srtm(path),
-        ".asc": lambda: _read_esri(path, units),
-        **dict.fromkeys((".png", ".exr", ".tif", ".tiff"), lambda: _read_picture(path)),
-        **dict.fromkeys((".r16", ".raw"), lambda: _read_raw(path, columns)),
-    }
+def read_elevation(terrain: Terrain, side: int | None) -> Elevation:
+    """`side` is how many samples are wanted along the longer side; with None, all."""
+    path = terrain.source
     suffix = os.path.splitext(path)[1].lower()
-    if suffix not in readers:
-        raise unknown("elevation format", suffix or path, readers)
-    found = readers[suffix]()
+    if suffix == ".asc":
+        found = _read_esri(path, terrain.source_units)
+    elif suffix in RAW_SUFFIXES:
+        found = _read_raw(terrain)
+    elif suffix in RASTER_SUFFIXES:
+        with libraries.provided().open_raster(path) as raster:
+            found = _read_raster(terrain, raster, _shape_to_read(path, raster.shape, side))
+    else:
+        raise unknown("elevation format", suffix or path, (*RASTER_SUFFIXES, ".asc", *RAW_SUFFIXES))
     if np.isnan(found.heights).all():
         raise ShapewrightError(f"{path} holds no heights: every sample is marked as missing.")
-    return replace(found, heights=voids_filled(np.ascontiguousarray(found.heights)))
+    unit = HEIGHT_UNITS.get(terrain.source_height_units, found.height_unit)
+    heights = np.ascontiguousarray(found.heights if unit == 1 else found.heights * np.float32(unit))
+    return replace(found, heights=voids_filled(heights), height_unit=unit)
 
 
-def _read_raw(path: str, columns: int | None) -> Elevation:
-    samples = parse_raw(path, read_bytes(path, MOST_BYTES), columns, MOST_RESOLUTION)
-    is_south_first = path.lower().endswith(".unity.raw")
-    return Elevation(samples if is_south_first else samples[::-1], in_metres=False)
+def _read_raw(terrain: Terrain) -> Elevation:
+    path, named = terrain.source, terrain.source_encoding
+    kind = named if named in RAW_TYPES else "float32" if path.lower().endswith(".r32") else None
+    data = read_bytes(path, MOST_BYTES)
+    samples, kind = parse_raw(path, data, kind, terrain.source_columns, MOST_RESOLUTION)
+    samples = samples if path.lower().endswith(".unity.raw") else samples[::-1]
+    return _unplaced(samples) if kind == "float32" else Elevation(samples, in_metres=False)
 
 
-def _read_picture(path: str) -> Elevation:
-    (samples, alpha), tags = images.read(path), geo_tags(path)
-    if min(samples.shape) < 2:
+def _unplaced(samples: Floats) -> Elevation:
+    """Floats with no map to them."""
+    samples[~(np.abs(samples) < MOST_HEIGHT) | np.isin(samples, USUAL_VOIDS)] = np.nan
+    return Elevation(samples, in_metres=bool((np.abs(samples) > 1.5).any()))
+
+
+def _shape_to_read(path: str, shape: tuple[int, int], side: int | None) -> tuple[int, int]:
+    rows, columns = shape
+    if min(shape) < 2:
         raise ShapewrightError(f"{path} is a single line of pixels; land needs at least 2 × 2.")
-    if alpha.any():
-        samples[alpha == 0] = np.nan
-    if tags is None:
-        samples[~(np.abs(samples) < MOST_HEIGHT) | np.isin(samples, USUAL_VOIDS)] = np.nan
-        return Elevation(samples, in_metres=bool((np.abs(samples) > 1.5).any()))
+    size = f"{path} is {columns:,} × {rows:,} pixels"
+    if rows * columns > MAX_SAMPLES:
+        raise ShapewrightError(f"{size}; the limit is {MAX_SAMPLES:,} in all.")
+    longer = max(shape) if side is None or max(shape) <= READ_WHOLE else min(side, max(shape))
+    if longer > MOST_RESOLUTION:
+        raise ShapewrightError(
+            f"{size}; the limit is {MOST_RESOLUTION:,} a side. Set a resolution to read it at."
+        )
+    rows, columns = (
+        max(round((each - 1) * (longer - 1) / (max(shape) - 1)), 1) + 1 for each in shape
+    )
+    return rows, columns
 
-    if tags.full_scale > 1:
-        samples = np.rint(samples * np.float64(tags.full_scale)).astype(np.float32)
-        # The lowest signed number is read as the one above it.
-        samples[samples <= -tags.full_scale] = np.nan
-    voids = USUAL_VOIDS if tags.void is None else np.float32(tags.void)
+
+def _read_raster(terrain: Terrain, raster: Raster, shape: tuple[int, int]) -> Elevation:
+    path, place, encoding = terrain.source, raster.georeference, terrain.source_encoding
+    bands, opacity = raster.read(shape, colour=raster.full_scale is not None or encoding == "grey")
+    encoding = _colour_encoding(path, bands, raster) if encoding == "auto" else encoding
+    if encoding in WEB_TILES and len(bands) == 3:
+        samples = _decoded(bands, encoding)
+    else:
+        samples = (
+            bands.mean(axis=0) if encoding == "grey" and not images.is_grey(bands) else bands[0]
+        )
+    # A picture that is wholly clear has an alpha channel by mistake.
+    if opacity.any() or place or raster.has_void_value:
+        samples[opacity == 0] = np.nan
+    cells = np.subtract(shape, 1)[::-1]
+    if (own := _own_scale(raster.tags.get(SCALE_TAG, ""))) is not None:
+        extent, (low, high) = own
+        samples = samples * np.float32((high - low) / (raster.full_scale or 1)) + np.float32(low)
+        east, north = (extent / cells).tolist()
+        return Elevation(samples, (east, north))
+    if place is None and raster.full_scale is None:
+        return _unplaced(samples)
+    if place is None:
+        return Elevation(samples, in_metres=encoding in WEB_TILES)
+    voids = () if raster.has_void_value else USUAL_VOIDS
     samples[~(np.abs(samples) < MOST_HEIGHT) | np.isin(samples, voids)] = np.nan
-    cell = tags.cell
-    if tags.north is not None:
-        cell = _in_metres(cell, tags.north - cell[1] * (len(samples) - 1) / 2)
+    east, north = (place.cell * (np.subtract(raster.shape, 1)[::-1] / cells)).tolist()
+    cell = east, north
     if not all(0 < side < math.inf for side in cell):
         raise ShapewrightError(f"{path}: the cell size must be above zero, not {min(cell):g}.")
-    return Elevation(samples * np.float32(tags.height_unit), cell)
+    if not place.is_true:
+        cell = _ground_cell(path, terrain.source_units, samples, cell, place.south_west)
+    return Elevation(samples, cell, height_unit=place.height_unit)
 
 
-def _read_srtm(path: str) -> Elevation:
-    data = read_bytes(path, MOST_BYTES)
-    side = math.isqrt(len(data) // 2)
-    if side not in SRTM_SIDES or len(data) != 2 * side * side:
-        sizes = " or ".join(f"{2 * side * side:,}" for side in SRTM_SIDES)
-        raise ShapewrightError(
-            f"{path} has {len(data):,} bytes, but an SRTM tile has {sizes}. Is it cut off?"
-        )
-    corner = re.search(r"([NS])([0-8]\d)[EW][01]\d\d", os.path.basename(path).upper())
-    if not corner:
-        raise ShapewrightError(
-            f"{path}: an SRTM tile's width depends on its latitude, which only its name gives. "
-            "Keep the corner in the name, as in N44W072.hgt."
-        )
-    south = int(corner[2]) * (1 if corner[1] == "N" else -1)
-    samples = np.frombuffer(data, ">i2").reshape(side, side)
-    heights = np.where(samples == SRTM_VOID, np.float32("nan"), samples.astype(np.float32))
-    return Elevation(heights[::-1], _in_metres((1 / (side - 1),) * 2, south + 0.5))
+def scale_tag(extent: tuple[float, float], heights: tuple[float, float] = (0, 1)) -> str:
+    """For a heightmap: the metres that it covers, and the heights of 0 and of its full scale."""
+    return json.dumps({"extent": extent, "range": heights})
+
+
+def _own_scale(tag: str) -> Floats | None:
+    try:
+        found = json.loads(tag)
+        scale = np.array([found["extent"], found["range"]], float).reshape(2, 2)
+    except (ValueError, TypeError, KeyError):
+        return None
+    return scale if np.isfinite(scale).all() and (scale[0] > 0).all() else None
+
+
+def _decoded(bands: Floats, encoding: str) -> Floats:
+    weights, black = WEB_TILES[encoding]
+    return (np.tensordot(weights, bands, 1) + black).astype(np.float32)
+
+
+def _colour_encoding(path: str, bands: Floats, raster: Raster) -> str:
+    if images.is_grey(bands) or not bands[1:].any() or raster.full_scale != 255:
+        return "first_band"
+    for name in WEB_TILES:
+        heights = _decoded(bands, name)
+        # In a picture of colours, red would step at places of its own, each step a cliff.
+        steps = np.abs(np.diff(heights))[np.diff(bands[0]) != 0]
+        is_smooth = not steps.size or np.median(steps) < WEB_TILES[name][0][0] / 2
+        if EARTH[0] < heights.min() and heights.max() < EARTH[1] and is_smooth:
+            return name
+    raise ShapewrightError(
+        f"{path} is in colour, and its colours are not heights in a known code. Set "
+        "source_encoding to grey, first_band, terrain_rgb or terrarium."
+    )
 
 
 def _read_esri(path: str, units: str) -> Elevation:
     grid = parse_esri(path, read_text(path, MOST_BYTES), MOST_RESOLUTION)
-    latitude = grid.south + grid.cell[1] * (len(grid.heights) - 1) / 2
+    cell = _ground_cell(path, units, grid.heights, grid.cell, (grid.west, grid.south))
+    return Elevation(grid.heights[::-1], cell)
+
+
+def _ground_cell(
+    path: str, units: str, heights: Floats, cell: tuple[float, float], corner: tuple[float, float]
+) -> tuple[float, float]:
+    """In metres, for a grid that does not say what its cell size is in."""
+    latitude = corner[1] + cell[1] * (len(heights) - 1) / 2
     if units == "degrees" and abs(latitude) >= 90:
         raise ShapewrightError(f"{path} is not in degrees: its latitude would be {latitude:g}.")
-    if units == "degrees" or (units == "auto" and _in_degrees(path, grid)):
-        return Elevation(grid.heights[::-1], _in_metres(grid.cell, latitude))
-    return Elevation(grid.heights[::-1], grid.cell)
+    if units == "degrees" or (units == "auto" and _in_degrees(path, heights, cell, *corner)):
+        return degrees_in_metres(cell, latitude)
+    return cell
 
 
-def _in_degrees(path: str, grid: EsriGrid) -> bool:
-    rows, columns = grid.heights.shape
-    north = grid.south + grid.cell[1] * (rows - 1)
-    east = grid.west + grid.cell[0] * (columns - 1)
-    if not (grid.south > -90.5 and north < 90.5 and grid.west > -180.5 and east < 360.5):
+def _in_degrees(
+    path: str, heights: Floats, cell: tuple[float, float], west: float, south: float
+) -> bool:
+    rows, columns = heights.shape
+    north, east = south + cell[1] * (rows - 1), west + cell[0] * (columns - 1)
+    if not (south > -90.5 and north < 90.5 and west > -180.5 and east < 360.5):
         return False
-    rises = np.abs(np.concatenate([np.diff(grid.heights, axis=axis).ravel() for axis in (0, 1)]))
+    rises = np.abs(np.concatenate([np.diff(heights, axis=axis).ravel() for axis in (0, 1)]))
     rises = rises[rises > 0]
-    slope = float(rises.mean()) / min(grid.cell) if len(rises) else 0
+    slope = float(rises.mean()) / min(cell) if len(rises) else 0
     # Nobody surveys land every few millimetres, and few work in cells of half a degree.
-    if min(grid.cell) >= 0.5 and (slope < SURELY_DEGREES or grid.west == grid.south == 0):
+    if min(cell) >= 0.5 and (slope < SURELY_DEGREES or west == south == 0):
         return False
-    if min(grid.cell) < 0.5 and slope > SURELY_DEGREES:
+    if min(cell) < 0.5 and slope > SURELY_DEGREES:
         return True
-    if slope < SURELY_METRES and (min(grid.cell) >= 0.01 or grid.west == grid.south == 0):
+    if slope < SURELY_METRES and (min(cell) >= 0.01 or west == south == 0):
         return False
     raise ShapewrightError(
-        f"{path}: a cell size of {grid.cell[0]:g} could be metres or degrees. "
+        f"{path}: a cell size of {cell[0]:g} could be metres or degrees. "
         "Set source_units to say which."
     )
-
-
-def _in_metres(degrees: tuple[float, ...], latitude: float) -> tuple[float, float]:
-    """The length of (east, north) steps on the WGS 84 ellipsoid."""
-    equator, eccentricity_squared = 6_378_137.0, 0.00669437999014
-    angle = math.radians(latitude)
-    bulge = 1 - eccentricity_squared * math.sin(angle) ** 2
-    east = equator * math.cos(angle) / math.sqrt(bulge)
-    north = equator * (1 - eccentricity_squared) / bulge**1.5
-    return math.radians(degrees[0]) * east, math.radians(degrees[1]) * north

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .. import images
-from ..mesh import Floats
+from ..mesh import Facts, Floats
 from ..steps import Steps, chunks, finish
 from . import USUAL_SIZE, USUAL_STEEPNESS, Terrain
 from .drainage import drain
@@ -40,6 +40,7 @@ class World:
     scale: float = 1
     extent: tuple[float, float] = (1, 1)  # east, north
     in_metres: bool = False  # whether height 0 is the real sea's
+    facts: Facts = field(default_factory=dict)
 
 
 _last: dict[Any, Any] = {}
@@ -111,7 +112,8 @@ def _eroded_relief(terrain: Terrain, relief: Relief, level: int) -> Steps[World]
 
 
 def imported(terrain: Terrain) -> Steps[World]:
-    source, world = yield from _remembered(terrain, 0, _read(terrain))
+    side = terrain.world_cells + 1 if terrain.resolution or terrain.blocks else None
+    source, world = yield from _remembered(terrain, side or 0, _read(terrain, side))
     cells = np.array(world.cells[::-1])
     extent = cells * (source.spacing or USUAL_SIZE / cells.max())
     stretch = terrain.size / extent.max() if terrain.size else 1
@@ -125,11 +127,15 @@ def imported(terrain: Terrain) -> Steps[World]:
     else:
         scale = float(stretch) if source.spacing else 1
     zero = 0 if source.in_metres else low
-    return replace(world, zero=zero, scale=scale, extent=(east, north), in_metres=source.in_metres)
+    facts = {"source_height_unit": source.height_unit}
+    extent = east, north
+    return replace(
+        world, zero=zero, scale=scale, extent=extent, in_metres=source.in_metres, facts=facts
+    )
 
 
-def _read(terrain: Terrain) -> Steps[tuple[Elevation, World]]:
-    source = read_elevation(terrain.source, terrain.source_units, terrain.source_columns)
+def _read(terrain: Terrain, side: int | None) -> Steps[tuple[Elevation, World]]:
+    source = read_elevation(terrain, side)
     yield 0.0
     heights, marks = source.heights, {}
     if terrain.erosion_used and heights.max() > heights.min():

@@ -73,4 +73,5 @@ def test_construction_shows_every_level_at_a_keyframed_t_without_the_extension()
         assert len(worn) == 5
     sw.register()
     sw.update(obj, construction=False)
-    assert [each.type for each in obj.children] == ["EMPTY"] * 5
+    assert child.hide_viewport  # it has the user's keyframes, so it waits to be needed again
+    assert child.hide_render

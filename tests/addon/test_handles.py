@@ -84,7 +84,7 @@ def test_handles_are_added_duplicated_and_deleted_with_blenders_tools(settings):
     bpy.context.object.location.z = 2
     bpy.ops.object.empty_add(location=obj.matrix_world @ Vector((1, 1, 1)))
     select(obj, bpy.context.object)
-    bpy.ops.object.parent_set()
+    bpy.ops.shapewright.make_handles()
     select(handles(obj)[0])
     bpy.ops.object.delete()
     evaluate()

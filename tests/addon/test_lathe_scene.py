@@ -145,7 +145,8 @@ def test_a_curve_becomes_the_template(points, location, axis):
     polyline(points).location = location
     obj = block(radius=3)
     bpy.ops.shapewright.template_from_curve(curve="Line", axis=axis)
-    np.testing.assert_allclose(profile(obj), np.linspace(1, 0.5, 41), atol=1e-5)
+    np.testing.assert_allclose(profile(obj), np.linspace(2, 1, 41), atol=1e-5)
+    assert sw.settings(obj).length == pytest.approx(8)
     assert (len(bpy.data.objects), len(bpy.data.curves)) == (2, 1)
 
 
@@ -158,7 +159,7 @@ def test_our_bezier_and_a_circle_become_templates():
     x, _, z = BPoly(points[:, None], [0, 1])(np.linspace(0, 1, 999)).T
     np.testing.assert_allclose(profile(obj), np.interp(heights, z, x), atol=1e-3)
     bpy.ops.shapewright.template_from_curve(curve=circle.name)
-    np.testing.assert_allclose(np.hypot(profile(obj), heights - 2), 2, atol=5e-3)
+    np.testing.assert_allclose(np.hypot(profile(obj), heights / 2 - 1), 1, atol=5e-3)
 
 
 @pytest.mark.parametrize(

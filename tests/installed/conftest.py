@@ -3,6 +3,7 @@
 import compileall
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -38,9 +39,9 @@ def bare_blender(tmp_path_factory):
 @pytest.fixture(scope="session")
 def extension_zip(bare_blender, tmp_path_factory):
     compileall.compile_dir(ROOT / "core", quiet=1)  # as in a checkout that has been run
-    path = tmp_path_factory.mktemp("zip") / "shapewright.zip"
-    bare_blender.run("-c", "extension", "build", "--output-filepath", path)
-    return path
+    folder, script = tmp_path_factory.mktemp("zip"), ROOT / "scripts" / "build_zip.py"
+    bare_blender.run("-c", "extension", "build", before=(sys.executable, script, folder, "this"))
+    return next(folder.glob("*.zip"))
 
 
 @pytest.fixture(scope="session")
@@ -60,6 +61,7 @@ def in_window(blender, tmp_path):
         try:
             output = blender.run(
                 *("--factory-startup", "--enable-event-simulate", "-p", 0, 0, 1400, 900),
+                *("--gpu-backend", os.environ.get("GPU_BACKEND", "opengl")),
                 *("-P", HERE / "window.py", "--", HERE / "scenes" / f"{name}.py"),
                 cwd=tmp_path,
                 before=(*before, "xvfb-run", "-a", "-s", screen),

@@ -4,13 +4,40 @@ import zipfile
 
 import pytest
 
-from support import ROOT, assert_closed, source_files, welded
+from support import ROOT, assert_closed, assert_real_sizes, source_files, welded
 
 
 def test_zip_holds_the_source_and_nothing_else(bare_blender, extension_zip):
     bare_blender.run("-c", "extension", "validate", extension_zip)
     files = {name for name in zipfile.ZipFile(extension_zip).namelist() if name[-1] != "/"}
-    assert files == source_files() | {"blender_manifest.toml", "LICENSE", "README.md"}
+    wheels = {name for name in files if name.startswith("wheels/")}
+    assert files - wheels == source_files() | {"blender_manifest.toml", "LICENSE", "README.md"}
+    assert {name.split("-")[0] for name in wheels} >= {"wheels/rasterio", "wheels/manifold3d"}
+
+
+def test_real_sizes_and_the_wheels(blender, tmp_path):
+    assert_real_sizes(
+        lambda *words: blender.run("-b", "-c", "shapewright", *words, cwd=tmp_path), tmp_path
+    )
+
+
+def test_checkout_without_wheels_installs_and_says_what_it_lacks(bare_blender, tmp_path):
+    plain = type(bare_blender)(bare_blender.program, tmp_path / "profile")
+    plain.run("-c", "extension", "build", "--output-filepath", tmp_path / "a.zip")
+    plain.run("-c", "extension", "install-file", "-r", "user_default", "-e", tmp_path / "a.zip")
+    command = ("-b", "-c", "shapewright", "terrain", "--resolution", 17, "-o", "a.png")
+    plain.run(*command, cwd=tmp_path)
+    assert "rasterio" in plain.run(
+        *command[:-1], "b.r16", "--source", "a.png", cwd=tmp_path, status=2
+    )
+
+
+def test_no_cluster_is_reached_while_blender_is_offline(blender, tmp_path):
+    (tmp_path / "a.toml").write_text("[[maze]]\noutputs = ['a.stl']")
+    command = ("-b", "--offline-mode", "-c", "shapewright", "run", "a.toml")
+    said = blender.run(*command, "--scheduler", "tcp://127.0.0.1:9", cwd=tmp_path, status=2)
+    assert "Allow Online Access" in said
+    assert "network" in tomllib.loads((ROOT / "blender_manifest.toml").read_text())["permissions"]
 
 
 def test_manifest_and_wheel_have_one_version():

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from PIL import Image
 
-from support import ROOT, assert_closed, source_files, welded
+from support import ROOT, assert_closed, assert_real_sizes, source_files, welded
 
 UV = ROOT / "scripts" / "uv.sh"
 
@@ -49,5 +49,6 @@ def test_install_runs_the_main_job(way, python, bpy, wheel, tmp_path):
     assert_closed(welded((tmp_path / "a.stl").read_bytes()))
     assert json.loads((tmp_path / "a.json").read_text())["solution_steps"] > 0
     assert Image.open(tmp_path / "a.png").size == (64, 48)
+    assert_real_sizes(lambda *words: run("env/bin/shapewright", *words, cwd=tmp_path), tmp_path)
     script = "import shapewright as sw, bpy; sw.add(sw.Lathe()); print(bpy.app.version_string)"
     assert run("env/bin/python", "-c", script, cwd=tmp_path).startswith(bpy)

@@ -58,6 +58,12 @@ class BezierExtras(HandleExtras):
 
         return [obj, *companions.of(obj)]
 
+    def as_solid(self, obj: Any, undo: ExitStack) -> Any:
+        from ...headless.exporters import joined
+
+        parts = self.exported(obj)
+        return joined(parts, undo) if len(parts) > 1 else None
+
     def show(self, obj: Any, space: Any) -> None:
         """Step back until the handles, which lie outside the curve, are in view too."""
         from ...handles import family

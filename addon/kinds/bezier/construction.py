@@ -33,18 +33,20 @@ def dress(obj: Any, settings: Bezier) -> None:
 
     child = companions.write(obj, ROLE, control_polygon(settings), PAINTS)
     inputs: dict[str, Any] = {}
-    if groups.find_modifier(child, GROUP) is None:
+    if is_new := groups.find_modifier(child, GROUP) is None:
         inputs = {
-            paint.name: each for paint, each in zip(PAINTS, child.data.materials, strict=True)
+            paint.name: each for paint, each in zip(PAINTS, child.data.materials, strict=False)
         }
-    if inputs or settings.t != _t(child):
-        inputs["t"] = settings.t
-    # Otherwise the modifier keeps the radii that the user gave it.
-    if POINT.name in inputs or settings.radius != built.get("radius"):
+    if is_new or settings.radius != built.get("radius"):
         thin = extent(settings) / max(190, 12 * len(settings.points))
         inputs |= {"Radius": thin, "Point Radius": max(4.5 * thin, 1.8 * settings.radius)}
-    if inputs:
-        groups.modifier(child, _group(), inputs)
+    modifier = groups.modifier(child, _group(), inputs)
+    # The modifier is where t is edited and keyed, so a change there is the setting's own.
+    if modifier and _t(child) not in (None, settings.t):
+        versions.set_modifier_input(
+            modifier, groups.identifiers(modifier.node_group)["t"], settings.t
+        )
+        child.update_tag()
 
 
 def gather(obj: Any) -> dict[str, Any]:
@@ -96,7 +98,8 @@ def _body(tree: Tree, given: dict[str, Any]) -> dict[str, Any]:
         "GeometryNodeCurvePrimitiveCircle", {"Resolution": 8, "Radius": given["Radius"]}
     )
     struts = tree.node(
-        "GeometryNodeCurveToMesh", {"Curve": sides, "Profile Curve": circle["Curve"]}
+        "GeometryNodeCurveToMesh",
+        {"Curve": sides, "Profile Curve": circle["Curve"], "Fill Caps": True},
     )
     joints = _spheres(tree, levels, tree.math("MULTIPLY", given["Radius"], 2.8), 2)
     shown = _joined(tree, struts["Mesh"], joints)

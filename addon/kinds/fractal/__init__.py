@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 from ....core.fractal import Fractal
 from ....core.layer_names import COLOUR
-from ...nodes import TAG, Tree
+from ...nodes import Tree
 from .. import Extras, Paint
 from . import inputs
 
@@ -21,12 +22,13 @@ class FractalExtras(Extras):
         from . import material
 
         if settings.output == "shader":
-            return [Paint(material.name(settings), CLAY, roughness=0.5)]  # `dress` adds its nodes
+            nodes = partial(material.build, settings)
+            return [Paint(material.name(settings), CLAY, roughness=0.5, nodes=nodes)]
         return [Paint("Fractal", CLAY, roughness=0.5, detail=_level_colours)]
 
     def dress(self, obj: Any, settings: Fractal, mesh: Any) -> None:
         from ...scene.record import Record
-        from . import material, proxy
+        from . import proxy
 
         if settings.output == "mesh":
             if inputs.is_marched(obj):
@@ -40,9 +42,6 @@ class FractalExtras(Extras):
             obj.display_type, obj.visible_shadow = "BOUNDS", not settings.is_endless
         inputs.write(obj, settings)
         proxy.fit(obj, settings)
-        for each in obj.data.materials:
-            if each and each.get(TAG) == material.name(settings):
-                material.build(each, settings)
 
     def gather(self, obj: Any) -> dict[str, Any]:
         from ...scene import properties, stored

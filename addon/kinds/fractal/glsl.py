@@ -129,7 +129,18 @@ void main()
         mix(texelFetch(colours, ivec2(low.x, high.y), 0), texelFetch(colours, high, 0), share.x),
         share.y);
     result = vec4(sum.rgb / sum.a, 1.0);
+#ifndef DEPTH_BY_VERTEX
     gl_FragDepth = found;
+#endif
+}
+"""
+# A quad for each marched pixel, at its depth. Each instance is one row of them.
+PIXEL_QUADS = """
+void main()
+{
+    place = vec2(corner.x, corner.y + float(gl_InstanceID)) / vec2(textureSize(depths, 0));
+    float found = texelFetch(depths, ivec2(int(corner.z), gl_InstanceID), 0).r;
+    gl_Position = vec4(place * 2.0 - 1.0, found * 2.0 - 1.0, 1.0);
 }
 """
 
@@ -147,7 +158,7 @@ def marcher(formula: str, levels: int, main: str) -> Any:
     """A shader that runs `main`, with the fractal's functions and `view` to hand."""
     example = Fractal(formula=formula, levels=levels).shape
     members = "".join(f"vec4 {name}; " for name in (*ROWS, *example.constants))
-    info = _screen_shader("mix(view.frame.xy, view.frame.zw, corner)")
+    info = _screen_shader(VERTEX.format("mix(view.frame.xy, view.frame.zw, corner)"))
     info.typedef_source(f"struct FractalView {{ {members}}};")
     info.uniform_buf(0, "FractalView", "view")
     if "cones" in main:
@@ -160,25 +171,31 @@ def marcher(formula: str, levels: int, main: str) -> Any:
 
 
 @cache
-def blender() -> Any:
+def blender(by_vertex: bool) -> Any:
     """A shader that lays marched colours and depths over the view."""
-    info = _screen_shader("corner")
+    info = (
+        _screen_shader(PIXEL_QUADS, "VEC3")
+        if by_vertex
+        else _screen_shader(VERTEX.format("corner"))
+    )
     info.sampler(0, "FLOAT_2D", "colours")
     info.sampler(1, "FLOAT_2D", "depths")
-    if hasattr(info, "depth_write"):
+    if by_vertex:
+        info.define("DEPTH_BY_VERTEX", "1")
+    elif hasattr(info, "depth_write"):
         info.depth_write("ANY")
     info.fragment_source(BLEND)
     return gpu.shader.create_from_info(info)
 
 
-def _screen_shader(place: str) -> Any:
+def _screen_shader(vertex: str, corner: str = "VEC2") -> Any:
     types: Any = gpu.types
     between = types.GPUStageInterfaceInfo("fractal_screen")
     between.smooth("VEC2", "place")
     info = types.GPUShaderCreateInfo()
-    info.vertex_in(0, "VEC2", "corner")
+    info.vertex_in(0, corner, "corner")
     info.vertex_out(between)
-    info.vertex_source(VERTEX.format(place))
+    info.vertex_source(vertex)
     info.fragment_out(0, "VEC4", "result")
     return info
 

@@ -11,6 +11,7 @@ from gpu_extras.batch import batch_for_shader
 
 from ....core.fractal import Fractal
 from ....core.mesh import Floats
+from ... import versions
 from . import glsl
 
 Size = tuple[int, int]
@@ -79,12 +80,25 @@ class Canvas:
             fill(rays, view, [self.colours, self.depths], wait, cones=self.cones)
 
     def show(self) -> None:
-        shader = glsl.blender()
+        by_vertex = not versions.can_write_depth()
+        shader = glsl.blender(by_vertex)
         shader.bind()
         shader.uniform_sampler("colours", self.colours)
         shader.uniform_sampler("depths", self.depths)
         with _state("LESS_EQUAL", write_depth=True):
-            _screen(shader).draw(shader)
+            if by_vertex:
+                _row_of_quads(shader, self.size[0]).draw_instanced(
+                    shader, instance_count=self.size[1]
+                )
+            else:
+                _screen(shader).draw(shader)
+
+
+def _row_of_quads(shader: Any, count: int) -> Any:
+    """Each corner is x, y and its quad's number."""
+    quad = np.float32([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 0, 0), (1, 1, 0), (0, 1, 0)])
+    corners = quad + np.arange(count, dtype=np.float32)[:, None, None] * np.float32([1, 0, 1])
+    return batch_for_shader(shader, "TRIS", {"corner": corners.reshape(-1, 3)})
 
 
 def fill(shader: Any, view: Any, targets: list[Any], wait: bool = False, **samplers: Any) -> None:

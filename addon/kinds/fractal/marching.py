@@ -57,17 +57,25 @@ class NodeField:
         step = self._group("Step", inputs, TRAVELLED, self._step)
         if self.tree_type == GEOMETRY or versions.HAS_SHADER_LOOPS:
 
-            def once(socket: Any) -> Any:
-                return _chain(m, [step], ray, m.term(socket)).handle
+            def once(travelled: Any, earlier: Any) -> list[Any]:
+                further = _chain(m, [step], ray, m.term(travelled))
+                return [further.handle, m.min(m.term(earlier), further).handle]
 
-            return m.term(groups.repeat(m.tree, steps, m.plug(start), once))
+            # Cycles unrolls the zone and walks it by recursion, first inputs first. Through the
+            # running minimum it meets the steps in order, and never goes deeper than one of them.
+            last, least = groups.repeat(m.tree, steps, [m.plug(start)] * 2, once)
+            return m.max(m.term(least), m.term(last)) if self.tree_type == SHADER else m.term(last)
 
         def several(m: NodeMaths, given: Terms) -> Terms:
             same = {name: given[name] for name in ray}
             return {"Travelled": _chain(m, [step] * BLOCK, same, given["Travelled"])}
 
         block = self._group(f"{BLOCK} Steps", inputs, TRAVELLED, several)
-        return _chain(m, [block] * (steps // BLOCK) + [step] * (steps % BLOCK), ray, start)
+        travelled = least = start
+        for each in [block] * (steps // BLOCK) + [step] * (steps % BLOCK):
+            travelled = _chain(m, [each], ray, travelled)
+            least = m.min(least, travelled)
+        return m.max(least, travelled)
 
     def side(self, point: Value) -> Value:
         return self.m.multiply_add(self.m.less(self.distance(point), 0.0), -2.0, 1.0)

@@ -8,14 +8,12 @@ from typing import Any
 
 from ....core.formula import Value
 from ....core.fractal import Fractal, shading
-from ... import versions
 from ...nodes import Tree
 from ...nodes.maths import NodeMaths, Terms, formula_group
 from ...scene.materials import add_stand_in
 from . import inputs, proxy
 from .marching import SHADER, NodeField, title
 
-BUILT = "shapewright_marches"
 # A mirror's ray starts on the surface, and must get clear of it.
 CLEARANCE = 0.01
 # A point this near the surface is on it, for each unit that its ray has travelled.
@@ -34,14 +32,10 @@ def name(fractal: Fractal) -> str:
     return f"{title(fractal)}, {fractal.steps} Steps"
 
 
-def build(material: Any, fractal: Fractal) -> None:
-    """Give the material its nodes, unless it has them."""
-    if BUILT in material:
-        return
-    material[BUILT] = True
+def build(fractal: Fractal, material: Any, tree: Tree) -> None:
     material.cycles.emission_sampling = "NONE"  # the glow is no lamp
 
-    m = NodeMaths(Tree(versions.node_tree(material)))
+    m = NodeMaths(tree)
     add_stand_in(m.tree, {"Alpha": 0})  # the mesh is only the screen that the fractal is drawn on
     clear, seen = m.node("ShaderNodeBsdfTransparent")["BSDF"], m.call(_seen_group())["Seen"]
     surface = formula_group("Fractal Surface", SHADER, LOOK, {"Surface": "Shader"}, _surface)
@@ -58,7 +52,6 @@ def build(material: Any, fractal: Fractal) -> None:
         m.node(
             "ShaderNodeOutputMaterial", {"Surface": _mixed(m, clear, shader, seen)}, target=target
         )
-    m.tree.arrange()
 
 
 def _surface(m: NodeMaths, given: Terms) -> Terms:

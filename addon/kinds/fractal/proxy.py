@@ -14,7 +14,7 @@ from ....core.formula import Value
 from ....core.fractal import Fractal, shading
 from ....core.fractal.fields import REACH
 from ... import versions
-from ...nodes import TAG, Tree, groups
+from ...nodes import Tree, groups
 from ...nodes.maths import NodeMaths, Terms, formula_group
 from ...scene import materials
 from .. import Paint
@@ -75,29 +75,25 @@ INPUTS = {
 def fit(obj: Any, fractal: Fractal) -> None:
     """Give the object the modifier for these settings."""
     name = f"{PREFIX}{title(fractal)}, {fractal.steps} Steps"
-    if groups.find_modifier(obj, name) is None:
-        remove(obj)
-        outputs = {"Geometry": "Geometry"}
-        group = formula_group(name, GEOMETRY, INPUTS, outputs, partial(_proxy, fractal))
-        modifier, known = groups.modifier(obj, group), groups.identifiers(group)
+    outputs, is_new = {"Geometry": "Geometry"}, groups.find_modifier(obj, PREFIX) is None
+    group = formula_group(name, GEOMETRY, INPUTS, outputs, partial(_proxy, fractal))
+    modifier = groups.modifier(obj, group, role=PREFIX)
+    if modifier is None:
+        return
+    if is_new:
         modifier.name, modifier.show_in_editmode = "Fractal Proxy", False
-        turn, plane = (versions.modifier_input(modifier, known[each]) for each in ("Turn", "Plane"))
-        groups.drive(*turn, "value", {"value": (obj, f'["{inputs.key("turn")}"]')})
-        for axis in range(3):
-            part = {"value": (obj, f'["{inputs.key("plane")}"][{axis}]')}
-            groups.drive(*plane, "value", part, axis)
-    group = groups.find_modifier(obj, name).node_group
-    groups.modifier(obj, group, {"Size": fractal.size, "Growth": fractal.growth})
+    values = {"Size": fractal.size, "Growth": fractal.growth}
+    groups.modifier(obj, group, values, role=PREFIX, settings=values)
+    known = groups.identifiers(modifier.node_group)
+    turn, plane = (versions.modifier_input(modifier, known[each]) for each in ("Turn", "Plane"))
+    groups.drive(*turn, "value", {"value": (obj, f'["{inputs.key("turn")}"]')})
+    for axis in range(3):
+        part = {"value": (obj, f'["{inputs.key("plane")}"][{axis}]')}
+        groups.drive(*plane, "value", part, axis)
 
 
 def remove(obj: Any) -> None:
-    for modifier in list(obj.modifiers):
-        group = getattr(modifier, "node_group", None)
-        if group and group.get(TAG, "").startswith(PREFIX):
-            for name in ("Turn", "Plane"):
-                owner, path = versions.modifier_input(modifier, groups.identifiers(group)[name])
-                owner.driver_remove(path)
-            obj.modifiers.remove(modifier)
+    groups.remove_modifier(obj, PREFIX)
 
 
 def _frame(m: NodeMaths, _: Terms) -> Terms:

@@ -15,21 +15,52 @@ POINTS = 513
 FLAT = 0.05  # a curve lies on the ground if its height is under this share of its size
 
 
-def outline_of(curve: Any, lathe: Any = None) -> Floats:
-    """(height, radius) rows, 1 high in all: about the lathe's axis, or else the curve's origin."""
+def outline_of(curve: Any, about: str, lathe: Any) -> Floats:
+    """(height, radius) rows in metres, about the axis that `about` names."""
     matrix = curve.matrix_world
-    matrix = np.array(lathe.matrix_world.inverted_safe() @ matrix if lathe else matrix)
-    ends = _pieces(curve) @ matrix[:3, :3].T + (matrix[:3, 3] if lathe else 0)
+    if about == "lathe":
+        matrix = np.array(lathe.matrix_world.inverted_safe() @ matrix)
+        ends = _pieces(curve) @ matrix[:3, :3].T + matrix[:3, 3]
+    else:
+        ends = _pieces(curve) @ np.array(matrix)[:3, :3].T * stored.scene_unit()
     extents = np.ptp(ends, axis=(0, 1)) if len(ends) else np.zeros(3)
-    axis = 2 if lathe or extents[2] > FLAT * extents.max() else int(extents.argmax())
+    axis = 2 if about == "lathe" or extents[2] > FLAT * extents.max() else int(extents.argmax())
+    if about == "auto" and axis != 2 and getattr(curve.data, "dimensions", "") == "2D":
+        axis = 1  # a drawing, such as an SVG: up the page
+        ends[..., 0] -= _axis_of_drawing(ends[..., :2])
+        ends[..., 2] = 0
     heights, radii = ends[..., axis], np.linalg.norm(np.delete(ends, axis, axis=2), axis=2)
     if extents[axis] <= 1e-4 * extents.max():
         raise ShapewrightError(f"{curve.name} has no length along the axis.")
     if radii.max() <= 1e-4 * extents[axis]:
         raise ShapewrightError(f"{curve.name} lies on the axis. Move its points out to one side.")
-    pieces = np.stack([heights, radii], axis=2) / extents[axis]
+    pieces = np.stack([heights, radii], axis=2)
     widest = envelope(pieces[:, 0], pieces[:, 1], POINTS)
-    return np.column_stack([np.linspace(0, 1, POINTS), widest])
+    return np.column_stack([np.linspace(0, extents[axis], POINTS), widest])
+
+
+def _axis_of_drawing(ends: Floats) -> float:
+    """The x of a drawing's axis: the middle of a whole silhouette, or the side of half of one."""
+    x, y = np.moveaxis(ends, 2, 0)
+    left, right = x.min(), x.max()
+    slack = 0.01 * (right - left)
+    rightmost, leftmost = (
+        side * envelope(*np.stack([y, side * x - (side * x).min()], axis=2).swapaxes(0, 1), 65)
+        for side in (1, -1)
+    )
+    middles = (rightmost + left + leftmost + right) / 2
+    if np.abs(middles - (left + right) / 2).max() < 2 * slack < (right - left) / 2:
+        return (left + right) / 2
+    # The straight side that closes it or, for an open line, the side nearer its ends.
+    along = [
+        np.abs(np.diff(y))[(np.abs(x - side) <= slack).all(axis=1)].sum() for side in (left, right)
+    ]
+    if max(along) > 0.5 * np.ptp(y):
+        return left if along[0] >= along[1] else right
+    tips = (x.ravel()[y.argmin()] + x.ravel()[y.argmax()]) / 2
+    if 0 <= left < 2 * (right - left):  # drawn beside its origin
+        return 0
+    return left if tips - left <= right - tips + slack else right
 
 
 def _pieces(curve: Any) -> Floats:

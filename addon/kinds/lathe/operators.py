@@ -14,7 +14,6 @@ from ...scene import stored
 from ...ui import modal
 from ...ui.base import LiveAction, register_classes
 from ...ui.bindings import Binding
-from . import settings_of
 
 
 class ShapewrightKnife(bpy.types.PropertyGroup):
@@ -130,7 +129,7 @@ def is_curve(obj: Any) -> bool:
 
 
 class SHAPEWRIGHT_OT_template_from_curve(LatheAction):
-    """Take a curve's shape as the template. The piece keeps its length"""
+    """Take a curve's shape as the template, at the size that it is drawn"""
 
     bl_idname = "shapewright.template_from_curve"
     bl_label = "Template from Curve"
@@ -147,6 +146,7 @@ class SHAPEWRIGHT_OT_template_from_curve(LatheAction):
         name="Axis",
         description="What the curve is spun about",
         items=(
+            ("auto", "Automatic", "The middle or the straight side of a drawing, such as an SVG"),
             ("curve", "Curve's Origin", "A line through the curve's origin, upright if it can be"),
             ("lathe", "Lathe's Axis", "The piece's own axis, for a curve drawn beside it"),
         ),
@@ -160,9 +160,12 @@ class SHAPEWRIGHT_OT_template_from_curve(LatheAction):
         if curve is None or not is_curve(curve):
             raise ShapewrightError(f"The scene has no curve called {self.curve!r}.")
         context.view_layer.update()
-        outline = outline_of(curve, obj if self.axis == "lathe" else None)
-        radius = settings_of(obj).length * outline[:, 1].max()
-        live.update(obj, {"template": "curve", "outline": outline, "radius": radius})
+        outline = outline_of(curve, self.axis, obj)
+        if self.axis != "lathe":  # into the piece's own space
+            outline /= obj.matrix_world.median_scale * stored.scene_unit() or 1
+        length, radius = outline.max(axis=0).tolist()
+        size = {"length": length, "radius": radius}
+        live.update(obj, {"template": "curve", "outline": outline / length} | size)
 
 
 class SHAPEWRIGHT_MT_curves(bpy.types.Menu):

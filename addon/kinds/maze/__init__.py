@@ -20,6 +20,7 @@ def _writer(function: str, **options: Any) -> Callable[[Request], None]:
     def write(request: Request) -> None:
         from ....core.maze import writing
 
+        request.subjects[0].require_sources_unchanged()
         text = getattr(writing, function)(request.subjects[0].settings, **options)
         with open(request.path, "w", encoding="utf-8", newline="\n") as file:
             file.write(text)

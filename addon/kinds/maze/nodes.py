@@ -112,4 +112,9 @@ def play(child: Any, role: str, times: timeline.Timeline) -> None:
 
     geometry = {"Geometry": "Geometry"}
     inputs = geometry | dict.fromkeys(values, "Float")
-    groups.modifier(child, groups.group(name, "GeometryNodeTree", inputs, geometry, build), values)
+    groups.modifier(
+        child,
+        groups.group(name, "GeometryNodeTree", inputs, geometry, build),
+        values,
+        settings=values,
+    )

@@ -77,6 +77,7 @@ class SHAPEWRIGHT_OT_add_maze_on_mesh(Action):
         location, rotation, _ = evaluated.matrix_world.decompose()
         # The scale goes into the points, so that walls are equally thick in every direction.
         stretch = rotation.to_matrix().transposed() @ evaluated.matrix_world.to_3x3()
+        stretch *= stored.scene_unit()
         if not 0 < len(faces := evaluated.data.polygons) <= MOST_FACES:
             raise ShapewrightError(
                 f"{picked.name} has {len(faces):,} faces; a maze takes 1 to {MOST_FACES:,}."

@@ -36,6 +36,7 @@ class Solving(modal.Session):
         super().__init__(context, undo)
         self.obj = context.active_object
         jobs.catch_up([self.obj])
+        live.require_sources_unchanged(self.obj)
         # The settings that built the mesh, should hand work be holding newer ones back.
         self.built: Any = stored.checked(self.obj, Record.of(self.obj.data).values)
         self.playback = Playback(self.built)

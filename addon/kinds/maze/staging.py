@@ -14,13 +14,13 @@ from ....core.maze import Maze
 from ....core.maze.build import WALL
 from ....core.maze.timeline import Timeline
 from ....core.mesh import Mesh
-from ...nodes import groups
-from ...scene import companions, stored
+from ...nodes import TAG, groups, ownership
+from ...scene import companions, materials, stored
 from ...scene.record import Record
 from . import nodes, paints
 
 PAINTS = {"solution": paints.SOLUTION, "walls": [paints.WALL], "cells": paints.CELLS}
-SHOWN = "shapewright_shown"
+SHOWN, SHARED = "shapewright_shown", "shapewright_shared_material"
 LAST_FRAME = 1_048_574  # of any scene
 
 
@@ -37,21 +37,30 @@ def dress(obj: Any, maze: Maze, mesh: Mesh | None) -> None:
         elif role in roles and mesh is not None:
             children[role] = companions.write(obj, role, mesh.parts[role], PAINTS[role])
 
+        elif role in children:
+            materials.assign(children[role], PAINTS[role], Record.of(children[role].data))
     if solution := children.get("solution"):
         # Only when the setting changes, so that hiding it by hand lasts through other edits.
         if solution.get(SHOWN) != maze.show_solution:
             solution[SHOWN] = maze.show_solution
             solution.hide_viewport = solution.hide_render = not maze.show_solution
-        drawing = groups.find_modifier(solution, nodes.MODIFIERS["solution"][0])
-        if drawing and not maze.animate:
-            solution.modifiers.remove(drawing)
+        if not maze.animate:
+            groups.remove_modifier(solution, nodes.MODIFIERS["solution"][0])
     if maze.animate:
         times = Timeline.of(maze, mesh.facts if mesh else Record.of(obj.data).facts)
         for role in children.keys() & PAINTS.keys():
-            children[role].hide_select = role != "solution"  # a click on them selects the maze
+            # A click on them selects the maze.
+            ownership.put(children[role], hide_select=role != "solution")
             nodes.play(children[role], role, times)
         if "walls" in children and len(obj.data.materials) > WALL:
-            children["walls"].active_material = obj.data.materials[WALL]
+            _share_material(children["walls"], obj.data.materials[WALL])
+
+
+def _share_material(walls: Any, material: Any) -> None:
+    """The falling walls look like the standing ones, until given a material of their own."""
+    now = walls.active_material
+    if now is None or TAG in now or now.name == walls.get(SHARED):
+        walls.active_material, walls[SHARED] = material, material.name if material else ""
 
 
 def make_room(obj: Any, scene: Any) -> int:

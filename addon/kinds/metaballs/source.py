@@ -83,7 +83,7 @@ def _at_vertices(data: Any, corners: Any) -> Any:
 
 
 def drop(obj: Any) -> None:
-    obj.modifiers.remove(groups.find_modifier(obj, GROUP))
+    groups.remove_modifier(obj, GROUP)
     _hide_handles(obj, False)
 
 
@@ -145,6 +145,7 @@ class SHAPEWRIGHT_OT_balls_from_mesh(OwnerAction):
 
         sockets = {"Geometry": "Geometry", "Mesh": "Object", "Mass": ("Float", 1.0)}
         group = groups.group(GROUP, "GeometryNodeTree", sockets, {"Geometry": "Geometry"}, _through)
+        groups.remove_modifier(obj, GROUP)
         groups.modifier(obj, group, {"Mesh": source, "Mass": mass})
         _hide_handles(obj, True)
         with properties.quietly():

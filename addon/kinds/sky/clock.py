@@ -17,7 +17,7 @@ from ...scene import stored
 from ...scene.record import Record
 
 WORLD = "shapewright_world"  # on a sky's object
-FRAME_RATE = {"fps": "render.fps", "base": "render.fps_base"}
+FRAME_RATE = {"fps": (None, "render.fps"), "base": (None, "render.fps_base")}
 
 
 def live_objects(scene: Any, kind: type[Settings] | None = None) -> Iterator[Any]:
@@ -57,20 +57,4 @@ def frame_rate(scene: Any) -> float:
 
 def drive(owner: Any, path: str, expression: str, index: int = -1) -> None:
     """Drive a property by an expression of the frame, and of the frame rate as it may change."""
-    animation = owner.id_data.animation_data
-    curve = animation and animation.drivers.find(_full_path(owner, path), index=max(index, 0))
-    if curve:
-        if curve.driver.expression != expression:
-            curve.driver.expression = expression
-        return
-    driver = groups.drive(owner, path, "0", index=index)
-    for name, data_path in FRAME_RATE.items():
-        variable = driver.variables.new()
-        variable.name, variable.type = name, "CONTEXT_PROP"
-        variable.targets[0].context_property = "ACTIVE_SCENE"
-        variable.targets[0].data_path = data_path
-    driver.expression = expression
-
-
-def _full_path(owner: Any, path: str) -> str:
-    return owner.path_from_id() + path if path.startswith("[") else owner.path_from_id(path)
+    groups.drive(owner, path, expression, FRAME_RATE, index)

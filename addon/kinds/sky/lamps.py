@@ -8,6 +8,7 @@ import bpy
 from ....core.sky import Sky
 from ....core.sky.clock import DAY
 from ....core.sky.heavens import Body
+from ...nodes import ownership
 from ...scene import companions
 from . import clock
 
@@ -21,9 +22,11 @@ def dress(obj: Any, sky: Sky) -> None:
     sun, moon = (_lamp(obj, role) for role in ROLES)
     for lamp, body in ((sun, sky.sun), (moon, sky.moon)):
         # The lamp leans north by its declination and turns about Y, which then tilts to the pole.
-        lamp.rotation_euler.x, lamp.delta_rotation_euler.x = -body.declination, body.latitude
+        with ownership.writing(lamp) as writer:
+            writer.set(lamp, "rotation_euler[0]", -body.declination, is_setting=True)
+        ownership.put(lamp, delta_rotation_euler=(body.latitude, 0, 0), is_setting=True)
         clock.drive(lamp, "rotation_euler", f"-{_hour_angle(sky, body)}", 1)
-        lamp.data.angle = math.radians(sky.disc_size)
+        ownership.put(lamp.data, angle=math.radians(sky.disc_size), is_setting=True)
 
     sun_height, moon_height = _height(sky, sky.sun), _height(sky, sky.moon)
     strength = SUN_STRENGTH * sky.brightness
@@ -49,9 +52,11 @@ def _lamp(obj: Any, role: str) -> Any:
     lamp = companions.find(obj, role)
     if lamp is None:
         light: Any = bpy.data.lights.new(role, "SUN")
-        light.color = MOONLIGHT
+        if role == "Moon":
+            ownership.put(light, color=MOONLIGHT)
         lamp = companions.adopt(obj, role, light)
         lamp.lock_rotation = (True, True, True)
+        lamp.hide_render = lamp.hide_viewport = clock.scene_of(obj).world != obj.get(clock.WORLD)
     elif lamp.data.users > 1:
         lamp.data = lamp.data.copy()
     return lamp

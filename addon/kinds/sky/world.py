@@ -8,7 +8,7 @@ import bpy
 from ....core.sky import Sky
 from ....core.sky.clock import DAY
 from ... import versions
-from ...nodes import TAG, Tree, groups
+from ...nodes import TAG, Tree, groups, ownership
 from . import clock, dome, lamps
 from .clock import WORLD
 
@@ -20,12 +20,14 @@ def dress(obj: Any, sky: Sky, scene: Any) -> None:
     # A duplicate starts with its original's world.
     shared = any(other != obj and other.get(WORLD) == world for other in bpy.data.objects)
     if world is None or shared:
-        world = obj[WORLD] = world.copy() if world else _new_world(obj.name)
+        world = obj[WORLD] = _copied(world) if world else _new_world(obj.name)
         use(obj, scene)
+    if not ownership.upgrade(world, _build):
+        dome.node_group()
     node = next((each for each in world.node_tree.nodes if each.get(TAG) == "Sky"), None)
     if node is None:
         return
-    for name, value in {
+    values = {
         "Latitude": sky.sun.latitude,
         "Sun Declination": sky.sun.declination,
         "Moon Declination": sky.moon.declination,
@@ -34,24 +36,31 @@ def dress(obj: Any, sky: Sky, scene: Any) -> None:
         "Clouds": sky.clouds,
         "Stars": sky.stars,
         "Brightness": sky.brightness,
-    }.items():
-        node.inputs[name].default_value = value
+    }
+    with ownership.writing(world.node_tree) as writer:
+        for socket in (each for each in node.inputs if each.name in values):
+            writer.set(socket, "default_value", values[socket.name], is_setting=True)
     clock.drive(node.inputs["Time"], "default_value", sky.clock.share_expression(DAY))
-    if world.get(TAG) != obj.session_uid:
-        world[TAG] = obj.session_uid
-        for axis in range(3):
-            angle = {"angle": (obj, f"rotation_euler[{axis}]")}
-            groups.drive(node.inputs["Rotation"], "default_value", "angle", angle, axis)
+    turned = node.inputs["Rotation"]
+    for axis, letter in enumerate("XYZ"):
+        groups.drive(turned, "default_value", "angle", {"angle": (obj, f"ROT_{letter}")}, axis)
+    # A copy's drivers still follow its original.
+    for curve in world.node_tree.animation_data.drivers:
+        variable = curve.driver.variables.get("angle")
+        if variable and (variable.targets[0].id != obj or variable.type != "TRANSFORMS"):
+            groups.aim(variable, obj, f"ROT_{'XYZ'[curve.array_index]}")
 
 
 def use(obj: Any, scene: Any) -> None:
     """Show this sky, and no other."""
     former, scene.world = scene.world, obj[WORLD]
-    if former and TAG not in former:
-        # As a property of the scene it also has a user, and so is saved with the file.
-        scene[USERS_WORLD] = former
-    elif former and not former.users:  # its sky has been deleted
+    if former and ownership.is_disposable(former):  # its sky has been deleted
         bpy.data.worlds.remove(former)
+    elif former and not any(each.get(WORLD) == former for each in bpy.data.objects):
+        # Blender saves only what has a user, and the scene remembers just the last world.
+        if (earlier := scene.get(USERS_WORLD)) and earlier != former:
+            earlier.use_fake_user = True
+        scene[USERS_WORLD] = former
     lamps.light_only(obj, scene)
 
 
@@ -60,15 +69,26 @@ def put_away(scene: Any) -> None:
     lamps.light_only(None, scene)
 
 
+def _copied(world: Any) -> Any:
+    copy = world.copy()
+    copy[ownership.NAME] = copy.name
+    return copy
+
+
 def _new_world(name: str) -> Any:
     world: Any = bpy.data.worlds.new(name)
     world[TAG], world.color = 0, (0.25, 0.42, 0.75)
     # The light is smooth, and Cycles maps it again for every frame.
     world.cycles.sampling_method, world.cycles.sample_map_resolution = "MANUAL", 128
+    _build(world)
+    ownership.seal(world)
+    return world
+
+
+def _build(world: Any) -> None:
     tree = Tree(versions.node_tree(world))
     colour = groups.call(tree, dome.node_group())["Colour"]
     colour.node[TAG] = "Sky"
     background = tree.node("ShaderNodeBackground", {"Color": colour})["Background"]
     tree.node("ShaderNodeOutputWorld", {"Surface": background})
     tree.arrange()
-    return world

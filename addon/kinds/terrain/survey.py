@@ -7,14 +7,14 @@ import bpy
 import numpy as np
 
 from ....core.layer_names import COLOUR
-from ....core.mesh import Floats, Ints
+from ....core.mesh import Floats
 from ....core.steps import finish
 from ....core.terrain import Terrain
 from ....core.terrain.grids import bordered
 from ....core.terrain.ground import Ground, ground_of
 from ....core.terrain.land import Land, shape_land
 from ....core.terrain.maps import Survey
-from ...scene import attributes
+from ...scene import attributes, stored
 from ...scene.record import Record
 
 
@@ -32,14 +32,9 @@ def _shown(obj: Any) -> Any:
 def scene_ground(obj: Any) -> Ground:
     data = _shown(obj)
 
-    def triangles() -> Ints:
-        corners = np.empty((len(data.loop_triangles), 3), np.int32)
-        data.loop_triangles.foreach_get("vertices", corners.ravel())
-        return corners
-
     positions = attributes.read(data, "position")
     points = np.empty((0, 3), np.float32) if positions is None else positions
-    return ground_of(points, triangles, Record.of(obj.data).facts)
+    return ground_of(points, lambda: attributes.triangles(data), Record.of(obj.data).facts)
 
 
 def scene_survey(obj: Any, terrain: Terrain) -> Survey:
@@ -52,7 +47,9 @@ def scene_survey(obj: Any, terrain: Terrain) -> Survey:
             return None
         values: Any = attributes.read(_shown(obj), name)
         return (
-            None if values is None else values[: ground.heights.size].reshape(*shape, -1).squeeze()
+            None
+            if values is None
+            else values[: ground.heights.size].reshape(*shape, -1).squeeze()[mirrored]
         )
 
     surround = bordered(ground.heights)
@@ -65,15 +62,22 @@ def scene_survey(obj: Any, terrain: Terrain) -> Survey:
         lowest, highest = min(lowest, facts["lowest"]), max(highest, facts["highest"])
 
     bpy.context.view_layer.update()
-    east, north, up = (abs(factor) for factor in obj.matrix_world.to_scale())
+    east, north, up = (abs(each) * stored.scene_unit() for each in obj.matrix_world.to_scale())
+    # A parent's mirroring shows only in the determinant, and is taken to be along X.
+    signs = np.sign(obj.scale) * np.sign(obj.delta_scale)
+    signs[0] *= -1 if obj.matrix_world.is_negative != (signs.prod() < 0) else 1
+    mirrored = np.s_[:: -1 if signs[1] < 0 else 1, :: -1 if signs[0] < 0 else 1]
+    up *= -1 if signs[2] < 0 else 1
+    ends = np.multiply(ground.spacing, np.subtract(shape[::-1], 1)) + ground.south_west
+    west, south = (np.where(signs[:2] < 0, -ends, ground.south_west) * (east, north)).tolist()
     spacing = ground.spacing[0] * east, ground.spacing[1] * north
     facts |= {
-        "lowest": lowest * up,
-        "highest": highest * up,
-        "span": [end * up for end in facts["span"]],
+        "lowest": min(lowest * up, highest * up),
+        "highest": max(lowest * up, highest * up),
+        "span": sorted(end * up for end in facts["span"]),
         "sea_level": facts["sea_level"] * up,
     }
-    land = Land(surround * np.float32(up), ground.south_west, spacing, {}, facts)
+    land = Land(surround[mirrored] * np.float32(up), (west, south), spacing, {}, facts)
     if (flow := layer("flow")) is not None:
         land = replace(land, marks={"flow": lambda: flow.clip(0, 1)})
     return Survey(terrain, land, lambda: layer(COLOUR))

@@ -18,20 +18,27 @@ class SHAPEWRIGHT_OT_cut_tiles(LiveAction):
     bl_label = "Cut into Tiles"
 
     def act(self, context: Any) -> None:
-        from ...scene import handwork, live
+        from ...scene import handwork, live, transfer
 
         whole = context.active_object
         world = stored.read(whole)
         if not isinstance(world, Terrain) or world.tile or not 1 < world.tiles <= MOST_A_SIDE:
             raise ShapewrightError(f"Select a whole terrain of 2 to {MOST_A_SIDE} tiles a side.")
-        if handwork.is_edited(whole.data, Record.of(whole.data), "position"):
+        if (
+            handwork.is_edited(whole.data, Record.of(whole.data), "position")
+            or whole.data.shape_keys
+        ):
             raise ShapewrightError(
                 f"{whole.name} has been sculpted, which live tiles cannot hold. "
                 "Export it as a heightmap instead: that is cut into tiles, sculpting and all."
             )
+        if lost := transfer.cannot_carry(whole):
+            raise ShapewrightError(f"Tiles cannot hold these of {whole.name}: {', '.join(lost)}.")
+        live.require_sources_unchanged(whole)
+        layers = transfer.Transfer(whole)
         tiles = [world.replace(tile=tile) for tile in world.every("tile")]
         for settings, mesh in [(each, each.mesh()) for each in tiles]:
             name = "{}_x{}_y{}".format(whole.name, *settings.values()["tile"])
-            live.place(settings, mesh, name, (0, 0, 0)).matrix_world = whole.matrix_world
+            layers.to(live.place(settings, mesh, name, (0, 0, 0), like=whole))
         whole.hide_render = True
         whole.hide_set(True)

@@ -3,17 +3,26 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ....core.errors import ShapewrightError
+from ....core.image_tags import add_tag
 from ....core.mesh import Floats
 from ....core.steps import finish
+from ....core.terrain import MOST_RESOLUTION
 from ....core.terrain.grids import resampled
 from ....core.terrain.land import shape_land
 from ....core.terrain.maps import UNITY_SIZES, UNREAL_SIZES, Survey, engine_side
+from ....core.terrain.sources import SCALE_TAG, scale_tag
+from ...headless.completeness import require_complete
 from ...headless.formats import Request
 from ...headless.subject import SceneSubject
+
+MAX_TILE_FILES = 64  # a side
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +38,11 @@ class Plan:
 def write_tiles(request: Request, suffix: str, plan_for: Callable[[Survey], Plan]) -> str:
     (subject,) = request.subjects
     terrain: Any = subject.settings
+    if not terrain.tile and terrain.tiles > MAX_TILE_FILES:
+        raise ShapewrightError(
+            f"{terrain.tiles**2:,} tiles would each get a file; the limit is {MAX_TILE_FILES} a "
+            "side. Choose one tile, or sweep those that you need."
+        )
     if isinstance(subject, SceneSubject):
         from .survey import scene_survey
 
@@ -52,21 +66,26 @@ def write_tiles(request: Request, suffix: str, plan_for: Callable[[Survey], Plan
     return f"{count} × {count} tiles, from {first} in the {corner}.\n{plan.note}".strip()
 
 
-def _picture(depth: int) -> Callable[[str, Floats], None]:
+def _picture(depth: int, tag: str = "") -> Callable[[str, Floats], None]:
     def save(path: str, samples: Floats) -> None:
         from ... import images
 
         images.write(path, samples, depth)
+        if tag:
+            require_complete(path)
+            add_tag(path, SCALE_TAG, tag)
 
     return save
 
 
-def _save_steps(path: str, steps: Floats) -> None:
+def _save_steps(survey: Survey, path: str, heights: Floats, full_scale: int = 65535) -> None:
+    steps = survey.sixteen_bits(heights, full_scale)
     if path.lower().endswith(".png"):
         steps /= np.float32(65535)
-        _picture(16)(path, steps)
+        top = survey.lowest + survey.relief * 65535 / full_scale
+        _picture(16, scale_tag(survey.tile_size, (survey.lowest, top)))(path, steps)
     else:
-        steps[::-1].astype("<u2").tofile(path)
+        Path(path).write_bytes(steps[::-1].astype("<u2").tobytes())
 
 
 def _extent(survey: Survey) -> str:
@@ -77,20 +96,22 @@ def _extent(survey: Survey) -> str:
 def sixteen_bits(survey: Survey) -> Plan:
     top = survey.lowest + survey.relief
     note = f"{_extent(survey)}, north row first. 0 is {survey.lowest:.8g} m; 65535 is {top:.8g} m."
-    return Plan(
-        survey.land.heights, lambda path, tile: _save_steps(path, survey.sixteen_bits(tile)), note
-    )
+    return Plan(survey.land.heights, partial(_save_steps, survey), note)
 
 
 def metres(survey: Survey) -> Plan:
-    return Plan(survey.land.heights, _picture(32), f"{_extent(survey)}, in metres.")
+    return Plan(
+        survey.land.heights,
+        _picture(32, scale_tag(survey.tile_size)),
+        f"{_extent(survey)}, in metres.",
+    )
 
 
 def unity(survey: Survey) -> Plan:
     side, (east, north) = engine_side(survey.tile_shape, UNITY_SIZES), survey.tile_size
 
     def save(path: str, tile: Floats) -> None:
-        survey.sixteen_bits(resampled(tile, side, side), 65536).astype("<u2").tofile(path)
+        _save_steps(survey, path, resampled(tile, side, side)[::-1], 65536)
 
     note = (
         f"In Unity's Import Raw: Depth 16 bit, Resolution {side}, Byte Order Windows, "
@@ -105,7 +126,7 @@ def unreal(survey: Survey) -> Plan:
     east, north = (100 * length / (side - 1) for length in survey.tile_size)
 
     def save(path: str, tile: Floats) -> None:
-        _save_steps(path, survey.sixteen_bits(resampled(tile, side, side), 65536))
+        _save_steps(survey, path, resampled(tile, side, side), 65536)
 
     relief = survey.relief or 1
     note = (
@@ -119,13 +140,20 @@ def godot(survey: Survey) -> Plan:
     # Terrain3D has one spacing for both axes.
     spacing = min(survey.land.spacing)
     columns, rows = (max(round(length / spacing), 1) + 1 for length in survey.tile_size)
+    if max(columns, rows) > 2 * MOST_RESOLUTION:
+        raise ShapewrightError(
+            f"With square cells, Godot's heightmap would be {columns:,} × {rows:,}; the limit is "
+            f"{2 * MOST_RESOLUTION:,} a side. The cells of this land are too far from square."
+        )
     note = (
         f"In Godot's Terrain3D importer, for {columns} × {rows}: Vertex Spacing {spacing:.7g}, "
         "Import Scale 1, Height Offset 0."
     )
     return Plan(
         survey.land.heights,
-        lambda path, tile: _picture(32)(path, resampled(tile, rows, columns)),
+        lambda path, tile: _picture(32, scale_tag(survey.tile_size))(
+            path, resampled(tile, rows, columns)
+        ),
         note,
     )
 

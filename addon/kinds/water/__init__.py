@@ -27,10 +27,20 @@ class WaterExtras(Extras):
         for raft in floating.rafts_on(obj):
             floating.feel(raft, settings)
         upkeep.set_time(obj, settings, clock.scene_clock(scene))
-        if is_new:
+        if is_new or material.lacks_chart(obj):
             shore.fit(obj, scenery.shores(scene))
         else:
             shore.follow_level(obj, list(clock.live_objects(scene)))
+
+    def upgrade(self, obj: Any, version: int) -> None:
+        from ...nodes import ownership
+        from ...scene import stored
+        from ..sky import clock
+        from . import upkeep
+
+        if version == 1 and stored.is_local(obj):
+            with ownership.adopting():  # its drivers keep the time of the file that it came from
+                upkeep.set_time(obj, clock.built_settings(obj), upkeep.clock_of(obj))
 
     def stage(self, obj: Any, studio: Any) -> None:
         import bpy

@@ -1,6 +1,7 @@
 """Each water's own material. A user may rearrange it or replace it, and it is left so."""
 
 import math
+from collections.abc import Container
 from typing import Any
 
 import bpy
@@ -11,7 +12,7 @@ from ....core.water.depths import ABYSS
 from ....core.water.rhythm import Rhythm
 from ....core.water.spectrum import Waves
 from ... import versions
-from ...nodes import TAG, Tree, groups
+from ...nodes import TAG, Tree, groups, ownership
 from ...nodes.maths import NodeMaths
 from ...scene.materials import STAND_IN, add_stand_in
 from ..sky import clock
@@ -19,6 +20,7 @@ from . import surface, wave_nodes
 
 NAME = "Water"
 IOR = 1.333
+CHARTED = "shapewright_charted"  # what the chart of depths was made from
 
 
 def own(obj: Any) -> Any:
@@ -48,6 +50,10 @@ def dress(obj: Any, water: Water, waves: Waves) -> None:
     material = own(obj)
     if material is None:
         return
+    if not ownership.is_current(material):
+        if ownership.upgrade(material, lambda old: _build(old, water.components)):
+            material.pop(CHARTED, None)
+        surface.node_group(), surface.pixel_group()
     tint = (
         *(
             (deep + shallow / 6)
@@ -55,14 +61,18 @@ def dress(obj: Any, water: Water, waves: Waves) -> None:
         ),
         1,
     )
-    obj.color = material.diffuse_color = tint
+    ownership.put(obj, color=tint)
     _fill(part(material, STAND_IN), {"Base Color": tint})
-    _set(material, displacement_method="BUMP" if water.geometry else "DISPLACEMENT")
-    _set(material, max_vertex_displacement=float(waves.amplitudes.sum() + waves.sways.sum()))
+    reach = float(waves.amplitudes.sum() + waves.sways.sum())
+    ownership.put(material, diffuse_color=tint, max_vertex_displacement=reach)
+    method = "BUMP" if water.geometry else "DISPLACEMENT"
+    ownership.put(material, displacement_method=method, is_setting=True)
 
     node, group = part(material, "Waves"), wave_nodes.summed(wave_nodes.SHADER, water.components)
     if node and node.node_tree.get(TAG) != group[TAG]:
         node.node_tree = group
+        with ownership.writing(node.id_data) as writer:  # its sockets are new
+            writer.forget(*(each.path_from_id() for each in node.inputs if each.type == "VECTOR"))
     steepness = water.wave_height / water.wave_length
     _fill(node, wave_nodes.values(waves))
     _fill(part(material, "Displacement"), {"Scale": 0 if water.geometry else 1})
@@ -77,7 +87,12 @@ def dress(obj: Any, water: Water, waves: Waves) -> None:
         "Wave Length": water.wave_length,
         "Ripples": 1.6 * math.tanh(14 * steepness),
     }
-    _fill(part(material, "Surface"), looks)
+    _fill(part(material, "Surface"), looks, derived=("Usual Squeeze", "Wave Length", "Ripples"))
+
+
+def lacks_chart(obj: Any) -> bool:
+    material = own(obj)
+    return material is not None and CHARTED not in material
 
 
 def keep_time(obj: Any, rhythm: Rhythm) -> None:
@@ -97,25 +112,24 @@ def lay_chart(material: Any, image: Any, south_west: Any = (0, 0), extent: Any =
         choice.outputs[0].default_value = float(image is not None)
 
 
-def _set(owner: Any, **values: Any) -> None:
-    for name, value in values.items():
-        if getattr(owner, name) != value:
-            setattr(owner, name, value)
-
-
-def _fill(node: Any, values: dict[str, Any]) -> None:
-    """Each write makes Blender check the whole tree, so only what has changed is written."""
-    for socket in node.inputs if node else ():
-        value = values.get(socket.name)
-        if value is not None:
-            held = socket.default_value
-            if (held != value) if isinstance(held, float) else (held[:] != tuple(value)):
-                socket.default_value = value
+def _fill(node: Any, values: dict[str, Any], derived: Container[str] = ()) -> None:
+    """Inputs that are `derived` have no setting of their own, so an edit of one lasts."""
+    if node is not None:
+        with ownership.writing(node.id_data) as writer:
+            for socket in (each for each in node.inputs if each.name in values):
+                is_setting = socket.name not in derived
+                writer.set(socket, "default_value", values[socket.name], is_setting=is_setting)
 
 
 def _new_material(count: int) -> Any:
     material: Any = bpy.data.materials.new(NAME)
     material[TAG], material.roughness = NAME, 0.15
+    _build(material, count)
+    ownership.seal(material)
+    return material
+
+
+def _build(material: Any, count: int) -> None:
     tree = Tree(versions.node_tree(material))
     m = NodeMaths(tree)
     add_stand_in(tree, {"Roughness": material.roughness, "IOR": IOR})
@@ -146,4 +160,3 @@ def _new_material(count: int) -> Any:
         ends = {"Surface": shaded["BSDF"], **displacement}
         tree.node("ShaderNodeOutputMaterial", ends, target=engine)
     tree.arrange()
-    return material

@@ -7,7 +7,7 @@ from ....core.water.build import REST
 from ....core.water.rhythm import Rhythm
 from ....core.water.spectrum import Waves
 from ... import versions
-from ...nodes import TAG, groups
+from ...nodes import TAG, groups, ownership
 from ...nodes.maths import NodeMaths
 from ..sky import clock
 from . import wave_nodes
@@ -16,17 +16,11 @@ SEA, RAFT = "Water", "Raft"
 
 
 def find(obj: Any, role: str) -> Any:
-    running = (each for each in obj.modifiers if each.type == "NODES" and each.node_group)
-    return next(
-        (each for each in running if each.node_group.get(TAG, "").startswith(f"{role} (")), None
-    )
+    return groups.find_modifier(obj, f"{role} (")
 
 
 def remove(obj: Any, role: str) -> None:
-    if modifier := find(obj, role):
-        for owner, path in _time_inputs(modifier):
-            owner.driver_remove(path)
-        obj.modifiers.remove(modifier)
+    groups.remove_modifier(obj, f"{role} (")
 
 
 def keep_time(obj: Any, role: str, rhythm: Rhythm) -> None:
@@ -61,8 +55,12 @@ def _feed(
 ) -> None:
     group = wave_nodes.mover(role, len(waves.phases), sockets, position)
     if (modifier := find(obj, role)) and modifier.node_group[TAG] != group[TAG]:
-        remove(obj, role)
-    groups.modifier(obj, group, {**wave_nodes.values(waves), **more})
+        with ownership.writing(obj) as writer:  # the waves' sockets are new
+            known = groups.identifiers(modifier.node_group)
+            for name in known.keys() - {"Geometry", *wave_nodes.TIME}:
+                writer.forget(ownership.full_path(*versions.modifier_input(modifier, known[name])))
+    values = {**wave_nodes.values(waves), **more}
+    groups.modifier(obj, group, values, role=f"{role} (", settings=values)
 
 
 def _sea(m: NodeMaths, _given: dict[str, Any], waves_at: Callable[[Any], Any]) -> Any:

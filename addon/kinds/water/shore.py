@@ -13,9 +13,10 @@ from ...landscape import scenery
 from ...nodes import TAG
 from ...scene import stored
 from . import material
+from .material import CHARTED
 
+COAST = "shapewright_coast"  # on water that has met a coast: whether it still does
 LEVEL = "shapewright_level"  # on the water: the sea level that it last took
-CHARTED = "shapewright_charted"  # on its material: what the chart was made from
 
 
 def fit(obj: Any, grounds: list[scenery.PlacedGround]) -> None:
@@ -43,14 +44,21 @@ def _digest(ground: Ground, matrix: Floats) -> str:
 
 
 def follow_level(obj: Any, lands: list[Any]) -> None:
-    level = scenery.sea_level(lands)
-    if level is None or obj.parent or not stored.group(obj).follow_terrain:
+    """Land that has no coast stands in new water, and puts away a sea that it had."""
+    found = scenery.sea_level(lands)
+    if found is None or obj.parent or not stored.group(obj).follow_terrain:
         return
-    level = to_float32(level)
+    level, has_coast = to_float32(found[0]), found[1]
     if obj.location.z == obj.get(LEVEL, 0) != level:
         obj.location.z = level
-    if obj.location.z == level != obj.get(LEVEL):
-        obj[LEVEL] = level
+    if obj.location.z == level:
+        if obj.get(LEVEL) != level:
+            obj[LEVEL] = level
+        if has_coast and COAST not in obj:
+            obj[COAST] = True
+        if COAST in obj and has_coast != bool(obj[COAST]):
+            obj.hide_viewport = obj.hide_render = not has_coast
+            obj[COAST] = has_coast
 
 
 def _picture(made: Chart) -> Any:

@@ -69,6 +69,12 @@ def _refresh_all(*_: Any) -> None:
         refresh(scene)
 
 
+@persistent
+def _before_render(scene: Any, *_: Any) -> None:
+    if events.may_write(scene):
+        _refresh_all()
+
+
 def _refresh_soon() -> float | None:
     """Not during a render, nor under a brush stroke or a drag, which hold on to the data."""
     windows = bpy.context.window_manager.windows
@@ -131,7 +137,7 @@ def attach(undo: ExitStack) -> None:
         depsgraph_update_post=_after_edit,
         undo_post=_after_undo,
         redo_post=_after_undo,
-        render_init=_refresh_all,
+        render_init=_before_render,
         save_pre=_refresh_all,
     )
     undo.callback(events.stop_timer, _refresh_soon)

@@ -1,6 +1,7 @@
 from importlib import import_module
 
 import bpy
+import numpy as np
 from mathutils import Euler
 
 
@@ -40,6 +41,13 @@ def play(window, sw):
     yield from window.until(is_sharp)
     assert len(next(iter(viewport.views.values())).canvases) == 3
     yield from window.screenshot("solids")
+
+    # As on Metal before Blender 4.5, where no fragment shader of ours can write depth.
+    versions = import_module(f"{sw.__name__}.addon.versions")
+    versions.can_write_depth = lambda: False
+    yield from window.screenshot("solids-by-vertex")
+    plain, by_vertex = (np.fromfile(f"solids{each}.xwd", np.uint8) for each in ("", "-by-vertex"))
+    assert np.mean(np.abs(plain.astype(int) - by_vertex) > 8) < 0.005
 
     area = window.area
     area.ui_type = "ShaderNodeTree"

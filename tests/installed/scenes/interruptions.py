@@ -11,6 +11,14 @@ def handlers():
 
 
 def play(window, sw):
+    # A render finishes a pending build in its own thread, which needs the interface locked.
+    land, render = sw.add(sw.Terrain(resolution=9)), bpy.context.scene.render
+    land.shapewright.terrain.resolution = 1025
+    assert render.use_lock_interface
+    yield from window.until(lambda: len(land.data.vertices) == 1025**2)
+    yield from window.until(lambda: not render.use_lock_interface)
+    bpy.data.objects.remove(land)
+
     modal = import_module(f"{sw.__name__}.addon.ui.modal")
     keyed = sw.Metaballs(cell_size=0.3)
     tools = {

@@ -1,0 +1,61 @@
+"""What core/ asks of outside libraries. The package's root provides them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from .mesh import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Georeference:
+    cell: tuple[float, float]  # east, north: metres on the ground, or map units where not `is_true`
+    is_true: bool  # whether the file says what its map units are
+    south_west: tuple[float, float]  # in map units
+    height_unit: float  # the metres in one unit of height, as stated or else as the map's own
+
+
+class Raster(Protocol):
+    """An open picture or grid. Nothing but its header has been read."""
+
+    shape: tuple[int, int]  # rows, columns
+    full_scale: int | None  # the largest sample, where samples are whole numbers
+    is_colour: bool
+    has_void_value: bool  # whether the file says which samples are missing
+    georeference: Georeference | None
+    tags: dict[str, str]
+
+    def read(self, shape: tuple[int, int], colour: bool) -> tuple[Floats, Floats]:
+        """(1 or 3 bands, rows, columns) float32 samples, and (rows, columns) opacity from 0 to 1.
+
+        The south row comes first, and a band's scale and offset have been applied.
+        """
+        ...
+
+
+class Libraries(Protocol):
+    def open_raster(self, path: str) -> AbstractContextManager[Raster]: ...
+
+    def union(
+        self, hulls: Sequence[Floats], solids: Sequence[tuple[Floats, Ints]], tolerance: float
+    ) -> tuple[Floats, Ints, Ints]:
+        """Join the convex hulls of some sets of points, and some closed triangle meshes.
+
+        Gives points, triangles, and the part that each triangle came from, counting hulls first.
+        """
+        ...
+
+
+_provided: list[Libraries] = []
+
+
+def provide(libraries: Libraries) -> None:
+    _provided[:] = [libraries]
+
+
+def provided() -> Libraries:
+    return _provided[0]

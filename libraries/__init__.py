@@ -1,0 +1,55 @@
+"""The outside libraries, behind the interface of core/libraries.py. Each loads on first use."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..core.errors import ShapewrightError
+from ..core.libraries import Raster
+
+if TYPE_CHECKING:
+    from ..core.mesh import Floats, Ints
+
+
+@contextmanager
+def _needing(purpose: str) -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise ShapewrightError(
+            f"{purpose} needs a library that this install lacks ({error}). Install the zip that "
+            "`make dist` builds for this platform, which has its wheels."
+        ) from None
+
+
+@cache
+def _find_dlls(package: str) -> None:
+    """Blender 4.2 leaves a wheel's DLLs in its .data folder, where Windows does not look."""
+    if sys.platform == "win32" and (found := find_spec(package)) and found.origin:
+        for folder in Path(found.origin).parent.glob(f"{package}-*.data/platlib"):
+            os.add_dll_directory(str(folder))
+
+
+class Bundled:
+    def open_raster(self, path: str) -> AbstractContextManager[Raster]:
+        with _needing(f"Reading {path}"):
+            if path.lower().endswith(".exr"):  # which GDAL's wheels cannot read
+                from .exr import open_raster
+            else:
+                from .gdal import open_raster
+        return open_raster(path)
+
+    def union(
+        self, hulls: Sequence[Floats], solids: Sequence[tuple[Floats, Ints]], tolerance: float
+    ) -> tuple[Floats, Ints, Ints]:
+        with _needing("A solid that crosses itself"):
+            _find_dlls("manifold3d")
+            from .manifold import union
+        return union(hulls, solids, tolerance)
