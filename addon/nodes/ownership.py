@@ -189,13 +189,23 @@ def upgrade(block: Any, build: Callable[[Any], None], is_outdated: bool = False)
     """Build outdated nodes again in place, unless edited. Returns whether they are current."""
     if is_current(block) and not is_outdated:
         return True
-    if _is_adopting(block) or has_edited_nodes(block):
+    if _is_adopting(block) or has_edited_nodes(block) or _holds_edited_twin(block):
         return False
     _tree(block).animation_data_clear()
     _tree(block).pop(WRITTEN, None)
     build(block)
     seal(block)
     return True
+
+
+def _holds_edited_twin(block: Any) -> bool:
+    """Whether building it again might swap an edited group within it for another of that tag."""
+    tags = [each.get(TAG) for each in bpy.data.node_groups]
+    inner = {node.node_tree for node in _tree(block).nodes if node.type == "GROUP"} - {None}
+    return any(
+        (tags.count(each.get(TAG)) > 1 and has_edited_nodes(each)) or _holds_edited_twin(each)
+        for each in inner
+    )
 
 
 def shared(
@@ -207,11 +217,11 @@ def shared(
 ) -> Any:
     """The file's current group or material of this tag, made if there is none.
 
-    Appending may have brought several. One that is outdated and edited stays with its users.
+    Appending may have brought several. One that is edited serves as it is, unless `is_outdated`.
     """
     tagged = [each for each in blocks if each.get(TAG) == tag and each.library is None]
     current = [each for each in tagged if upgrade(each, build, is_outdated(each))]
-    if found := current or list(filter(_is_adopting, tagged)):
+    if found := current or [each for each in tagged if _is_adopting(each) or not is_outdated(each)]:
         return found[0]
     block = create()
     block[TAG] = tag
