@@ -24,7 +24,8 @@ lint:
 	@scripts/environment.sh 5.2
 	.venvs/5.2/bin/ruff check
 	.venvs/5.2/bin/ruff format --check
-	.venvs/5.2/bin/pyright
+	.venvs/5.2/bin/lint-imports --no-logo --no-cache
+	.venvs/5.2/bin/pyrefly check
 
 pytest: environment
 	$(BIN)/pytest $(TESTS)

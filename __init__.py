@@ -9,18 +9,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from .core import libraries as _libraries
-from .core.bezier import Bezier
-from .core.errors import HandWorkError, ShapewrightError
-from .core.explorer import Explorer
-from .core.fractal import Fractal
-from .core.lathe import Lathe
-from .core.maze import Maze
-from .core.metaballs import Metaballs
-from .core.settings import Settings
-from .core.sheet import Sheet
-from .core.sky import Sky
-from .core.terrain import Terrain
-from .core.water import Water
+from .core.errors import HandWorkError as HandWorkError
+from .core.errors import ShapewrightError as ShapewrightError
+from .core.kinds.registry import *  # noqa: F403  each kind's class
+from .core.settings.base import Settings as Settings
 from .libraries import Bundled as _Bundled
 
 if TYPE_CHECKING:
@@ -29,53 +21,32 @@ if TYPE_CHECKING:
 
     from bpy.types import Object
 
-__all__ = [
-    "Bezier",
-    "Explorer",
-    "Fractal",
-    "HandWorkError",
-    "Lathe",
-    "Maze",
-    "Metaballs",
-    "Settings",
-    "ShapewrightError",
-    "Sheet",
-    "Sky",
-    "Terrain",
-    "Water",
-    "add",
-    "carve",
-    "detach",
-    "export",
-    "register",
-    "settings",
-    "unregister",
-    "update",
-]
-
 
 _libraries.provide(_Bundled())
 
 
+def _blender(register: bool = True) -> Any:
+    from .addon import api
+
+    if register:
+        api.register()
+    return api
+
+
 def register() -> None:
     """Add Shapewright's properties, operators and panels to Blender. Calling it again is free."""
-    from .addon import registration
-
-    registration.register()
+    _blender()
 
 
 def unregister() -> None:
-    from .addon import registration
-
-    registration.unregister()
+    _blender(register=False).unregister()
 
 
-def add(settings: Settings, *, name: str = "", location: Sequence[float] = (0, 0, 0)) -> Object:
+def add(
+    settings: Settings[Any], *, name: str = "", location: Sequence[float] = (0, 0, 0)
+) -> Object:
     """Build a live object in the active collection, and make it the selected, active one."""
-    register()
-    from .addon.scene import live
-
-    return live.add(settings, name, location)
+    return _blender().add(settings, name, location)
 
 
 def update(obj: Object, /, *, keep_copy: bool = False, **changes: Any) -> None:
@@ -84,18 +55,12 @@ def update(obj: Object, /, *, keep_copy: bool = False, **changes: Any) -> None:
     Raises HandWorkError where that would destroy hand work, unless `keep_copy` asks for the work
     to be kept in a hidden copy of the object.
     """
-    register()
-    from .addon.scene import live
-
-    live.update(obj, changes, keep_copy)
+    _blender().update(obj, changes, keep_copy)
 
 
 def settings(obj: Object) -> Any:
     """A live object's settings."""
-    register()
-    from .addon.scene import live
-
-    return live.read(obj)
+    return _blender().read(obj)
 
 
 def carve(obj: Object, path: Any, **knife: Any) -> None:
@@ -103,18 +68,12 @@ def carve(obj: Object, path: Any, **knife: Any) -> None:
 
     `knife` takes the stroke's other parts, such as `tool`, `width` and `spin`.
     """
-    register()
-    from .addon.kinds import lathe
-
-    lathe.carve(obj, path, knife)
+    _blender().carve(obj, path, knife)
 
 
 def detach(obj: Object) -> None:
     """Turn a live object into an ordinary one."""
-    register()
-    from .addon.scene import live
-
-    live.detach(obj)
+    _blender().detach(obj)
 
 
 def export(
@@ -128,7 +87,4 @@ def export(
     STL is in millimetres, and `print_size` sets its longest side. Returns what the user needs
     to know of the file, such as the numbers to type into a game engine.
     """
-    register()
-    from .addon.headless import export
-
-    return export.export_objects(objects, path, print_size) or ""
+    return _blender().export_objects(objects, path, print_size) or ""

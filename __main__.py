@@ -2,6 +2,6 @@
 
 import sys
 
-from .addon.headless.cli import main
+from .addon.cli.main import main
 
 sys.exit(main())

@@ -1,59 +1,53 @@
 """Add Shapewright to Blender, and take it out again in reverse."""
 
 import atexit
+from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
 import bpy
 
-from ..core.kinds import KINDS
-from .kinds import extras
-from .scene import handlers, lifecycle, properties
-from .ui import adding, bindings, keymap, modal, operators, panels
-from .ui.base import register_classes
+from .kinds.registry import ADAPTERS
+from .live import adapter, events, handlers, inputs, lifecycle, properties, stored, tracker
+from .tools import bindings, modal
+from .tools.fly import operators as fly
+from .tools.handles import setup as handles
+from .ui import adding, edits, keymap, operators, panels
 
-_undo: ExitStack | None = None
+_cleanup: ExitStack | None = None
 
 
-def register() -> None:
-    global _undo
-    if _undo is not None:
+def register(command: Callable[[list[str]], int] | None = None) -> None:
+    """`command` is what `blender -c shapewright` runs."""
+    global _cleanup
+    if _cleanup is not None:
         return
-    with ExitStack() as undo:
-        register_classes(
-            undo, *properties.classes(), *adding.classes(), *operators.CLASSES, *panels.CLASSES
-        )
-        properties.attach(undo)
-        lifecycle.attach(undo)
-        handlers.attach(undo)
-        keymap.attach(undo)
-        for kind in KINDS.values():
-            extras(kind).attach(undo)
-        bindings.attach(undo, modal.Tool.__subclasses__())
-        modal.attach(undo)
-
+    with ExitStack() as cleanup:
+        adapter.register(cleanup, ADAPTERS)
+        properties.register(cleanup, stored.kinds.values(), edits.edited)
+        events.register_classes(cleanup, *adding.classes(), *operators.CLASSES, *panels.CLASSES)
+        for part in (tracker, keymap, modal, fly):
+            part.register(cleanup)
+        handles.define_properties(cleanup)
+        # In this order they hear of a file that is opened, and of each change.
+        for part in (lifecycle, handlers, inputs, handles, *ADAPTERS):
+            part.register(cleanup)
+        bindings.register(cleanup, list(modal.tools))
         add_menu: Any = bpy.types.VIEW3D_MT_add
         add_menu.append(panels.draw_add_menu_entry)
-        undo.callback(add_menu.remove, panels.draw_add_menu_entry)
-
-        command = bpy.utils.register_cli_command("shapewright", _command_line)
-        undo.callback(bpy.utils.unregister_cli_command, command)
-
+        cleanup.callback(add_menu.remove, panels.draw_add_menu_entry)
+        if command:
+            handle = bpy.utils.register_cli_command("shapewright", command)
+            cleanup.callback(bpy.utils.unregister_cli_command, handle)
         if not bpy.app.binary_path:
             # As a Python module, Blender 4.5 hangs at exit while classes are registered.
             atexit.register(unregister)
-            undo.callback(atexit.unregister, unregister)
-        _undo = undo.pop_all()
+            cleanup.callback(atexit.unregister, unregister)
+        _cleanup = cleanup.pop_all()
 
 
 def unregister() -> None:
-    global _undo
-    undo, _undo = _undo, None
-    if undo is not None:
-        undo.close()
-
-
-def _command_line(arguments: list[str]) -> int:
-    from .headless.cli import main
-
-    return main(arguments)
+    global _cleanup
+    cleanup, _cleanup = _cleanup, None
+    if cleanup is not None:
+        cleanup.close()

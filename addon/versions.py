@@ -52,7 +52,7 @@ def node_tree(owner: Any) -> Any:
 
 def can_denoise() -> bool:
     """Some Linux distributions build Cycles without its denoiser."""
-    import _cycles  # pyright: ignore[reportMissingImports]
+    import _cycles
 
     return _cycles.with_openimagedenoise
 

@@ -6,9 +6,9 @@ import bpy
 from timing import Row, alone, fresh_scene, medians
 
 import shapewright as sw
-from shapewright.addon.kinds.explorer.stage import Stage
-from shapewright.core.explorer.game import Game
-from shapewright.core.explorer.ship import STEP, Sticks
+from shapewright.addon.kinds.explorer.game_scene import GameScene
+from shapewright.core.kinds.explorer.game import Game
+from shapewright.core.kinds.explorer.ship import STEP, Sticks
 
 TICKS = 300
 
@@ -17,7 +17,7 @@ def _tick(asteroids: int, with_objects: bool) -> float:
     """The mean of a flight at full speed that scrapes along the walls, which costs the most."""
     game = Game(sw.Explorer(asteroids=asteroids).level())
     with ExitStack() as undo:
-        stage = Stage(game, undo)
+        stage = GameScene(game, undo)
         layer = stage.scene.view_layers[0]
 
         def set_off() -> None:
@@ -37,7 +37,7 @@ def _tick(asteroids: int, with_objects: bool) -> float:
 
 def _set_up() -> None:
     with ExitStack() as undo:
-        Stage(Game(sw.Explorer().level()), undo).scene.view_layers[0].update()
+        GameScene(Game(sw.Explorer().level()), undo).scene.view_layers[0].update()
 
 
 def rows() -> Iterator[Row]:

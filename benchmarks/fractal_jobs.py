@@ -62,7 +62,7 @@ def rows() -> Iterator[Row]:
 def _viewport() -> Iterator[Row]:
     import gpu
 
-    from shapewright.addon.kinds.fractal import glsl, marcher
+    from shapewright.addon.ui.raymarch import glsl, gpu_raymarch
 
     _start_graphics()
     for preset, (eye, target) in VIEWS.items():
@@ -70,12 +70,14 @@ def _viewport() -> Iterator[Row]:
         placed = Matrix.LocRotScale(eye, (eye - Vector(target)).to_track_quat("Z", "Y"), None)
         graph = bpy.context.evaluated_depsgraph_get()
         projection = bpy.context.scene.camera.calc_matrix_camera(graph, x=SIZE[0], y=SIZE[1])
-        view = marcher.view_rows(fractal, np.array(placed.inverted()), np.array(projection), SIZE)
-        ours, theirs = marcher.Canvas(SIZE), marcher.Canvas(SIZE)
+        view = gpu_raymarch.view_rows(
+            fractal, np.array(placed.inverted()), np.array(projection), SIZE
+        )
+        ours, theirs = gpu_raymarch.Canvas(SIZE), gpu_raymarch.Canvas(SIZE)
         unframed = np.frombuffer(view, np.float32).reshape(-1, 4).copy()
-        unframed[glsl.ROWS.index("frame")] = marcher.WHOLE_VIEW
+        unframed[glsl.ROWS.index("frame")] = gpu_raymarch.WHOLE_VIEW
         plain = partial(
-            marcher.fill,
+            gpu_raymarch.fill,
             glsl.marcher(fractal.formula, fractal.levels, PLAIN),
             gpu.types.GPUUniformBuf(unframed.tobytes()),
             [theirs.colours, theirs.depths],

@@ -13,8 +13,8 @@ import bpy
 from timing import Row, fresh_scene, medians
 
 import shapewright as sw
-from shapewright.addon.scene import stored
-from shapewright.core.specs import as_text
+from shapewright.addon.live import stored
+from shapewright.core.settings.specs import as_text
 
 # By kind: a setting to edit with its first value and step, and the settings of each size.
 SIZES: dict[Any, tuple[tuple[str, float, float], list[dict[str, Any]]]] = {

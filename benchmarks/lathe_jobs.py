@@ -13,8 +13,8 @@ from timing import Row, Work, alone, beside, evaluated, fresh_scene
 
 import shapewright as sw
 from shapewright.addon.kinds.lathe.workpiece import Workpiece
-from shapewright.core.lathe import turn
-from shapewright.core.lathe.carving import STEP, Carving, Kit, Point
+from shapewright.core.kinds.lathe import build
+from shapewright.core.kinds.lathe.carving import STEP, Carving, Point, ToolSettings
 
 RADIUS, LENGTH = 0.06, 0.24
 
@@ -25,7 +25,7 @@ def block(side: int, **more: Any) -> sw.Lathe:
 
 def our_tick(lathe: sw.Lathe, undo: ExitStack) -> Work:
     """All that the tool does to the piece in a tick: the cut, the score, the spin and the mesh."""
-    carving = Carving(lathe, Kit())
+    carving = Carving(lathe, ToolSettings())
     workpiece = Workpiece(sw.add(lathe), carving, undo)
     carving.press()
 
@@ -97,7 +97,7 @@ def rows() -> Iterator[Row]:
 
     def afresh() -> None:
         fresh_scene()
-        turn.replayed.clear()
+        build.replayed.clear()
 
     def replay(strokes: list[dict[str, Any]], **detail: int) -> None:
         sw.add(sw.Lathe(template="vase", turned=False, strokes=strokes, **detail))

@@ -10,8 +10,8 @@ from scipy.sparse import csgraph, csr_matrix
 from timing import Row, alone, beside, fresh_scene, in_new_process, medians
 
 import shapewright as sw
-from shapewright.core.maze.lattices import lattice_tiling
-from shapewright.core.maze.plan import solved
+from shapewright.core.kinds.maze.lattices import lattice_tiling
+from shapewright.core.kinds.maze.plan import solved
 
 
 def rows() -> Iterator[Row]:

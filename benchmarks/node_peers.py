@@ -4,7 +4,8 @@ from typing import Any
 
 import bpy
 
-from shapewright.addon.nodes import Tree, groups
+from shapewright.addon.nodes import groups, modifiers
+from shapewright.addon.nodes.tree import Tree
 
 
 def _grid(tree: Tree, side: Any) -> Any:
@@ -36,5 +37,5 @@ def node_group(name: str) -> Any:
 def add(name: str, side: int) -> Any:
     obj = bpy.data.objects.new(name, bpy.data.meshes.new(name))
     bpy.context.collection.objects.link(obj)
-    groups.modifier(obj, node_group(name), {"Side": side})
+    modifiers.ensure(obj, node_group(name), {"Side": side})
     return obj

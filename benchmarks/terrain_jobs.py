@@ -11,10 +11,10 @@ import numpy as np
 from timing import Row, alone, beside, evaluated, fresh_scene, in_new_process
 
 import shapewright as sw
-from shapewright.addon.nodes import groups
-from shapewright.addon.scene import live
+from shapewright.addon.live import editing
+from shapewright.addon.nodes import modifiers
+from shapewright.core.heightfield.processes import stream_power
 from shapewright.core.steps import finish
-from shapewright.core.terrain.processes import incise
 
 NODES = "Geometry Nodes terrain"
 seeds = itertools.count(100)
@@ -35,7 +35,7 @@ def _uneroded(side: int) -> Iterator[Row]:
         f"{job}, new seed in the panel",
         lambda: setattr(ours.shapewright.terrain, "seed", next(seeds)),
         NODES,
-        lambda: groups.modifier(theirs, node_peers.node_group("terrain"), {"Seed": next(seeds)}),
+        lambda: modifiers.ensure(theirs, node_peers.node_group("terrain"), {"Seed": next(seeds)}),
         "4×" if has_target else "",
     )
     fresh_scene()
@@ -62,7 +62,7 @@ def _erosion() -> Iterator[Row]:
     for side in (257, 1025):
         heights = sw.Terrain(seed=9, resolution=side, erosion=0).heights()
         rain, peer = np.ones_like(heights), _fastscape_step(heights)
-        step = partial(incise, heights, rain / 10, rain, 1, 0, None, 0.8)
+        step = partial(stream_power, heights, rain / 10, rain, 1, 0, None, 0.8)
         job, target = f"One erosion step with pits, {side}²", "2×" if side == 1025 else ""
         yield beside(job, lambda step=step: finish(step()), "fastscapelib", peer, target)
     yield beside(
@@ -81,9 +81,9 @@ def _longest_pause(obj: bpy.types.Object) -> float:
     times = [time.perf_counter()]
 
     def watched() -> Iterator[float]:
-        mesh = yield from live.plan(obj, settings)
+        mesh = yield from editing.plan(obj, settings)
         yield 1
-        live.commit(obj, settings, mesh)
+        editing.commit(obj, settings, mesh)
         evaluated()
 
     times += [time.perf_counter() for _ in watched()]
@@ -103,7 +103,7 @@ def _editing() -> Iterator[Row]:
 
 def _large() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        command = "from shapewright.addon.headless.cli import main\nassert not main({!r}.split())"
+        command = "from shapewright.addon.cli.main import main\nassert not main({!r}.split())"
         for job, code, targets in (
             (
                 "Eroded 4097² heightmap, command line",

@@ -10,12 +10,13 @@ import numpy as np
 from timing import Row, alone, fresh_scene, medians
 
 import shapewright as sw
-from shapewright.addon.landscape import airspace
-from shapewright.addon.nodes import Tree, groups
+from shapewright.addon.nodes import drivers, groups, modifiers
 from shapewright.addon.nodes.maths import NodeMaths
-from shapewright.core.controls import Controls
-from shapewright.core.flight import Flight
-from shapewright.core.flight.flyer import Pose
+from shapewright.addon.nodes.tree import Tree
+from shapewright.addon.tools.fly import setup
+from shapewright.core.tools.controls import Controls
+from shapewright.core.tools.flight import Flight
+from shapewright.core.tools.flyer import Pose
 
 
 def rows() -> Iterator[Row]:
@@ -42,14 +43,14 @@ def _eight_waves(tree: Tree, given: dict[str, Any]) -> Any:
 def _add_nodes(side: int) -> None:
     geometry = {"Geometry": "Geometry"}
     group = groups.group("Peer waves", "GeometryNodeTree", geometry, geometry, _eight_waves)
-    groups.modifier(_plain_grid(side), group)
+    modifiers.ensure(_plain_grid(side), group)
 
 
 def _add_ocean(side: int) -> None:
     ocean = _plain_grid(side).modifiers.new("Ocean", "OCEAN")
     ocean.geometry_mode = "DISPLACE"
     ocean.resolution = ocean.viewport_resolution = round(math.sqrt(side))
-    groups.drive(ocean, "time", "frame / 24")
+    drivers.drive(ocean, "time", "frame / 24")
 
 
 def _plain_grid(side: int) -> Any:
@@ -95,7 +96,7 @@ def _flights() -> Iterator[Row]:
         sw.add(sw.Terrain.preset("island", resolution=side, erosion=0, sea_level=-1e4))
         sw.add(sw.Water(resolution=2))
         start = time.perf_counter()
-        flyer = airspace.flyer(bpy.context.scene, Flight(), Pose(np.zeros(3), 0, -0.5))
+        flyer = setup.flyer(bpy.context.scene, Flight(), Pose(np.zeros(3), 0, -0.5))
         yield Row(f"Start a flight, {side}²", 1000 * (time.perf_counter() - start))
         for name, held in (("flying", {"forward"}), ("sprinting", {"forward", "sprint"})):
             flyer.pose = Pose(np.zeros(3), 0, -0.5)

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
-if TYPE_CHECKING:
-    from .mesh import Floats, Ints
+from .arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,13 @@ class Raster(Protocol):
 
 class Libraries(Protocol):
     def open_raster(self, path: str) -> AbstractContextManager[Raster]: ...
+
+    def write_image(self, path: str, samples: Floats, depth: int) -> None:
+        """Write (rows, columns) grey, or RGB or RGBA, bottom row first, with no colour management.
+
+        A `depth` of 8 or 16 gives a PNG of samples from 0 to 1, and 32 an RGB EXR of any.
+        """
+        ...
 
     def union(
         self, hulls: Sequence[Floats], solids: Sequence[tuple[Floats, Ints]], tolerance: float

@@ -9,13 +9,10 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from ..core.arrays import Floats, Ints
 from ..core.errors import ShapewrightError
 from ..core.libraries import Raster
-
-if TYPE_CHECKING:
-    from ..core.mesh import Floats, Ints
 
 
 @contextmanager
@@ -45,6 +42,11 @@ class Bundled:
             else:
                 from .gdal import open_raster
         return open_raster(path)
+
+    def write_image(self, path: str, samples: Floats, depth: int) -> None:
+        from .blender_images import write
+
+        write(path, samples, depth)
 
     def union(
         self, hulls: Sequence[Floats], solids: Sequence[tuple[Floats, Ints]], tolerance: float

@@ -9,12 +9,12 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ..core.arrays import Floats
 from ..core.errors import ShapewrightError
-from ..core.files import require_file
-from ..core.image_tags import exr_attributes
+from ..core.heightfield.grids import resampled
+from ..core.io.files import require_file
+from ..core.io.image_tags import exr_attributes
 from ..core.libraries import Raster
-from ..core.mesh import Floats
-from ..core.terrain.grids import resampled
 
 MAX_HEADER = 1 << 20
 MAX_SIDE = 8193  # since Blender decodes all of it

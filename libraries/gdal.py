@@ -20,11 +20,11 @@ from rasterio.io import DatasetReader, MemoryFile
 from rasterio.vrt import WarpedVRT
 from rasterio.warp import transform as reproject
 
+from ..core.arrays import Floats
 from ..core.errors import ShapewrightError
-from ..core.files import read_bytes, require_file
-from ..core.geodesy import degrees_in_metres
+from ..core.heightfield.geodesy import degrees_in_metres
+from ..core.io.files import read_bytes, require_file
 from ..core.libraries import Georeference, Raster
-from ..core.mesh import Floats
 
 # None of these can refer to another file or to a server.
 DRIVERS = ["GTiff", "PNG", "JPEG", "WEBP", "BMP", "TGA", "SRTMHGT", "USGSDEM", "XYZ"]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from manifold3d import Manifold, Mesh64, OpType
 
-from ..core.mesh import Floats, Ints
+from ..core.arrays import Floats, Ints
 
 
 def union(

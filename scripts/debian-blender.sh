@@ -11,7 +11,7 @@ packages=blender,python3-numpy,python3-requests,libgl1-mesa-dri,libegl1,libgl1,l
 apart=()
 options=()
 if [ "$suite" = sid ]; then
-  packages+=,mesa-vulkan-drivers,libvulkan1,python3-cattrs
+  packages+=,mesa-vulkan-drivers,libvulkan1,python3-cattr
   # An older host lacks sid's keys, and a mirror's copy of sid is often past its week of validity.
   options=(--keyring="$cache/debian-archive-keyring.gpg" --aptopt='Acquire::Check-Valid-Until "false"')
 elif [ -n "${WITH_MONADO:-}" ]; then

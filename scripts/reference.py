@@ -1,8 +1,8 @@
 """Print the settings reference, docs/settings.md, from the declared settings."""
 
-from shapewright.core.kinds import KINDS
-from shapewright.core.settings import Setting
-from shapewright.core.specs import Choice, Rows, Structured, as_text
+from shapewright.core.kinds.registry import KINDS
+from shapewright.core.settings.base import Setting
+from shapewright.core.settings.specs import Choice, Rows, Structured, as_text
 
 INTRODUCTION = """# Settings
 

@@ -3,7 +3,7 @@
 import networkx as nx
 import numpy as np
 
-from shapewright.core.maze import plan
+from shapewright.core.kinds.maze import plan
 from shapewright.core.steps import finish
 
 

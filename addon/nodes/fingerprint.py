@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from . import TAG
+from .tree import TAG
 
 SIMPLE_TYPES = {"BOOLEAN", "ENUM", "FLOAT", "INT", "STRING"}
 

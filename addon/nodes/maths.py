@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ...core.formula import Operation, SymbolicMaths, Term, Value
-from . import Tree, groups
+from ...core.fields.formula import Operation, SymbolicMaths, Term, Value
+from . import groups
+from .tree import Tree
 
 VECTOR_SPELLING = {"FRACT": "FRACTION"}
 Terms = dict[str, Value]

@@ -14,10 +14,10 @@ from typing import Any
 
 import bpy
 
-from ...core.settings import FORMAT_VERSION
-from . import TAG
+from ...core.settings.base import FORMAT_VERSION
 from .fingerprint import fingerprint
 from .format_1 import FINGERPRINTS
+from .tree import TAG
 
 WRITTEN, VERSION = "shapewright_written", "shapewright_version"
 FINGERPRINT, NAME = "shapewright_fingerprint", "shapewright_name"

@@ -1,17 +1,16 @@
 """One add operator for each kind, with an argument for each setting."""
 
 import json
-from functools import cache
 from typing import Any, ClassVar
 
 import bpy
 from bpy import props
 
-from ...core.kinds import KINDS
-from ...core.settings import Settings
-from ...core.specs import File
-from ..scene import properties, stored, viewport
-from ..scene.record import Record
+from ...core.settings.base import Settings
+from ...core.settings.specs import File
+from ..live import editing, properties, stored
+from ..live.record import Record
+from ..preview import viewport
 from .base import Action
 from .form import draw_settings
 
@@ -50,12 +49,10 @@ class Add(Action):
         return result
 
     def act(self, context: Any) -> None:
-        from ..scene import live
-
         if not self.properties.is_property_set("location"):
             self.location = context.scene.cursor.location
         settings = self._settings()
-        obj = live.add(settings, location=tuple(self.location))
+        obj = editing.add(settings, location=tuple(self.location))
         shown = (
             stored.in_units(obj, each) for each in (settings.values(), Record.of(obj.data).facts)
         )
@@ -63,7 +60,7 @@ class Add(Action):
         if not obj.data.vertices and (hint := Record.of(obj.data).facts.get("hint")):
             self.report({"WARNING"}, hint)
         self.applied_preset = self.preset
-        files = (name for name, each in self.kind.declared.items() if isinstance(each.spec, File))
+        files = self.kind.files()
         self.applied_files = json.dumps({name: getattr(settings, name) for name in files})
         if self.from_interface:
             viewport.reveal(obj, frame=False)
@@ -96,9 +93,8 @@ class Add(Action):
         layout.prop(self, "location")
 
 
-@cache
 def classes() -> list[type]:
-    return [_operator(kind) for kind in KINDS.values()]
+    return [_operator(kind) for kind in stored.kinds.values()]
 
 
 def _operator(kind: type[Settings]) -> type:

@@ -1,26 +1,22 @@
 """What all of Shapewright's operators share."""
 
 from contextlib import ExitStack
-from typing import Any
+from typing import Any, ClassVar
 
 import bpy
 
 from ...core.errors import ShapewrightError
-from ..scene import stored
+from ...core.settings.base import Settings
+from ..bpy_types import Object
+from ..live import stored
 
 
-def register_classes(undo: ExitStack, *classes: Any) -> None:
-    for cls in classes:
-        bpy.utils.register_class(cls)
-        undo.callback(bpy.utils.unregister_class, cls)
-
-
-def borrow(undo: ExitStack, owner: Any, *names: str, **values: Any) -> None:
-    """Have `undo` put these properties back, and set those that are given values."""
+def override_props(cleanup: ExitStack, owner: Any, *names: str, **values: Any) -> None:
+    """Have `cleanup` put these properties back, and set those that are given values."""
     for name in (*names, *values):
         was = getattr(owner, name)
         is_array = hasattr(was, "__len__") and not isinstance(was, str)  # it would follow a change
-        undo.callback(setattr, owner, name, tuple(was) if is_array else was)
+        cleanup.callback(setattr, owner, name, tuple(was) if is_array else was)
     for name, value in values.items():
         setattr(owner, name, value)
 
@@ -31,15 +27,15 @@ class Action(bpy.types.Operator):
     bl_options = {"REGISTER", "UNDO"}
 
     @classmethod
-    def obstacle(cls, context: Any) -> str:
+    def poll_reason(cls, context: Any) -> str:
         """Why the operator cannot run now, if it cannot."""
         return "" if context.mode == "OBJECT" else "Switch to Object Mode first"
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        if obstacle := cls.obstacle(context):
-            cls.poll_message_set(obstacle)
-        return not obstacle
+        if poll_reason := cls.poll_reason(context):
+            cls.poll_message_set(poll_reason)
+        return not poll_reason
 
     def act(self, context: Any) -> None:
         raise NotImplementedError
@@ -53,18 +49,21 @@ class Action(bpy.types.Operator):
         return {"FINISHED"}
 
 
+def not_editable(obj: Object | None, kind: type[Settings[Any]] | None = None) -> str:
+    """Why this is no live object, of this kind, that can be edited; or nothing."""
+    if obj is None or not stored.is_live(obj) or (kind and obj.shapewright.kind != kind.kind):
+        return f"Select a live {kind.label if kind else 'Shapewright'} object first"
+    if not stored.is_readable(obj):
+        return "Made by a newer Shapewright. Update to edit it"
+    return "" if stored.is_local(obj) else "Linked from another file. Make it local to edit it"
+
+
 class LiveAction(Action):
     """One that edits the active live object."""
 
     bl_options = {"UNDO", "INTERNAL"}
+    kind: ClassVar[type[Settings[Any]] | None] = None  # that it must be of
 
     @classmethod
-    def obstacle(cls, context: Any) -> str:
-        obj = context.active_object
-        if obj is None or not stored.is_live(obj):
-            return "Select a live Shapewright object first"
-        if not stored.is_readable(obj):
-            return "Made by a newer Shapewright. Update to edit it"
-        if not stored.is_local(obj):
-            return "Linked from another file. Make it local to edit it"
-        return super().obstacle(context)
+    def poll_reason(cls, context: Any) -> str:
+        return not_editable(context.active_object, cls.kind) or super().poll_reason(context)

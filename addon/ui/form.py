@@ -1,15 +1,28 @@
 """Draw a kind's settings, the same in the sidebar and in the redo panel."""
 
-from typing import Any
+from typing import Any, Generic
 
-from ...core.settings import Setting, Settings
-from ...core.specs import Structured
-from ..kinds import extras
-from ..scene.properties import label
+from ...core.settings.base import Setting, Settings
+from ...core.settings.specs import Structured
+from ..bpy_types import Object
+from ..live import properties, stored
+from ..live.adapter import capability
+from ..live.live_object import Kind, LiveObject
+from ..live.properties import label
+
+
+class CustomPanel(Generic[Kind]):
+    def draw_tools(self, layout: Any, context: Any, live: LiveObject[Kind]) -> None:
+        """Buttons above the settings."""
+
+    def draw_setting(self, layout: Any, live: LiveObject[Kind], name: str) -> bool:
+        """Draw a setting in the sidebar in a way of the kind's own, and return True if so."""
+        return False
 
 
 def draw_settings(layout: Any, owner: Any, kind: type[Settings], obj: Any = None) -> None:
     layout.use_property_split, layout.use_property_decorate = True, False
+    custom = capability(obj, CustomPanel)
     sections: dict[str, dict[str, Setting]] = {}
     for name, setting in kind.declared.items():
         if setting.when is None or setting.when(owner):
@@ -24,7 +37,7 @@ def draw_settings(layout: Any, owner: Any, kind: type[Settings], obj: Any = None
         if body is not None:
             column = body.column()
             for name, setting in settings.items():
-                if obj is None or not extras(kind).draw_setting(column, obj, name):
+                if not (custom and custom.draw_setting(column, LiveObject.of(obj), name)):
                     _draw_setting(column, owner, name, setting)
 
 
@@ -37,3 +50,8 @@ def _draw_setting(layout: Any, owner: Any, name: str, setting: Setting) -> None:
         value.prop(owner, name, text="")
     elif not isinstance(setting.spec, Structured):
         layout.prop(owner, name)
+
+
+def draw_input(layout: Any, obj: Object, name: str) -> None:
+    """The field for the object that supplies a setting."""
+    layout.prop(stored.group(obj), properties.input_name(name))

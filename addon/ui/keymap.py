@@ -5,9 +5,9 @@ from contextlib import ExitStack
 import bpy
 
 
-def attach(undo: ExitStack) -> None:
+def register(cleanup: ExitStack) -> None:
     configuration = bpy.context.window_manager.keyconfigs.addon
     if configuration is not None:
         keymap = configuration.keymaps.new(name="Window")
         item = keymap.keymap_items.new("shapewright.cancel", "ESC", "PRESS")
-        undo.callback(keymap.keymap_items.remove, item)
+        cleanup.callback(keymap.keymap_items.remove, item)

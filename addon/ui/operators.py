@@ -6,9 +6,10 @@ from typing import Any
 import bpy
 from bpy import props
 
-from ..kinds import extras
-from ..scene import jobs, properties, stored, viewport
-from ..scene.record import Record
+from ..io.export import export_objects
+from ..live import editing, events, jobs, properties, stored
+from ..live.record import Record
+from ..preview import viewport
 from .base import Action, LiveAction
 
 # What the last export told the user, by the object's session_uid.
@@ -28,9 +29,7 @@ class SHAPEWRIGHT_OT_rebuild(LiveAction):
         return "Build the mesh afresh, reading any source file again"
 
     def act(self, context: Any) -> None:
-        from ..scene import live
-
-        live.update(context.active_object, {}, self.keep_copy)
+        editing.update(context.active_object, {}, self.keep_copy)
 
 
 class SHAPEWRIGHT_OT_detach(LiveAction):
@@ -40,9 +39,7 @@ class SHAPEWRIGHT_OT_detach(LiveAction):
     bl_label = "Detach"
 
     def act(self, context: Any) -> None:
-        from ..scene import live
-
-        live.detach(context.active_object)
+        editing.detach(context.active_object)
 
 
 class SHAPEWRIGHT_OT_revert(LiveAction):
@@ -52,7 +49,7 @@ class SHAPEWRIGHT_OT_revert(LiveAction):
     bl_label = "Revert Settings"
 
     def act(self, context: Any) -> None:
-        stored.revert(context.active_object)
+        editing.revert(context.active_object)
 
 
 class SHAPEWRIGHT_OT_apply_preset(LiveAction):
@@ -68,11 +65,11 @@ class SHAPEWRIGHT_OT_apply_preset(LiveAction):
         kind = stored.kind_of(obj)
         preset = kind.preset(self.preset).values()
         values = {name: preset[name] for name, each in kind.declared.items() if not each.hand_work}
-        if extras(kind).keyed:
+        if stored.binding_of(obj).keyed:
             jobs.request(obj)  # takes in their present values, so that the preset's count as edits
         used = stored.in_units(obj, Record.of(obj.data).facts)
         properties.write(stored.group(obj), kind, stored.in_units(obj, values), used)
-        jobs.request(obj, reveal=True)
+        jobs.request(obj, viewport.reveal)
 
 
 class SHAPEWRIGHT_OT_cancel(Action):
@@ -83,7 +80,7 @@ class SHAPEWRIGHT_OT_cancel(Action):
     bl_options = {"UNDO", "INTERNAL"}
 
     @classmethod
-    def obstacle(cls, context: Any) -> str:
+    def poll_reason(cls, context: Any) -> str:
         return "" if jobs.running else "Nothing is being built"
 
     def act(self, context: Any) -> None:
@@ -98,7 +95,7 @@ class SHAPEWRIGHT_OT_reveal(Action):
     bl_options = {"UNDO", "INTERNAL"}
 
     @classmethod
-    def obstacle(cls, context: Any) -> str:
+    def poll_reason(cls, context: Any) -> str:
         return "" if context.active_object else "Select an object first"
 
     def act(self, context: Any) -> None:
@@ -124,8 +121,8 @@ class SHAPEWRIGHT_OT_export(Action):
     )
 
     @classmethod
-    def obstacle(cls, context: Any) -> str:
-        return super().obstacle(context) if context.active_object else "Select an object first"
+    def poll_reason(cls, context: Any) -> str:
+        return super().poll_reason(context) if context.active_object else "Select an object first"
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
         folder = os.path.dirname(self.filepath) or stored.blend_folder()
@@ -140,8 +137,6 @@ class SHAPEWRIGHT_OT_export(Action):
             layout.prop(self, "print_size")
 
     def act(self, context: Any) -> None:
-        from ..headless.export import export_objects
-
         path = bpy.path.abspath(self.filepath)
         print_size = self.print_size if self.print_size and path.lower().endswith(".stl") else None
         note = export_objects(context.selected_objects or context.active_object, path, print_size)
@@ -150,7 +145,7 @@ class SHAPEWRIGHT_OT_export(Action):
             # The numbers are needed in another program, long after a report has faded.
             NOTES.clear()
             NOTES[context.active_object.session_uid] = f"{os.path.basename(path)}: {note}"
-            viewport.redraw()
+            events.redraw()
 
 
 class SHAPEWRIGHT_OT_save_recipe(Action):
@@ -170,8 +165,6 @@ class SHAPEWRIGHT_OT_save_recipe(Action):
         return {"RUNNING_MODAL"}
 
     def act(self, context: Any) -> None:
-        from ..headless.export import export_objects
-
         path = bpy.path.ensure_ext(bpy.path.abspath(self.filepath), ".toml")
         note = export_objects(list(context.scene.objects), path, None)
         self.report({"WARNING" if note else "INFO"}, f"Wrote {path}\n{note}".strip())

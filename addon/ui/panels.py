@@ -5,14 +5,16 @@ from typing import Any
 
 import bpy
 
-from ...core.kinds import KINDS
-from ..headless.formats import formats_for
-from ..kinds import extras
-from ..scene import jobs, stored
-from ..scene.record import Record
+from ...core.io.formats import formats_for
+from ..bpy_types import Object
+from ..live import jobs, stored
+from ..live.adapter import capability
+from ..live.live_object import LiveObject
+from ..live.record import Record
+from . import entries
 from .adding import preset_items
 from .base import LiveAction
-from .form import draw_settings
+from .form import CustomPanel, draw_settings
 from .operators import NOTES
 
 CHARACTER_WIDTH = 6.4  # pixels, about, at an interface scale of 1
@@ -20,11 +22,11 @@ CHARACTER_WIDTH = 6.4  # pixels, about, at an interface scale of 1
 
 def _draw_add_buttons(layout: Any) -> None:
     layout.operator_context = "INVOKE_REGION_WIN"
-    for name, kind in KINDS.items():
+    for name, kind in stored.kinds.items():
         button = layout.operator(f"shapewright.add_{name}", text=kind.label, icon=kind.icon)
         button.preset = next(iter(kind.presets))
-    for kind in KINDS.values():
-        extras(kind).draw_add(layout)
+    for draw in entries.ADD:
+        draw(layout)
 
 
 def draw_add_menu_entry(menu: Any, _context: Any) -> None:
@@ -98,9 +100,9 @@ class SHAPEWRIGHT_PT_object(Sidebar):
             obj = obj.parent  # a handle or a companion shows the settings of its owner
             layout.context_pointer_set("active_object", obj)
         with context.temp_override(active_object=obj):
-            obstacle = LiveAction.obstacle(context)
-        if obstacle:
-            draw_text(layout, context, obstacle, "INFO")
+            poll_reason = LiveAction.poll_reason(context)
+        if poll_reason:
+            draw_text(layout, context, poll_reason, "INFO")
         if obj is None or not stored.is_live(obj) or not stored.is_readable(obj):
             return
         kind, record = stored.kind_of(obj), Record.of(obj.data)
@@ -117,16 +119,17 @@ class SHAPEWRIGHT_PT_object(Sidebar):
         if note := NOTES.get(obj.session_uid):
             draw_text(layout.box(), context, note, "INFO")
 
-        layout.enabled = not obstacle
-        extras(kind).draw_tools(layout, context, obj)
+        layout.enabled = not poll_reason
+        if custom := capability(obj, CustomPanel):
+            custom.draw_tools(layout, context, LiveObject.of(obj))
         draw_settings(layout, stored.group(obj), kind, obj)
 
 
-def _draw_size_or_progress(layout: Any, context: Any, obj: Any, record: Record) -> None:
+def _draw_size_or_progress(layout: Any, context: Any, obj: Object, record: Record) -> None:
     """Progress takes the first line's place, so that the slider being dragged does not jump."""
     column = layout.column(align=True)
     if job := jobs.running.get(obj.session_uid):
-        column.progress(factor=job.progress, text="Building… Esc cancels")
+        column.progress(factor=job.work.progress, text="Building… Esc cancels")
     else:
         column.label(text=f"{len(obj.data.polygons):,} faces")
     if record.solid:
@@ -135,7 +138,7 @@ def _draw_size_or_progress(layout: Any, context: Any, obj: Any, record: Record) 
         draw_text(column, context, line)
 
 
-def printed_size(obj: Any, scene: Any) -> str:
+def printed_size(obj: Object, scene: Any) -> str:
     sides = [side * stored.scene_unit(scene) * 1000 for side in obj.dimensions]
     return (
         "Prints "
@@ -144,10 +147,10 @@ def printed_size(obj: Any, scene: Any) -> str:
     )
 
 
-def _draw_problem(layout: Any, context: Any, obj: Any, record: Record) -> None:
+def _draw_problem(layout: Any, context: Any, obj: Object, record: Record) -> None:
     for name in record.kept:
         draw_text(layout, context, f"{name} was edited by hand, and is kept as it is.", "INFO")
-    is_held = obj.session_uid not in jobs.running and stored.is_behind(obj)
+    is_held = obj.session_uid not in jobs.running and stored.is_stale(obj)
     if not (obj.shapewright.problem or is_held):
         return
     box = layout.box()

@@ -9,20 +9,20 @@ from PIL import Image
 
 import shapewright as sw
 from shapewright.addon import versions
-from shapewright.addon.headless import studio
-from shapewright.addon.headless.tasks import Picture
-from shapewright.addon.nodes import Tree
+from shapewright.addon.cli.render_options import RenderOptions
+from shapewright.addon.nodes.tree import Tree
+from shapewright.addon.preview import studio
 
 CROP = (0, 26, 1150, 800)  # the 3D view, within the window
 
 
 def make() -> None:
-    darkroom.save("fractal-world", world(Picture(size=(1400, 700), samples=4)))
-    darkroom.save("fractal-solids", solids(Picture(size=(880, 352), samples=2)))
+    darkroom.save("fractal-world", world(RenderOptions(size=(1400, 700), samples=4)))
+    darkroom.save("fractal-solids", solids(RenderOptions(size=(880, 352), samples=2)))
     darkroom.save("fractal-viewport", darkroom.screenshot("fractal_viewport-solids").crop(CROP))
 
 
-def world(picture: Picture) -> Image.Image:
+def world(picture: RenderOptions) -> Image.Image:
     bpy.ops.wm.read_homefile(use_empty=True)
     obj = sw.add(sw.Fractal(levels=3, glow=1.25))
     ahead = Vector((0.645, 0.685, 0.339))
@@ -50,7 +50,7 @@ def world(picture: Picture) -> Image.Image:
         return _rendered(made)
 
 
-def solids(picture: Picture) -> Image.Image:
+def solids(picture: RenderOptions) -> Image.Image:
     bpy.ops.wm.read_homefile(use_empty=True)
     along = Vector((0.914, 0.407, 0)) * 2.9
     objects = [

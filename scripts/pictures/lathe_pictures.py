@@ -5,7 +5,7 @@ from typing import Any
 from darkroom import rendered, save, screenshot, sheet
 
 import shapewright as sw
-from shapewright.core.lathe import MATERIALS
+from shapewright.core.kinds.lathe.settings import MATERIALS
 
 
 def held(height: float, radius: float, **knife: Any) -> dict[str, Any]:

@@ -7,8 +7,9 @@ from darkroom import rendered, save, screenshot, sheet
 from PIL import Image, ImageDraw, ImageFont
 
 import shapewright as sw
-from shapewright.addon.headless import studio, workshop
-from shapewright.addon.headless.tasks import Picture
+from shapewright.addon.cli import scratch_scene
+from shapewright.addon.cli.render_options import RenderOptions
+from shapewright.addon.preview import studio
 
 FRAMES_A_SECOND = 6
 
@@ -35,9 +36,9 @@ def _moving_pictures() -> None:
 def _animation(path: Path) -> Iterator[Image.Image]:
     story = {"solver": "dfs", "animate": True, "build_time": 3}
     maze = sw.Maze(columns=10, rows=7, seed=4, wall_height=0.3, **story)
-    obj = workshop.place(maze, maze.mesh(), "", (0, 0, 0))
+    obj = scratch_scene.place(maze, maze.mesh(), "", (0, 0, 0))
     scene = bpy.context.scene
-    with studio.studio([obj], Picture(size=(520, 330))) as made:
+    with studio.studio([obj], RenderOptions(size=(520, 330))) as made:
         scene.render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "5"
         scene.view_settings.view_transform, scene.view_settings.exposure = "Standard", 0.6
         scene.world.color, made.has_floor = (0.14, 0.15, 0.18), False
@@ -45,4 +46,4 @@ def _animation(path: Path) -> Iterator[Image.Image]:
             scene.frame_set(frame)
             studio.render(made, str(path), "PNG")
             yield Image.open(path).convert("RGB")
-    workshop.remove(obj)
+    scratch_scene.remove(obj)

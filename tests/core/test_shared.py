@@ -6,11 +6,11 @@ import trimesh
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shapewright.core.graph import spanning_forest
+from shapewright.core.fields.isosurface import isosurface
+from shapewright.core.geometry.topology import Grid, Tube
+from shapewright.core.graph.spanning_forest import spanning_forest
 from shapewright.core.hashing import hashed, noise
-from shapewright.core.isosurface import isosurface
 from shapewright.core.steps import finish
-from shapewright.core.topology import Grid, Tube
 from support import assert_closed
 
 

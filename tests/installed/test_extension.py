@@ -48,11 +48,12 @@ def test_manifest_and_wheel_have_one_version():
     assert manifest["version"] == project["project"]["version"]
 
 
-def test_enabling_imports_no_numpy(blender):
+def test_enabling_loads_no_bundled_library(blender):
     check = (
-        "import sys, bpy, addon_utils; assert 'numpy' not in sys.modules;"
+        "import sys, bpy, addon_utils;"
         "addon_utils.enable('bl_ext.user_default.shapewright', default_set=True);"
-        "assert bpy.ops.shapewright.add_maze.poll() and 'numpy' not in sys.modules"
+        "assert bpy.ops.shapewright.add_maze.poll();"
+        "assert not {'rasterio', 'manifold3d', 'pydyf'} & set(sys.modules)"
     )
     blender.run("-b", "--factory-startup", "--python-exit-code", 1, "--python-expr", check)
 

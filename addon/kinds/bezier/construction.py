@@ -3,44 +3,45 @@ level by level. So t can be keyframed, and plays without the extension."""
 
 from typing import Any
 
-from ....core.bezier import Bezier
+from ....core.kinds.bezier.build import control_polygon
+from ....core.kinds.bezier.kind import Bezier
 from ... import versions
-from ...nodes import Tree, groups
-from ...scene import companions
-from ...scene.record import Record
-from .. import Paint
-from . import extent
+from ...bpy_types import Object
+from ...live import companions, stored
+from ...live.materials import MaterialSpec
+from ...live.record import Record
+from ...nodes import groups, modifiers
+from ...nodes.tree import Tree
 
 ROLE, GROUP, LEVEL = "construction", "Bézier Construction", "level"
-POLYGON = Paint("Control Polygon", (0.8, 0.8, 0.78), roughness=0.5)
+POLYGON = MaterialSpec("Control Polygon", (0.8, 0.8, 0.78), roughness=0.5)
 LEVELS = [
-    Paint(f"Construction Level {number}", colour, roughness=0.4)
+    MaterialSpec(f"Construction Level {number}", colour, roughness=0.4)
     for number, colour in enumerate(
         ((0.95, 0.6, 0.03), (0.08, 0.55, 0.12), (0.45, 0.1, 0.7), (0.1, 0.3, 0.95)), start=1
     )
 ]
-POINT = Paint("Point on Curve", (0.9, 0.03, 0.02), roughness=0.3)
-PAINTS = [POLYGON, *LEVELS, POINT]
+POINT = MaterialSpec("Point on Curve", (0.9, 0.03, 0.02), roughness=0.3)
+MATERIALS = [POLYGON, *LEVELS, POINT]
 
 
-def dress(obj: Any, settings: Bezier) -> None:
+def sync_to_scene(obj: Object, settings: Bezier) -> None:
     built = Record.of(obj.data).values
     if not settings.construction:
         if built.get("construction") and (child := companions.find(obj, ROLE)):
             companions.dismiss(child)
         return
-    from ....core.bezier.sweep import control_polygon
 
-    child = companions.write(obj, ROLE, control_polygon(settings), PAINTS)
+    child = companions.write(obj, ROLE, control_polygon(settings), MATERIALS)
     inputs: dict[str, Any] = {}
-    if is_new := groups.find_modifier(child, GROUP) is None:
+    if is_new := modifiers.find(child, GROUP) is None:
         inputs = {
-            paint.name: each for paint, each in zip(PAINTS, child.data.materials, strict=False)
+            spec.name: each for spec, each in zip(MATERIALS, child.data.materials, strict=False)
         }
     if is_new or settings.radius != built.get("radius"):
         thin = extent(settings) / max(190, 12 * len(settings.points))
         inputs |= {"Radius": thin, "Point Radius": max(4.5 * thin, 1.8 * settings.radius)}
-    modifier = groups.modifier(child, _group(), inputs)
+    modifier = modifiers.ensure(child, _group(), inputs)
     # The modifier is where t is edited and keyed, so a change there is the setting's own.
     if modifier and _t(child) not in (None, settings.t):
         versions.set_modifier_input(
@@ -49,27 +50,26 @@ def dress(obj: Any, settings: Bezier) -> None:
         child.update_tag()
 
 
-def gather(obj: Any) -> dict[str, Any]:
-    """The modifier's t, unless an edit of the setting is on its way there."""
-    values = obj.shapewright.bezier
-    if not values.construction or values.t != Record.of(obj.data).values.get("t"):
+def read_from_scene(obj: Object) -> dict[str, Any]:
+    """The modifier's t."""
+    if not stored.group(obj).construction:
         return {}
     t = _t(companions.find(obj, ROLE))
     return {} if t is None else {"t": min(max(t, 0.0), 1.0)}
 
 
-def _t_input(child: Any) -> tuple[Any, str] | None:
-    modifier = child and groups.find_modifier(child, GROUP)
+def _t_input(child: Object) -> tuple[Any, str] | None:
+    modifier = child and modifiers.find(child, GROUP)
     identifier = modifier and groups.identifiers(modifier.node_group).get("t")
     return versions.modifier_input(modifier, identifier) if identifier else None
 
 
-def _t(child: Any) -> float | None:
+def _t(child: Object) -> float | None:
     found = _t_input(child)
     return found and found[0].path_resolve(found[1])
 
 
-def draw_t(layout: Any, obj: Any) -> bool:
+def draw_t(layout: Any, obj: Object) -> bool:
     if found := _t_input(companions.find(obj, ROLE)):
         row = layout.row()
         row.use_property_decorate = True
@@ -83,7 +83,7 @@ def _group() -> Any:
         "t": ("Float", 0.5),
         "Radius": ("Float", 0.015),
         "Point Radius": ("Float", 0.08),
-    } | {paint.name: "Material" for paint in PAINTS}
+    } | {spec.name: "Material" for spec in MATERIALS}
     return groups.group(GROUP, "GeometryNodeTree", inputs, {"Geometry": "Geometry"}, _body)
 
 
@@ -106,9 +106,9 @@ def _body(tree: Tree, given: dict[str, Any]) -> dict[str, Any]:
 
     level = _level(tree)
     turn = tree.math("MODULO", tree.math("SUBTRACT", level, 1), len(LEVELS))  # -1 for the polygon
-    for number, paint in enumerate([POLYGON, *LEVELS], start=-1):
+    for number, spec in enumerate([POLYGON, *LEVELS], start=-1):
         chosen = tree.math("COMPARE", turn, number, 0.5)
-        shown = _painted(tree, shown, given[paint.name], chosen)
+        shown = _painted(tree, shown, given[spec.name], chosen)
     marker = _painted(
         tree, _spheres(tree, point, given["Point Radius"], 3), given[POINT.name], True
     )
@@ -173,3 +173,8 @@ def _joined(tree: Tree, one: Any, other: Any) -> Any:
     joined = tree.node("GeometryNodeJoinGeometry", {"Geometry": one})["Geometry"]
     tree.links.new(other, joined.node.inputs[0])
     return joined
+
+
+def extent(settings: Bezier) -> float:
+    """The longest side of the box round the control points."""
+    return max(max(axis) - min(axis) for axis in zip(*settings.points, strict=True))

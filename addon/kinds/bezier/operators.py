@@ -4,27 +4,31 @@ import math
 from typing import Any, cast
 
 import bpy
+import numpy as np
 from bpy import props
 
-from ....core.bezier import Bezier
 from ....core.errors import ShapewrightError
-from ...handles import family
-from ...handles.operators import OwnerAction
-from ...scene import stored
+from ....core.kinds.bezier.edits import TOLERANCE
+from ....core.kinds.bezier.kind import Bezier
+from ...bpy_types import Object, new_object
+from ...live import editing
+from ...live.handles import handle_index
+from ...live.live_object import LiveObject
+from ...tools.handles.operators import OwnerAction
 
 
 class CurveAction(OwnerAction):
-    kind = "bezier"
+    kind = Bezier
 
 
-def _curve(obj: Any) -> Bezier:
-    return cast(Bezier, stored.read(obj))
+def _curve(obj: Object) -> Bezier:
+    return cast(Bezier, LiveObject.of(obj).settings)
 
 
 def _still_curve(context: Any) -> Any:
     """The active curve, for an edit that moves its handles."""
-    obj = family.owner_of(context.active_object)
-    if family.of(obj).driven:
+    obj = handle_index.owner_of(context.active_object)
+    if handle_index.of(obj).driven:
         raise ShapewrightError(
             f"Handles of {obj.name} are keyframed, driven or constrained, so they cannot be moved "
             "to keep its shape."
@@ -32,7 +36,7 @@ def _still_curve(context: Any) -> Any:
     return obj
 
 
-def _put_beside(new: Any, obj: Any) -> None:
+def _put_beside(new: Any, obj: Object) -> None:
     """Give a new object the place of another, in space and among the collections."""
     new.parent, new.parent_type, new.parent_bone = obj.parent, obj.parent_type, obj.parent_bone
     new.matrix_parent_inverse, new.matrix_basis = obj.matrix_parent_inverse, obj.matrix_basis
@@ -47,10 +51,8 @@ class SHAPEWRIGHT_OT_add_control_point(CurveAction):
     bl_label = "Add Control Point"
 
     def act(self, context: Any) -> None:
-        from ...scene import live
-
         obj = _still_curve(context)
-        live.update(obj, {"points": _curve(obj).elevated().points})
+        editing.update(obj, {"points": _curve(obj).elevated().points})
 
 
 class SHAPEWRIGHT_OT_split_curve(CurveAction):
@@ -64,13 +66,11 @@ class SHAPEWRIGHT_OT_split_curve(CurveAction):
     )
 
     def act(self, context: Any) -> None:
-        from ...scene import live
-
         obj = _still_curve(context)
         first, second = _curve(obj).split(self.t)
         mesh = second.mesh()
-        live.update(obj, first.values())
-        rest = live.place(second, mesh, obj.name, obj.location)
+        editing.update(obj, first.values())
+        rest = editing.place(second, mesh, obj.name, obj.location)
         _put_beside(rest, obj)
         rest.data.materials.clear()
         for material in obj.data.materials:
@@ -94,11 +94,7 @@ class SHAPEWRIGHT_OT_convert_curve(CurveAction):
     )
 
     def act(self, context: Any) -> None:
-        import numpy as np
-
-        from ....core.bezier.edits import TOLERANCE
-
-        obj = family.owner_of(context.active_object)
+        obj = handle_index.owner_of(context.active_object)
         stretch = float(np.linalg.norm(obj.matrix_world.to_3x3(), 2)) or 1
         # Half is for the cubics, and half for the straight steps that Blender follows them in.
         share = TOLERANCE.check("tolerance", self.tolerance) / 2 / stretch
@@ -116,7 +112,7 @@ class SHAPEWRIGHT_OT_convert_curve(CurveAction):
             ("handle_right", [pieces[:, 1], 2 * pieces[-1:, 3] - pieces[-1:, 2]]),
         ):
             points.foreach_set(name, np.concatenate(values, dtype=np.float32).ravel())
-        path = bpy.data.objects.new(curve.name, curve)
+        path = new_object(curve.name, curve)
         _put_beside(path, obj)
         for other in context.selected_objects:
             other.select_set(False)

@@ -14,14 +14,14 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 
-from ....core.explorer import turns
-from ....core.explorer.game import ENDING_SECONDS, WRECK_SECONDS, Game, Phase
-from ....core.explorer.level import PORTAL_RADIUS
-from ....core.fractal import Fractal
-from ....core.fractal.pacing import Pace
-from ....core.mesh import Floats
+from ....core.arrays import Floats
+from ....core.geometry import quaternion
+from ....core.kinds.explorer.game import ENDING_SECONDS, WRECK_SECONDS, Game, Phase
+from ....core.kinds.explorer.level import PORTAL_RADIUS
+from ....core.kinds.fractal.kind import Fractal
+from ....core.tools.pacing import Pace
 from ...ui import overlay
-from ..fractal import marcher
+from ...ui.raymarch import gpu_raymarch
 
 OPENING_SECONDS = 1.2
 WARP_DISTANCE, WARP_RADIUS = 2.0, 7.0  # of the swirl that fills the canopy in the ending
@@ -58,7 +58,7 @@ class Sponge:
     def __init__(self, fractal: Fractal) -> None:
         self.fractal = fractal
         self.paces = {False: Pace(), True: Pace()}
-        self.canvases: dict[bool, marcher.Canvas] = {}
+        self.canvases: dict[bool, gpu_raymarch.Canvas] = {}
 
     def draw(self, to_ship: Floats, is_eye: bool) -> None:
         width, height = gpu.state.viewport_get()[2:]
@@ -71,10 +71,10 @@ class Sponge:
         size = max(round(width / coarseness), 1), max(round(height / coarseness), 1)
         canvas = self.canvases.get(is_eye)
         if canvas is None or canvas.size != size:
-            canvas = self.canvases[is_eye] = marcher.Canvas(size)
+            canvas = self.canvases[is_eye] = gpu_raymarch.Canvas(size)
         if canvas.shows != picture:
             is_timing = pace.is_timing()
-            rows = marcher.view_rows(self.fractal, to_view, projection, size)
+            rows = gpu_raymarch.view_rows(self.fractal, to_view, projection, size)
             canvas.march(self.fractal, rows, is_timing)
             canvas.shows = picture
             if is_timing:
@@ -87,11 +87,13 @@ def draw_portal(game: Game, to_ship: Floats) -> None:
     # In the ending the ship is in the portal, whose disc would cut through the cockpit.
     if game.is_open and game.phase is not Phase.ENDING:
         grown = min((game.clock - game.opened_at) / OPENING_SECONDS, 1)
-        placement = to_ship @ turns.placement(level.exit, level.exit_turn)
+        placement = to_ship @ quaternion.placement(level.exit, level.exit_turn)
         _swirl(placement, (PORTAL_RADIUS + 0.2) * (1 - (1 - grown) ** 3), game.clock, 7, 1)
     if game.phase is Phase.ENDING:
         age = game.phase_seconds
-        ahead = turns.placement(np.array([0, WARP_DISTANCE, 0]), turns.about(0, 0, 0))
+        ahead = quaternion.placement(
+            np.array([0, WARP_DISTANCE, 0]), quaternion.from_rotvec(0, 0, 0)
+        )
         _swirl(ahead, WARP_RADIUS, game.clock + age * age / 3, 40, min(0.8 + age, 1))
 
 

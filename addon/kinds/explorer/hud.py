@@ -11,9 +11,9 @@ import gpu
 import numpy as np
 from mathutils import Matrix
 
-from ....core.explorer.game import FULL_HEALTH, Game, Phase
-from ....core.explorer.models import SCREEN, SCREEN_SIZE
-from ....core.explorer.records import clock_text
+from ....core.kinds.explorer.game import FULL_HEALTH, Game, Phase
+from ....core.kinds.explorer.models import SCREEN, SCREEN_SIZE
+from ....core.kinds.explorer.records import clock_text
 from ...ui import overlay
 
 WHITE, GREY, GOLD = (0.95, 0.97, 1, 1), (0.58, 0.68, 0.78, 1), (1, 0.8, 0.2, 1)

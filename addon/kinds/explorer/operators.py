@@ -3,34 +3,20 @@
 from __future__ import annotations
 
 from contextlib import ExitStack
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bpy import props
 from bpy.app.handlers import persistent
 
 from ....core.errors import ShapewrightError
-from ....core.explorer import Explorer
-from ...scene import events, stored
-from ...ui import bindings, modal
-from ...ui.base import register_classes
-from ...ui.bindings import Binding
-
-if TYPE_CHECKING:
-    from ....core.explorer.game import Game
-    from .playing import Playing
-
-
-@dataclass
-class Memory:
-    """What is known of the game outside its tool. None of it is in the file."""
-
-    playing: Playing | None = None
-    paused: tuple[Explorer, Game, bool] | None = None  # and whether it was in VR
-    is_muted: bool = False
-
-
-memory = Memory()
+from ....core.kinds.explorer.kind import Explorer
+from ...bpy_types import Object
+from ...live import events, stored
+from ...live.live_object import LiveObject
+from ...tools import bindings, modal
+from ...tools.bindings import Binding
+from .memory import memory
+from .playing import Playing
 
 
 class SHAPEWRIGHT_OT_play_explorer(modal.Tool):
@@ -68,9 +54,7 @@ class SHAPEWRIGHT_OT_play_explorer(modal.Tool):
         where = "seated, in an OpenXR headset" if properties.vr else "in a scene of its own"
         return f"Fly through the folded sponge, {where}. Select an Explorer to choose the level"
 
-    def start(self, context: Any, undo: ExitStack) -> modal.Session:
-        from .playing import Playing
-
+    def start(self, context: Any, cleanup: ExitStack) -> modal.Session:
         if not self.resume:
             explorer, game, in_vr = _chosen(context.active_object), None, self.vr
         elif memory.paused:
@@ -81,15 +65,15 @@ class SHAPEWRIGHT_OT_play_explorer(modal.Tool):
         else:
             raise ShapewrightError("No game is paused.")
         keys = {each.action: bindings.key_name(each) for each in bindings.chosen(type(self))}
-        playing = Playing(context, undo, explorer, game, in_vr, keys, self.report)
-        memory.playing, memory.paused = playing, None
-        undo.callback(setattr, memory, "playing", None)
+        playing = Playing(context, cleanup, explorer, game, in_vr, keys, self.report)
+        memory.pause, memory.paused = playing.pause, None
+        cleanup.callback(setattr, memory, "pause", None)
         return playing
 
 
-def _chosen(obj: Any, otherwise: Explorer | None = None) -> Explorer:
+def _chosen(obj: Object, otherwise: Explorer | None = None) -> Explorer:
     if obj and stored.is_live(obj) and obj.shapewright.kind == Explorer.kind:
-        settings: Any = stored.read(obj)
+        settings: Any = LiveObject.of(obj).settings
         return settings
     return otherwise or Explorer()
 
@@ -105,12 +89,12 @@ def draw_buttons(layout: Any, text: str) -> None:
 @persistent
 def _before_save(*_: Any) -> None:
     """A save from another window, or on quitting Blender, must not catch the game's scene."""
-    if memory.playing:
-        memory.playing.pause()
+    if memory.pause:
+        memory.pause()
         modal.stop()
 
 
-def attach(undo: ExitStack) -> None:
-    events.listen(undo, save_pre=_before_save)
-    register_classes(undo, SHAPEWRIGHT_OT_play_explorer)
-    undo.callback(setattr, memory, "paused", None)
+def register(cleanup: ExitStack) -> None:
+    events.listen(cleanup, save_pre=_before_save)
+    modal.register_tools(cleanup, SHAPEWRIGHT_OT_play_explorer)
+    cleanup.callback(setattr, memory, "paused", None)

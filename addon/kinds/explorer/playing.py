@@ -9,15 +9,16 @@ from typing import Any
 import bpy
 
 from ....core.errors import ShapewrightError
-from ....core.explorer import Explorer, records
-from ....core.explorer.game import Event, Game, Phase
-from ....core.explorer.ship import Sticks
-from ....core.explorer.steering import Desk
-from ...ui import bindings, modal
+from ....core.kinds.explorer import records
+from ....core.kinds.explorer.game import Event, Game, Phase
+from ....core.kinds.explorer.kind import Explorer
+from ....core.kinds.explorer.ship import Sticks
+from ....core.kinds.explorer.steering import Desk
+from ...tools import bindings, modal
 from . import effects, hud, vr, window
-from .operators import memory
+from .game_scene import GameScene
+from .memory import memory
 from .soundtrack import Soundtrack
-from .stage import Stage
 
 
 class Playing(modal.Session):
@@ -26,14 +27,14 @@ class Playing(modal.Session):
     def __init__(
         self,
         context: Any,
-        undo: ExitStack,
+        cleanup: ExitStack,
         explorer: Explorer,
         game: Game | None,
         in_vr: bool,
         keys: Mapping[str, str],
         report: Callable[[Any, str], None],
     ) -> None:
-        super().__init__(context, undo)
+        super().__init__(context, cleanup)
         if self.space.region_quadviews:
             raise ShapewrightError("The game needs the whole viewport. Turn Quad View off first.")
         self.explorer, self.keys, self.report = explorer, keys, report
@@ -42,12 +43,12 @@ class Playing(modal.Session):
         self.desk = Desk()
         self.sponge = effects.Sponge(self.game.level.world)
 
-        self.headset = vr.Headset(context, undo, explorer, self._draw_eye) if in_vr else None
+        self.headset = vr.Headset(context, cleanup, explorer, self._draw_eye) if in_vr else None
         if in_vr:
             self.ticks_a_second = vr.TICKS_A_SECOND
-        self.stage = Stage(self.game, undo)
-        window.take_over(context, undo, self.stage, self.view)
-        self.soundtrack = Soundtrack(undo, explorer.volume, memory.is_muted)
+        self.stage = GameScene(self.game, cleanup)
+        window.take_over(context, cleanup, self.stage, self.view)
+        self.soundtrack = Soundtrack(cleanup, explorer.volume, memory.is_muted)
 
     def press(self, action: str) -> None:
         game = self.game

@@ -2,14 +2,14 @@
 
 from contextlib import ExitStack
 
-from ....core.explorer import sounds
-from ....core.explorer.game import Event
-from ... import sound
+from ....core.kinds.explorer import sounds
+from ....core.kinds.explorer.game import Event
+from ...tools import sound
 
 
 class Soundtrack:
-    def __init__(self, undo: ExitStack, volume: float, is_muted: bool) -> None:
-        self.speaker, self.volume = sound.Speaker(undo), volume
+    def __init__(self, cleanup: ExitStack, volume: float, is_muted: bool) -> None:
+        self.speaker, self.volume = sound.Speaker(cleanup), volume
         self._effects = {event: sounds.effect(event, sound.RATE) for event in Event}
         self._drone = sounds.ambience(sound.RATE)
         self.mute(is_muted)

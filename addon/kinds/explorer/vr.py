@@ -7,11 +7,12 @@ from typing import Any
 import bpy
 
 from ....core.errors import ShapewrightError
-from ....core.explorer import EYE_HEIGHT, Explorer
-from ....core.explorer.ship import Sticks
-from ....core.explorer.steering import Hand, Hands
-from ...scene import events
-from ...ui.base import borrow
+from ....core.kinds.explorer.kind import Explorer
+from ....core.kinds.explorer.settings import EYE_HEIGHT
+from ....core.kinds.explorer.ship import Sticks
+from ....core.kinds.explorer.steering import Hand, Hands
+from ...live import events
+from ...ui.base import override_props
 from .window import CLIP, SHADING
 
 # Drawing an eye leaves `bpy.context` empty until an operator next runs, and a timer of any add-on
@@ -35,7 +36,7 @@ NO_RUNTIME = (
 
 class Headset:
     def __init__(
-        self, context: Any, undo: ExitStack, explorer: Explorer, draw_eye: Callable[[], None]
+        self, context: Any, cleanup: ExitStack, explorer: Explorer, draw_eye: Callable[[], None]
     ) -> None:
         if not bpy.app.build_options.xr_openxr:
             raise ShapewrightError("This Blender was built without OpenXR, so it has no VR.")
@@ -43,9 +44,9 @@ class Headset:
             raise ShapewrightError("A VR session is running already. Stop it first.")
         self.hands, self._has_run = Hands(), False
         self._manager = context.window_manager
-        seat(undo, self._manager.xr_session_settings, explorer.seat_height)
+        seat(cleanup, self._manager.xr_session_settings, explorer.seat_height)
 
-        events.listen(undo, xr_session_start_pre=_create_actions)
+        events.listen(cleanup, xr_session_start_pre=_create_actions)
         try:
             bpy.ops.wm.xr_session_toggle()
         except RuntimeError as error:
@@ -53,11 +54,11 @@ class Headset:
             raise ShapewrightError(f"{NO_RUNTIME} Blender says: {reason}") from None
         if self._manager.xr_session_state is None:
             raise ShapewrightError(NO_RUNTIME)
-        undo.callback(self._end, context.window, context.area)
+        cleanup.callback(self._end, context.window, context.area)
 
         spaces: Any = bpy.types.SpaceView3D
         handler = spaces.draw_handler_add(draw_eye, (), "XR", "POST_VIEW")
-        undo.callback(spaces.draw_handler_remove, handler, "XR")
+        cleanup.callback(spaces.draw_handler_remove, handler, "XR")
 
     def has_ended(self, context: Any) -> bool:
         """Whether the runtime has ended the session."""
@@ -95,10 +96,10 @@ def _is_running(context: Any) -> bool:
     return state.is_running(context)
 
 
-def seat(undo: ExitStack, settings: Any, seat_height: float) -> None:
+def seat(cleanup: ExitStack, settings: Any, seat_height: float) -> None:
     """Wherever the head is when the session starts becomes the pilot's eye."""
-    borrow(
-        undo,
+    override_props(
+        cleanup,
         settings,
         base_pose_type="CUSTOM",
         base_pose_location=(0, 0, seat_height - EYE_HEIGHT),
@@ -116,7 +117,7 @@ def seat(undo: ExitStack, settings: Any, seat_height: float) -> None:
         controller_draw_style="LIGHT",
         **CLIP,
     )
-    borrow(undo, settings.shading, **SHADING)
+    override_props(cleanup, settings.shading, **SHADING)
 
 
 def _create_actions(*_: Any) -> None:

@@ -6,9 +6,9 @@ from typing import Any
 
 from mathutils import Quaternion
 
-from ...scene.viewport import SENSOR_WIDTH
-from ...ui.base import borrow
-from .stage import Stage
+from ...preview.viewport import SENSOR_WIDTH
+from ...ui.base import override_props
+from .game_scene import GameScene
 
 # A screen shows less than a headset, so its eye sits farther back to take in the sticks.
 EYE = (0, -0.36, 0)
@@ -26,28 +26,28 @@ SHADING = {
 }
 
 
-def take_over(context: Any, undo: ExitStack, stage: Stage, view: Any) -> None:
+def take_over(context: Any, cleanup: ExitStack, stage: GameScene, view: Any) -> None:
     window, space = context.window, context.area.spaces.active
     # Changing the scene changes these too, so they are put back last.
-    borrow(undo, view, view_perspective="PERSP", use_clip_planes=False)
-    borrow(undo, space, camera=space.camera, lock_object=None, lock_cursor=False)
-    undo.callback(setattr, window, "view_layer", window.view_layer)
-    borrow(undo, window, scene=stage.scene)
+    override_props(cleanup, view, view_perspective="PERSP", use_clip_planes=False)
+    override_props(cleanup, space, camera=space.camera, lock_object=None, lock_cursor=False)
+    cleanup.callback(setattr, window, "view_layer", window.view_layer)
+    override_props(cleanup, window, scene=stage.scene)
 
     ahead = Quaternion((1, 0, 0), math.pi / 2)
-    borrow(undo, view, view_location=EYE, view_rotation=ahead, view_distance=0)
-    borrow(undo, space, lens=space.lens, show_object_viewport_mesh=True, **CLIP)
-    borrow(undo, space, show_gizmo=False, use_local_collections=False)
-    borrow(undo, space, show_region_ui=False, show_region_toolbar=False)
-    borrow(undo, space, show_region_tool_header=False, show_region_header=False)
-    borrow(undo, space.overlay, show_overlays=False)
-    borrow(undo, space.shading, **SHADING)
+    override_props(cleanup, view, view_location=EYE, view_rotation=ahead, view_distance=0)
+    override_props(cleanup, space, lens=space.lens, show_object_viewport_mesh=True, **CLIP)
+    override_props(cleanup, space, show_gizmo=False, use_local_collections=False)
+    override_props(cleanup, space, show_region_ui=False, show_region_toolbar=False)
+    override_props(cleanup, space, show_region_tool_header=False, show_region_header=False)
+    override_props(cleanup, space.overlay, show_overlays=False)
+    override_props(cleanup, space.shading, **SHADING)
     if space.local_view:
         window.view_layer.update()
         for obj in stage.scene.objects:
             obj.local_view_set(space, True)
     window.cursor_modal_set("NONE")
-    undo.callback(window.cursor_modal_restore)
+    cleanup.callback(window.cursor_modal_restore)
 
 
 def fit_lens(space: Any, region: Any) -> None:

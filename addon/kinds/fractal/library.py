@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ....core.formula import Value
-from ....core.fractal import Fractal, pieces
+from ....core.fields import primitives
+from ....core.fields.formula import Value
+from ....core.kinds.fractal.kind import Fractal
 from ...nodes.maths import NodeMaths, Terms, formula_group
-from .marching import NodeField, group_name, title
+from .raymarch_nodes import NodeField, group_name, title
 
 POINT = {"Point": "Vector"}
 PAIR = {"First": "Float", "Second": "Float"}
@@ -16,27 +17,27 @@ CROSS = {"Half Length": ("Float", 1), "Half Width": ("Float", 1 / 3)}
 
 
 def _fold(m: NodeMaths, point: Value, normal: Value) -> Value:
-    return pieces.fold(m, point, pieces.unit(m, normal))
+    return primitives.fold(m, point, primitives.unit(m, normal))
 
 
 # By name: the formula, its inputs in order, and whether it gives a distance or a point.
 PIECES: dict[str, tuple[Callable[..., Value], dict[str, Any], str]] = {
-    "sphere": (pieces.sphere, POINT | {"Radius": ("Float", 1)}, "Distance"),
-    "box": (pieces.box, POINT | {"Half Size": ("Vector", (1, 1, 1))}, "Distance"),
+    "sphere": (primitives.sphere, POINT | {"Radius": ("Float", 1)}, "Distance"),
+    "box": (primitives.box, POINT | {"Half Size": ("Vector", (1, 1, 1))}, "Distance"),
     "torus": (
-        pieces.torus,
+        primitives.torus,
         POINT | {"Radius": ("Float", 0.7), "Tube": ("Float", 0.25)},
         "Distance",
     ),
-    "cross": (pieces.cross, POINT | CROSS, "Distance"),
-    "union": (pieces.union, PAIR, "Distance"),
-    "subtraction": (pieces.subtraction, PAIR, "Distance"),
-    "intersection": (pieces.intersection, PAIR, "Distance"),
-    "smooth_union": (pieces.smooth_union, BLENDED, "Distance"),
-    "smooth_subtraction": (pieces.smooth_subtraction, BLENDED, "Distance"),
-    "smooth_intersection": (pieces.smooth_intersection, BLENDED, "Distance"),
+    "cross": (primitives.cross, POINT | CROSS, "Distance"),
+    "union": (primitives.union, PAIR, "Distance"),
+    "subtraction": (primitives.subtraction, PAIR, "Distance"),
+    "intersection": (primitives.intersection, PAIR, "Distance"),
+    "smooth_union": (primitives.smooth_union, BLENDED, "Distance"),
+    "smooth_subtraction": (primitives.smooth_subtraction, BLENDED, "Distance"),
+    "smooth_intersection": (primitives.smooth_intersection, BLENDED, "Distance"),
     "fold": (_fold, POINT | {"Normal": ("Vector", (1, 0, 0))}, "Point"),
-    "repeat": (pieces.repeat, POINT | {"Period": ("Vector", (2, 2, 2))}, "Point"),
+    "repeat": (primitives.repeat, POINT | {"Period": ("Vector", (2, 2, 2))}, "Point"),
 }
 
 
@@ -67,4 +68,4 @@ def _whole(fractal: Fractal, m: NodeMaths, given: Terms) -> Terms:
     field = NodeField(m, fractal, turn, given.get("Plane", m.vector(0, 0, 0)), growth)
     half = given["Size"] * 0.5
     point = given["Point"] / half
-    return {"Distance": field.distance(point) * half, "Fineness": field.fineness(point)}
+    return {"Distance": field.distance(point) * half, "Fineness": field.level_trap(point)}

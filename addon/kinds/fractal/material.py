@@ -6,13 +6,14 @@ A shader cannot write depth, so it is the proxy that lies where the hits are: se
 from functools import partial
 from typing import Any
 
-from ....core.formula import Value
-from ....core.fractal import Fractal, shading
-from ...nodes import Tree
+from ....core.fields import shading
+from ....core.fields.formula import Value
+from ....core.kinds.fractal.kind import Fractal
+from ...live.materials import add_stand_in
 from ...nodes.maths import NodeMaths, Terms, formula_group
-from ...scene.materials import add_stand_in
-from . import inputs, proxy
-from .marching import SHADER, NodeField, title
+from ...nodes.tree import Tree
+from . import keyed, proxy
+from .raymarch_nodes import SHADER, NodeField, title
 
 # A mirror's ray starts on the surface, and must get clear of it.
 CLEARANCE = 0.01
@@ -67,7 +68,7 @@ def _mixed(m: NodeMaths, first: Value, second: Value, share: Value) -> Value:
 
 
 def _setting(m: NodeMaths, name: str, output: str = "Fac") -> Value:
-    options = {"attribute_type": "OBJECT", "attribute_name": f'["{inputs.key(name)}"]'}
+    options = {"attribute_type": "OBJECT", "attribute_name": f'["{keyed.key(name)}"]'}
     return m.node("ShaderNodeAttribute", {}, **options)[output]
 
 
@@ -133,18 +134,22 @@ def _hit(fractal: Fractal, marches: bool, m: NodeMaths, _: Terms) -> Terms:
         is_hit = m.less(m.abs(field.distance(point)), spread) * m.less(0.5, is_screen)
 
     facing = shading.normal(m, field.distance, point, spread) * side
-    openness = shading.openness(m, lambda at: field.distance(at) * side, point, facing)
+    ambient_occlusion = shading.ambient_occlusion(
+        m, lambda at: field.distance(at) * side, point, facing
+    )
     # Where there are no shadows, occlusion has to do their work too.
     shade = (
-        m.mix(0.15, 1.0, openness * openness) if fractal.is_endless else m.mix(0.4, 1.0, openness)
+        m.mix(0.15, 1.0, ambient_occlusion * ambient_occlusion)
+        if fractal.is_endless
+        else m.mix(0.4, 1.0, ambient_occlusion)
     )
     colours = (_setting(m, each, "Color") for each in ("colour", "fine_colour"))
-    colour = shading.palette(m, next(colours), next(colours), field.fineness(point))
+    colour = shading.palette(m, next(colours), next(colours), field.level_trap(point))
 
     return {
         "Colour": colour * shade,
         "Normal": _moved(m, facing, "NORMAL", "OBJECT", "WORLD"),
-        "Haze": m.max(shading.haze(m, travelled, _setting(m, "glow")), 1.0 - is_within),
+        "Haze": m.max(shading.fog(m, travelled, _setting(m, "glow")), 1.0 - is_within),
         "Glow": _setting(m, "glow_colour", "Color"),
         "Is Hit": is_hit,
         "Distance": travelled * ray["Metres"],

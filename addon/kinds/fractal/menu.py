@@ -7,8 +7,11 @@ import bpy
 from bpy import props
 
 from ....core.errors import ShapewrightError
-from ....core.fractal import FORMULAS, Fractal
-from ...ui.base import Action, register_classes
+from ....core.kinds.fractal.kind import Fractal
+from ....core.kinds.fractal.settings import FORMULAS
+from ...live.events import register_classes
+from ...ui.base import Action
+from . import library
 
 TREE_TYPES = ("ShaderNodeTree", "GeometryNodeTree")
 SECTIONS = (
@@ -38,7 +41,7 @@ class SHAPEWRIGHT_OT_add_field_node(Action):
     )
 
     @classmethod
-    def obstacle(cls, context: Any) -> str:
+    def poll_reason(cls, context: Any) -> str:
         tree = getattr(context.space_data, "edit_tree", None)
         is_open = tree and tree.bl_idname in TREE_TYPES and tree.library is None
         return "" if is_open else "Open a shader or geometry node tree first"
@@ -54,8 +57,6 @@ class SHAPEWRIGHT_OT_add_field_node(Action):
             layout.prop(self, "levels")
 
     def act(self, context: Any) -> None:
-        from . import library
-
         tree = context.space_data.edit_tree
         if self.piece in library.PIECES:
             group = library.piece(self.piece, tree.bl_idname)
@@ -88,8 +89,8 @@ def _draw_entry(menu: Any, context: Any) -> None:
         menu.layout.menu(SHAPEWRIGHT_MT_fields.__name__, icon=Fractal.icon)
 
 
-def attach(undo: ExitStack) -> None:
-    register_classes(undo, SHAPEWRIGHT_OT_add_field_node, SHAPEWRIGHT_MT_fields)
+def register(cleanup: ExitStack) -> None:
+    register_classes(cleanup, SHAPEWRIGHT_OT_add_field_node, SHAPEWRIGHT_MT_fields)
     add_menu: Any = bpy.types.NODE_MT_add
     add_menu.append(_draw_entry)
-    undo.callback(add_menu.remove, _draw_entry)
+    cleanup.callback(add_menu.remove, _draw_entry)

@@ -10,16 +10,19 @@ Displacement in the material could move the screen too, but takes far longer to 
 from functools import partial
 from typing import Any
 
-from ....core.formula import Value
-from ....core.fractal import Fractal, shading
-from ....core.fractal.fields import REACH
+from ....core.fields import shading
+from ....core.fields.formula import Value
+from ....core.fields.fractals import REACH
+from ....core.kinds.fractal.kind import Fractal
 from ... import versions
-from ...nodes import Tree, groups
+from ...bpy_types import Object
+from ...live import materials
+from ...live.materials import MaterialSpec
+from ...nodes import drivers, groups, modifiers
 from ...nodes.maths import NodeMaths, Terms, formula_group
-from ...scene import materials
-from .. import Paint
-from . import inputs
-from .marching import GEOMETRY, NodeField, title
+from ...nodes.tree import Tree
+from . import keyed
+from .raymarch_nodes import GEOMETRY, NodeField, title
 
 PREFIX = "Proxy of "
 ONLY_CAMERA, NOT_CAMERA = "fractal_screen", "fractal_box"
@@ -72,28 +75,28 @@ INPUTS = {
 }
 
 
-def fit(obj: Any, fractal: Fractal) -> None:
+def fit(obj: Object, fractal: Fractal) -> None:
     """Give the object the modifier for these settings."""
     name = f"{PREFIX}{title(fractal)}, {fractal.steps} Steps"
-    outputs, is_new = {"Geometry": "Geometry"}, groups.find_modifier(obj, PREFIX) is None
+    outputs, is_new = {"Geometry": "Geometry"}, modifiers.find(obj, PREFIX) is None
     group = formula_group(name, GEOMETRY, INPUTS, outputs, partial(_proxy, fractal))
-    modifier = groups.modifier(obj, group, role=PREFIX)
+    modifier = modifiers.ensure(obj, group, role=PREFIX)
     if modifier is None:
         return
     if is_new:
         modifier.name, modifier.show_in_editmode = "Fractal Proxy", False
     values = {"Size": fractal.size, "Growth": fractal.growth}
-    groups.modifier(obj, group, values, role=PREFIX, settings=values)
+    modifiers.ensure(obj, group, values, role=PREFIX, settings=values)
     known = groups.identifiers(modifier.node_group)
     turn, plane = (versions.modifier_input(modifier, known[each]) for each in ("Turn", "Plane"))
-    groups.drive(*turn, "value", {"value": (obj, f'["{inputs.key("turn")}"]')})
+    drivers.drive(*turn, "value", {"value": (obj, f'["{keyed.key("turn")}"]')})
     for axis in range(3):
-        part = {"value": (obj, f'["{inputs.key("plane")}"][{axis}]')}
-        groups.drive(*plane, "value", part, axis)
+        part = {"value": (obj, f'["{keyed.key("plane")}"][{axis}]')}
+        drivers.drive(*plane, "value", part, axis)
 
 
-def remove(obj: Any) -> None:
-    groups.remove_modifier(obj, PREFIX)
+def remove(obj: Object) -> None:
+    modifiers.remove(obj, PREFIX)
 
 
 def _frame(m: NodeMaths, _: Terms) -> Terms:
@@ -102,7 +105,7 @@ def _frame(m: NodeMaths, _: Terms) -> Terms:
         driven[name] = m.node("ShaderNodeValue", label=name)["Value"]
         words = expression.replace("(", " ").replace(")", " ").replace(",", " ").split()
         variables = {each: (None, path) for each, path in SCENE.items() if each in words}
-        groups.drive(driven[name].handle, "default_value", expression, variables)
+        drivers.drive(driven[name].handle, "default_value", expression, variables)
     return driven
 
 
@@ -230,6 +233,8 @@ def _shadow() -> Any:
         path = tree.node("ShaderNodeLightPath")
         return {"Alpha": tree.math("MAXIMUM", path["Is Shadow Ray"], path["Is Diffuse Ray"])}
 
-    made = materials.material_for(Paint("Fractal Shadow", (0.5, 0.5, 0.5), 1, detail=only_shadows))
+    made = materials.material_for(
+        MaterialSpec("Fractal Shadow", (0.5, 0.5, 0.5), 1, detail=only_shadows)
+    )
     made.use_transparent_shadow = False
     return made

@@ -7,10 +7,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
+import gpu
+import numpy as np
 
-from ....core.fractal.pacing import REST, Pace
-from ...scene import events, stored
-from . import inputs
+from ....core.tools.pacing import REST, Pace
+from ...bpy_types import Object, view_layer
+from ...live import events, stored
+from ...live.live_object import LiveObject
+from ...ui.raymarch import gpu_raymarch
+from . import keyed
 
 FORGOTTEN_AFTER = 60  # seconds, so that a closed view gives its textures back
 
@@ -30,8 +35,8 @@ def draw(view_name: Hashable, space: Any) -> None:
     """Draw the scene's ray-marched fractals with the matrices and viewport of the `gpu` state."""
     objects = [
         obj
-        for obj in bpy.context.view_layer.objects
-        if obj and inputs.is_marched(obj) and _is_shown(obj, space)
+        for obj in view_layer().objects
+        if obj and keyed.is_marched(obj) and _is_shown(obj, space)
     ]
     now = time.perf_counter()
     for name in [name for name, view in views.items() if now - view.drawn_at > FORGOTTEN_AFTER]:
@@ -42,21 +47,16 @@ def draw(view_name: Hashable, space: Any) -> None:
         views.pop(view_name, None)
 
 
-def _is_shown(obj: Any, space: Any) -> bool:
+def _is_shown(obj: Object, space: Any) -> bool:
     is_live = stored.is_live(obj) and stored.is_readable(obj)
     return is_live and obj.visible_get(viewport=space) and obj.matrix_world.determinant() != 0
 
 
-def _draw_objects(view: View, objects: list[Any], now: float) -> None:
-    import gpu
-    import numpy as np
-
-    from . import marcher
-
+def _draw_objects(view: View, objects: list[Object], now: float) -> None:
     width, height = gpu.state.viewport_get()[2:]
     eye = np.array(gpu.matrix.get_model_view_matrix(), float)
     projection = np.array(gpu.matrix.get_projection_matrix(), float)
-    placed = [(stored.read(obj), eye @ np.array(obj.matrix_world)) for obj in objects]
+    placed = [(LiveObject.of(obj).settings, eye @ np.array(obj.matrix_world)) for obj in objects]
     seen = [(fractal, to_view.tobytes(), projection.tobytes()) for fractal, to_view in placed]
     coarseness = view.pace.coarseness((*seen, width, height), width * height, now)
     size = max(round(width / coarseness), 1), max(round(height / coarseness), 1)
@@ -67,12 +67,12 @@ def _draw_objects(view: View, objects: list[Any], now: float) -> None:
     for obj, (fractal, to_view), shows in zip(objects, placed, seen, strict=True):
         canvas = canvases.get(obj.session_uid)
         if canvas is None or canvas.size != size:
-            canvas = marcher.Canvas(size)
+            canvas = gpu_raymarch.Canvas(size)
         if canvas.shows != shows:
             is_timing = view.pace.is_timing() if is_timing is None else is_timing
             settings: Any = fractal
             canvas.march(
-                settings, marcher.view_rows(settings, to_view, projection, size), is_timing
+                settings, gpu_raymarch.view_rows(settings, to_view, projection, size), is_timing
             )
             canvas.shows = shows
         view.canvases[obj.session_uid] = canvas
@@ -106,11 +106,11 @@ def _sharpen() -> None:
                     region.tag_redraw()
 
 
-def attach(undo: ExitStack) -> None:
+def register(cleanup: ExitStack) -> None:
     space: Any = bpy.types.SpaceView3D
     handler = space.draw_handler_add(_draw_window, (), "WINDOW", "POST_VIEW")
-    undo.callback(space.draw_handler_remove, handler, "WINDOW")
-    undo.callback(_stop)
+    cleanup.callback(space.draw_handler_remove, handler, "WINDOW")
+    cleanup.callback(_stop)
 
 
 def _stop() -> None:

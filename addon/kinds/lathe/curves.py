@@ -6,16 +6,31 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ....core.arrays import Floats
 from ....core.errors import ShapewrightError
-from ....core.lathe.polylines import envelope
-from ....core.mesh import Floats
-from ...scene import attributes, stored
+from ....core.kinds.lathe.polylines import envelope
+from ...bpy_types import Object, new_object
+from ...live import attributes, stored
+from ...live.adapter import capability
+from ...live.links import ProvidesCurve
+from ...live.live_object import LiveObject
 
+AXIS = "shapewright_axis"  # on the lathe: what its curve is spun about
 POINTS = 513
 FLAT = 0.05  # a curve lies on the ground if its height is under this share of its size
 
 
-def outline_of(curve: Any, about: str, lathe: Any) -> Floats:
+def template_from(curve: Object, lathe: Object) -> dict[str, Any]:
+    """The settings that give a piece the curve's shape and size."""
+    about = lathe.get(AXIS, "auto")
+    outline = outline_of(curve, about, lathe)
+    if about != "lathe":  # the piece's own scale goes on top, as for any setting
+        outline /= stored.scene_unit() / stored.unit(lathe)
+    length, radius = outline.max(axis=0).tolist()
+    return {"outline": outline / length, "length": length, "radius": radius}
+
+
+def outline_of(curve: Object, about: str, lathe: Object) -> Floats:
     """(height, radius) rows in metres, about the axis that `about` names."""
     matrix = curve.matrix_world
     if about == "lathe":
@@ -63,20 +78,19 @@ def _axis_of_drawing(ends: Floats) -> float:
     return left if tips - left <= right - tips + slack else right
 
 
-def _pieces(curve: Any) -> Floats:
+def _pieces(curve: Object) -> Floats:
     """(pieces, 2, 3): the ends of short straight pieces, with no bevel, fill or tube."""
-    if stored.is_live(curve):
-        bezier: Any = stored.read(curve)
-        points = bezier.at(np.linspace(0, 1, 4 * POINTS))
+    if adapter := capability(curve, ProvidesCurve):
+        points = adapter.points_along(LiveObject.of(curve), 4 * POINTS)
         return np.stack([points[:-1], points[1:]], axis=1)
-    with ExitStack() as undo:
+    with ExitStack() as cleanup:
         data = curve.data.copy()
-        bare = bpy.data.objects.new("Outline", data)
-        undo.callback(bpy.data.batch_remove, [bare, data])
+        bare = new_object("Outline", data)
+        cleanup.callback(bpy.data.batch_remove, [bare, data])
         data.dimensions, data.bevel_object = "3D", None
         data.bevel_depth = data.extrude = data.offset = 0
         data.resolution_u = 64
         line = bare.to_mesh()
-        undo.callback(bare.to_mesh_clear)
+        cleanup.callback(bare.to_mesh_clear)
         points, edges = (attributes.read(line, name) for name in ("position", ".edge_verts"))
     return np.empty((0, 2, 3)) if points is None or edges is None else points[edges]

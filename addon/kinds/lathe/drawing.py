@@ -8,12 +8,13 @@ import gpu
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ....core.lathe import Lathe, clock
-from ....core.lathe.blades import edge_shape
-from ....core.lathe.carving import Carving
-from ....core.lathe.effects import Chips
-from ....core.lathe.strokes import TOOLS
-from ....core.mesh import Floats
+from ....core.arrays import Floats
+from ....core.kinds.lathe.blades import edge_shape
+from ....core.kinds.lathe.carving import Carving
+from ....core.kinds.lathe.effects import Chips
+from ....core.kinds.lathe.kind import Lathe
+from ....core.kinds.lathe.settings import clock
+from ....core.kinds.lathe.strokes import TOOLS
 from ...ui import overlay
 from .results import Result
 

@@ -6,14 +6,16 @@ from typing import Any
 import bpy
 from bpy import props
 
-from ....core.bezier import Bezier
 from ....core.errors import ShapewrightError
-from ....core.lathe import Lathe
-from ....core.lathe.strokes import SPIN, TOOLS, WIDTH_SHARE
-from ...scene import stored
-from ...ui import modal
-from ...ui.base import LiveAction, register_classes
-from ...ui.bindings import Binding
+from ....core.kinds.lathe.kind import Lathe
+from ....core.kinds.lathe.strokes import SPIN, TOOLS, WIDTH_SHARE
+from ...live import editing, events, inputs
+from ...live.links import is_curve
+from ...tools import modal
+from ...tools.bindings import Binding
+from ...ui.base import LiveAction, not_editable
+from . import curves
+from .session import CarvingSession
 
 
 class ShapewrightKnife(bpy.types.PropertyGroup):
@@ -52,13 +54,6 @@ class ShapewrightKnife(bpy.types.PropertyGroup):
     )
 
 
-def _lacks_lathe(context: Any) -> str:
-    obstacle = LiveAction.obstacle(context)
-    if obstacle or stored.kind_of(context.active_object) is Lathe:
-        return obstacle
-    return "Select a Lathe first"
-
-
 class SHAPEWRIGHT_OT_carve(modal.Tool):
     bl_idname = "shapewright.carve"
     bl_label = "Carve"
@@ -95,19 +90,15 @@ class SHAPEWRIGHT_OT_carve(modal.Tool):
         return "Spin the piece as it is, and cut it by hand"
 
     @classmethod
-    def obstacle(cls, context: Any) -> str:
-        return super().obstacle(context) or _lacks_lathe(context)
+    def poll_reason(cls, context: Any) -> str:
+        return super().poll_reason(context) or not_editable(context.active_object, Lathe)
 
-    def start(self, context: Any, undo: ExitStack) -> modal.Session:
-        from .session import CarvingSession
-
-        return CarvingSession(context, undo, self.new_block, self.report)
+    def start(self, context: Any, cleanup: ExitStack) -> modal.Session:
+        return CarvingSession(context, cleanup, self.new_block, self.report)
 
 
 class LatheAction(LiveAction):
-    @classmethod
-    def obstacle(cls, context: Any) -> str:
-        return _lacks_lathe(context)
+    kind = Lathe
 
 
 class SHAPEWRIGHT_OT_clear_strokes(LatheAction):
@@ -117,19 +108,11 @@ class SHAPEWRIGHT_OT_clear_strokes(LatheAction):
     bl_label = "Clear Strokes"
 
     def act(self, context: Any) -> None:
-        from ...scene import live
-
-        live.update(context.active_object, {"strokes": ()})
-
-
-def is_curve(obj: Any) -> bool:
-    if stored.is_live(obj) and stored.is_readable(obj):
-        return stored.kind_of(obj) is Bezier
-    return obj.type == "CURVE"
+        editing.update(context.active_object, {"strokes": ()})
 
 
 class SHAPEWRIGHT_OT_template_from_curve(LatheAction):
-    """Take a curve's shape as the template, at the size that it is drawn"""
+    """Take a curve's shape as the template, at the size that it is drawn, and follow it"""
 
     bl_idname = "shapewright.template_from_curve"
     bl_label = "Template from Curve"
@@ -153,19 +136,11 @@ class SHAPEWRIGHT_OT_template_from_curve(LatheAction):
     )
 
     def act(self, context: Any) -> None:
-        from ...scene import live
-        from .curves import outline_of
-
         obj, curve = context.active_object, context.scene.objects.get(self.curve)
         if curve is None or not is_curve(curve):
             raise ShapewrightError(f"The scene has no curve called {self.curve!r}.")
-        context.view_layer.update()
-        outline = outline_of(curve, self.axis, obj)
-        if self.axis != "lathe":  # into the piece's own space
-            outline /= obj.matrix_world.median_scale * stored.scene_unit() or 1
-        length, radius = outline.max(axis=0).tolist()
-        size = {"length": length, "radius": radius}
-        live.update(obj, {"template": "curve", "outline": outline / length} | size)
+        obj[curves.AXIS] = self.axis
+        inputs.link(obj, "outline", curve, template="curve")
 
 
 class SHAPEWRIGHT_MT_curves(bpy.types.Menu):
@@ -183,15 +158,14 @@ class SHAPEWRIGHT_MT_curves(bpy.types.Menu):
             layout.label(text="Add a curve or a Bézier to the scene first", icon="INFO")
 
 
-def attach(undo: ExitStack) -> None:
-    register_classes(
-        undo,
+def register(cleanup: ExitStack) -> None:
+    modal.register_tools(
+        cleanup,
         ShapewrightKnife,
         SHAPEWRIGHT_OT_carve,
         SHAPEWRIGHT_OT_clear_strokes,
         SHAPEWRIGHT_OT_template_from_curve,
         SHAPEWRIGHT_MT_curves,
     )
-    owner: Any = bpy.types.WindowManager
-    owner.shapewright_knife = props.PointerProperty(type=ShapewrightKnife)
-    undo.callback(delattr, owner, "shapewright_knife")
+    knife = props.PointerProperty(type=ShapewrightKnife)
+    events.define(cleanup, bpy.types.WindowManager, shapewright_knife=knife)

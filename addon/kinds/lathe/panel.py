@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from ...scene import stored
+from ...bpy_types import Object
+from ...live import stored
+from ...ui.form import draw_input
 from . import results
 
 
-def draw_tools(layout: Any, context: Any, obj: Any) -> None:
+def draw_tools(layout: Any, context: Any, obj: Object) -> None:
     knife = context.window_manager.shapewright_knife
     buttons = layout.row(align=True)
     buttons.scale_y, buttons.operator_context = 1.5, "INVOKE_REGION_WIN"
@@ -23,14 +25,14 @@ def draw_tools(layout: Any, context: Any, obj: Any) -> None:
             column.prop(knife, name)
 
 
-def draw_setting(layout: Any, obj: Any, name: str) -> bool:
+def draw_setting(layout: Any, obj: Object, name: str) -> bool:
     lathe = stored.group(obj)
     if name == "template":
         row = layout.row(align=True)
         row.prop(lathe, name)
         row.menu("SHAPEWRIGHT_MT_curves", text="", icon="CURVE_DATA")
     elif name == "outline":
-        layout.menu("SHAPEWRIGHT_MT_curves", icon="CURVE_DATA")
+        draw_input(layout, obj, name)
     elif name == "strokes" and lathe.strokes != "[]":
         layout.operator("shapewright.clear_strokes", icon="TRASH")
     elif name == "hollow":

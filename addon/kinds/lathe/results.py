@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ....core.lathe import clock
-from ...scene import events, stored, viewport
+from ....core.kinds.lathe.settings import clock
+from ...bpy_types import Object
+from ...live import events, stored
+from ...ui import overlay
 
 BESTS = "shapewright_lathe_bests"
 CARD_SECONDS = 6
@@ -24,18 +26,18 @@ class Result(NamedTuple):
         return f"{self.match:.1%} in {clock(self.seconds)}" + ", guarded" * bool(self.guarded)
 
 
-def _key(obj: Any) -> str:
+def _key(obj: Object) -> str:
     lathe = stored.group(obj)
     is_own = lathe.template == "curve"
     return f"curve {zlib.crc32(lathe.outline.encode())}" if is_own else lathe.template
 
 
-def best(scene: Any, obj: Any) -> Result | None:
+def best(scene: Any, obj: Object) -> Result | None:
     found = scene.get(BESTS, {}).get(_key(obj))
     return None if found is None else Result(*found)
 
 
-def enter(scene: Any, obj: Any, result: Result) -> list[str]:
+def enter(scene: Any, obj: Object, result: Result) -> list[str]:
     """Keep a result if it is the closest yet, or as close and quicker. Returns what to say."""
     earlier = best(scene, obj)
     if earlier and (earlier.match, -earlier.seconds) >= (result.match, -result.seconds):
@@ -48,7 +50,6 @@ def enter(scene: Any, obj: Any, result: Result) -> list[str]:
 
 def announce(region: Any, lines: list[str]) -> None:
     """Show a card in this view for a few seconds."""
-    from ...ui import overlay
 
     def draw() -> None:
         if bpy.context.region == region:
@@ -63,4 +64,4 @@ def announce(region: Any, lines: list[str]) -> None:
 
 def _expire() -> None:
     showing.close()
-    viewport.redraw()
+    events.redraw()

@@ -8,16 +8,18 @@ from typing import Any
 
 from mathutils import Matrix, Vector
 
-from ....core.lathe.carving import Carving, Kit, Point
-from ....core.lathe.effects import Chips, rasp
-from ....core.lathe.strokes import TOOLS
-from ....core.lathe.stuffs import STUFFS
-from ... import sound
-from ...scene import live
-from ...scene.viewport import SENSOR_WIDTH
-from ...ui import modal, overlay
-from ...ui.base import borrow
-from . import drawing, results, settings_of
+from ....core.kinds.lathe.carving import Carving, Point, ToolSettings
+from ....core.kinds.lathe.effects import Chips, rasp
+from ....core.kinds.lathe.kind import Lathe
+from ....core.kinds.lathe.materials import WORK_MATERIALS
+from ....core.kinds.lathe.strokes import TOOLS
+from ...live import editing
+from ...live.live_object import LiveObject
+from ...preview.viewport import SENSOR_WIDTH
+from ...tools import modal, sound
+from ...ui import overlay
+from ...ui.base import override_props
+from . import drawing, results
 from .workpiece import Workpiece, require_carvable
 
 SWITCHES = ("round_cuts", "guard", "left_handed", "mute", "grain")
@@ -32,34 +34,36 @@ CHANGING_HANDS = 0.25  # seconds
 
 class CarvingSession(modal.Session):
     def __init__(
-        self, context: Any, undo: ExitStack, new_block: bool, report: Callable[..., None]
+        self, context: Any, cleanup: ExitStack, new_block: bool, report: Callable[..., None]
     ) -> None:
-        super().__init__(context, undo)
+        super().__init__(context, cleanup)
         self.obj, self.scene, self.report = context.active_object, context.scene, report
         self.knife = context.window_manager.shapewright_knife
         require_carvable(self.obj)
-        self.lathe = settings_of(self.obj)
+        self.lathe = LiveObject.of_kind(self.obj, Lathe).settings
         if new_block:
             self.lathe = self.lathe.replace(turned=False, strokes=())
         self.carving = Carving(self.lathe, self._kit())
         self.best = results.best(self.scene, self.obj)
-        self.stuff = STUFFS[self.lathe.material]
-        self.chips = Chips(self.stuff, drawing.size(self.lathe))
+        self.work_material = WORK_MATERIALS[self.lathe.material]
+        self.chips = Chips(self.work_material, drawing.size(self.lathe))
 
         results.showing.close()
         context.view_layer.update()
-        self.borrowed = undo.enter_context(ExitStack())
+        self.borrowed = cleanup.enter_context(ExitStack())
         self.workpiece = Workpiece(self.obj, self.carving, self.borrowed)
         self.facing = 0.0  # the angle about the axis, in the piece's space, of the view's right
         self.side = float(self.knife.left_handed)  # 0 on the right, 1 on the left
         self.own_shading = self.space.shading.type
         self._take_view(context)
-        self.voice = sound.Speaker(undo).play(rasp(sound.RATE), volume=0, loop=True)
+        self.voice = sound.Speaker(cleanup).play(rasp(sound.RATE), volume=0, loop=True)
         self.clock = time.perf_counter()
 
-    def _kit(self) -> Kit:
+    def _kit(self) -> ToolSettings:
         knife = self.knife
-        return Kit(knife.tool, knife.width / 100, knife.spin, knife.round_cuts, knife.guard)
+        return ToolSettings(
+            knife.tool, knife.width / 100, knife.spin, knife.round_cuts, knife.guard
+        )
 
     def _take_view(self, context: Any) -> None:
         """Look square at the piece from the side, where its silhouette is its profile."""
@@ -76,8 +80,8 @@ class CarvingSession(modal.Session):
         off_centre = Vector((width - left - right, height - bottom - top, 0)) * pixel / 2
         across = pixel * max(width, height)
         distance = across * space.lens / SENSOR_WIDTH
-        borrow(
-            self.undo,
+        override_props(
+            self.cleanup,
             view,
             view_perspective="ORTHO",
             view_rotation=rotation,
@@ -86,10 +90,12 @@ class CarvingSession(modal.Session):
         )
         view.update()
         # A shallow view leaves out whatever else stands in front of the piece.
-        borrow(self.undo, space, clip_start=distance / 100, clip_end=max(3 * distance, 2 * across))
-        borrow(self.undo, space, show_gizmo=False)
-        borrow(self.undo, space.overlay, show_overlays=False)
-        borrow(self.undo, space.shading, "type")
+        override_props(
+            self.cleanup, space, clip_start=distance / 100, clip_end=max(3 * distance, 2 * across)
+        )
+        override_props(self.cleanup, space, show_gizmo=False)
+        override_props(self.cleanup, space.overlay, show_overlays=False)
+        override_props(self.cleanup, space.shading, "type")
         self._shade()
 
     def _shade(self) -> None:
@@ -160,7 +166,7 @@ class CarvingSession(modal.Session):
         effort, tip = self.carving.effort, self.carving.tip
         self.chips.advance(min(seconds, 0.25), effort, *tip)
         # A thicker piece passes the edge faster, and sounds higher.
-        pitch = self.stuff.pitch * (0.8 + 0.3 * tip.radius / self.lathe.radius)
+        pitch = self.work_material.pitch * (0.8 + 0.3 * tip.radius / self.lathe.radius)
         self.voice.set(0 if self.knife.mute else 0.6 * effort, pitch)
 
     def draw_scene(self) -> None:
@@ -182,9 +188,9 @@ class CarvingSession(modal.Session):
         self.borrowed.close()
         if not keep:
             return
-        live.update(self.obj, {"turned": lathe.turned, "strokes": carving.strokes})
+        editing.update(self.obj, {"turned": lathe.turned, "strokes": carving.strokes})
         if carving.goal and carving.strokes and not lathe.turned and carving.revision:
-            seconds = settings_of(self.obj).strokes.seconds
+            seconds = LiveObject.of_kind(self.obj, Lathe).settings.strokes.seconds
             result = results.Result(carving.goal.match, seconds, carving.used_guard)
             lines = results.enter(self.scene, self.obj, result)
             results.announce(self.region, lines)

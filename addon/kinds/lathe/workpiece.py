@@ -7,36 +7,39 @@ from typing import Any
 from mathutils import Matrix
 
 from ....core.errors import ShapewrightError
-from ....core.lathe.carving import Carving
-from ....core.layer_names import SHARP_EDGE, UV
-from ...scene import attributes, handwork, jobs, live, stored, writer
-from ...scene.record import Record
-from ...ui.base import borrow
+from ....core.geometry.attribute_names import SHARP_EDGE, UV
+from ....core.kinds.lathe.carving import Carving
+from ...bpy_types import Object
+from ...live import attributes, editing, handwork, jobs, stored, writer
+from ...live.record import Record
+from ...ui.base import override_props
 
 WRITTEN = {"position": "POINT", UV: "CORNER", SHARP_EDGE: "EDGE"}
 TRANSFORM = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
 
 
-def require_carvable(obj: Any) -> None:
+def require_carvable(obj: Object) -> None:
     """Refuse now whatever would stand in the way of keeping the carving."""
-    live.require_editable(obj)
+    editing.require_editable(obj)
     jobs.catch_up([obj])
     handwork.protect_shape(obj, Record.of(obj.data))
-    if stored.is_behind(obj):
+    if stored.is_stale(obj):
         raise ShapewrightError(f"{obj.name} is not built from its settings. Rebuild or revert it.")
     if not obj.visible_get():
         raise ShapewrightError(f"{obj.name} is hidden. Show it to carve it.")
 
 
 class Workpiece:
-    def __init__(self, obj: Any, carving: Carving, undo: ExitStack) -> None:
+    def __init__(self, obj: Object, carving: Carving, cleanup: ExitStack) -> None:
         self.obj, self.carving = obj, carving
         self.at_rest = obj.matrix_world.copy()
         self._basis = obj.matrix_basis.decompose()
         self._record = Record.of(obj.data)  # never stored: it only tells our layers from the user's
         self._revision = carving.revision
-        borrow(undo, obj, *TRANSFORM)
-        undo.callback(self._put_back, {name: attributes.read(obj.data, name) for name in WRITTEN})
+        override_props(cleanup, obj, *TRANSFORM)
+        cleanup.callback(
+            self._put_back, {name: attributes.read(obj.data, name) for name in WRITTEN}
+        )
         self._write_positions()
         self._write_layers()
 

@@ -4,16 +4,19 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from ....core.maze import MOST_CELLS, timeline
-from ...nodes import Tree, groups
+from ....core.kinds.maze import timeline
+from ....core.kinds.maze.settings import MAX_CELLS
+from ...bpy_types import Object
+from ...nodes import groups, modifiers
 from ...nodes.maths import NodeMaths
-from .paints import STATES
+from ...nodes.tree import Tree
+from .materials import STATES
 
 # A chain of leaders has at most log₂(cells) links, and each jump halves it.
-JUMPS = math.ceil(math.log2(math.log2(MOST_CELLS)))
+JUMPS = math.ceil(math.log2(math.log2(MAX_CELLS)))
 
 
-class Stage(NodeMaths):
+class ModifierNodes(NodeMaths):
     """Builds a modifier's nodes, each acting on the geometry that the last one left."""
 
     def __init__(self, tree: Tree, given: dict[str, Any]) -> None:
@@ -51,7 +54,7 @@ class Stage(NodeMaths):
         self.then("GeometryNodeDeleteGeometry", {"Selection": where}, domain=domain)
 
 
-def _falling(m: Stage) -> None:
+def _falling(m: ModifierNodes) -> None:
     begins = m.multiply_add(
         m.layer(timeline.FALLS) - 1, m.input("Build Step"), m.input("Build Start")
     )
@@ -61,7 +64,7 @@ def _falling(m: Stage) -> None:
     m.then("GeometryNodeSetPosition", {"Offset": offset})
 
 
-def _tinting(m: Stage) -> None:
+def _tinting(m: ModifierNodes) -> None:
     def has_come(name: str, step: Any) -> Any:
         return m.less(m.layer(name), m.min(m.floor(step) + 1, timeline.NEVER))
 
@@ -83,14 +86,14 @@ def _tinting(m: Stage) -> None:
     m.delete("FACE", 1 - m.max(is_building, has_come(timeline.SEEN, searched)))
 
 
-def _drawing(m: Stage) -> None:
+def _drawing(m: ModifierNodes) -> None:
     share = m.max((m.now - m.input("Draw Start")) / m.input("Drawing"), 0.0)
     m.delete("FACE", m.less(share * 1.0001, m.layer(timeline.DRAWN, "FLOAT")))
 
 
 # By the companion's role: the group's name, its body, and its inputs from the `Timeline`.
 BUILDING = ("build_start", "build_step", "sinking")
-MODIFIERS: dict[str, tuple[str, Callable[[Stage], None], tuple[str, ...]]] = {
+MODIFIERS: dict[str, tuple[str, Callable[[ModifierNodes], None], tuple[str, ...]]] = {
     "walls": ("Maze Falling Walls", _falling, BUILDING),
     "cells": (
         "Maze Cell Colours",
@@ -101,18 +104,18 @@ MODIFIERS: dict[str, tuple[str, Callable[[Stage], None], tuple[str, ...]]] = {
 }
 
 
-def play(child: Any, role: str, times: timeline.Timeline) -> None:
+def play(child: Object, role: str, times: timeline.Timeline) -> None:
     """Give a companion its modifier, with these times."""
     name, body, fields = MODIFIERS[role]
     values = {field.replace("_", " ").title(): float(getattr(times, field)) for field in fields}
 
     def build(tree: Tree, given: dict[str, Any]) -> dict[str, Any]:
-        body(stage := Stage(tree, given))
+        body(stage := ModifierNodes(tree, given))
         return {"Geometry": stage.geometry}
 
     geometry = {"Geometry": "Geometry"}
     inputs = geometry | dict.fromkeys(values, "Float")
-    groups.modifier(
+    modifiers.ensure(
         child,
         groups.group(name, "GeometryNodeTree", inputs, geometry, build),
         values,

@@ -5,27 +5,21 @@ from typing import Any
 
 import bpy
 
-from ....core.errors import ShapewrightError
-from ....core.maze import Maze
-from ....core.maze.surface import EMPTY, MOST_FACES
-from ...scene import jobs, stored, viewport
-from ...ui import modal
-from ...ui.base import Action, LiveAction
-from ...ui.bindings import Binding
-
-
-def _maze_obstacle(context: Any) -> str:
-    obj = context.active_object
-    is_maze = obj is not None and stored.is_live(obj) and obj.shapewright.kind == Maze.kind
-    return LiveAction.obstacle(context) if is_maze else "Select a maze first"
+from ....core.kinds.maze.kind import Maze
+from ....core.kinds.maze.surface import EMPTY
+from ...live import editing, inputs, jobs, links, stored
+from ...preview import viewport
+from ...tools import modal
+from ...tools.bindings import Binding
+from ...ui.base import Action, LiveAction, not_editable
+from . import children
+from .solving import Solving
+from .source_mesh import surface_of
 
 
 class MazeAction(LiveAction):
     bl_options = {"UNDO"}
-
-    @classmethod
-    def obstacle(cls, context: Any) -> str:
-        return _maze_obstacle(context)
+    kind = Maze
 
 
 class SHAPEWRIGHT_OT_animate_maze(MazeAction):
@@ -35,12 +29,9 @@ class SHAPEWRIGHT_OT_animate_maze(MazeAction):
     bl_label = "Animate Maze"
 
     def act(self, context: Any) -> None:
-        from ...scene import live
-        from . import staging
-
         obj, scene = context.active_object, context.scene
-        live.update(obj, {"animate": True})
-        staging.make_room(obj, scene)
+        editing.update(obj, {"animate": True})
+        children.make_room(obj, scene)
         scene.frame_set(scene.frame_start)
         if not bpy.app.background and not context.screen.is_animation_playing:
             bpy.ops.screen.animation_play()
@@ -53,41 +44,30 @@ class SHAPEWRIGHT_OT_flatten_maze(MazeAction):
     bl_label = "Use a Flat Grid"
 
     def act(self, context: Any) -> None:
+        links.drop(context.active_object, "surface")
         stored.group(context.active_object).surface = EMPTY
-        jobs.request(context.active_object, reveal=True)
+        jobs.request(context.active_object, viewport.reveal)
 
 
 class SHAPEWRIGHT_OT_add_maze_on_mesh(Action):
-    """Make a maze whose cells are the faces of the active mesh, and hide that mesh"""
+    """Make a maze whose cells are the faces of the active mesh, which it hides and follows"""
 
     bl_idname = "shapewright.add_maze_on_mesh"
     bl_label = "Add Maze on Mesh"
     bl_options = {"UNDO"}
 
     @classmethod
-    def obstacle(cls, context: Any) -> str:
+    def poll_reason(cls, context: Any) -> str:
         is_mesh = context.active_object is not None and context.active_object.type == "MESH"
-        return super().obstacle(context) if is_mesh else "Select a mesh first"
+        return super().poll_reason(context) if is_mesh else "Select a mesh first"
 
     def act(self, context: Any) -> None:
-        from ...scene import live
-
         picked = context.active_object
-        evaluated = picked.evaluated_get(context.evaluated_depsgraph_get())
-        location, rotation, _ = evaluated.matrix_world.decompose()
-        # The scale goes into the points, so that walls are equally thick in every direction.
-        stretch = rotation.to_matrix().transposed() @ evaluated.matrix_world.to_3x3()
-        stretch *= stored.scene_unit()
-        if not 0 < len(faces := evaluated.data.polygons) <= MOST_FACES:
-            raise ShapewrightError(
-                f"{picked.name} has {len(faces):,} faces; a maze takes 1 to {MOST_FACES:,}."
-            )
-        winding = -1 if stretch.is_negative else 1
-        surface: Any = {
-            "points": [stretch @ vertex.co for vertex in evaluated.data.vertices],
-            "faces": [face.vertices[:][::winding] for face in faces],
-        }
-        obj = live.add(Maze(surface=surface), f"{picked.name} Maze", location)
+        graph = context.evaluated_depsgraph_get()
+        surface: Any = surface_of(picked, graph, stored.scene_unit())
+        location, rotation, _ = picked.matrix_world.decompose()
+        obj = editing.add(Maze(surface=surface), f"{picked.name} Maze", location)
+        inputs.link(obj, "surface", picked)
         obj.rotation_euler = rotation.to_euler()
         picked.hide_set(True)
         if picked.library is None:
@@ -115,13 +95,11 @@ class SHAPEWRIGHT_OT_solve_maze(modal.Tool):
     )
 
     @classmethod
-    def obstacle(cls, context: Any) -> str:
-        return _maze_obstacle(context) or super().obstacle(context)
+    def poll_reason(cls, context: Any) -> str:
+        return not_editable(context.active_object, Maze) or super().poll_reason(context)
 
-    def start(self, context: Any, undo: ExitStack) -> modal.Session:
-        from .solving import Solving
-
-        return Solving(context, undo)
+    def start(self, context: Any, cleanup: ExitStack) -> modal.Session:
+        return Solving(context, cleanup)
 
 
 CLASSES = (

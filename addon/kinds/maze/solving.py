@@ -1,6 +1,5 @@
 """The Solve tool in the viewport. It draws over the maze, and changes it only if it is kept."""
 
-import time
 from contextlib import ExitStack
 from typing import Any
 
@@ -8,15 +7,17 @@ import gpu
 import numpy as np
 from gpu_extras.batch import batch_for_shader
 
-from ....core.layer_names import MATERIAL
-from ....core.maze.playback import Outcome, Playback
-from ....core.maze.timeline import COLOURS, DRAWN, NEVER
-from ....core.mesh import Floats
-from ....core.steps import Steps
-from ...scene import companions, jobs, live, stored
-from ...scene.record import Record
-from ...ui import modal, overlay
-from .paints import SOLUTION
+from ....core.arrays import Floats
+from ....core.geometry.attribute_names import MATERIAL
+from ....core.kinds.maze.kind import Maze
+from ....core.kinds.maze.playback import Playback, SearchResult
+from ....core.kinds.maze.timeline import COLOURS, DRAWN, NEVER
+from ....core.steps import Paced
+from ...live import companions, editing, jobs
+from ...live.live_object import LiveObject
+from ...tools import modal
+from ...ui import overlay
+from .materials import SOLUTION
 
 CHOICES = ("start", "goal", "solver")
 # A vertex has three steps: at which it appears, and at which it changes to each later colour.
@@ -32,21 +33,21 @@ FRAGMENT = "void main() { if (shade.a < 0.5) discard; pixel = shade; }"
 
 
 class Solving(modal.Session):
-    def __init__(self, context: Any, undo: ExitStack) -> None:
-        super().__init__(context, undo)
+    def __init__(self, context: Any, cleanup: ExitStack) -> None:
+        super().__init__(context, cleanup)
         self.obj = context.active_object
         jobs.catch_up([self.obj])
-        live.require_sources_unchanged(self.obj)
+        editing.require_sources_unchanged(self.obj)
         # The settings that built the mesh, should hand work be holding newer ones back.
-        self.built: Any = stored.checked(self.obj, Record.of(self.obj.data).values)
+        self.built = LiveObject.of_kind(self.obj, Maze).built
         self.playback = Playback(self.built)
-        self.work: Steps[None] | None = None
+        self.work: Paced[None] | None = None
         self.shader, self.batch = _shader(), None
         self._prepare()
         for child in companions.of(self.obj):
             if child.visible_get():
                 child.hide_set(True)
-                undo.callback(child.hide_set, False)
+                cleanup.callback(child.hide_set, False)
 
     def press(self, action: str) -> None:
         super().press(action)
@@ -71,11 +72,8 @@ class Solving(modal.Session):
 
     def _prepare(self) -> None:
         """Go on with the search for a slice of time."""
-        self.work, self.batch = self.work or self.playback.prepare(), None
-        deadline = time.perf_counter() + jobs.SLICE
-        for _ in self.work:
-            if time.perf_counter() > deadline:
-                return
+        self.work, self.batch = self.work or Paced(self.playback.prepare()), None
+        self.work.advance(jobs.SLICE)
 
     def draw_scene(self) -> None:
         if (outcome := self.playback.outcome) is None:
@@ -90,7 +88,7 @@ class Solving(modal.Session):
         gpu.state.depth_mask_set(False)
         gpu.state.depth_test_set("NONE")
 
-    def _content(self, outcome: Outcome) -> Any:
+    def _content(self, outcome: SearchResult) -> Any:
         """The cells and the thread as triangles, each with a colour and its steps."""
         assert self.playback.plan
         trace, thread = outcome.trace, outcome.thread
@@ -105,7 +103,7 @@ class Solving(modal.Session):
         triangles = thread.positions[thread.triangles()]
         thread_steps = np.full((len(drawn), 3), NEVER, np.float32)
         thread_steps[:, 0] = self.playback.step_of_drawing(drawn)
-        colours = np.array([paint.colour for paint in SOLUTION])[slots] * _lit(triangles)
+        colours = np.array([spec.colour for spec in SOLUTION])[slots] * _lit(triangles)
         return {
             "place": np.concatenate([floor, triangles]).reshape(-1, 3),
             "colour": np.concatenate([floor_colours, colours], dtype=np.float32).repeat(3, axis=0),
@@ -121,7 +119,7 @@ class Solving(modal.Session):
         chosen = {name: getattr(self.playback.maze, name) for name in CHOICES}
         changes = {name: new for name, new in chosen.items() if new != getattr(self.built, name)}
         if keep and changes:
-            live.update(self.obj, changes)
+            editing.update(self.obj, changes)
 
 
 def _lit(triangles: Floats) -> Floats:

@@ -8,9 +8,10 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from ....core.formula import Value
-from ...nodes import Tree, groups
+from ....core.fields.formula import Value
+from ...nodes import groups
 from ...nodes.maths import NodeMaths
+from ...nodes.tree import Tree
 from .layers import clouds, grouped, smooth, starlight, towards
 
 INPUTS = {

@@ -5,13 +5,16 @@ from typing import Any
 
 import bpy
 
+from ....core.clock import shown
 from ....core.errors import ShapewrightError
-from ....core.sky import Sky
-from ....core.sky.clock import shown
-from ...scene import stored
-from ...ui.base import LiveAction, register_classes
-from ..water import upkeep
-from . import clock
+from ....core.kinds.sky.settings import Sky
+from ...bpy_types import Object
+from ...environment import clock
+from ...live import events, stored
+from ...live.events import register_classes
+from ...ui.base import LiveAction
+from . import world
+from .lamps import WORLD
 
 TYPED_TIME = "shapewright_time"
 
@@ -23,40 +26,34 @@ class SHAPEWRIGHT_OT_switch_world(LiveAction):
     bl_label = "Switch World"
 
     @classmethod
-    def obstacle(cls, context: Any) -> str:
-        has_world = context.active_object and context.active_object.get(clock.WORLD)
-        return super().obstacle(context) or ("" if has_world else "Select a sky first")
+    def poll_reason(cls, context: Any) -> str:
+        has_world = context.active_object and context.active_object.get(WORLD)
+        return super().poll_reason(context) or ("" if has_world else "Select a sky first")
 
     def act(self, context: Any) -> None:
-        from . import world
-
         obj, scene = context.active_object, context.scene
-        if _is_shown(obj, scene):
+        if world.is_shown(obj, scene):
             world.put_away(scene)
         else:
             world.use(obj, scene)
-        upkeep.keep_time(scene)
+        clock.broadcast(scene)
 
 
-def _is_shown(obj: Any, scene: Any) -> bool:
-    return scene.world is not None and scene.world == obj.get(clock.WORLD)
-
-
-def draw_tools(layout: Any, context: Any, obj: Any) -> None:
+def draw_tools(layout: Any, context: Any, obj: Object) -> None:
     scene = context.scene
     now = clock.scene_clock(scene).seconds(scene.frame_float, clock.frame_rate(scene))
     layout.label(text=f"{shown(now)} at frame {scene.frame_current}", icon="TIME")
-    text = "Use My Own World" if _is_shown(obj, scene) else "Use This Sky"
+    text = "Use My Own World" if world.is_shown(obj, scene) else "Use This Sky"
     layout.operator(SHAPEWRIGHT_OT_switch_world.bl_idname, text=text, icon="WORLD")
 
 
-def draw_start_time(layout: Any, obj: Any) -> None:
+def draw_start_time(layout: Any, obj: Object) -> None:
     column = layout.column(align=True)
     column.prop(obj, TYPED_TIME)
     column.prop(stored.group(obj), "start_time", text="Seconds", slider=True)
 
 
-def _typed(obj: Any, text: str) -> None:
+def _typed(obj: Object, text: str) -> None:
     if not stored.is_live(obj) or stored.kind_of(obj) is not Sky:
         return
     try:
@@ -67,13 +64,12 @@ def _typed(obj: Any, text: str) -> None:
         obj.shapewright.problem = str(error)
 
 
-def attach(undo: ExitStack) -> None:
-    register_classes(undo, SHAPEWRIGHT_OT_switch_world)
+def register(cleanup: ExitStack) -> None:
+    register_classes(cleanup, SHAPEWRIGHT_OT_switch_world)
     field = bpy.props.StringProperty(
         name="Start Time",
         description="The time of day at frame 1, as hh:mm:ss",
-        get=lambda obj: shown(obj.shapewright.sky.start_time) if stored.is_live(obj) else "",
+        get=lambda obj: shown(stored.group(obj).start_time) if stored.is_live(obj) else "",
         set=_typed,
     )
-    setattr(bpy.types.Object, TYPED_TIME, field)
-    undo.callback(delattr, bpy.types.Object, TYPED_TIME)
+    events.define(cleanup, bpy.types.Object, **{TYPED_TIME: field})

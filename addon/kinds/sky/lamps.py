@@ -5,20 +5,23 @@ from typing import Any
 
 import bpy
 
-from ....core.sky import Sky
-from ....core.sky.clock import DAY
-from ....core.sky.heavens import Body
+from ....core.clock import DAY
+from ....core.kinds.sky.ephemeris import Body
+from ....core.kinds.sky.settings import Sky
+from ...bpy_types import Object
+from ...environment import clock
+from ...environment.scene import scene_of
+from ...live import companions
 from ...nodes import ownership
-from ...scene import companions
-from . import clock
 
 SUN_STRENGTH, MOON_STRENGTH = 3.4, 0.5
 # Low light has crossed more air. For red, green and blue: what is left at the horizon.
 SUNSET_LIGHT, DAYLIGHT, MOONLIGHT = (1, 0.17, 0), (1, 0.96, 0.9), (0.5, 0.66, 1)
+WORLD = "shapewright_world"  # on a sky's object
 ROLES = ("Sun", "Moon")
 
 
-def dress(obj: Any, sky: Sky) -> None:
+def sync_to_scene(obj: Object, sky: Sky) -> None:
     sun, moon = (_lamp(obj, role) for role in ROLES)
     for lamp, body in ((sun, sky.sun), (moon, sky.moon)):
         # The lamp leans north by its declination and turns about Y, which then tilts to the pole.
@@ -41,14 +44,14 @@ def dress(obj: Any, sky: Sky) -> None:
     clock.drive(moon.data, "energy", f"{strength:.4g}*{risen}*{dark}".replace(" ", ""))
 
 
-def light_only(obj: Any, scene: Any) -> None:
+def light_only(obj: Object, scene: Any) -> None:
     """Switch on this sky's lamps, or with None no sky's. Those of a deleted sky go out too."""
     for lamp in scene.objects:
         if lamp.type == "LIGHT" and lamp.get(companions.ROLE) in ROLES and lamp.library is None:
             lamp.hide_render = lamp.hide_viewport = obj is None or lamp.parent != obj
 
 
-def _lamp(obj: Any, role: str) -> Any:
+def _lamp(obj: Object, role: str) -> Any:
     lamp = companions.find(obj, role)
     if lamp is None:
         light: Any = bpy.data.lights.new(role, "SUN")
@@ -56,7 +59,7 @@ def _lamp(obj: Any, role: str) -> Any:
             ownership.put(light, color=MOONLIGHT)
         lamp = companions.adopt(obj, role, light)
         lamp.lock_rotation = (True, True, True)
-        lamp.hide_render = lamp.hide_viewport = clock.scene_of(obj).world != obj.get(clock.WORLD)
+        lamp.hide_render = lamp.hide_viewport = scene_of(obj).world != obj.get(WORLD)
     elif lamp.data.users > 1:
         lamp.data = lamp.data.copy()
     return lamp

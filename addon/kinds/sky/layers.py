@@ -5,10 +5,11 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from ....core.formula import Value, is_vector
-from ....core.sky.heavens import direction
-from ...nodes import Tree, groups
+from ....core.fields.formula import Value, is_vector
+from ....core.kinds.sky.ephemeris import direction
+from ...nodes import groups
 from ...nodes.maths import NodeMaths
+from ...nodes.tree import Tree
 
 Formula = Callable[..., Value]
 

@@ -5,20 +5,23 @@ from typing import Any
 
 import bpy
 
-from ....core.sky import Sky
-from ....core.sky.clock import DAY
+from ....core.clock import DAY
+from ....core.kinds.sky.settings import Sky
 from ... import versions
-from ...nodes import TAG, Tree, groups, ownership
-from . import clock, dome, lamps
-from .clock import WORLD
+from ...bpy_types import Object, all_objects
+from ...environment import clock
+from ...nodes import drivers, groups, ownership
+from ...nodes.tree import TAG, Tree
+from . import dome, lamps
+from .lamps import WORLD
 
 USERS_WORLD = "shapewright_users_world"  # on the scene
 
 
-def dress(obj: Any, sky: Sky, scene: Any) -> None:
+def sync_to_scene(obj: Object, sky: Sky, scene: Any) -> None:
     world = obj.get(WORLD)
     # A duplicate starts with its original's world.
-    shared = any(other != obj and other.get(WORLD) == world for other in bpy.data.objects)
+    shared = any(other != obj and other.get(WORLD) == world for other in all_objects())
     if world is None or shared:
         world = obj[WORLD] = _copied(world) if world else _new_world(obj.name)
         use(obj, scene)
@@ -43,20 +46,20 @@ def dress(obj: Any, sky: Sky, scene: Any) -> None:
     clock.drive(node.inputs["Time"], "default_value", sky.clock.share_expression(DAY))
     turned = node.inputs["Rotation"]
     for axis, letter in enumerate("XYZ"):
-        groups.drive(turned, "default_value", "angle", {"angle": (obj, f"ROT_{letter}")}, axis)
+        drivers.drive(turned, "default_value", "angle", {"angle": (obj, f"ROT_{letter}")}, axis)
     # A copy's drivers still follow its original.
     for curve in world.node_tree.animation_data.drivers:
         variable = curve.driver.variables.get("angle")
         if variable and (variable.targets[0].id != obj or variable.type != "TRANSFORMS"):
-            groups.aim(variable, obj, f"ROT_{'XYZ'[curve.array_index]}")
+            drivers.aim(variable, obj, f"ROT_{'XYZ'[curve.array_index]}")
 
 
-def use(obj: Any, scene: Any) -> None:
+def use(obj: Object, scene: Any) -> None:
     """Show this sky, and no other."""
     former, scene.world = scene.world, obj[WORLD]
     if former and ownership.is_disposable(former):  # its sky has been deleted
         bpy.data.worlds.remove(former)
-    elif former and not any(each.get(WORLD) == former for each in bpy.data.objects):
+    elif former and not any(each.get(WORLD) == former for each in all_objects()):
         # Blender saves only what has a user, and the scene remembers just the last world.
         if (earlier := scene.get(USERS_WORLD)) and earlier != former:
             earlier.use_fake_user = True
@@ -92,3 +95,7 @@ def _build(world: Any) -> None:
     background = tree.node("ShaderNodeBackground", {"Color": colour})["Background"]
     tree.node("ShaderNodeOutputWorld", {"Surface": background})
     tree.arrange()
+
+
+def is_shown(obj: Object, scene: Any) -> bool:
+    return scene.world is not None and scene.world == obj.get(WORLD)

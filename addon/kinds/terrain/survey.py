@@ -6,38 +6,37 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ....core.layer_names import COLOUR
-from ....core.mesh import Floats
+from ....core.arrays import Floats
+from ....core.geometry.attribute_names import COLOUR
+from ....core.heightfield.grids import bordered
+from ....core.heightfield.heightfield import Heightfield, heightfield_of
+from ....core.kinds.terrain.kind import Terrain
+from ....core.kinds.terrain.land import Land, shape_land
+from ....core.kinds.terrain.maps import Survey
 from ....core.steps import finish
-from ....core.terrain import Terrain
-from ....core.terrain.grids import bordered
-from ....core.terrain.ground import Ground, ground_of
-from ....core.terrain.land import Land, shape_land
-from ....core.terrain.maps import Survey
-from ...scene import attributes, stored
-from ...scene.record import Record
+from ...bpy_types import Object, update_view_layer, view_layer
+from ...live import attributes, stored
+from ...live.record import Record
 
 
-def _shown(obj: Any) -> Any:
+def _shown(obj: Object) -> Any:
     if not (obj.modifiers or obj.data.shape_keys):
         return obj.data
     # A render's thread must not start an evaluation of its own.
     is_rendering = bpy.app.is_job_running("RENDER")
-    graph = (
-        bpy.context.view_layer.depsgraph if is_rendering else bpy.context.evaluated_depsgraph_get()
-    )
+    graph = view_layer().depsgraph if is_rendering else bpy.context.evaluated_depsgraph_get()
     return obj.evaluated_get(graph).data
 
 
-def scene_ground(obj: Any) -> Ground:
+def scene_ground(obj: Object) -> Heightfield:
     data = _shown(obj)
 
     positions = attributes.read(data, "position")
     points = np.empty((0, 3), np.float32) if positions is None else positions
-    return ground_of(points, lambda: attributes.triangles(data), Record.of(obj.data).facts)
+    return heightfield_of(points, lambda: attributes.triangles(data), Record.of(obj.data).facts)
 
 
-def scene_survey(obj: Any, terrain: Terrain) -> Survey:
+def scene_survey(obj: Object, terrain: Terrain) -> Survey:
     ground, facts = scene_ground(obj), Record.of(obj.data).facts
     shape = ground.heights.shape
 
@@ -52,16 +51,16 @@ def scene_survey(obj: Any, terrain: Terrain) -> Survey:
             else values[: ground.heights.size].reshape(*shape, -1).squeeze()[mirrored]
         )
 
-    surround = bordered(ground.heights)
+    padded = bordered(ground.heights)
     if terrain.tiles > 1:
         # Normals along the rim must match those of the next tile, which the mesh cannot tell.
-        surround = finish(shape_land(terrain)).surround.copy()
-        surround[1:-1, 1:-1] = ground.heights
+        padded = finish(shape_land(terrain)).padded.copy()
+        padded[1:-1, 1:-1] = ground.heights
     lowest, highest = float(ground.heights.min()), float(ground.heights.max())
     if terrain.tiles > 1:
         lowest, highest = min(lowest, facts["lowest"]), max(highest, facts["highest"])
 
-    bpy.context.view_layer.update()
+    update_view_layer()
     east, north, up = (abs(each) * stored.scene_unit() for each in obj.matrix_world.to_scale())
     # A parent's mirroring shows only in the determinant, and is taken to be along X.
     signs = np.sign(obj.scale) * np.sign(obj.delta_scale)
@@ -77,7 +76,7 @@ def scene_survey(obj: Any, terrain: Terrain) -> Survey:
         "span": sorted(end * up for end in facts["span"]),
         "sea_level": facts["sea_level"] * up,
     }
-    land = Land(surround[mirrored] * np.float32(up), (west, south), spacing, {}, facts)
+    land = Land(padded[mirrored] * np.float32(up), (west, south), spacing, {}, facts)
     if (flow := layer("flow")) is not None:
         land = replace(land, marks={"flow": lambda: flow.clip(0, 1)})
     return Survey(terrain, land, lambda: layer(COLOUR))

@@ -3,12 +3,13 @@
 from typing import Any
 
 from ....core.errors import ShapewrightError
-from ....core.terrain import Terrain
-from ...scene import stored
-from ...scene.record import Record
+from ....core.kinds.terrain.kind import Terrain
+from ...live import editing, handwork, transfer
+from ...live.live_object import LiveObject
+from ...live.record import Record
 from ...ui.base import LiveAction
 
-MOST_A_SIDE = 32
+MAX_A_SIDE = 32
 
 
 class SHAPEWRIGHT_OT_cut_tiles(LiveAction):
@@ -18,12 +19,10 @@ class SHAPEWRIGHT_OT_cut_tiles(LiveAction):
     bl_label = "Cut into Tiles"
 
     def act(self, context: Any) -> None:
-        from ...scene import handwork, live, transfer
-
         whole = context.active_object
-        world = stored.read(whole)
-        if not isinstance(world, Terrain) or world.tile or not 1 < world.tiles <= MOST_A_SIDE:
-            raise ShapewrightError(f"Select a whole terrain of 2 to {MOST_A_SIDE} tiles a side.")
+        world = LiveObject.of(whole).settings
+        if not isinstance(world, Terrain) or world.tile or not 1 < world.tiles <= MAX_A_SIDE:
+            raise ShapewrightError(f"Select a whole terrain of 2 to {MAX_A_SIDE} tiles a side.")
         if (
             handwork.is_edited(whole.data, Record.of(whole.data), "position")
             or whole.data.shape_keys
@@ -34,11 +33,11 @@ class SHAPEWRIGHT_OT_cut_tiles(LiveAction):
             )
         if lost := transfer.cannot_carry(whole):
             raise ShapewrightError(f"Tiles cannot hold these of {whole.name}: {', '.join(lost)}.")
-        live.require_sources_unchanged(whole)
+        editing.require_sources_unchanged(whole)
         layers = transfer.Transfer(whole)
         tiles = [world.replace(tile=tile) for tile in world.every("tile")]
         for settings, mesh in [(each, each.mesh()) for each in tiles]:
             name = "{}_x{}_y{}".format(whole.name, *settings.values()["tile"])
-            layers.to(live.place(settings, mesh, name, (0, 0, 0), like=whole))
+            layers.to(editing.place(settings, mesh, name, (0, 0, 0), like=whole))
         whole.hide_render = True
         whole.hide_set(True)

@@ -9,14 +9,16 @@ from typing import Any
 import bpy
 from mathutils import Vector
 
-from ....core.water import Water
-from ....core.water.spectrum import spectrum
+from ....core.kinds.water.kind import Water
+from ....core.kinds.water.spectrum import spectrum
 from ... import versions
-from ...scene import viewport
-from ..sky import clock
-from . import modifiers, upkeep
-from .upkeep import RAFT
+from ...bpy_types import Object, all_objects, new_object, update_view_layer
+from ...live.live_object import LiveObject
+from ...preview import viewport
+from . import wave_modifiers
+from .timing import clock_of
 
+RAFT = "shapewright_raft"  # on an object that floats
 WATER, RADIUS, LIFT = "shapewright_water", "shapewright_radius", "shapewright_lift"  # on a raft
 # The object sits at the keel, with its Z towards the mast and its X towards the bow.
 CONSTRAINTS = {
@@ -31,14 +33,14 @@ SHARED = (
 )
 
 
-def rafts_on(water: Any) -> list[Any]:
-    return [each for each in bpy.data.objects if each.get(WATER) == water and each.library is None]
+def rafts_on(water: Object) -> list[Any]:
+    return [each for each in all_objects() if each.get(WATER) == water and each.library is None]
 
 
-def launch(obj: Any, water: Any, draft: float) -> None:
+def launch(obj: Object, water: Object, draft: float) -> None:
     """`draft` is the share of the object's height that lies under water."""
-    beach(obj)
-    bpy.context.view_layer.update()
+    stop_floating(obj)
+    update_view_layer()
     low, high = viewport.bounds(obj)
     origin, size = obj.matrix_world.translation, high - low
     if size.length:
@@ -52,7 +54,7 @@ def launch(obj: Any, water: Any, draft: float) -> None:
     data = bpy.data.meshes.new(f"{obj.name} Raft")
     data.from_pydata([Vector(), (0, 0, arm), (arm, 0, 0)], [], [])
     # It is in no collection, so it is never seen, and it goes when its object does.
-    raft = obj[RAFT] = bpy.data.objects.new(data.name, data)
+    raft = obj[RAFT] = new_object(data.name, data)
     raft[WATER], raft[RADIUS], raft[LIFT] = water, (size.x + size.y) / 4 / scale, lift / scale
     for constraint in obj.constraints:
         raft.constraints.copy(constraint)
@@ -63,17 +65,17 @@ def launch(obj: Any, water: Any, draft: float) -> None:
             setattr(constraint, option, value)
         constraint.name, constraint.show_expanded = f"Float {name}", False
     follow(obj)
-    settings = clock.built_settings(water)
-    feel(raft, settings)
-    modifiers.keep_time(raft, modifiers.RAFT, settings.rhythm(upkeep.clock_of(water)))
+    settings = LiveObject.of(water).built
+    update_waves(raft, settings)
+    wave_modifiers.keep_time(raft, wave_modifiers.RAFT, settings.wave_time(clock_of(water)))
 
 
-def feel(raft: Any, settings: Water) -> None:
+def update_waves(raft: Object, settings: Water) -> None:
     waves = spectrum(settings).felt_by(raft[RADIUS])
-    modifiers.move_raft(raft, waves, raft[WATER], raft[LIFT])
+    wave_modifiers.move_raft(raft, waves, raft[WATER], raft[LIFT])
 
 
-def beach(obj: Any) -> None:
+def stop_floating(obj: Object) -> None:
     """Stop an object floating."""
     raft = obj.get(RAFT)
     for constraint in _ties(obj, raft) if raft else ():
@@ -83,12 +85,12 @@ def beach(obj: Any) -> None:
         bpy.data.batch_remove([raft, raft.data] if raft.data.users == 1 else [raft])
 
 
-def follow(obj: Any) -> None:
+def follow(obj: Object) -> None:
     """Bring the raft to where its object has been moved, keyed or parented."""
     raft = obj[RAFT]
     if raft is None or raft.library:
         return
-    if any(other != obj and other.get(RAFT) == raft for other in bpy.data.objects):  # a duplicate
+    if any(other != obj and other.get(RAFT) == raft for other in all_objects()):  # a duplicate
         ties, raft = _ties(obj, raft), raft.copy()
         obj[RAFT] = raft
         for constraint in ties:
@@ -102,5 +104,5 @@ def follow(obj: Any) -> None:
             setattr(shared, name, value)
 
 
-def _ties(obj: Any, raft: Any) -> list[Any]:
+def _ties(obj: Object, raft: Object) -> list[Any]:
     return [each for each in obj.constraints if getattr(each, "target", None) == raft]

@@ -6,14 +6,15 @@ from typing import Any
 import bpy
 
 from ....core.errors import ShapewrightError
-from ...scene import viewport
-from ...ui.base import Action, register_classes
-from . import upkeep
+from ...environment.scene import surrounds
+from ...live.events import register_classes
+from ...ui.base import Action
+from . import floating, handlers
 
 
 def _riders(context: Any) -> list[Any]:
     """The selected objects that may float. A child goes along with its parent."""
-    chosen = [obj for obj in context.selected_objects if not viewport.surrounds(obj)]
+    chosen = [obj for obj in context.selected_objects if not surrounds(obj)]
     carried = {child for obj in chosen for child in obj.children_recursive}
     return [obj for obj in chosen if obj not in carried]
 
@@ -34,15 +35,13 @@ class SHAPEWRIGHT_OT_float(Action):
     )
 
     @classmethod
-    def obstacle(cls, context: Any) -> str:
-        if not upkeep.waters(context.scene):
+    def poll_reason(cls, context: Any) -> str:
+        if not handlers.waters(context.scene):
             return "Add water first"
-        return super().obstacle(context) if _riders(context) else "Select the objects to float"
+        return super().poll_reason(context) if _riders(context) else "Select the objects to float"
 
     def act(self, context: Any) -> None:
-        from . import floating
-
-        riders, waters = _riders(context), upkeep.waters(context.scene)
+        riders, waters = _riders(context), handlers.waters(context.scene)
         waters = [each for each in waters if each.select_get()] or waters
         for obj in riders:
             if obj.library:
@@ -62,17 +61,15 @@ class SHAPEWRIGHT_OT_stop_floating(Action):
     bl_label = "Stop Floating"
 
     @classmethod
-    def obstacle(cls, context: Any) -> str:
-        floats = any(upkeep.RAFT in obj for obj in context.selected_objects)
-        return super().obstacle(context) if floats else "Select an object that floats"
+    def poll_reason(cls, context: Any) -> str:
+        floats = any(floating.RAFT in obj for obj in context.selected_objects)
+        return super().poll_reason(context) if floats else "Select an object that floats"
 
     def act(self, context: Any) -> None:
-        from . import floating
-
         for obj in context.selected_objects:
-            if upkeep.RAFT in obj and obj.library is None:
-                floating.beach(obj)
+            if floating.RAFT in obj and obj.library is None:
+                floating.stop_floating(obj)
 
 
-def attach(undo: ExitStack) -> None:
-    register_classes(undo, SHAPEWRIGHT_OT_float, SHAPEWRIGHT_OT_stop_floating)
+def register(cleanup: ExitStack) -> None:
+    register_classes(cleanup, SHAPEWRIGHT_OT_float, SHAPEWRIGHT_OT_stop_floating)

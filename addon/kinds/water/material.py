@@ -6,16 +6,18 @@ from typing import Any
 
 import bpy
 
-from ....core.water import Water
-from ....core.water.build import REST
-from ....core.water.depths import ABYSS
-from ....core.water.rhythm import Rhythm
-from ....core.water.spectrum import Waves
+from ....core.kinds.water.build import REST
+from ....core.kinds.water.depths import ABYSS
+from ....core.kinds.water.kind import Water
+from ....core.kinds.water.spectrum import Waves
+from ....core.kinds.water.wave_time import WaveTime
 from ... import versions
-from ...nodes import TAG, Tree, groups, ownership
+from ...bpy_types import Object
+from ...environment import clock
+from ...live.materials import STAND_IN, add_stand_in
+from ...nodes import groups, ownership
 from ...nodes.maths import NodeMaths
-from ...scene.materials import STAND_IN, add_stand_in
-from ..sky import clock
+from ...nodes.tree import TAG, Tree
 from . import surface, wave_nodes
 
 NAME = "Water"
@@ -23,7 +25,7 @@ IOR = 1.333
 CHARTED = "shapewright_charted"  # what the chart of depths was made from
 
 
-def own(obj: Any) -> Any:
+def own(obj: Object) -> Any:
     """Ours among the object's materials, or None. A duplicate gets a copy of its original's."""
     slots = obj.data.materials
     for index, material in enumerate(slots):
@@ -34,7 +36,7 @@ def own(obj: Any) -> Any:
     return None
 
 
-def _is_on_other_water(material: Any, obj: Any) -> bool:
+def _is_on_other_water(material: Any, obj: Object) -> bool:
     others: Any = (data for data in bpy.data.meshes if data != obj.data and data.users)
     return any(data.shapewright and material in data.materials.values() for data in others)
 
@@ -44,7 +46,7 @@ def part(material: Any, name: str) -> Any:
     return next((node for node in nodes if node.get(TAG) == name), None)
 
 
-def dress(obj: Any, water: Water, waves: Waves) -> None:
+def sync_to_scene(obj: Object, water: Water, waves: Waves) -> None:
     if not obj.data.materials:
         obj.data.materials.append(_new_material(water.components))
     material = own(obj)
@@ -90,14 +92,14 @@ def dress(obj: Any, water: Water, waves: Waves) -> None:
     _fill(part(material, "Surface"), looks, derived=("Usual Squeeze", "Wave Length", "Ripples"))
 
 
-def lacks_chart(obj: Any) -> bool:
+def lacks_chart(obj: Object) -> bool:
     material = own(obj)
     return material is not None and CHARTED not in material
 
 
-def keep_time(obj: Any, rhythm: Rhythm) -> None:
+def keep_time(obj: Object, wave_time: WaveTime) -> None:
     if node := part(own(obj), "Waves"):
-        for name, expression in zip(wave_nodes.TIME, rhythm.expressions(), strict=True):
+        for name, expression in zip(wave_nodes.TIME, wave_time.expressions(), strict=True):
             clock.drive(node.inputs[name], "default_value", expression)
 
 

@@ -5,13 +5,15 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ....core.mesh import Floats, checksum
-from ....core.specs import to_float32
-from ....core.terrain.ground import Ground
-from ....core.water.depths import Chart, chart
-from ...landscape import scenery
-from ...nodes import TAG
-from ...scene import stored
+from ....core.arrays import Floats, checksum
+from ....core.heightfield.heightfield import Heightfield
+from ....core.kinds.water.depths import DepthMap, chart
+from ....core.settings.specs import to_float32
+from ...bpy_types import Object
+from ...environment import ground
+from ...environment.scene import is_flattened, world_matrix
+from ...live import stored
+from ...nodes.tree import TAG
 from . import material
 from .material import CHARTED
 
@@ -19,11 +21,11 @@ COAST = "shapewright_coast"  # on water that has met a coast: whether it still d
 LEVEL = "shapewright_level"  # on the water: the sea level that it last took
 
 
-def fit(obj: Any, grounds: list[scenery.PlacedGround]) -> None:
+def fit(obj: Object, grounds: list[ground.PlacedGround]) -> None:
     follow_level(obj, [each.obj for each in grounds])
     own = material.own(obj)
-    matrix = scenery.world_matrix(obj)
-    if own is None or scenery.is_flattened(matrix):
+    matrix = world_matrix(obj)
+    if own is None or is_flattened(matrix):
         return
     to_water = np.linalg.inv(matrix)
     placed = [(each.ground, to_water @ each.matrix) for each in grounds]
@@ -38,14 +40,14 @@ def fit(obj: Any, grounds: list[scenery.PlacedGround]) -> None:
         material.lay_chart(own, None)
 
 
-def _digest(ground: Ground, matrix: Floats) -> str:
+def _digest(ground: Heightfield, matrix: Floats) -> str:
     place = np.array([*ground.south_west, *ground.spacing, *matrix.ravel()])
     return f"{checksum(ground.heights)} {checksum(place)}"
 
 
-def follow_level(obj: Any, lands: list[Any]) -> None:
+def follow_level(obj: Object, lands: list[Object]) -> None:
     """Land that has no coast stands in new water, and puts away a sea that it had."""
-    found = scenery.sea_level(lands)
+    found = ground.sea_level(lands)
     if found is None or obj.parent or not stored.group(obj).follow_terrain:
         return
     level, has_coast = to_float32(found[0]), found[1]
@@ -61,7 +63,7 @@ def follow_level(obj: Any, lands: list[Any]) -> None:
             obj[COAST] = has_coast
 
 
-def _picture(made: Chart) -> Any:
+def _picture(made: DepthMap) -> Any:
     """A new one each time, since undo brings back a picture but not its pixels."""
     rows, columns = made.depths.shape
     image: Any = bpy.data.images.new("Water Depth", columns, rows, float_buffer=True, is_data=True)

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from ....core.formula import Value
-from ...nodes import Tree, groups
+from ....core.fields.formula import Value
+from ...nodes import groups
 from ...nodes.maths import NodeMaths
+from ...nodes.tree import Tree
 
 INPUTS = {
     "Rest": "Vector",

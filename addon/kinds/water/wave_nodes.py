@@ -7,10 +7,11 @@ inputs, so an edit changes values and never builds a node.
 from collections.abc import Callable
 from typing import Any
 
-from ....core.water import gerstner
-from ....core.water.spectrum import Waves
-from ...nodes import Tree, groups
+from ....core.kinds.water import gerstner
+from ....core.kinds.water.spectrum import Waves
+from ...nodes import groups
 from ...nodes.maths import NodeMaths
+from ...nodes.tree import Tree
 
 SHADER, GEOMETRY = "ShaderNodeTree", "GeometryNodeTree"
 TIME = {"Share": "Float", "Period": "Float"}

@@ -41,8 +41,8 @@ def assert_left_alone(window, before):
 
 
 def play(window, sw):
-    memory = import_module(f"{sw.__name__}.addon.kinds.explorer.operators").memory
-    rules = import_module(f"{sw.__name__}.core.explorer.game")
+    memory = import_module(f"{sw.__name__}.addon.kinds.explorer.memory").memory
+    rules = import_module(f"{sw.__name__}.core.kinds.explorer.game")
     start = bpy.ops.shapewright.play_explorer
 
     system = bpy.context.preferences.system

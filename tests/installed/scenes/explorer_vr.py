@@ -35,8 +35,8 @@ def monado(**options):
 
 
 def play(window, sw):
-    memory = import_module(f"{sw.__name__}.addon.kinds.explorer.operators").memory
-    steering = import_module(f"{sw.__name__}.core.explorer.steering")
+    memory = import_module(f"{sw.__name__}.addon.kinds.explorer.memory").memory
+    steering = import_module(f"{sw.__name__}.core.kinds.explorer.steering")
     assert [name for _, name in socket.if_nameindex()] == ["lo"], "needs a private network"
     manager = bpy.context.window_manager
     bpy.context.preferences.system.viewport_aa = "OFF"  # slow in software

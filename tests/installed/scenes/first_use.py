@@ -9,7 +9,7 @@ ops = bpy.ops.shapewright
 
 
 def play(window, sw):
-    jobs = import_module(f"{sw.__name__}.addon.scene.jobs")
+    jobs = import_module(f"{sw.__name__}.addon.live.jobs")
     bpy.data.objects.remove(bpy.data.objects["Cube"])
     bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("empty.blend"))
     for project in (island, round_maze, lesson, lava_lamp, goblet, flight):

@@ -13,14 +13,14 @@ def play(window, sw):
         ("bezier", "points", {}),
     ):
         yield from window.invoke(getattr(bpy.ops.shapewright, f"add_{name}"), **values)
-        shape = Shape(window, sw, bpy.context.view_layer.objects.active.name, rows)
+        shape = DistanceField(window, sw, bpy.context.view_layer.objects.active.name, rows)
         yield from with_blenders_keys(window, shape)
         yield from with_the_edit_tool(window, shape)
         yield from duplicate(window, shape)
         bpy.data.batch_remove(list(bpy.data.objects))
 
 
-class Shape:
+class DistanceField:
     """Undo invalidates references, so this goes by name."""
 
     def __init__(self, window, sw, name, setting):
@@ -39,7 +39,7 @@ class Shape:
 
     def settled(self):
         yield
-        yield from self.window.until(lambda: not self.sw.addon.scene.jobs.running)
+        yield from self.window.until(lambda: not self.sw.addon.live.jobs.running)
 
     def pixel(self, index):
         place = getattr(self.sw.settings(self.obj), self.setting)[index][:3]
@@ -137,7 +137,9 @@ def duplicate(window, shape):
     yield from window.press("D", shift=True)
     yield from window.move(window.x + 200, window.y)
     yield from window.press("RET")
-    copy = Shape(window, shape.sw, bpy.context.view_layer.objects.active.name, shape.setting)
+    copy = DistanceField(
+        window, shape.sw, bpy.context.view_layer.objects.active.name, shape.setting
+    )
     yield from window.press("Z", ctrl=True)
     yield from window.press("Z", ctrl=True, shift=True)
     assert copy.name != shape.name

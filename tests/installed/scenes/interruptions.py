@@ -19,7 +19,7 @@ def play(window, sw):
     yield from window.until(lambda: not render.use_lock_interface)
     bpy.data.objects.remove(land)
 
-    modal = import_module(f"{sw.__name__}.addon.ui.modal")
+    modal = import_module(f"{sw.__name__}.addon.tools.modal")
     keyed = sw.Metaballs(cell_size=0.3)
     tools = {
         "fly": sw.Terrain(resolution=33),

@@ -17,7 +17,7 @@ def positions(obj):
 
 
 def play(window, sw):
-    modal = import_module(f"{sw.__name__}.addon.ui.modal")
+    modal = import_module(f"{sw.__name__}.addon.tools.modal")
     knife = bpy.context.window_manager.shapewright_knife
     view, space = window.region().data, window.area.spaces.active
     yield from window.invoke(bpy.ops.shapewright.add_lathe, preset="vase")

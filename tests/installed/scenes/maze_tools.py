@@ -6,7 +6,7 @@ import bpy
 
 
 def play(window, sw):
-    modal = import_module(f"{sw.__name__}.addon.ui.modal")
+    modal = import_module(f"{sw.__name__}.addon.tools.modal")
     bpy.data.objects.remove(bpy.data.objects["Cube"])
     yield from window.invoke(bpy.ops.shapewright.add_maze, location=(3, 0, 1))
     obj = bpy.context.view_layer.objects.active

@@ -1,5 +1,6 @@
 """A small tool of the test's own shows what the modal base gives every tool."""
 
+from contextlib import ExitStack
 from importlib import import_module
 
 import bpy
@@ -7,7 +8,8 @@ import bpy
 
 def play(window, sw):
     modal, overlay, bindings = (
-        import_module(f"{sw.__name__}.addon.ui.{name}") for name in ("modal", "overlay", "bindings")
+        import_module(f"{sw.__name__}.addon.{name}")
+        for name in ("tools.modal", "ui.overlay", "tools.bindings")
     )
     log = []
 
@@ -19,7 +21,7 @@ def play(window, sw):
         def tick(self, context, seconds):
             if "go" in self.controls.held and "held" not in log:
                 log.append("held")
-                self.undo.callback(log.append, "unwound")
+                self.cleanup.callback(log.append, "unwound")
 
         def draw_scene(self):
             overlay.lines([(0, 0, 0), (0, 0, 3)], (1, 0.5, 0, 1), width=4)
@@ -34,12 +36,12 @@ def play(window, sw):
         bl_idname, bl_label = "shapewright.probe", "Probe"
         key_map = (bindings.Binding("go", "Go", "W"), modal.KEEP, modal.DISCARD)
 
-        def start(self, context, undo):
-            return Probing(context, undo)
+        def start(self, context, cleanup):
+            return Probing(context, cleanup)
 
     sw.unregister()
+    modal.register_tools(ExitStack(), Probe)
     sw.register()  # now with preferences for this tool's keys
-    bpy.utils.register_class(Probe)
     bpy.context.preferences.addons[sw.__name__].preferences.probe_go = "G"
 
     yield from window.invoke(bpy.ops.shapewright.probe)

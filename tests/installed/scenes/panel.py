@@ -10,8 +10,8 @@ ROW = 22  # pixels
 
 
 def play(window, sw):
-    kinds = import_module(f"{sw.__name__}.core.kinds").KINDS
-    jobs = import_module(f"{sw.__name__}.addon.scene.jobs")
+    kinds = import_module(f"{sw.__name__}.core.kinds.registry").KINDS
+    jobs = import_module(f"{sw.__name__}.addon.live.jobs")
     names = []
 
     def matches(name):

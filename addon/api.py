@@ -1,0 +1,14 @@
+"""The functions of the package's root that need Blender. Importing this starts it."""
+
+from . import registration
+from .cli.main import main
+from .io.export import export_objects
+from .kinds.lathe.carve import carve
+from .live.editing import add, detach, read, update
+from .registration import unregister
+
+__all__ = ["add", "carve", "detach", "export_objects", "read", "register", "unregister", "update"]
+
+
+def register() -> None:
+    registration.register(main)

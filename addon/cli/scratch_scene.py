@@ -1,0 +1,53 @@
+"""The empty scene in which commands and recipes build objects. Importing this starts Blender."""
+
+import math
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import cache
+
+import bpy
+
+from ...core.io.atomic_write import writing
+from ...core.io.export_item import ExportItem, Request, SceneFormat
+from .. import registration
+from ..bpy_types import Object, update_view_layer
+from ..io import exporters
+from ..live import companions, editing
+from ..preview import studio
+from .render_options import RenderOptions
+
+_placed: dict[ExportItem, Object] = {}
+
+
+@cache
+def _open() -> None:
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    registration.register()
+
+
+def _object_for(item: ExportItem, cleanup: ExitStack) -> Object:
+    if item not in _placed:
+        _open()
+        place = item.placement
+        obj = _placed[item] = editing.place(item.settings, item.mesh, place.name, place.location)
+        obj.rotation_euler = [math.radians(angle) for angle in place.rotation]
+        obj.scale = place.scale
+        cleanup.callback(lambda: companions.remove([_placed.pop(item), *obj.children_recursive]))
+    return _placed[item]
+
+
+def export(scene_format: SceneFormat, request: Request, cleanup: ExitStack) -> None:
+    objects = [_object_for(item, cleanup) for item in request.items]
+    update_view_layer()
+    exporters.export(objects, scene_format, request)
+
+
+def light(
+    items: Sequence[ExportItem], options: RenderOptions, path: str, cleanup: ExitStack
+) -> None:
+    """Set up a camera and lights that last until `cleanup` closes, and render to any `path`."""
+    objects = [_object_for(item, cleanup) for item in items]
+    made = cleanup.enter_context(studio.studio(objects, options.size, options.samples))
+    if path:
+        with writing(options.path):
+            studio.render(made, path, options.file_format())

@@ -1,0 +1,1 @@
+"""The clock, ground, sea and colliders that some kinds provide and others use."""

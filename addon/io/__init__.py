@@ -1,0 +1,1 @@
+"""Exporting objects from a scene."""

@@ -1,0 +1,30 @@
+"""For kinds whose exports are more than their own mesh."""
+
+from contextlib import ExitStack
+from typing import Generic
+
+from ...core.io.export_item import SceneFormat
+from ..bpy_types import Object
+from ..live.adapter import capability
+from ..live.live_object import Kind, LiveObject
+
+
+class CustomExport(Generic[Kind]):
+    def exported(self, live: LiveObject[Kind]) -> list[Object]:
+        """The objects that a mesh file holds for this one."""
+        return [live.obj]
+
+    def stand_in(
+        self, live: LiveObject[Kind], scene_format: SceneFormat, cleanup: ExitStack
+    ) -> Object | None:
+        """One object in place of those, that lasts for one export."""
+        return None
+
+    def snapshot(self, live: LiveObject[Kind]) -> object:
+        """See `ExportItem.snapshot`."""
+        return None
+
+
+def with_parts(obj: Object) -> list[Object]:
+    adapter = capability(obj, CustomExport)
+    return adapter.exported(LiveObject.of(obj)) if adapter else [obj]

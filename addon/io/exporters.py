@@ -1,0 +1,232 @@
+"""Calls to Blender's own exporters.
+
+They run on a scene of their own that holds only the chosen objects, so that what the user has
+selected, hidden or excluded neither matters nor changes.
+"""
+
+import io
+import json
+import os
+import shutil
+import struct
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, redirect_stderr
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.errors import ShapewrightError
+from ...core.geometry.intersections import clean_union, closed_shells
+from ...core.geometry.mesh import Mesh
+from ...core.geometry.topology import Faces
+from ...core.io.export_item import Request, SceneFormat
+from ...core.steps import finish
+from ..bpy_types import Object, current_scene, new_object
+from ..live import attributes, companions, stored, writer
+from ..live.adapter import capability
+from ..live.attributes import HAVE_FACES, world_points
+from ..live.live_object import LiveObject
+from ..live.record import Record
+from .custom import CustomExport, with_parts
+
+
+@contextmanager
+def _alone(objects: list[Object]) -> Iterator[None]:
+    users = current_scene()
+    with ExitStack() as cleanup:
+        scene = bpy.data.scenes.new("Shapewright")
+        cleanup.callback(bpy.data.scenes.remove, scene)
+        scene.frame_start, scene.frame_end = users.frame_start, users.frame_end
+        scene.frame_current = users.frame_current
+        scene.render.fps, scene.render.fps_base = users.render.fps, users.render.fps_base
+        scene.unit_settings.scale_length = stored.scene_unit(users)
+        for obj in dict.fromkeys(objects):
+            scene.collection.objects.link(obj)
+            if obj.hide_viewport:
+                obj.hide_viewport = False
+                cleanup.callback(setattr, obj, "hide_viewport", True)
+        if window := bpy.context.window:
+            # The glTF exporter switches the window's scene, and goes by that.
+            cleanup.callback(setattr, window, "view_layer", window.view_layer)
+            cleanup.callback(setattr, window, "scene", window.scene)
+            window.scene = scene
+        override: Any = bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0])
+        cleanup.enter_context(override)
+        graph = bpy.context.evaluated_depsgraph_get()
+        if all(
+            obj.type == "MESH" and not obj.evaluated_get(graph).data.vertices for obj in objects
+        ):
+            raise nothing_to("export", objects[0])
+        yield
+
+
+@contextmanager
+def _unmirrored(objects: list[Object]) -> Iterator[list[Any]]:
+    """Where a format holds no transforms, a negative scale would turn the faces inside out."""
+    with ExitStack() as cleanup:
+        yield [_in_place(obj, cleanup) if _is_mirrored(obj) else obj for obj in objects]
+
+
+def _is_mirrored(obj: Object) -> bool:
+    return obj.type in HAVE_FACES and obj.matrix_world.is_negative
+
+
+def _in_place(obj: Object, cleanup: ExitStack) -> Any:
+    with _alone([obj]):
+        shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+        data = bpy.data.meshes.new_from_object(shown)
+        data.transform(shown.matrix_world)
+    data.flip_normals()
+    copy = new_object(obj.name, data)
+    cleanup.callback(companions.remove, [copy])
+    return copy
+
+
+def joined(objects: list[Object], cleanup: ExitStack) -> Any:
+    """One clean solid from the closed shells of some objects. Lines and ribbons have none."""
+    shells = []
+    with _alone(objects):
+        for obj in (each.evaluated_get(bpy.context.evaluated_depsgraph_get()) for each in objects):
+            data, matrix = obj.data, np.array(obj.matrix_world)
+            triangles = attributes.triangles(data)[:, :: -1 if obj.matrix_world.is_negative else 1]
+            points: Any = attributes.read(data, "position")
+            if len(triangles):
+                shells += closed_shells(points @ matrix[:3, :3].T + matrix[:3, 3], triangles)
+    positions, triangles, _ = finish(clean_union([], shells))
+    data = bpy.data.meshes.new(objects[0].name)
+    writer.write_whole(data, Mesh(positions, Faces(triangles)), Record())
+    made = new_object(data.name, data)
+    cleanup.callback(companions.remove, [made])
+    return made
+
+
+def nothing_to(verb: str, obj: Object) -> ShapewrightError:
+    hint = stored.is_live(obj) and Record.of(obj.data).facts.get("hint")
+    cause = f" {hint}." if hint else ""
+    return ShapewrightError(f"There is nothing to {verb}: {obj.name} has no surface.{cause}")
+
+
+def _run(exporter: Any, path: str, **options: Any) -> None:
+    try:
+        with redirect_stderr(io.StringIO()):  # where Blender prints a script's traceback
+            exporter(filepath=path, check_existing=False, **options)
+    except RuntimeError as error:
+        lines = [line for line in str(error).splitlines() if line and "Location:" not in line]
+        raise OSError(lines[-1].removeprefix("OSError: ")) from None
+    # Some exporters put the suffix in lower case, or add it a second time.
+    stem, suffix = os.path.splitext(path)
+    for written in (path, stem + suffix.lower(), path + suffix.lower()):
+        if os.path.exists(written) and os.path.getsize(written):
+            return os.replace(written, path)
+    raise OSError("Blender's exporter wrote nothing")
+
+
+def gltf(objects: list[Object], request: Request) -> None:
+    with _alone(objects):
+        _run(
+            bpy.ops.export_scene.gltf,
+            request.path,
+            export_format="GLB" if request.path.lower().endswith(".glb") else "GLTF_SEPARATE",
+            use_active_scene=True,
+            use_visible=True,  # otherwise it takes children too, though they are not in the scene
+            export_current_frame=True,  # otherwise frame 0
+            use_mesh_edges=True,  # otherwise a line is left out
+            export_apply=any(obj.modifiers for obj in objects),  # it drops shape keys
+        )
+    if stored.scene_unit() != 1:
+        _scale_gltf(request.path, stored.scene_unit())
+
+
+def _scale_gltf(path: str, factor: float) -> None:
+    """glTF is in metres, and Blender's exporter takes no notice of the scene's units."""
+    data = Path(path).read_bytes()
+    is_binary = data.startswith(b"glTF")
+    end = 20 + int.from_bytes(data[12:16], "little") if is_binary else len(data)
+    document = json.loads(data[20 * is_binary : end])
+    for scene in document["scenes"]:
+        document["nodes"].append(
+            {"name": "Metres", "scale": [factor] * 3, "children": scene["nodes"]}
+        )
+        scene["nodes"] = [len(document["nodes"]) - 1]
+    text = json.dumps(document).encode()
+    if is_binary:
+        text += b" " * (-len(text) % 4)
+        total = 20 + len(text) + len(data) - end
+        text = data[:8] + struct.pack("<2I", total, len(text)) + b"JSON" + text
+    Path(path).write_bytes(text + data[end:])
+
+
+def stl(objects: list[Object], request: Request) -> None:
+    with _unmirrored(objects) as objects, _alone(objects):
+        scale = 1000 * stored.scene_unit()
+        if request.print_size:
+            ends = [end for each in world_points(objects) for end in (each.min(0), each.max(0))]
+            scale = request.print_size / (float(np.ptp(ends, axis=0).max()) or 1)
+        if not 1e-6 <= scale <= 1e6:
+            raise ShapewrightError(
+                f"An STL cannot be scaled by {scale:.3g}: the limit is a million."
+            )
+        _run(bpy.ops.wm.stl_export, request.path, global_scale=scale)
+
+
+def wavefront(objects: list[Object], request: Request) -> None:
+    with _alone(objects):
+        _run(
+            bpy.ops.wm.obj_export,
+            request.path,
+            export_colors=True,
+            path_mode="COPY",
+            global_scale=stored.scene_unit(),
+        )
+
+
+def ply(objects: list[Object], request: Request) -> None:
+    with _unmirrored(objects) as objects, _alone(objects):
+        # PLY has one UV for each vertex, so UV seams would cut a solid open. Some readers, trimesh
+        # for one, take only faces of a single size.
+        _run(
+            bpy.ops.wm.ply_export,
+            request.path,
+            export_uv=False,
+            export_triangulated_mesh=True,
+            global_scale=stored.scene_unit(),
+        )
+
+
+def fbx(objects: list[Object], request: Request) -> None:
+    with _alone(objects):
+        _run(bpy.ops.export_scene.fbx, request.path, mesh_smooth_type="FACE", path_mode="ABSOLUTE")
+
+
+def blend(_objects: list[Any], request: Request) -> None:
+    # Saved outside the temporary folder, so that its relative paths suit the place it is going to.
+    temp_dir = os.path.dirname(request.path)
+    beside = temp_dir + ".blend"
+    try:
+        _run(bpy.ops.wm.save_as_mainfile, beside, copy=True)
+        shutil.move(beside, request.path)
+    finally:
+        if os.path.exists(beside):
+            os.remove(beside)
+
+
+WRITERS = {
+    SceneFormat.GLTF: gltf,
+    SceneFormat.STL: stl,
+    SceneFormat.OBJ: wavefront,
+    SceneFormat.PLY: ply,
+    SceneFormat.FBX: fbx,
+    SceneFormat.BLEND: blend,
+}
+
+
+def export(objects: Sequence[Object], scene_format: SceneFormat, request: Request) -> None:
+    with ExitStack() as cleanup:
+        written: list[Object] = []
+        for obj in objects if scene_format is not SceneFormat.BLEND else ():
+            adapter = capability(obj, CustomExport)
+            other = adapter and adapter.stand_in(LiveObject.of(obj), scene_format, cleanup)
+            written += [other] if other else with_parts(obj)
+        WRITERS[scene_format](written, request)

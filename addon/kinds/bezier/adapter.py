@@ -1,0 +1,95 @@
+"""A curve's material, its handles and its construction."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+
+from ....core.arrays import Floats
+from ....core.geometry.mesh import Mesh
+from ....core.io.export_item import SceneFormat
+from ....core.kinds.bezier.kind import Bezier
+from ...bpy_types import Object
+from ...io import exporters
+from ...io.custom import CustomExport
+from ...live import companions, events, stored
+from ...live.handles import handle_index, handover
+from ...live.handles.poses import packed
+from ...live.handles.rows import Poses
+from ...live.links import ProvidesCurve
+from ...live.live_object import LiveObject
+from ...live.materials import MaterialSpec
+from ...preview import viewport
+from ...preview.viewport import CustomViewport
+from ...tools.handles.panel import HandlePanel
+from . import construction
+from .operators import CLASSES
+
+
+class BezierAdapter(
+    HandlePanel[Bezier], ProvidesCurve[Bezier], CustomExport[Bezier], CustomViewport[Bezier]
+):
+    kind = Bezier
+    rows, held, noun, is_chain = "points", ("points",), "point", True
+    keyed = ("t",)
+
+    def material_specs(self, settings: Bezier) -> list[MaterialSpec]:
+        return [MaterialSpec("Tube", (0.02, 0.3, 0.42), roughness=0.25)]
+
+    def read_from_scene(self, obj: Object) -> dict[str, Any]:
+        return super().read_from_scene(obj) | construction.read_from_scene(obj)
+
+    def from_poses(self, obj: Object, poses: Poses) -> dict[str, str]:
+        return {"points": packed(poses.places)}
+
+    def to_poses(self, settings: Bezier) -> Poses:
+        return Poses(np.array(settings.points), np.empty(0), np.empty(0), np.empty(0, int))
+
+    def style(self, handles: list[Object], settings: Bezier) -> None:
+        size = construction.extent(settings) / max(50, len(settings.points))
+        for handle in handles:
+            handle.empty_display_type = "SPHERE"
+            handle.empty_display_size = size / stored.unit(handle.parent)
+            handle.show_in_front = True
+
+    def sync_to_scene(self, live: LiveObject[Bezier], settings: Bezier, mesh: Mesh | None) -> None:
+        with handover.changing(live.obj):
+            handover.hand_over(live.obj, self, settings)
+            construction.sync_to_scene(live.obj, settings)
+            super().sync_to_scene(live, settings, mesh)
+
+    def register(self, cleanup: ExitStack) -> None:
+        events.register_classes(cleanup, *CLASSES)
+
+    def points_along(self, live: LiveObject[Bezier], count: int) -> Floats:
+        return live.settings.at(np.linspace(0, 1, count))
+
+    def exported(self, live: LiveObject[Bezier]) -> list[Object]:
+        return [live.obj, *companions.of(live.obj)]
+
+    def stand_in(
+        self, live: LiveObject[Bezier], scene_format: SceneFormat, cleanup: ExitStack
+    ) -> Object | None:
+        parts = self.exported(live)
+        is_print = scene_format is SceneFormat.STL and len(parts) > 1
+        return exporters.joined(parts, cleanup) if is_print else None
+
+    def setup_viewport(self, live: LiveObject[Bezier], space: Any) -> None:
+        """Step back until the handles, which lie outside the curve, are in view too."""
+        low, high = viewport.bounds(live.obj)
+        for handle in handle_index.of(live.obj).handles:
+            reach = (handle.matrix_world.translation - (low + high) / 2).length
+            space.region_3d.view_distance = max(space.region_3d.view_distance, 3 * reach)
+
+    def draw_setting(self, layout: Any, live: LiveObject[Bezier], name: str) -> bool:
+        if name == "t":
+            return construction.draw_t(layout, live.obj)
+        is_drawn = super().draw_setting(layout, live, name)
+        if name == self.rows:
+            buttons = layout.column(align=True)
+            buttons.operator("shapewright.add_control_point", icon="ADD")
+            buttons.operator("shapewright.split_curve", icon="MOD_EDGESPLIT")
+            buttons.operator("shapewright.convert_curve", icon="OUTLINER_OB_CURVE")
+        return is_drawn

@@ -1,0 +1,100 @@
+"""A fractal is a mesh in its level's colours, or a box that is ray-marched wherever it is drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from typing import Any
+
+from ....core.arrays import Floats
+from ....core.geometry.mesh import Mesh
+from ....core.io.export_item import SceneFormat
+from ....core.kinds.fractal.build import field_as_shown
+from ....core.kinds.fractal.kind import Fractal
+from ...bpy_types import Object
+from ...environment.colliders import ProvidesCollider
+from ...io.custom import CustomExport
+from ...live.adapter import KindAdapter
+from ...live.binding import SceneBinding
+from ...live.live_object import LiveObject
+from ...live.materials import MaterialSpec, vertex_colours
+from ...live.properties import label
+from ...preview.studio import CustomStudio, Studio
+from ...preview.viewport import CustomViewport
+from ...ui.form import CustomPanel
+from . import keyed, material, menu, preview, proxy, viewport
+
+CLAY = (0.7, 0.45, 0.28)
+
+
+class FractalAdapter(
+    KindAdapter[Fractal],
+    SceneBinding,
+    ProvidesCollider[Fractal],
+    CustomExport[Fractal],
+    CustomStudio[Fractal],
+    CustomViewport[Fractal],
+    CustomPanel[Fractal],
+):
+    kind = Fractal
+    keyed = keyed.KEYED
+
+    def material_specs(self, settings: Fractal) -> list[MaterialSpec]:
+        if settings.output == "shader":
+            nodes = partial(material.build, settings)
+            return [MaterialSpec(material.name(settings), CLAY, roughness=0.5, nodes=nodes)]
+        return [MaterialSpec("Fractal", CLAY, roughness=0.5, detail=vertex_colours)]
+
+    def sync_to_scene(
+        self, live: LiveObject[Fractal], settings: Fractal, mesh: Mesh | None
+    ) -> None:
+        obj = live.obj
+        if settings.output == "mesh":
+            if keyed.is_marched(obj):
+                proxy.remove(obj)
+                keyed.remove(obj)
+                obj.display_type, obj.visible_shadow = "TEXTURED", True
+            return
+        if not keyed.is_marched(obj) or live.record.values.get("formula") != settings.formula:
+            # No sun would reach the inside of an endless world that cast shadows.
+            obj.display_type, obj.visible_shadow = "BOUNDS", not settings.is_endless
+        keyed.write(obj, settings)
+        proxy.fit(obj, settings)
+
+    def register(self, cleanup: ExitStack) -> None:
+        menu.register(cleanup)
+        viewport.register(cleanup)
+
+    def read_from_scene(self, obj: Object) -> dict[str, Any]:
+        return keyed.read(obj)
+
+    def distance_field(self, live: LiveObject[Fractal]) -> Callable[[Floats], Floats]:
+        return field_as_shown(live.settings)
+
+    def size(self, live: LiveObject[Fractal]) -> float:
+        return live.built.size
+
+    def is_endless(self, live: LiveObject[Fractal]) -> bool:
+        return keyed.is_marched(live.obj) and live.properties.formula == "folded_menger"
+
+    def stand_in(
+        self, live: LiveObject[Fractal], scene_format: SceneFormat, cleanup: ExitStack
+    ) -> Object | None:
+        return preview.stand_in(live.obj, cleanup) if keyed.is_marched(live.obj) else None
+
+    def setup_preview(self, live: LiveObject[Fractal], studio: Studio) -> None:
+        if self.is_endless(live):
+            preview.stage(live.obj, studio)
+
+    def setup_viewport(self, live: LiveObject[Fractal], space: Any) -> None:
+        if self.is_endless(live):
+            preview.show(live.obj, space)
+
+    def draw_setting(self, layout: Any, live: LiveObject[Fractal], name: str) -> bool:
+        if name not in keyed.KEYED or keyed.key(name) not in live.obj:
+            return False
+        column = layout.column()
+        column.use_property_decorate = True
+        column.prop(live.obj, f'["{keyed.key(name)}"]', text=label(name, Fractal.declared[name]))
+        return True

@@ -1,0 +1,68 @@
+"""The settings that a ray-marched fractal's material reads, as custom properties of its object.
+
+There they can be keyframed, a copy has its own, and a file without the extension still has them.
+"""
+
+from typing import Any
+
+from ....core.kinds.fractal.kind import Fractal
+from ....core.settings.specs import Colour, Number, to_float32
+from ...bpy_types import Object
+
+KEYED = ("turn", "plane", "colour", "fine_colour", "glow", "glow_colour")
+FIXED = ("size", "growth")
+
+
+def key(name: str) -> str:
+    return f"fractal_{name}"
+
+
+def is_marched(obj: Object) -> bool:
+    return key("size") in obj
+
+
+def write(obj: Object, fractal: Fractal) -> None:
+    for name in (*KEYED, *FIXED):
+        value, setting = getattr(fractal, name), Fractal.declared[name]
+        is_new = key(name) not in obj
+        if is_new or isinstance(value, float):
+            obj[key(name)] = value
+        else:
+            obj[key(name)][:] = value  # in place, since a slider may be dragging it
+        if is_new:
+            limits = _limits(name)
+            low, high = limits.slider or (limits.low, limits.high)
+            obj.id_properties_ui(key(name)).update(
+                description=setting.help,
+                default=setting.default,
+                subtype="COLOR" if isinstance(setting.spec, Colour) else "NONE",
+                min=limits.low,
+                max=limits.high,
+                soft_min=low,
+                soft_max=high,
+            )
+    obj.update_tag()
+
+
+def remove(obj: Object) -> None:
+    for name in (*KEYED, *FIXED):
+        obj.pop(key(name), None)
+
+
+def read(obj: Object) -> dict[str, Any]:
+    """The values at this frame. A curve may overshoot a setting's range, so they are clamped."""
+    found = {}
+    for name in KEYED:
+        if (value := obj.get(key(name))) is not None:
+            limits, is_list = _limits(name), hasattr(value, "__len__")
+            parts = [
+                to_float32(min(max(part, limits.low), limits.high))
+                for part in (value if is_list else [value])
+            ]
+            found[name] = parts if is_list else parts[0]
+    return found
+
+
+def _limits(name: str) -> Number:
+    spec: Any = Fractal.declared[name].spec
+    return getattr(spec, "each", spec)

@@ -1,0 +1,60 @@
+"""A maze in Blender: its materials, its solution and animation, its files and its tools."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from typing import Any
+
+from ....core.geometry.mesh import Mesh
+from ....core.kinds.maze.kind import Maze
+from ....core.kinds.maze.settings import has_surface
+from ...bpy_types import Object
+from ...live import stored
+from ...live.adapter import KindAdapter
+from ...live.links import ReadsInputs
+from ...live.live_object import LiveObject
+from ...live.materials import MaterialSpec
+from ...preview.studio import CustomStudio, Studio
+from ...tools import modal
+from ...ui import entries
+from ...ui.form import CustomPanel, draw_input
+from . import children, operators
+from .materials import FLOOR_MATERIAL, WALL_MATERIAL
+from .source_mesh import surface_of
+
+
+class MazeAdapter(KindAdapter[Maze], ReadsInputs[Maze], CustomStudio[Maze], CustomPanel[Maze]):
+    kind = Maze
+
+    def material_specs(self, settings: Maze) -> list[MaterialSpec]:
+        return [FLOOR_MATERIAL, WALL_MATERIAL]
+
+    def sync_to_scene(self, live: LiveObject[Maze], settings: Maze, mesh: Mesh | None) -> None:
+        children.sync_to_scene(live.obj, settings, mesh)
+
+    def register(self, cleanup: ExitStack) -> None:
+        modal.register_tools(cleanup, *operators.CLASSES)
+        entries.extend(cleanup, entries.ADD, _draw_add)
+
+    def read_input(
+        self, live: LiveObject[Maze], name: str, source: Object, graph: Any
+    ) -> dict[str, Any]:
+        return {name: surface_of(source, graph, stored.unit(live.obj))}
+
+    def setup_preview(self, live: LiveObject[Maze], studio: Studio) -> None:
+        children.show_the_end(live.obj, studio.cleanup)
+
+    def draw_tools(self, layout: Any, context: Any, live: LiveObject[Maze]) -> None:
+        row = layout.row(align=True)
+        row.operator("shapewright.solve_maze", text="Solve", icon="TRACKING")
+        row.operator("shapewright.animate_maze", text="Animate", icon="PLAY")
+
+    def draw_setting(self, layout: Any, live: LiveObject[Maze], name: str) -> bool:
+        if name == "surface" and has_surface(live.properties):
+            draw_input(layout, live.obj, name)
+            layout.operator("shapewright.flatten_maze", icon="MESH_GRID")
+        return False
+
+
+def _draw_add(layout: Any) -> None:
+    layout.operator("shapewright.add_maze_on_mesh", text="Maze on Mesh", icon="MESH_UVSPHERE")

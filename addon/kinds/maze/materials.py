@@ -1,0 +1,27 @@
+"""A maze's materials. An animation picks among these, so it shows in every shading mode."""
+
+import colorsys
+
+from ....core.kinds.maze.timeline import COLOURS, HUES
+from ...live.materials import MaterialSpec
+
+FLOOR_MATERIAL = MaterialSpec("Maze Floor", (0.07, 0.13, 0.17), roughness=0.7)
+WALL_MATERIAL = MaterialSpec("Maze Wall", (0.72, 0.66, 0.55), roughness=0.6)
+
+
+def _named(*names: str) -> list[MaterialSpec]:
+    return [MaterialSpec(f"Maze {name}", COLOURS[name], roughness=0.5) for name in names]
+
+
+def _region(number: int) -> MaterialSpec:
+    """Round the colour wheel from teal, light and deep in turn."""
+    hue = (0.49 + number / HUES) % 1
+    red, green, blue = colorsys.hsv_to_rgb(hue, *((0.55, 0.97) if number % 2 else (0.8, 0.8)))
+    return MaterialSpec(
+        f"Maze Region {number:02}", (red**2.2, green**2.2, blue**2.2), roughness=0.7
+    )
+
+
+SOLUTION = _named("Route", "Start", "Goal")
+STATES = _named("Frontier", "Visited", "Abandoned")
+CELLS = [*STATES, *map(_region, range(HUES))]

@@ -1,0 +1,36 @@
+"""From handles to the three lists that describe the balls, and back."""
+
+import numpy as np
+
+from ....core.kinds.metaballs.build import as_array, each_balls
+from ....core.kinds.metaballs.kind import Metaballs
+from ....core.settings.specs import PACKED, Table
+from ...bpy_types import Object
+from ...live import stored
+from ...live.handles.poses import packed
+from ...live.handles.rows import Poses
+
+
+def listed(obj: Object, name: str) -> Table:
+    """The colours or rays that the handles were last given."""
+    text, setting = getattr(stored.group(obj), name), Metaballs.declared[name]
+    return setting.check(name, text) if text.startswith(PACKED) else setting.default
+
+
+def from_poses(obj: Object, poses: Poses) -> dict[str, str]:
+    """A short list stands for as long as the handles agree with it."""
+    palette, counts = listed(obj, "colours"), listed(obj, "ball_rays")
+    colours, rays = each_balls(len(poses.sizes), palette, counts)
+    # Black only marks a handle as negative.
+    own = np.where(poses.sizes[:, None] < 0, colours, poses.colours)
+    return {
+        "balls": packed(np.column_stack([poses.places, poses.sizes])),
+        "colours": palette.packed if np.array_equal(own, colours) else packed(own),
+        "ball_rays": counts.packed if np.array_equal(poses.rays, rays) else packed(poses.rays),
+    }
+
+
+def to_poses(settings: Metaballs) -> Poses:
+    balls = as_array(settings.balls, 4)
+    colours, rays = each_balls(len(balls), settings.colours, settings.ball_rays)
+    return Poses(balls[:, :3], balls[:, 3], colours, rays)

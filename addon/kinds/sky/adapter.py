@@ -1,0 +1,75 @@
+"""A sky is an empty mesh that holds the settings, with a world and two lamps of its own."""
+
+from contextlib import ExitStack
+from typing import Any
+
+from mathutils import Vector
+
+from ....core.clock import Clock
+from ....core.geometry.mesh import Mesh
+from ....core.kinds.sky.settings import Sky
+from ...bpy_types import current_scene
+from ...environment import clock
+from ...environment.clock import ProvidesDaylight
+from ...environment.scene import Surrounds, scene_of
+from ...live.adapter import KindAdapter
+from ...live.live_object import LiveObject
+from ...preview import outdoors, viewport
+from ...preview.studio import CustomStudio, Studio
+from ...preview.viewport import CustomViewport
+from ...ui.form import CustomPanel
+from . import interface, lamps, world
+
+
+class SkyAdapter(
+    KindAdapter[Sky],
+    Surrounds,
+    ProvidesDaylight[Sky],
+    CustomStudio[Sky],
+    CustomViewport[Sky],
+    CustomPanel[Sky],
+):
+    kind = Sky
+
+    def sync_to_scene(self, live: LiveObject[Sky], settings: Sky, mesh: Mesh | None) -> None:
+        scene = scene_of(live.obj)
+        lamps.sync_to_scene(live.obj, settings)
+        world.sync_to_scene(live.obj, settings, scene)
+        clock.broadcast(scene)
+
+    def register(self, cleanup: ExitStack) -> None:
+        interface.register(cleanup)
+
+    def clock(self, live: LiveObject[Sky]) -> Clock:
+        return Clock(live.properties.start_time, live.properties.speed)
+
+    def is_shown(self, live: LiveObject[Sky], scene: Any) -> bool:
+        return world.is_shown(live.obj, scene)
+
+    def light_direction(self, live: LiveObject[Sky], seconds: float) -> tuple[float, ...]:
+        turn, sky = live.obj.matrix_world.to_quaternion(), live.built
+        sun, moon = (turn @ Vector(body.direction(seconds)) for body in (sky.sun, sky.moon))
+        return tuple(sun if sun.z > -0.15 or moon.z < 0 else moon)
+
+    def setup_preview(self, live: LiveObject[Sky], studio: Studio) -> None:
+        scene = current_scene()
+        world.use(live.obj, scene)
+        scene.view_settings.view_transform = "Standard"  # the others grey a sky, or crush a sea
+        studio.has_floor &= len(studio.objects) > 1
+        studio.sun.hide_render = studio.sun.hide_viewport = True
+        outdoors.aim(studio.camera, studio.objects, scene)
+        for space in studio.spaces:
+            self.setup_viewport(live, space)
+            space.region_3d.view_perspective = "CAMERA"
+
+    def setup_viewport(self, live: LiveObject[Sky], space: Any) -> None:
+        viewport.show_materials(space.shading)
+        space.shading.use_scene_world = space.shading.use_scene_lights = True
+
+    def draw_tools(self, layout: Any, context: Any, live: LiveObject[Sky]) -> None:
+        interface.draw_tools(layout, context, live.obj)
+
+    def draw_setting(self, layout: Any, live: LiveObject[Sky], name: str) -> bool:
+        if name == "start_time":
+            interface.draw_start_time(layout, live.obj)
+        return name == "start_time"

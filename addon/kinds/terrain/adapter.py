@@ -1,0 +1,102 @@
+"""Terrain in Blender: its material, its files and its tiles."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from typing import Any
+
+from ....core.geometry.attribute_names import COLOUR
+from ....core.geometry.mesh import Mesh
+from ....core.heightfield.heightfield import Heightfield
+from ....core.kinds.terrain.kind import Terrain
+from ....core.kinds.terrain.maps import Survey
+from ...environment.ground import ProvidesGround
+from ...io.custom import CustomExport
+from ...live import events, stored
+from ...live.adapter import KindAdapter
+from ...live.live_object import LiveObject
+from ...live.materials import MaterialSpec
+from ...nodes.tree import Tree
+from ...preview.studio import CustomStudio, Studio
+from ...ui import entries
+from ...ui.form import CustomPanel
+from .landscape import SHAPEWRIGHT_OT_add_landscape
+from .preview import flood
+from .survey import scene_ground, scene_survey
+from .tiles import SHAPEWRIGHT_OT_cut_tiles
+
+# Custom properties of the object, which the shared material reads with or without the extension.
+SPECULAR, DETAIL, GRAIN = "terrain_specular", "terrain_detail", "terrain_grain"
+
+
+class TerrainAdapter(
+    KindAdapter[Terrain],
+    ProvidesGround[Terrain],
+    CustomExport[Terrain],
+    CustomStudio[Terrain],
+    CustomPanel[Terrain],
+):
+    kind = Terrain
+
+    def material_specs(self, settings: Terrain) -> list[MaterialSpec]:
+        return [LAND, BASE] if settings.solid else [LAND]
+
+    def sync_to_scene(
+        self, live: LiveObject[Terrain], settings: Terrain, mesh: Mesh | None
+    ) -> None:
+        obj = live.obj
+        obj[SPECULAR], obj[DETAIL] = settings.specular, settings.detail
+        if mesh is not None:
+            obj[GRAIN] = min(mesh.facts["spacing"])
+        obj.update_tag()
+
+    def register(self, cleanup: ExitStack) -> None:
+        events.register_classes(cleanup, SHAPEWRIGHT_OT_cut_tiles, SHAPEWRIGHT_OT_add_landscape)
+        entries.extend(cleanup, entries.ADD, _draw_add)
+
+    def ground(self, live: LiveObject[Terrain]) -> Heightfield:
+        return scene_ground(live.obj)
+
+    def sea_level(self, live: LiveObject[Terrain]) -> tuple[float, float]:
+        facts = live.facts()
+        return facts["sea_level"], facts["span"][0]
+
+    def snapshot(self, live: LiveObject[Terrain]) -> Survey:
+        return scene_survey(live.obj, live.built)
+
+    def setup_preview(self, live: LiveObject[Terrain], studio: Studio) -> None:
+        flood(live.obj, studio, SEA)
+
+    def draw_tools(self, layout: Any, context: Any, live: LiveObject[Terrain]) -> None:
+        if live.properties.tiles > 1 and stored.values(live.obj)["tile"] is None:
+            layout.operator("shapewright.cut_tiles", icon="MESH_GRID")
+
+
+def _draw_add(layout: Any) -> None:
+    layout.operator("shapewright.add_landscape", text="Landscape", icon="WORLD")
+
+
+def _land(tree: Tree) -> dict[str, Any]:
+    specular, detail, cell = (
+        tree.node("ShaderNodeAttribute", attribute_type="OBJECT", attribute_name=name)["Fac"]
+        for name in (SPECULAR, DETAIL, GRAIN)
+    )
+    place = tree.node("ShaderNodeTexCoord")["Object"]
+    grain = tree.noise(tree.scaled(place, tree.math("DIVIDE", 0.3, cell)), 1, 5, roughness=0.72)
+    mottle = tree.math("MULTIPLY_ADD", tree.remap(grain, (0.25, 0.75), (-0.8, 0.8)), detail, 1)
+    colour = tree.node("ShaderNodeVertexColor", layer_name=COLOUR)["Color"]
+    bump = tree.node("ShaderNodeBump", {"Height": grain, "Strength": detail, "Distance": cell})
+    return {
+        "Base Color": tree.tinted(colour, mottle),
+        "Normal": bump["Normal"],
+        "Specular IOR Level": specular,
+    }
+
+
+def _water(tree: Tree) -> dict[str, Any]:
+    return {"Alpha": 0.72}
+
+
+LAND = MaterialSpec("Terrain", (0.16, 0.22, 0.08), roughness=0.7, detail=_land)
+BASE = MaterialSpec("Terrain Base", (0.06, 0.05, 0.045), roughness=0.8)
+SEA = MaterialSpec("Studio Sea", (0.008, 0.085, 0.17), roughness=0.3, detail=_water)

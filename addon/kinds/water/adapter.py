@@ -1,0 +1,100 @@
+"""Water's material moves its waves, or else a modifier does. Both run one formula."""
+
+from contextlib import ExitStack
+from typing import Any
+
+from ....core.clock import Clock
+from ....core.geometry.mesh import Mesh
+from ....core.kinds.sky.settings import Sky
+from ....core.kinds.water.build import half_width
+from ....core.kinds.water.kind import Water
+from ....core.kinds.water.spectrum import spectrum
+from ...bpy_types import current_scene
+from ...environment import clock
+from ...environment.clock import FollowsClock
+from ...environment.ground import shores
+from ...environment.scene import Surrounds, live_objects, scene_of
+from ...environment.sea import PlacedSea, ProvidesSea
+from ...live import companions, editing, stored
+from ...live.adapter import KindAdapter
+from ...live.live_object import LiveObject
+from ...nodes import ownership
+from ...preview import viewport
+from ...preview.studio import CustomStudio, Studio
+from ...preview.viewport import CustomViewport
+from ...ui import entries
+from . import floating, handlers, interface, material, shore, wave_modifiers
+from .timing import CLOCK, clock_of
+
+
+class WaterAdapter(
+    KindAdapter[Water],
+    Surrounds,
+    ProvidesSea[Water],
+    FollowsClock[Water],
+    CustomStudio[Water],
+    CustomViewport[Water],
+):
+    kind = Water
+
+    def sync_to_scene(self, live: LiveObject[Water], settings: Water, mesh: Mesh | None) -> None:
+        obj = live.obj
+        waves, scene, is_new = spectrum(settings), scene_of(obj), CLOCK not in obj
+        material.sync_to_scene(obj, settings, waves)
+        if settings.geometry:
+            wave_modifiers.move_sea(obj, waves)
+        else:
+            wave_modifiers.remove(obj, wave_modifiers.SEA)
+        for raft in floating.rafts_on(obj):
+            floating.update_waves(raft, settings)
+        handlers.set_time(obj, settings, clock.scene_clock(scene))
+        if is_new or material.lacks_chart(obj):
+            shore.fit(obj, shores(scene))
+        else:
+            shore.follow_level(obj, live_objects(scene))
+
+    def upgrade(self, live: LiveObject[Water], version: int) -> None:
+        if version == 1 and stored.is_local(live.obj):
+            with ownership.adopting():  # its drivers keep the time of the file that it came from
+                handlers.set_time(live.obj, live.built, clock_of(live.obj))
+
+    def register(self, cleanup: ExitStack) -> None:
+        interface.register(cleanup)
+        handlers.register(cleanup)
+        entries.extend(cleanup, entries.TOOLS, _draw_float)
+
+    def keep_time(self, live: LiveObject[Water], running: Clock) -> None:
+        if clock_of(live.obj) != running:
+            handlers.set_time(live.obj, live.built, running)
+
+    def sea(self, live: LiveObject[Water]) -> PlacedSea:
+        water = live.built
+        surface, timing = water.surface(), water.wave_time(clock_of(live.obj))
+        return PlacedSea(
+            live.obj,
+            surface,
+            lambda frame, fps: surface.at(*timing.at(frame, fps)),
+            half_width(water),
+            water.reaches_horizon,
+            eye_height=2 * (water.tide_height + water.wave_height) + water.wave_length / 4,
+        )
+
+    def refresh(self, scene: Any) -> None:
+        handlers.refresh(scene)
+
+    def setup_preview(self, live: LiveObject[Water], studio: Studio) -> None:
+        studio.has_floor = False
+        # Water is a mirror, and looks like nothing without a sky.
+        if clock.daylight(current_scene()) is None:
+            sky = editing.add(Sky())
+            studio.cleanup.callback(companions.remove, [sky, *sky.children])
+            studio.set_up(sky)
+
+    def setup_viewport(self, live: LiveObject[Water], space: Any) -> None:
+        viewport.show_materials(space.shading)
+
+
+def _draw_float(layout: Any) -> None:
+    row = layout.row(align=True)
+    row.operator("shapewright.float", icon="MOD_OCEAN")
+    row.operator("shapewright.stop_floating", text="", icon="X")

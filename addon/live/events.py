@@ -1,0 +1,66 @@
+"""Blender's classes, handlers and timers, and their removal."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from typing import Any
+
+import bpy
+
+
+def listen(cleanup: ExitStack, **handlers: Callable[..., Any]) -> None:
+    """Add each handler to the event that it is named for, until `cleanup` closes."""
+    for name, handler in handlers.items():
+        event = getattr(bpy.app.handlers, name)
+        event.append(handler)
+        cleanup.callback(event.remove, handler)
+
+
+def stop_timer(function: Callable[[], Any]) -> None:
+    if bpy.app.timers.is_registered(function):
+        bpy.app.timers.unregister(function)
+
+
+def may_write(scene: Any) -> bool:
+    """In a render's own thread, data may change only while the interface is locked."""
+    return threading.current_thread() is threading.main_thread() or scene.render.use_lock_interface
+
+
+def register_classes(cleanup: ExitStack, *classes: Any) -> None:
+    for cls in classes:
+        bpy.utils.register_class(cls)
+        cleanup.callback(bpy.utils.unregister_class, cls)
+
+
+def for_open_file(cleanup: ExitStack, after_load: Callable[[], None]) -> None:
+    """A file may be open already. Blender hides it from an extension that is being enabled."""
+
+    if hasattr(bpy.data, "objects"):
+        after_load()
+    else:
+        bpy.app.timers.register(after_load)
+        cleanup.callback(stop_timer, after_load)
+
+
+def define(cleanup: ExitStack, owner: Any, **declared: Any) -> None:
+    """Give one of Blender's types these properties."""
+    for name, each in declared.items():
+        setattr(owner, name, each)
+        cleanup.callback(delattr, owner, name)
+
+
+def draw_in_viewports(cleanup: ExitStack, draw: Callable[[], None], stage: Any) -> None:
+    spaces = bpy.types.SpaceView3D
+    handler = spaces.draw_handler_add(draw, (), "WINDOW", stage)
+    cleanup.callback(spaces.draw_handler_remove, handler, "WINDOW")
+
+
+def viewports() -> Iterator[Any]:
+    manager: Any = bpy.context.window_manager
+    for window in manager.windows:
+        yield from (area for area in window.screen.areas if area.type == "VIEW_3D")
+
+
+def redraw() -> None:
+    for area in viewports():
+        area.tag_redraw()

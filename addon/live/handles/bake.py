@@ -1,0 +1,192 @@
+"""A mesh for each frame, picked by Geometry Nodes, so that a file plays without the extension.
+
+A bake remembers a digest of each frame's settings. Once those differ it is switched off, so that
+it never hides an edit.
+"""
+
+import json
+import os
+import zlib
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+
+from ....core.errors import ShapewrightError
+from ....core.steps import Steps
+from ...bpy_types import Object
+from ...nodes import groups, modifiers
+from ...nodes.tree import Tree
+from .. import companions, editing, jobs, properties, stored
+from ..record import Record
+from . import handle_index
+
+NAME = "Baked Frames"
+FIRST, DIGESTS = "shapewright_first_frame", "shapewright_digests"
+SETTINGS = "shapewright_settings"  # the names of those that the digests cover
+MAX_FRAMES, MAX_FACES = 10_000, 40_000_000
+
+_baking: set[int] = set()
+
+
+def modifier_of(obj: Object) -> Any:
+    return modifiers.find(obj, NAME)
+
+
+def frames(modifier: Any) -> range:
+    first = modifier.node_group[FIRST]
+    return range(first, first + len(modifier.node_group[DIGESTS]))
+
+
+def is_on(modifier: Any) -> bool:
+    return modifier is not None and modifier.show_viewport and modifier.show_render
+
+
+def shows(obj: Object) -> bool:
+    return _agreement(obj) is True
+
+
+def review(obj: Object) -> None:
+    if _agreement(obj) is False:
+        for modifier in filter(None, map(modifier_of, _with_companions(obj))):
+            modifier.show_viewport = modifier.show_render = False
+
+
+def _agreement(obj: Object) -> bool | None:
+    """Whether the bake has the object's settings at this frame; None if it has no say."""
+    modifier = modifier_of(obj)
+    if not is_on(modifier) or obj.session_uid in _baking:
+        return None
+    time = handle_index.scene().frame_current_final
+    frame = int((time + 0.5) // 1)
+    if frame not in frames(modifier):
+        return None
+    baked = modifier.node_group[DIGESTS][frame - frames(modifier).start]
+    return frame != time or baked == _digest(obj, _covered(obj, modifier))
+
+
+def _shaping(obj: Object, names: Iterable[str]) -> list[str]:
+    declared = stored.kind_of(obj).declared
+    return [name for name in names if name in declared and not declared[name].look]
+
+
+def _covered(obj: Object, modifier: Any) -> list[str]:
+    names = modifier.node_group.get(SETTINGS)
+    return names.split() if names else _shaping(obj, Record.of(obj.data).values)
+
+
+def name_settings(obj: Object) -> None:
+    """A bake of format 1 covers the settings that its object had then."""
+    if modifier := modifier_of(obj):
+        modifier.node_group[SETTINGS] = " ".join(_covered(obj, modifier))
+
+
+def _digest(obj: Object, names: list[str]) -> int:
+    """A setting that came after the bake counts only once it leaves its default."""
+    declared, values = stored.kind_of(obj).declared, stored.values(obj)
+    changed = [name for name in values if values[name] != properties.default(declared[name])]
+    shape = {name: values.get(name) for name in (*names, *_shaping(obj, changed))}
+    materials = [each and each.name for each in obj.data.materials]
+    roles = [child[companions.ROLE] for child in companions.of(obj)]
+    return zlib.crc32(json.dumps([shape, materials, roles]).encode()) >> 1
+
+
+def _with_companions(obj: Object) -> list[Any]:
+    return [obj, *(child for child in companions.of(obj) if child.type == "MESH")]
+
+
+def bake(obj: Object, scene: Any) -> Steps[None]:
+    """Bake the scene's frames. Closed early, or on a failure, it leaves any earlier bake."""
+
+    editing.require_editable(obj)
+    span = range(scene.frame_start, scene.frame_end + 1)
+    _require_within_limits(obj, scene, span)
+    start = scene.frame_current, scene.frame_subframe
+    stills: dict[Any, list[Any]] = {each: [] for each in _with_companions(obj)}
+    digests: list[int] = []
+    names = _shaping(obj, stored.kind_of(obj).declared)
+    _baking.add(obj.session_uid)
+    try:
+        for frame in span:
+            _go_to(obj, scene, frame)
+            digests.append(_digest(obj, names))
+            is_same = len(digests) > 1 and digests[-1] == digests[-2]
+            for each, made in stills.items():
+                made.append(made[-1] if is_same else _still(each, frame))
+            yield len(digests) / len(span)
+    except BaseException:
+        companions.remove(list({still for made in stills.values() for still in made}))
+        raise
+    else:
+        free(obj)
+        for each, made in stills.items():
+            _play(each, made, span.start, digests).node_group[SETTINGS] = " ".join(names)
+    finally:
+        scene.frame_set(start[0], subframe=start[1])
+        _baking.discard(obj.session_uid)
+
+
+def _require_within_limits(obj: Object, scene: Any, span: range) -> None:
+    if scene.render.frame_map_old != scene.render.frame_map_new:
+        raise ShapewrightError("A bake cannot follow Time Stretching. Make Old and New equal.")
+    faces = len(span) * len(obj.data.polygons)
+    if len(span) > MAX_FRAMES or faces > MAX_FACES:
+        raise ShapewrightError(
+            f"A bake of {len(span):,} frames would hold about {faces:,} faces; the limits are "
+            f"{MAX_FRAMES:,} and {MAX_FACES:,}. Shorten the scene, or make the mesh coarser."
+        )
+
+
+def _go_to(obj: Object, scene: Any, frame: int) -> None:
+    scene.frame_set(frame)
+    if stored.is_stale(obj):
+        jobs.follow(obj, wait=True)
+    if stored.is_stale(obj):
+        raise ShapewrightError(f"Frame {frame} cannot be baked. {obj.shapewright.problem}")
+
+
+def _still(obj: Object, frame: int) -> Any:
+    data = obj.data.copy()
+    data.name = f"{obj.name} frame {frame}"
+    data.property_unset("shapewright")
+    return bpy.data.objects.new(data.name, data)
+
+
+def _play(obj: Object, stills: list[Object], first: int, digests: list[int]) -> Any:
+    def body(tree: Tree, given: dict[str, Any]) -> dict[str, Any]:
+        frame = tree.node("GeometryNodeInputSceneTime")["Frame"]
+        index = tree.math("FLOOR", tree.math("ADD", frame, 0.5 - first))
+        picked = tree.node("GeometryNodeIndexSwitch", {"Index": index}, data_type="OBJECT")[
+            "Output"
+        ]
+        items = picked.node.index_switch_items
+        items.clear()
+        for _ in stills:
+            items.new()
+        for socket, still in zip(picked.node.inputs[1:], stills, strict=False):
+            socket.default_value = still
+        baked = tree.node("GeometryNodeObjectInfo", {"Object": picked})["Geometry"]
+        middle = (len(stills) - 1) / 2
+        is_baked = tree.math("COMPARE", index, middle, middle + 0.25)
+        inputs = {"Switch": is_baked, "False": given["Geometry"], "True": baked}
+        return {
+            "Geometry": tree.node("GeometryNodeSwitch", inputs, input_type="GEOMETRY")["Output"]
+        }
+
+    sockets = {"Geometry": "Geometry"}
+    group = groups.group(
+        f"{NAME} {os.urandom(6).hex()}", "GeometryNodeTree", sockets, sockets, body
+    )
+    group.name, group[FIRST], group[DIGESTS] = NAME, first, digests
+    return modifiers.ensure(obj, group, role=NAME)
+
+
+def free(obj: Object) -> None:
+    for each in _with_companions(obj):
+        group = (modifier := modifier_of(each)) and modifier.node_group
+        modifiers.remove(each, NAME)
+        if group and not group.users:  # a copy of the object may play it too
+            sockets = (socket for node in group.nodes for socket in node.inputs)
+            stills = {socket.default_value for socket in sockets if socket.type == "OBJECT"}
+            bpy.data.node_groups.remove(group)
+            companions.remove([still for still in stills if still and not still.users])

@@ -1,0 +1,98 @@
+"""What the handles say, in their owner's space, to and from numpy."""
+
+from typing import Any
+
+import numpy as np
+from mathutils import Vector
+
+from ....core.arrays import Floats
+from ....core.settings.specs import pack
+from ...bpy_types import Object, all_objects
+from . import handle_index
+from .handle_index import HandleSet
+from .rows import NEGATIVE, RAYS, Poses
+
+BLACK = (0, 0, 0)
+
+
+def packed(rows: Floats) -> str:
+    with np.errstate(over="ignore"):
+        return pack((rows.astype("<f4") + np.float32(0)).tobytes())  # adding zero turns -0 into 0
+
+
+def column(
+    members: HandleSet, name: str, shape: tuple[int, ...] = (), kind: Any = np.float32
+) -> Any:
+    """One property of every handle. Blender reads it from all objects at once ten times as fast."""
+    objects = all_objects()
+    if (count := len(objects)) > 10 * len(members.handles):
+        values = [getattr(handle, name) for handle in members.handles]
+        return np.array(values, kind).reshape(-1, *shape)
+    values = np.empty((count, *shape), kind)
+    objects.foreach_get(name, values.ravel())
+    values = values.take(members.places, axis=0)
+    return values.swapaxes(1, 2) if len(shape) == 2 else values
+
+
+def read(obj: Object, members: HandleSet) -> Poses:
+    # The owner's own transform plays no part, so that moving it cannot change a single bit.
+    matrices = column(members, "matrix_basis", (4, 4)).astype(np.float64)
+    offsets = column(members, "matrix_parent_inverse", (4, 4))
+    if (offsets != np.eye(4, dtype=np.float32)).any():
+        matrices = offsets @ matrices
+    colours = column(members, "color", (4,))[:, :3]
+    negative, rays = column(members, NEGATIVE, (), bool), column(members, RAYS, (), np.int32)
+    for index in members.driven:
+        # A render animates copies of the objects, and leaves the originals where they were.
+        handle = members.handles[index]
+        handle = handle_index.evaluated(handle) if handle_index.evaluation else handle
+        if handle_index.needs_world_matrix(handle):
+            owner = handle_index.evaluated(obj) if handle_index.evaluation else obj
+            matrices[index] = owner.matrix_world.inverted_safe() @ handle.matrix_world
+        else:
+            matrices[index] = offsets[index] @ np.array(handle.matrix_basis)
+        colours[index] = handle.color[:3]
+        negative[index], rays[index] = getattr(handle, NEGATIVE), getattr(handle, RAYS)
+    squares = np.square(matrices[:, :3, :3])
+    x, y, z = (squares[:, 0] + squares[:, 1] + squares[:, 2]).T
+    sizes = np.cbrt(np.sqrt(x * y * z))
+    return Poses(matrices[:, :3, 3], np.where(negative, -sizes, sizes), colours.clip(0, 1), rays)
+
+
+def write(handles: list[Object], now: Poses, wanted: Poses, places_only: bool) -> None:
+    """Change what differs, and no more, so that nothing is evaluated again for nothing."""
+    for index in _differing(now.places, wanted.places):
+        place(handles[index], wanted.places[index])
+    if places_only:
+        return
+    for index in _differing(now.sizes, wanted.sizes):
+        resize(handles[index], float(wanted.sizes[index]))
+    colours = np.where(wanted.sizes[:, None] < 0, BLACK, wanted.colours)
+    for index in _differing(now.colours, colours):
+        handles[index].color[:3] = colours[index]
+    for index in _differing(now.rays, wanted.rays):
+        setattr(handles[index], RAYS, int(wanted.rays[index]))
+
+
+def _differing(now: Floats, wanted: Floats) -> list[int]:
+    differs = now.astype(np.float32) != wanted.astype(np.float32)
+    return np.flatnonzero(differs.any(axis=1) if differs.ndim > 1 else differs).tolist()
+
+
+def place(handle: Object, point: Any) -> None:
+    """Put a handle at a point of its owner's space."""
+    local = handle.matrix_parent_inverse.inverted_safe() @ Vector(point)
+    _nudge(handle, "location", local - handle.delta_location)
+
+
+def resize(handle: Object, size: float) -> None:
+    inherited = abs(handle.matrix_parent_inverse.determinant()) ** (1 / 3) or 1
+    _nudge(handle, "scale", Vector((abs(size) / inherited,) * 3))
+    if getattr(handle, NEGATIVE) != (size < 0):
+        setattr(handle, NEGATIVE, size < 0)
+
+
+def _nudge(handle: Object, name: str, value: Vector) -> None:
+    """Rounding may keep a handle from a value for good, and trying again must then do nothing."""
+    if getattr(handle, name)[:] != value[:]:
+        setattr(handle, name, value)

@@ -1,0 +1,54 @@
+"""How a kind's rows and its handles correspond.
+
+The object's own property for those rows holds a pending value. Whatever is written there, by a
+preset or by `sw.update`, is built and then handed on to the handles; from then on it says `HELD`,
+and the rows are read from the scene.
+"""
+
+from typing import Generic, NamedTuple
+
+from ....core.arrays import Floats, Ints
+from ...bpy_types import Object
+from ..live_object import Kind
+
+HELD = "held by handles"
+MAX_HANDLES = 5000
+# Properties of a handle.
+ORDER, NEGATIVE, RAYS = "shapewright_order", "shapewright_negative", "shapewright_rays"
+
+
+class Poses(NamedTuple):
+    places: Floats  # (n, 3)
+    sizes: Floats  # the mean scale, below zero for a handle that is marked negative
+    colours: Floats  # (n, 3)
+    rays: Ints
+
+
+class HandleRows(Generic[Kind]):
+    rows: str  # the setting with a row for each handle
+    held: tuple[str, ...]  # that one, and any others that handles hold
+    noun: str
+    is_chain: bool  # whether their order matters, and they have neither size nor colour
+
+    def from_poses(self, obj: Object, poses: Poses) -> dict[str, str]:
+        """The held settings, packed."""
+        raise NotImplementedError
+
+    def to_poses(self, settings: Kind) -> Poses:
+        raise NotImplementedError
+
+    def style(self, handles: list[Object], settings: Kind) -> None:
+        """Say how new handles are drawn."""
+        raise NotImplementedError
+
+    def fresh_colour(self, obj: Object, index: int) -> tuple[float, ...]:
+        """That of a handle that has none of its own."""
+        return 1, 1, 1
+
+    def has_input(self, obj: Object) -> bool:
+        """Whether a scene input stands in for the handles."""
+        return False
+
+    def lies_flat(self, obj: Object) -> bool:
+        """Whether only X and Y of the handles count."""
+        return False

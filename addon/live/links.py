@@ -1,0 +1,116 @@
+"""Scene inputs: settings that another object supplies, such as the mesh that a maze lies on.
+
+The link is a pointer, so it survives renaming, undo and appending. What it supplies is written to
+the setting itself, so a recipe holds it as numbers, and it stays when the object is deleted.
+"""
+
+import zlib
+from typing import Any, Generic
+
+import numpy as np
+
+from ...core.arrays import Floats, checksum
+from ...core.errors import ShapewrightError
+from ...core.settings.base import Settings
+from ...core.settings.specs import Table, as_text
+from ..bpy_types import Object
+from ..nodes import drivers
+from . import companions, properties, stored
+from .adapter import capability
+from .live_object import Kind, LiveObject
+
+WATCH = "shapewright_inputs"
+SUPPLIED = "shapewright_supplied_"  # and the setting's name: checksums of what was read and set
+
+
+class ReadsInputs(Generic[Kind]):
+    """For a kind that has a setting with a `scene_input`."""
+
+    reads_itself = False  # whether a change of the live object can change what is read
+    follows_frames = False  # in playback too, which only a kind that can bake them should
+
+    def read_input(
+        self, live: LiveObject[Kind], name: str, source: Object, graph: Any
+    ) -> dict[str, Any]:
+        """The settings that the source supplies, as it is evaluated in the depsgraph."""
+        raise NotImplementedError
+
+    def input_dropped(self, live: LiveObject[Kind], name: str) -> None:
+        """The setting has been given a value of its own."""
+
+
+def names(obj: Object) -> list[str]:
+    return [name for name, each in stored.kind_of(obj).declared.items() if each.scene_input]
+
+
+def pointer(obj: Object, name: str) -> Object | None:
+    return getattr(stored.group(obj), properties.input_name(name))
+
+
+def source_of(obj: Object, name: str) -> Object | None:
+    """A deleted object lingers in the file for as long as it is pointed to, and does not count."""
+    source = pointer(obj, name)
+    return source if source is not None and source.users_collection else None
+
+
+def sources(obj: Object) -> list[Object]:
+    return [source for name in names(obj) if (source := source_of(obj, name))]
+
+
+def point(obj: Object, name: str, source: Object | None) -> None:
+    with properties.suppress_updates():
+        setattr(stored.group(obj), properties.input_name(name), source)
+    drivers.keep_evaluated(obj, WATCH, sources(obj), "dimensions[0]")
+
+
+def require_suitable(obj: Object, name: str, source: Object) -> None:
+    wanted = stored.kind_of(obj).declared[name].scene_input
+    if not (source.type == "MESH" if wanted == "mesh" else is_curve(source)):
+        raise ShapewrightError(f"{source.name} is not a {wanted}.")
+    waiting, seen = [source], set()
+    while waiting:
+        each = waiting.pop()
+        if each.data == obj.data:
+            raise ShapewrightError(f"{obj.name} cannot follow {source.name}, which depends on it.")
+        seen.add(each)
+        waiting += set(_made_from(each)) - seen
+
+
+def _made_from(obj: Object) -> list[Object]:
+    used = (getattr(each, name, None) for each in obj.modifiers for name in ("object", "target"))
+    owner = [obj.parent] if obj.parent and companions.is_own(obj) else []
+    return [*filter(None, used), *owner, *(sources(obj) if LiveObject.find(obj) else ())]
+
+
+class ProvidesCurve(Generic[Kind]):
+    def points_along(self, live: LiveObject[Kind], count: int) -> Floats:
+        """(count, 3), in the object's space."""
+        raise NotImplementedError
+
+
+def is_curve(obj: Object) -> bool:
+    return obj.type == "CURVE" or capability(obj, ProvidesCurve) is not None
+
+
+def value_checksum(value: object) -> int:
+    if isinstance(value, np.ndarray):
+        return checksum(value) >> 1
+    if isinstance(value, dict | list):
+        parts = value.values() if isinstance(value, dict) else value
+        return zlib.crc32(repr([value_checksum(part) for part in parts]).encode()) >> 1
+    return zlib.crc32((value.packed if isinstance(value, Table) else as_text(value)).encode()) >> 1
+
+
+def drop_overridden(obj: Object, settings: Settings[Any]) -> None:
+    """A value that is given outright, as by a preset, takes the place of the link."""
+    for name in names(obj):
+        supplied = obj.get(SUPPLIED + name)
+        if supplied and value_checksum(getattr(settings, name)) not in supplied[1:]:
+            drop(obj, name)
+
+
+def drop(obj: Object, name: str) -> None:
+    point(obj, name, None)
+    obj.pop(SUPPLIED + name, None)
+    if adapter := capability(obj, ReadsInputs):
+        adapter.input_dropped(LiveObject.of(obj), name)

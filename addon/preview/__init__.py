@@ -1,0 +1,1 @@
+"""Framing and lighting objects, in a viewport or for a render."""

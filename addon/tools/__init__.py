@@ -1,0 +1,1 @@
+"""Modal tools that serve several kinds, and the base of all of them."""

@@ -1,0 +1,1 @@
+"""The Edit tool, and the rest of the interface to handles."""

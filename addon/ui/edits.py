@@ -1,0 +1,23 @@
+"""What an edit in the sidebar sets going."""
+
+from ..bpy_types import Object
+from ..live import inputs, jobs, links, properties, stored
+from ..live.live_object import LiveObject
+from ..preview import viewport
+
+
+def edited(obj: Object, name: str) -> None:
+    """`name` is the property that the user has changed."""
+    if (live := LiveObject.find(obj)) is None:
+        return
+    if name not in live.kind.declared:
+        inputs.relink(
+            obj, next(each for each in links.names(obj) if properties.input_name(each) == name)
+        )
+    elif name in live.kind.files() and live.record.values:
+        before = {name: stored.path(obj, stored.built(obj)[name])}
+        chosen = {name: stored.path(obj, getattr(live.properties, name))}
+        properties.write(live.properties, live.kind, live.kind.resets(before, chosen), {})
+        jobs.request(obj, viewport.reveal)  # another file may well have another scale
+    else:
+        jobs.request(obj)

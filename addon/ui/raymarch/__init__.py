@@ -1,0 +1,1 @@
+"""Drawing a distance field with the GPU."""

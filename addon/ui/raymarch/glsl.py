@@ -1,0 +1,276 @@
+"""The viewport's shaders. The field and its shading come from the core's formulas.
+
+A coarse pass marches one cone for each tile of pixels, as far as all of the tile's rays are sure
+to be clear. The fine pass goes on from there, and stops each ray within a pixel of the surface.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, Protocol
+
+import gpu
+import numpy as np
+
+from ....core.fields import shading
+from ....core.fields.formula import NUMPY, GlslMaths, Term, Value, glsl_function, is_vector
+from ....core.fields.fractals import REACH, DistanceField
+
+TILE = 4  # pixels a side
+# The rows of the uniform buffer, before the shape's own constants. Each is a vec4.
+ROWS = (
+    *("origin_x", "origin_y", "origin_0"),  # a ray's start on the near plane, from its place
+    *("heading_x", "heading_y", "heading_0"),  # and its direction
+    *("clip_z", "clip_w"),
+    *("normal_x", "normal_y", "normal_z"),  # the view's axes, to dot with the field's normals
+    *("colour", "fine_colour", "glow"),
+    "frame",  # the corners of the part of the view that the fractal may be in
+    "pixels",  # width, height, and a pixel's radius at the ray's start and for each unit along it
+)
+
+VERTEX = "void main() {{ place = {}; gl_Position = vec4(place * 2.0 - 1.0, 0.0, 1.0); }}"
+
+RAY = f"""
+#define TILE {TILE}.0
+struct Ray {{ vec3 origin; vec3 direction; float start; float end; float radius; float spread; }};
+
+Ray ray_through(vec2 pixel)
+{{
+    vec2 at = pixel / view.pixels.xy * 2.0 - 1.0;
+    vec3 heading = (view.heading_x * at.x + view.heading_y * at.y + view.heading_0).xyz;
+    Ray ray;
+    ray.origin = (view.origin_x * at.x + view.origin_y * at.y + view.origin_0).xyz;
+    ray.direction = normalize(heading);
+    vec3 limits = span(ray.origin, ray.direction);
+    ray.start = max(limits.x, 0.0);
+    ray.end = limits.y;
+    ray.radius = view.pixels.z;
+    ray.spread = view.pixels.w / length(heading);
+    return ray;
+}}
+"""
+
+CONES = """
+void main()
+{
+    Ray ray = ray_through(gl_FragCoord.xy * TILE);
+    float radius = ray.radius * TILE * 1.42, spread = ray.spread * TILE * 1.42;
+    float travelled = 0.0, end = farthest(ray.origin), pace = 1.0 / (1.0 + spread);
+    for (int i = 0; i < 96 && travelled < end; i++) {
+        float width = radius + spread * travelled;
+        float room = abs(field(ray.origin + ray.direction * travelled)) - width;
+        travelled += max(room, 0.0) * pace;
+        if (room < 0.25 * width) break;
+    }
+    result = vec4(travelled);
+}
+"""
+
+# Lit as Solid shading is, by lamps that move with the view.
+SHADE = """
+void shade(Ray ray, float travelled, float side)
+{
+    bool missed = travelled >= ray.end;
+    if (missed && !ENDLESS) {
+        result = vec4(0.0);
+        depth = vec4(0.0);
+        return;
+    }
+    travelled = min(travelled, ray.end);
+    vec3 point = ray.origin + ray.direction * travelled;
+    float pixel = max(ray.radius + ray.spread * travelled, 1e-5);
+    vec3 facing = normal(point, pixel) * side;
+    vec3 seen = normalize(vec3(dot(view.normal_x.xyz, facing), dot(view.normal_y.xyz, facing),
+                               dot(view.normal_z.xyz, facing)));
+    float open = side > 0.0 ? openness(point, facing) : 0.4;
+    vec3 light = vec3(0.72, 0.68, 0.6) * max(dot(seen, vec3(-0.48, 0.64, 0.6)), 0.0)
+               + vec3(0.1, 0.14, 0.2) * max(dot(seen, vec3(0.8, -0.36, 0.48)), 0.0)
+               + vec3(0.13 + 0.12 * abs(seen.z));
+    vec3 lit = palette(view.colour.rgb, view.fine_colour.rgb, point) * light * (0.15 + 0.85 * open);
+    result = vec4(mix(lit, view.glow.rgb, missed ? 1.0 : haze(travelled, view.glow.a)), 1.0);
+    float clipped = dot(view.clip_z, vec4(point, 1.0)) / dot(view.clip_w, vec4(point, 1.0));
+    // What lies past the far plane is still drawn, behind all else.
+    depth = vec4(clamp(0.5 + 0.5 * clipped, 1e-9, 0.9999998));
+}
+"""
+
+RAYS = """
+void main()
+{
+    Ray ray = ray_through(gl_FragCoord.xy);
+    float travelled = max(ray.start, texelFetch(cones, ivec2(gl_FragCoord.xy / TILE), 0).r);
+    float side = 1.0;
+    if (travelled < ray.end) {
+        float room = field(ray.origin + ray.direction * travelled);
+        // From within the solid its walls are seen from behind, as a mesh's would be.
+        side = room < 0.0 ? -1.0 : 1.0;
+        room *= side;
+        for (int i = 0; i < 200; i++) {
+            travelled += room;
+            if (room < 0.5 * (ray.radius + ray.spread * travelled) || travelled >= ray.end) break;
+            room = side * field(ray.origin + ray.direction * travelled);
+        }
+    }
+    shade(ray, travelled, side);
+}
+"""
+
+BLEND = """
+void main()
+{
+    float found = texelFetch(depths, ivec2(place * vec2(textureSize(depths, 0))), 0).r;
+    if (found == 0.0) discard;
+    // Colours are blended between marched pixels, by hand since Python cannot set a filter.
+    ivec2 last = textureSize(colours, 0) - 1;
+    vec2 between = place * vec2(last + 1) - 0.5, share = fract(between);
+    ivec2 low = clamp(ivec2(floor(between)), ivec2(0), last);
+    ivec2 high = min(ivec2(floor(between)) + 1, last);
+    vec4 sum = mix(
+        mix(texelFetch(colours, low, 0), texelFetch(colours, ivec2(high.x, low.y), 0), share.x),
+        mix(texelFetch(colours, ivec2(low.x, high.y), 0), texelFetch(colours, high, 0), share.x),
+        share.y);
+    result = vec4(sum.rgb / sum.a, 1.0);
+#ifndef DEPTH_BY_VERTEX
+    gl_FragDepth = found;
+#endif
+}
+"""
+# A quad for each marched pixel, at its depth. Each instance is one row of them.
+PIXEL_QUADS = """
+void main()
+{
+    place = vec2(corner.x, corner.y + float(gl_InstanceID)) / vec2(textureSize(depths, 0));
+    float found = texelFetch(depths, ivec2(int(corner.z), gl_InstanceID), 0).r;
+    gl_Position = vec4(place * 2.0 - 1.0, found * 2.0 - 1.0, 1.0);
+}
+"""
+
+
+class Marched(Protocol):
+    """What the marcher needs to know of a fractal."""
+
+    @property
+    def shape(self) -> DistanceField: ...
+    @property
+    def formula(self) -> str: ...
+    @property
+    def levels(self) -> int: ...
+    @property
+    def size(self) -> float: ...
+    @property
+    def is_endless(self) -> bool: ...
+    @property
+    def colour(self) -> tuple[float, ...]: ...
+    @property
+    def fine_colour(self) -> tuple[float, ...]: ...
+    @property
+    def glow(self) -> float: ...
+    @property
+    def glow_colour(self) -> tuple[float, ...]: ...
+
+
+def uniforms(fractal: Marched, rows: Mapping[str, Any]) -> bytes:
+    values = [*(rows[name] for name in ROWS), *fractal.shape.constants.values()]
+    table = np.zeros((len(values), 4), np.float32)
+    for row, value in zip(table, values, strict=True):
+        row[: np.size(value)] = np.ravel(value)
+    return table.tobytes()
+
+
+@cache
+def marcher(formula: str, levels: int, main: str) -> Any:
+    """A shader that runs `main`, with the fractal's functions and `view` to hand."""
+    example = DistanceField.of(NUMPY, formula, levels, 0.0, NUMPY.vector(1, 0, 0), 2.0)
+    members = "".join(f"vec4 {name}; " for name in (*ROWS, *example.constants))
+    info = _screen_shader(VERTEX.format("mix(view.frame.xy, view.frame.zw, corner)"))
+    info.typedef_source(f"struct FractalView {{ {members}}};")
+    info.uniform_buf(0, "FractalView", "view")
+    if "cones" in main:
+        info.sampler(0, "FLOAT_2D", "cones")
+    if "shade(" in main:
+        info.fragment_out(1, "VEC4", "depth")
+        main = SHADE + main
+    info.fragment_source(_functions(example) + RAY + main)
+    return gpu.shader.create_from_info(info)
+
+
+@cache
+def composite_shader(by_vertex: bool) -> Any:
+    """A shader that lays marched colours and depths over the view."""
+    info = (
+        _screen_shader(PIXEL_QUADS, "VEC3")
+        if by_vertex
+        else _screen_shader(VERTEX.format("corner"))
+    )
+    info.sampler(0, "FLOAT_2D", "colours")
+    info.sampler(1, "FLOAT_2D", "depths")
+    if by_vertex:
+        info.define("DEPTH_BY_VERTEX", "1")
+    elif hasattr(info, "depth_write"):
+        info.depth_write("ANY")
+    info.fragment_source(BLEND)
+    return gpu.shader.create_from_info(info)
+
+
+def _screen_shader(vertex: str, corner: str = "VEC2") -> Any:
+    types: Any = gpu.types
+    between = types.GPUStageInterfaceInfo("fractal_screen")
+    between.smooth("VEC2", "place")
+    info = types.GPUShaderCreateInfo()
+    info.vertex_in(0, corner, "corner")
+    info.vertex_out(between)
+    info.vertex_source(vertex)
+    info.fragment_out(0, "VEC4", "result")
+    return info
+
+
+def _functions(example: DistanceField) -> str:
+    def sample(m: GlslMaths, point: Value) -> Any:
+        constants = {
+            name: Term(m, f"view.{name}.{'xyz' if is_vector(value) else 'x'}", is_vector(value))
+            for name, value in example.constants.items()
+        }
+        return DistanceField(example.formula, example.levels, constants).sample(m, point)
+
+    def field(m: GlslMaths) -> shading.Field:
+        return lambda point: m.call("field", point)
+
+    is_endless = example.is_endless
+    return "".join(
+        [
+            f"#define ENDLESS {str(is_endless).lower()}\n",
+            glsl_function("field", lambda m, point: sample(m, point).distance, point="vec3"),
+            glsl_function(
+                "span",
+                lambda m, *ray: m.vector(*shading.span(m, ray[0], ray[1], is_endless), 0.0),
+                origin="vec3",
+                direction="vec3",
+            ),
+            glsl_function(
+                "farthest",
+                lambda m, origin: REACH if is_endless else m.length(origin) + 2.0,
+                origin="vec3",
+            ),
+            glsl_function(
+                "normal",
+                lambda m, point, spread: shading.normal(m, field(m), point, spread),
+                point="vec3",
+                spread="float",
+            ),
+            glsl_function(
+                "openness",
+                lambda m, point, facing: shading.ambient_occlusion(m, field(m), point, facing),
+                point="vec3",
+                facing="vec3",
+            ),
+            glsl_function(
+                "palette",
+                lambda m, coarse, fine, point: shading.palette(
+                    m, coarse, fine, sample(m, point).level_trap()
+                ),
+                coarse="vec3",
+                fine="vec3",
+                point="vec3",
+            ),
+            glsl_function("haze", shading.fog, travelled="float", glow="float"),
+        ]
+    )

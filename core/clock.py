@@ -1,0 +1,61 @@
+"""The time of day: seconds since midnight, which run on from a start at frame 1.
+
+Each quantity comes as a number and as a driver's expression. Drivers work in double precision and
+wrap the time before any node sees it, since a float32 counts late seconds in steps of 8 ms.
+"""
+
+import datetime
+import math
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from .settings.specs import Integer, Number
+
+DAY = 86_400
+# Not the scene's start frame, which a render farm changes for each share of the work.
+FIRST_FRAME = 1
+FRAME_SECONDS = "base / fps"  # the variables of a driver: the two halves of the scene's frame rate
+ELAPSED = f"(frame - {FIRST_FRAME}) * {FRAME_SECONDS}"
+TYPED_TIME = re.compile(r"(\d{1,2}):([0-5]\d)(?::([0-5]\d))?")
+
+
+def shown(seconds: float) -> str:
+    minutes, second = divmod(math.floor(seconds) % DAY, 60)
+    return f"{minutes // 60:02}:{minutes % 60:02}:{second:02}"
+
+
+class TimeOfDay(Integer):
+    """Seconds since midnight, which may also be given as hh:mm, hh:mm:ss or a TOML time."""
+
+    def check(self, value: Any) -> int:
+        if isinstance(value, datetime.time):
+            value = value.strftime("%H:%M:%S")
+        if isinstance(value, str) and (typed := TYPED_TIME.fullmatch(value.strip())):
+            hour, minute, second = (int(part or 0) for part in typed.groups())
+            if hour < 24:
+                value = 3600 * hour + 60 * minute + second
+        return super().check(value)
+
+    def describe(self) -> str:
+        return f"a time from 00:00:00 to {shown(self.high)}, or 0 to {self.high:,} whole seconds"
+
+
+@dataclass(frozen=True)
+class Clock:
+    start: float = 0
+    speed: float = 1
+
+    def seconds(self, frame: float, fps: float) -> float:
+        """Not wrapped at midnight."""
+        return self.start + self.speed * (frame - FIRST_FRAME) / fps
+
+    def share(self, period: float, frame: float, fps: float) -> float:
+        """How far through a repeating period the clock is."""
+        return math.fmod(self.seconds(frame, fps) / period, 1)
+
+    def share_expression(self, period: float) -> str:
+        return f"fmod(({self.start!r} + {self.speed!r} * {ELAPSED}) / {period!r}, 1)"
+
+
+SPEED = Number(1, 0, 1e6, slider=(0, 10_000))

@@ -1,0 +1,1 @@
+"""A sphere that slides along ground, waves and distance fields."""

@@ -1,0 +1,1 @@
+"""Formulas, distance fields and their isosurfaces."""

@@ -1,0 +1,1 @@
+"""Meshes, and the vector maths that builds them."""

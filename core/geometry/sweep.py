@@ -1,0 +1,117 @@
+"""From rings of points to a closed mesh with UVs and hard edges: for swept and turned solids."""
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from ..steps import Steps
+from .attribute_names import NORMAL, SHARP_EDGE, UV
+from .intersections import clean_union
+from .mesh import Attribute, Facts, Mesh
+from .topology import Faces, Tube
+
+# The side fills the UV square below this line; the two caps lie above it as discs.
+SIDE_SHARE = 0.75
+MAX_MENDED = 32_768  # vertices
+CAP_RADIUS = 0.115
+
+
+def tube_mesh(
+    rings: Floats,
+    along: Floats,
+    centres: Floats | None,
+    facts: Facts,
+    creases: Bools | None = None,
+    ridges: Bools | None = None,
+) -> Mesh:
+    """Close (rings, segments, 3) points with caps about the two `centres`, or with none as a loop.
+
+    `along` is each ring's distance from the first; a loop has one more, for the way back to it.
+    `creases` marks whole rings, or (rings, segments) edges round them, to shade hard as the rims
+    of the caps do. `ridges` marks (bands, segments) edges from one ring to the next.
+    """
+    topology = Tube(rings.shape[0], rings.shape[1], loop=centres is None)
+    points = [rings.reshape(-1, 3)] if centres is None else [rings.reshape(-1, 3), centres]
+
+    def sharp_edges() -> Bools:
+        # After the edges round the rings, every face brings one: along the tube, or a spoke.
+        hard = np.zeros(topology.rings * topology.segments + topology.face_count, bool)
+        rows = hard.reshape(-1, topology.segments)
+        if creases is not None:
+            rows[: topology.rings] = creases.reshape(topology.rings, -1)
+        if ridges is not None:
+            rows[topology.rings : topology.rings + topology.bands] = ridges
+        if not topology.loop:
+            rows[[0, topology.rings - 1]] = True
+        return hard
+
+    layers = {
+        UV: Attribute("CORNER", lambda: _uvs(topology, along / along[-1])),
+        SHARP_EDGE: Attribute("EDGE", sharp_edges),
+    }
+    return Mesh(np.concatenate(points, dtype=np.float32), topology, layers, facts, solid=True)
+
+
+def mended(rings: Floats, along: Floats, facts: Facts) -> Steps[Mesh]:
+    """The outside of a tube that passes through itself: the union of its convex lengths."""
+    # More than this would take long, and add nothing that shows.
+    kept = np.unique(np.linspace(0, len(rings) - 1, max(MAX_MENDED // rings.shape[1], 64)).round())
+    rings, along = rings[kept.astype(int)], along[kept.astype(int)]
+    hulls = np.concatenate([rings[:-1], rings[1:]], axis=1)
+    positions, triangles, origins = yield from clean_union(list(hulls))
+    corners = positions[triangles].astype(np.float64)
+
+    def uvs() -> Floats:
+        """As on a plain tube, from where each corner lies in the length that its face came from."""
+        start, end = rings[origins].mean(axis=1), rings[origins + 1].mean(axis=1)
+        offsets, step = corners - start[:, None], end - start
+        t = (
+            np.einsum("nij,nj->ni", offsets, step)
+            / np.maximum((step**2).sum(axis=1), 1e-60)[:, None]
+        )
+        v = along[origins, None] + t.clip(0, 1) * np.diff(along)[origins, None]
+        first, second = (rings[origins, k] - start for k in (0, 1))
+        up = np.cross(np.cross(first, second), first)
+        x, y = (
+            np.einsum("nij,nj->ni", offsets, each / np.linalg.norm(each, axis=1)[:, None])
+            for each in (first, up)
+        )
+        u = np.unwrap(np.arctan2(y, x) % (2 * np.pi), axis=1) / (2 * np.pi)
+        return np.stack([u, v / along[-1] * SIDE_SHARE], axis=-1).reshape(-1, 2).astype(np.float32)
+
+    def normals() -> Floats:
+        """Straight out from the axis, but for the caps: the union's own faces are too uneven."""
+        start, end = rings[origins].mean(axis=1), rings[origins + 1].mean(axis=1)
+        step = (end - start)[:, None]
+        offsets = corners - start[:, None]
+        t = (offsets * step).sum(axis=2) / np.maximum((step**2).sum(axis=2), 1e-60)
+        outward = offsets - step * t.clip(0, 1)[..., None]
+        flat = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, None]
+        outward, flat = (
+            each / np.maximum(np.linalg.norm(each, axis=2), 1e-60)[..., None]
+            for each in (outward, flat)
+        )
+        is_side = ((outward * flat).sum(axis=2) > 0.5).all(axis=1)[:, None, None]
+        return np.where(is_side, outward, flat).reshape(-1, 3).astype(np.float32)
+
+    layers = {UV: Attribute("CORNER", uvs), NORMAL: Attribute("CORNER", normals)}
+    return Mesh(positions, Faces(triangles), layers, facts, solid=True)
+
+
+def _uvs(tube: Tube, along: Floats) -> Floats:
+    """U follows the angle and V the length. Each UV is built as the complex number u + iv."""
+    u = np.linspace(0, 1, tube.segments + 1)
+    side = (u + 1j * along[:, None] * (1 if tube.loop else SIDE_SHARE)).astype(np.complex64)
+    parts = [np.stack([side[:-1, :-1], side[:-1, 1:], side[1:, 1:], side[1:, :-1]], axis=-1)]
+    if not tube.loop:
+        rim = CAP_RADIUS * np.exp(2j * np.pi * u)
+        hub = np.zeros(tube.segments)
+        middle = 1j * (1 + SIDE_SHARE) / 2
+        parts.append(0.25 + middle + np.stack([hub, rim[1:], rim[:-1]], axis=-1).conj())
+        parts.append(0.75 + middle + np.stack([hub, rim[:-1], rim[1:]], axis=-1))
+    uvs = np.concatenate([part.ravel() for part in parts], dtype=np.complex64)
+    return uvs.view(np.float32).reshape(-1, 2)
+
+
+def distances_along(points: Floats) -> Floats:
+    """The length of a polyline up to each of its points."""
+    return np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))])

@@ -1,0 +1,52 @@
+"""UVs of even scale for meshes with no natural unwrapping."""
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..steps import chunks
+
+
+def box_uvs(positions: Floats, blocks: list[Ints], scale: float) -> Floats:
+    """Project each face along the axis nearest its normal, unmirrored and with Z up.
+
+    `blocks` are (faces, corners of each) vertex numbers; `scale` is UV units for each metre.
+    """
+    scaled = (positions * np.float32(scale)).ravel()
+    uvs = np.empty((sum(block.size for block in blocks), 2), np.float32)
+    done = 0
+    for block in blocks:
+        for part in chunks(len(block), 16384):
+            faces = block[part]
+            first, second, third = (positions.take(faces[:, k], axis=0) for k in range(3))
+            normals = np.cross(second - first, third - first)
+            axis = np.abs(normals).argmax(axis=1)
+            facing = np.take_along_axis(normals, axis[:, None], axis=1)
+            flip = np.where((facing < 0) != (axis == 1)[:, None], np.float32(-1), np.float32(1))
+            out = uvs[done : done + faces.size]
+            out[:, 0] = (scaled.take(3 * faces + (axis == 0)[:, None]) * flip).ravel()
+            out[:, 1] = scaled.take(3 * faces + (2 - (axis == 2))[:, None]).ravel()
+            done += faces.size
+    return uvs
+
+
+def face_uvs(positions: Floats, corners: Ints, starts: Ints, scale: float) -> Floats:
+    """Project each face onto its own plane, so that no slope stretches it. V runs uphill.
+
+    `corners` are the faces' vertex numbers, and `starts` each face's first corner.
+    """
+    uvs = np.empty((len(corners), 2), np.float32)
+    ends = np.concatenate([starts[1:], [len(corners)]])
+    for part in chunks(len(starts), 16384):
+        run = slice(starts[part][0], ends[part][-1])
+        points = positions.take(corners[run], axis=0).T * np.float64(scale)
+        first, sizes = starts[part] - run.start, ends[part] - starts[part]
+        spokes = points - points[:, first].repeat(sizes, axis=1)
+        # Each face's first spoke is zero, so no product reaches from one face into the next.
+        normals = np.add.reduceat(np.cross(spokes, np.roll(spokes, -1, 1), axis=0), first, axis=1)
+        normals /= np.maximum(np.linalg.norm(normals, axis=0), 1e-300)
+        x, y, z = normals
+        slope = np.hypot(x, y)
+        level = np.where(slope < 1e-3, [z, 0 * z, -x], [-y, x, 0 * z] / np.maximum(slope, 1e-3))
+        for axis, direction in enumerate((level, np.cross(normals, level, axis=0))):
+            uvs[run, axis] = (points * direction.repeat(sizes, axis=1)).sum(axis=0)
+    return uvs

@@ -1,0 +1,1 @@
+"""Graphs and forests, on whole arrays."""

@@ -1,0 +1,1 @@
+"""Grids of heights: sampling, drainage and erosion."""

@@ -1,0 +1,101 @@
+"""Which suffix writes what."""
+
+import json
+import math
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from ..errors import ShapewrightError, unknown
+from ..geometry.mesh import Facts
+from ..settings.base import Settings
+from .export_item import ExportItem, Placement, Request, SceneFormat
+from .recipe_writer import write_recipe
+
+# Blender's exporters that are written in Python take over 500 bytes for each face.
+MAX_SCRIPTED_FACES = 4096**2
+RASTER_SUFFIXES = (".png", ".exr", ".raw", ".r16", ".asc", ".svg", ".txt")
+# Words that, before such a suffix, name what the file should hold.
+QUALIFIERS = (
+    "albedo|ao|basecolor|cavity|colou?r|curvature|deposit|deposition|diffuse|flow|godot|mask|"
+    "metallic|moisture|normals?|occlusion|rivers?|roads?|roughness|sediment|slope|snow|solution|"
+    "solved|splat|unity|unreal|water|wear|weights?"
+)
+
+
+@dataclass(frozen=True)
+class Format:
+    """`write` may return a note for the user, such as the numbers to type in elsewhere."""
+
+    label: str
+    write: Callable[[Request], str | None]
+    max_faces: float = math.inf
+
+
+class HasFormats:
+    """A kind that can also be written as files of its own, one object at a time."""
+
+    formats: ClassVar[Mapping[str, Format]]
+
+
+def _by_blender(scene_format: SceneFormat) -> Callable[[Request], None]:
+    return lambda request: request.export_scene(scene_format, request)
+
+
+def _scale(placement: Placement) -> Facts:
+    """How many metres one of the settings' stands for along each axis, where that is not 1."""
+    return {} if placement.scale == (1, 1, 1) else {"scale": placement.scale}
+
+
+def _report(request: Request) -> None:
+    reports = [
+        {
+            "kind": each.settings.kind,
+            "settings": each.settings.plain(),
+            **each.facts(),
+            **_scale(each.placement),
+        }
+        for each in request.items
+    ]
+    with open(request.path, "w", encoding="utf-8") as file:
+        json.dump(reports[0] if len(reports) == 1 else {"objects": reports}, file, indent=2)
+        file.write("\n")
+
+
+FORMATS = {
+    ".glb": Format("glTF Binary", _by_blender(SceneFormat.GLTF), MAX_SCRIPTED_FACES),
+    ".gltf": Format("glTF", _by_blender(SceneFormat.GLTF), MAX_SCRIPTED_FACES),
+    ".stl": Format("STL in Millimetres", _by_blender(SceneFormat.STL)),
+    ".obj": Format("Wavefront", _by_blender(SceneFormat.OBJ)),
+    ".ply": Format("Stanford", _by_blender(SceneFormat.PLY)),
+    ".fbx": Format("FBX", _by_blender(SceneFormat.FBX), MAX_SCRIPTED_FACES),
+    ".blend": Format("Copy of This File", _by_blender(SceneFormat.BLEND)),
+    ".json": Format("Report", _report),
+    ".toml": Format("Recipe", write_recipe),
+}
+
+
+def formats_for(kind: type[Settings] | None) -> dict[str, Format]:
+    """The formats that anything can be written in, and those of this kind alone."""
+    return {**FORMATS, **(kind.formats if kind and issubclass(kind, HasFormats) else {})}
+
+
+def format_of(target: str, items: Sequence[ExportItem]) -> Format:
+    formats = formats_for(items[0].kind if len(items) == 1 else None)
+    name = os.path.basename(target).lower()
+    matches = [suffix for suffix in formats if name.endswith(suffix)]
+    if matches:
+        suffix = max(matches, key=len)
+        _, dot, word = name.removesuffix(suffix).rpartition(".")
+        if dot and re.fullmatch(QUALIFIERS, word) and suffix in RASTER_SUFFIXES:
+            named = ", ".join(each for each in formats if each.count(".") > 1)
+            raise ShapewrightError(
+                f"Cannot write {target}: there is no .{word}{suffix}, and a plain {suffix} would "
+                f"hold something else. There are {named}."
+            )
+        return formats[suffix]
+    if suffix := os.path.splitext(name)[1]:
+        raise ShapewrightError(f"Cannot write {target}. {unknown('format', suffix, formats)}")
+    raise ShapewrightError(f"Cannot write {target!r}: give it a suffix, such as .glb or .stl.")

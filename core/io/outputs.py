@@ -1,0 +1,57 @@
+"""Check every output before anything is built."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ..errors import ShapewrightError
+from ..settings.base import Setting
+from ..settings.specs import Number
+from .atomic_write import AtomicWrite, writing
+from .export_item import ExportItem, Request, SceneFormat
+from .formats import Format, format_of
+
+PRINT_SIZE = Setting(
+    Number(100, 0.01, 1e6, "mm"), "The longest side of an STL", unset="the true size"
+)
+
+
+@dataclass(frozen=True)
+class Output:
+    """A file that has passed every check that can be made before building."""
+
+    target: str
+    format: Format
+    request: Request
+
+    def write(self) -> str | None:
+        with writing(self.target):
+            return self.format.write(self.request)
+
+
+def prepare(
+    items: Sequence[ExportItem],
+    targets: Sequence[str],
+    print_size: float | None,
+    atomic: AtomicWrite,
+    export_scene: Callable[[SceneFormat, Request], None],
+) -> list[Output]:
+    print_size = PRINT_SIZE.check("print_size", print_size)
+    if print_size and not any(target.lower().endswith(".stl") for target in targets):
+        raise ShapewrightError("print_size applies to .stl files, and none is being written.")
+    outputs = []
+    for target in targets:
+        chosen = format_of(target, items)
+        faces = sum(item.face_estimate() for item in items)
+        if faces > chosen.max_faces:
+            raise ShapewrightError(
+                f"Cannot write {target}: it would have {faces:,} faces, and the limit for this "
+                f"format is {chosen.max_faces:,}. Lower the resolution, or write .ply or .stl."
+            )
+        outputs.append(
+            Output(
+                target,
+                chosen,
+                Request(items, atomic.path_for(target), target, export_scene, print_size),
+            )
+        )
+    return outputs

@@ -1,0 +1,176 @@
+"""Sample the curve, and sweep a circle or a rung along it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...errors import ShapewrightError
+from ...geometry.attribute_names import UV
+from ...geometry.bezier import evaluate, survey
+from ...geometry.frames import Frames, frames, is_closed
+from ...geometry.intersections import crosses_itself, overlapping_boxes
+from ...geometry.mesh import Attribute, Facts, Mesh, require_resolved
+from ...geometry.sweep import distances_along, mended, tube_mesh
+from ...geometry.topology import Grid, RegularTopology
+from ...steps import Steps, stage
+from .settings import BezierSettings
+
+# Rings start this share of a side off the frame's axes. A flat curve that crosses or retraces
+# itself would otherwise put two vertices in one place, which welding turns into a pinch.
+RING_PHASE = 0.3
+TIP = 0.01  # of the radius: what a full taper leaves, so that no face collapses
+FEW_SAMPLES = 256  # of which every pair is quicker to try than to sort
+STEPS = np.array([1, 1 / 5])  # in radii: a coarse look settles most curves
+ALONG = "along"
+
+
+@dataclass(frozen=True)
+class Polyline(RegularTopology):
+    """Each vertex joined to the next, with no faces."""
+
+    vertices: int
+
+    @property
+    def key(self) -> str:
+        return f"polyline {self.vertices}"
+
+    @property
+    def face_count(self) -> int:
+        return 0
+
+    def corner_verts(self) -> Ints:
+        return np.empty(0, np.int32)
+
+    face_starts = corner_edges = corner_verts
+
+    def edge_verts(self) -> Ints:
+        return np.arange(self.vertices - 1, dtype=np.int32)[:, None] + np.array([0, 1], np.int32)
+
+
+def control_polygon(bezier: BezierSettings) -> Mesh:
+    return Mesh(np.array(bezier.points, np.float32), Polyline(len(bezier.points)))
+
+
+def build(bezier: BezierSettings) -> Steps[Mesh]:
+    path = yield from stage(sampled(bezier), 0, 0.7)
+    along = distances_along(path)
+    facts = {"degree": len(bezier.points) - 1, "length": float(along[-1])}
+    if bezier.form == "line":
+        layers = {ALONG: Attribute.of("POINT", (along / along[-1]).astype(np.float32))}
+        return Mesh(path.astype(np.float32), Polyline(len(path)), layers, facts)
+    turned = oriented(bezier, path, along)
+    yield 0.8
+    if bezier.form == "ribbon":
+        return _ribbon(bezier, path, along, turned, facts)
+    return (yield from stage(_tube(bezier, path, along, turned, facts), 0.8, 1))
+
+
+def sampled(bezier: BezierSettings) -> Steps[Floats]:
+    """(samples, 3) points, from the curve's very start to its very end."""
+    points, times = np.array(bezier.points), np.linspace(0, 1, bezier.samples)
+    if bezier.spacing == "length":
+        fine = survey(len(points), min(8 * bezier.samples, 2_000_000))
+        along = distances_along((yield from stage(evaluate(points, fine), 0, 0.8)))
+        times[1:-1] = np.interp(times[1:-1] * along[-1], along, fine)
+    samples = yield from stage(evaluate(points, times), 0.8 * (bezier.spacing == "length"), 1)
+    width = 0 if bezier.form == "line" else bezier.radius
+    return _spaced(samples, max((float(np.abs(samples).max()) + width) * 2.0**-19, 1e-12))
+
+
+def oriented(bezier: BezierSettings, path: Floats, along: Floats) -> Frames:
+    angles = np.radians(bezier.tilt + bezier.twist * along / along[-1])
+    return frames(path, along, folds=bezier.form == "ribbon").turned(angles)
+
+
+def _radii(bezier: BezierSettings, path: Floats, along: Floats, detail: float) -> Floats:
+    """`detail` is the shortest edge across the curve, as a share of the radius."""
+    reach = float(np.abs(path).max()) + bezier.radius
+    require_resolved(bezier.radius * detail, reach, "The radius is too small")
+    tip = min(max(TIP, reach * 2.0**-17 / (bezier.radius * detail)), 1)
+    return bezier.radius * (1 + (max(1 - bezier.taper, tip) - 1) * along / along[-1])
+
+
+def _tube(
+    bezier: BezierSettings, path: Floats, along: Floats, turned: Frames, facts: Facts
+) -> Steps[Mesh]:
+    side = 2 * np.sin(np.pi / bezier.sides)
+    radii = _radii(bezier, path, along, side)
+    angles = 2 * np.pi * (np.arange(bezier.sides) + RING_PHASE) / bezier.sides
+    circle = np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    axes = np.stack([turned.across, turned.up], axis=1) * radii[:, None, None]
+    rings = path[:, None] + circle @ axes
+    if is_closed(path) and bezier.taper == 0 and bezier.twist % 360 == 0:
+        mesh, is_loop = tube_mesh(rings[:-1], along, None, facts), True
+    else:
+        # A curve may end where it starts, so the far cap's centre lies a little off the axis.
+        centres = np.stack([path[0], path[-1] + axes[-1, 0] * side / 8])
+        mesh, is_loop = tube_mesh(rings, along, centres, facts), False
+    is_folded = _folds(rings, turned.tangents)
+    is_near = not is_folded and all(
+        _may_meet_itself(path, along, radii, is_loop, step) for step in radii.max() * STEPS
+    )
+    if is_folded or (is_near and (yield from crosses_itself(mesh.positions, mesh.triangles()))):
+        return (yield from mended(rings, along, facts))
+    return mesh
+
+
+def _folds(rings: Floats, tangents: Floats) -> bool:
+    """Whether a bend is so tight that a ring reaches back through the one before."""
+    steps = rings[1:] - rings[:-1]
+    return (
+        min(float((steps @ each[:, :, None]).min()) for each in (tangents[:-1], tangents[1:])) < 0
+    )
+
+
+def _may_meet_itself(
+    path: Floats, along: Floats, radii: Floats, is_loop: bool, step: float
+) -> bool:
+    """Whether parts that are far apart along the curve come within reach of each other."""
+    count = int(np.clip(along[-1] / step, 16, 200_000))
+    places, step = np.linspace(0, along[-1], count, retstep=True)
+    points = np.stack([np.interp(places, along, axis) for axis in path.T], axis=1)
+    reaches = np.interp(places, along, radii)[:, None] + step / 2
+    if count <= FEW_SAMPLES:
+        squares = (points * points).sum(axis=1)
+        gaps = squares[:, None] + squares - 2 * points @ points.T
+        pairs = [np.nonzero(gaps < (reaches + reaches.T) ** 2)]
+    else:
+        pairs = overlapping_boxes(points - reaches, points + reaches)
+    for one, other in pairs:
+        apart, reach = np.abs(places[one] - places[other]), (reaches[one] + reaches[other])[:, 0]
+        apart = np.minimum(apart, along[-1] - apart) if is_loop else apart
+        # With no fold, a curve turns no tighter than the radius, and needs half a turn to return.
+        far = np.flatnonzero(apart > 1.25 * reach)
+        if (np.linalg.norm(points[one[far]] - points[other[far]], axis=1) < reach[far]).any():
+            return True
+    return False
+
+
+def _ribbon(
+    bezier: BezierSettings, path: Floats, along: Floats, turned: Frames, facts: Facts
+) -> Mesh:
+    rung = turned.across * _radii(bezier, path, along, 2)[:, None]
+    positions = np.stack([path + rung, path - rung], axis=1).reshape(-1, 3).astype(np.float32)
+    topology = Grid(1, len(path) - 1)
+
+    def uvs() -> Floats:
+        places = np.stack(np.broadcast_arrays([0, 1], along[:, None] / along[-1]), axis=-1)
+        return places.reshape(-1, 2).astype(np.float32)[topology.corner_verts()]
+
+    return Mesh(positions, topology, {UV: Attribute("CORNER", uvs)}, facts)
+
+
+def _spaced(samples: Floats, gap: float) -> Floats:
+    """The samples, less any so near the one before that float32 would merge their rings."""
+    along = distances_along(samples)
+    if along[-1] < 2 * gap:
+        raise ShapewrightError("The curve has no length: move its points apart, or add samples.")
+    keep = np.ones(len(samples), bool)
+    last = 0.0
+    for index in np.flatnonzero(np.diff(along) < gap) + 1:
+        last = along[index - 1] if keep[index - 1] else last
+        keep[index] = along[index] - last >= gap
+    path = samples[keep]
+    path[-1] = samples[-1]
+    return path

@@ -1,0 +1,149 @@
+"""One Bézier curve of any degree, as a tube, a ribbon or a line."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from ...errors import ShapewrightError
+from ...geometry.mesh import Facts
+from ...settings.base import Settings, setting
+from ...settings.specs import (
+    Choice,
+    Flag,
+    Integer,
+    Number,
+    Option,
+    Rows,
+    Table,
+    Vector,
+    fraction,
+    length,
+)
+
+MAX_VERTICES = 10_000_000
+MAX_POINTS, MAX_POINTS_IN_CONSTRUCTION = 4096, 256
+SWOOP = ((-1.15, -0.3, 0.2), (2.2, 1.8, 0.1), (0, 0, 4), (-2.2, -1.8, 0.1), (1.15, 0.3, 0.2))
+SPRING = tuple(
+    (round(1.8 * math.cos(k * 0.45), 3), round(1.8 * math.sin(k * 0.45), 3), round(k / 16, 3))
+    for k in range(49)
+)
+TENDRIL = (
+    (0, 0, 0),
+    (0, 0, 1),
+    (-1.6, 0.3, 1.8),
+    (-0.6, 0.2, 4.2),
+    (3, -0.3, 3.8),
+    (1.9, -0.5, 0.9),
+    (0.1, -0.4, 1.7),
+    (0.55, -0.5, 2.5),
+    (0.95, -0.5, 2.2),
+)
+WAVE = ((-1.6, 0, 0.3), (-1.4, -1.2, 6), (0.3, 0, -2.5), (1.9, 1.2, 0.4), (1.5, 0, 2.8))
+LESSON = ((-1.8, 0, 0.1), (-2.1, 0, 1.7), (0, 0, 2.9), (1.9, 0, 2), (1.6, 0, 0.1))
+
+
+def _has_width(values: Any) -> bool:
+    return values.form != "line"
+
+
+class BezierSettings(Settings[Facts]):
+    kind = "bezier"
+    label = "Bézier"
+    icon = "CURVE_BEZCURVE"
+    presets = {
+        "loop": {},
+        "arch": {"points": ((-1, 0, 0), (-1, 0, 2.4), (1, 0, 2.4), (1, 0, 0)), "radius": 0.12},
+        "spring": {"points": SPRING, "samples": 384},
+        "tendril": {"points": TENDRIL, "radius": 0.2, "taper": 1, "samples": 192},
+        "streamer": {
+            "points": WAVE,
+            "form": "ribbon",
+            "radius": 0.22,
+            "twist": 540,
+            "spacing": "length",
+        },
+        "lesson": {"points": LESSON, "radius": 0.045, "construction": True, "t": 0.45},
+    }
+
+    form: str = setting(
+        Choice(
+            "tube",
+            (
+                Option(0, "tube", "Tube", "A solid with capped ends"),
+                Option(1, "ribbon", "Ribbon", "A flat strip, level where it starts"),
+                Option(2, "line", "Line", "Edges alone, for modifiers and nodes to build on"),
+            ),
+        ),
+        "What to make of the curve",
+    )
+    radius: float = setting(
+        length(0.08, slider=2),
+        "The tube's radius, or half the ribbon's width, at the start",
+        when=_has_width,
+    )
+    taper: float = setting(
+        Number(0, -1000, 1, slider=(-1, 1)),
+        "The share of the radius lost by the end: 1 comes to a point, and below 0 it widens",
+        when=_has_width,
+    )
+    twist: float = setting(
+        Number(0, -1e6, 1e6, "degrees", (-1440, 1440)),
+        "Degrees of turn about the curve, spread along its length",
+        when=_has_width,
+    )
+    tilt: float = setting(
+        Number(0, -360, 360, "degrees", (-180, 180)),
+        "Degrees of turn about the curve at its start",
+        when=_has_width,
+    )
+    samples: int = setting(
+        Integer(128, 2, 1_000_000, slider=(2, 1024)), "Places along the curve that get vertices"
+    )
+    spacing: str = setting(
+        Choice(
+            "t",
+            (
+                Option(0, "t", "Even in t", "Closer together where the curve slows, as in bends"),
+                Option(1, "length", "Even in Length", "The same distance apart along the curve"),
+            ),
+        ),
+        "How the samples are spread",
+    )
+    sides: int = setting(
+        Integer(16, 3, 1024, slider=(3, 64)),
+        "Vertices round each ring",
+        when=lambda values: values.form == "tube",
+    )
+    construction: bool = setting(
+        Flag(False),
+        "Show the control polygon and every level of interpolation, as geometry that renders",
+        look=True,
+    )
+    t: float = setting(
+        fraction(0.5),
+        "Where along the curve the construction is shown. It can be keyframed",
+        label="t",
+        look=True,
+        when=lambda values: values.construction,
+    )
+    points: Table = setting(
+        Rows(SWOOP, Vector((0, 0, 0)), 2, MAX_POINTS),
+        "Control points: the curve runs from the first to the last, drawn towards the others",
+        section="Control Points",
+    )
+
+    def validate(self) -> None:
+        if self.form == "tube" and self.samples * self.sides > MAX_VERTICES:
+            raise ShapewrightError(
+                f"samples × sides is {self.samples * self.sides:,}; the limit is {MAX_VERTICES:,}."
+            )
+        if self.construction and len(self.points) > MAX_POINTS_IN_CONSTRUCTION:
+            raise ShapewrightError(
+                f"The construction can show {MAX_POINTS_IN_CONSTRUCTION} control points; this "
+                f"curve has {len(self.points):,}."
+            )
+
+    @classmethod
+    def summary(cls, facts: Facts) -> list[str]:
+        return [f"Degree {facts['degree']}, {facts['length']:.4g} m long"]

@@ -1,0 +1,39 @@
+"""A flying game inside the folded sponge. `game.Game` holds the rules."""
+
+from __future__ import annotations
+
+from ...geometry.mesh import Facts
+from ...settings.base import Settings, setting
+from ...settings.specs import SEED, Integer, Number, fraction
+
+EYE_HEIGHT = 1.0  # metres from the cockpit's floor up to the ship's centre
+
+
+class ExplorerSettings(Settings[Facts]):
+    kind = "explorer"
+    label = "Explorer"
+    icon = "ORIENTATION_GIMBAL"
+    presets = {
+        "classic": {},
+        "stroll": {"coins": 5, "asteroids": 0},
+        "storm": {"coins": 25, "asteroids": 300},
+    }
+
+    seed: int = setting(SEED, "Each number gives another level")
+    coins: int = setting(
+        Integer(10, 0, 200, slider=(1, 50)), "How many coins must be taken to open the exit"
+    )
+    asteroids: int = setting(
+        Integer(100, 0, 1000, slider=(0, 400)), "How many asteroids orbit the origin"
+    )
+    volume: float = setting(fraction(0.7), "How loud the game is", section="Playing", look=True)
+    seat_height: float = setting(
+        Number(EYE_HEIGHT, 0.75, 1.3, "m"),
+        "In VR, the height of your eyes above the cockpit's floor. Lower it to raise the sticks",
+        section="Playing",
+        look=True,
+    )
+
+    @classmethod
+    def summary(cls, facts: Facts) -> list[str]:
+        return [f"A course of {facts['course_length']:,.0f} m"]

@@ -1,0 +1,90 @@
+"""Build a piece: start from the block or the turned template, and replay the strokes."""
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Floats
+from ...errors import ShapewrightError
+from ...geometry.mesh import Mesh, require_resolved
+from ...settings.base import Setting
+from ...settings.specs import Flag
+from ...steps import Steps, stage
+from .blades import Blade
+from .cutting import cut, work
+from .goal import Goal
+from .piece import Piece
+from .settings import CORE, LatheSettings
+from .strokes import Stroke
+from .templates import profile, target
+
+MAX_WORK = 3e9  # radii updated, which takes about a quarter of a minute
+GUARD = Setting(Flag(False), "Whether the knife stops at the template")
+
+# The last replay: its start, strokes and radii. One more stroke, or another wall, goes on from it.
+replayed: deque[tuple[LatheSettings, tuple[Stroke, ...], Floats]] = deque(maxlen=1)
+
+
+def build(lathe: LatheSettings) -> Steps[Mesh]:
+    core, (wall, floor) = CORE * lathe.radius, lathe.thicknesses
+    require_resolved(2 * core * np.sin(np.pi / lathe.segments), core, "The radius is too small")
+    if lathe.is_hollow:
+        require_resolved(wall, lathe.radius, "The wall is too thin")
+        require_resolved(floor, lathe.length, "The floor is too thin")
+    radii = yield from stage(replay(lathe), 0, 0.8)
+    piece = Piece(lathe, radii)
+    yield 0.9
+    goal = Goal.of(lathe, radii)
+    facts = {
+        "hollow": lathe.is_hollow,
+        "wall": wall,
+        "floor": floor,
+        "capacity": piece.capacity(),
+        "stroke_count": len(lathe.strokes),
+        "seconds": lathe.strokes.seconds,
+        "match": goal and goal.match,
+    }
+    yield 0.95
+    return piece.mesh(facts)
+
+
+def replay(lathe: LatheSettings) -> Steps[Floats]:
+    """The (rings, segments) radii that the strokes leave."""
+    strokes = tuple(lathe.strokes)
+    start = lathe.replace(strokes=(), material="wood", hollow=None, wall=None, floor=None)
+    for earlier_start, earlier, earlier_radii in replayed:
+        if earlier_start == start and strokes[: len(earlier)] == earlier:
+            radii, done = earlier_radii.copy(), len(earlier)
+            break
+    else:
+        block = np.full((lathe.rings, lathe.segments), lathe.radius, np.float32)
+        radii, done = target(lathe) if lathe.turned else block, 0
+    cuts = [(Blade(stroke.knife, lathe), np.array(stroke.path)) for stroke in strokes[done:]]
+    if (share := sum(work(*each, lathe.segments) for each in cuts) / MAX_WORK) > 1:
+        raise ShapewrightError(
+            f"Replaying the strokes is {share:.1f} times the limit on work. Use fewer rings and "
+            "segments, a slower spin or shorter strokes."
+        )
+    yield 0
+    for index, (blade, path) in enumerate(cuts, start=done):
+        for _ in cut(radii, blade, path):
+            yield index / len(strokes)
+    if strokes:
+        replayed.append((start, strokes, radii.copy()))
+    return radii
+
+
+def stroke_on(lathe: LatheSettings, path: Any, parts: Mapping[str, Any]) -> Stroke:
+    """A stroke for this piece. Beside a stroke's own parts, `guard` stops it at the template."""
+    given = {"block": (lathe.radius, lathe.length), **parts, "path": path}
+    has_guard = GUARD.check("guard", given.pop("guard", False))
+    stroke = Stroke.of(given)
+    if not has_guard or lathe.template == "blank":
+        return stroke
+    guarded = Blade(stroke.knife, lathe).guarded(np.array(stroke.path), profile(lathe))
+    # Rounding may put a row that was added a hair before the one that it follows.
+    guarded[:, 0] = np.maximum.accumulate(guarded[:, 0])
+    return replace(stroke, path=tuple(map(tuple, guarded.tolist())))

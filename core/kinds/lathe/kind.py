@@ -1,0 +1,15 @@
+"""The public class: the settings, and what can be built from them."""
+
+from __future__ import annotations
+
+from ...geometry.mesh import Mesh
+from ...steps import Steps
+from .build import build
+from .settings import LatheSettings
+
+
+class Lathe(LatheSettings):
+    """A piece turned to a template or carved by hand, standing on z = 0"""
+
+    def build(self) -> Steps[Mesh]:
+        return build(self)

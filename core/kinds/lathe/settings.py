@@ -1,0 +1,164 @@
+"""A solid turned on a lathe: a block or a template, less whatever strokes have cut from it."""
+
+from __future__ import annotations
+
+from ...errors import ShapewrightError
+from ...geometry.mesh import Facts
+from ...settings.base import Settings, setting
+from ...settings.specs import Choice, Flag, Integer, Number, Option, Rows, Vector
+from ...settings.specs import length as distance
+from .strokes import StrokeList, Strokes
+
+TEMPLATES = (
+    Option(0, "blank", "Blank", "An uncut cylinder, with nothing to match"),
+    Option(1, "vase", "Vase", "A full belly, a narrow neck and a flared lip"),
+    Option(2, "goblet", "Goblet", "A cup on a stem and a foot"),
+    Option(3, "bowl", "Bowl", "A wide curve on a small foot"),
+    Option(4, "pawn", "Chess Pawn", "A ball on a collar and a stepped base"),
+    Option(5, "top", "Spinning Top", "A point, a wide body and a handle"),
+    Option(6, "curve", "Curve", "An outline of your own, such as one taken from a curve"),
+)
+VESSELS = ("vase", "goblet", "bowl")
+MATERIALS = (
+    Option(0, "wood", "Wood", "Oiled wood, with growth rings. It cuts easily"),
+    Option(1, "stone", "Stone", "Veined marble. It cuts slowly"),
+    Option(2, "metal", "Metal", "Turned brass, the hardest"),
+    Option(3, "ice", "Ice", "Frosted ice, the softest"),
+)
+SPINDLE = ((0, 1), (0.1, 1), (0.2, 0.45), (0.5, 0.8), (0.8, 0.45), (0.9, 1), (1, 1))
+
+MAX_CELLS = 4096 * 1024
+SEGMENTS_A_FLUTE = 4  # with fewer, the flutes alias into another pattern
+CORE = 0.02  # the share of the radius that no cut reaches
+
+
+def _is_turned(lathe: LatheSettings) -> bool:
+    return lathe.turned
+
+
+def _is_fluted(lathe: LatheSettings) -> bool:
+    return lathe.turned and lathe.flutes > 0
+
+
+class LatheSettings(Settings[Facts]):
+    kind = "lathe"
+    label = "Lathe"
+    icon = "MOD_SCREW"
+    presets = {
+        "vase": {"template": "vase"},
+        "goblet": {"template": "goblet", "radius": 0.045, "length": 0.18, "material": "metal"},
+        "bowl": {"template": "bowl", "radius": 0.1, "length": 0.08, "rings": 96},
+        "pawn": {"template": "pawn", "radius": 0.016, "length": 0.055, "material": "stone"},
+        "top": {"template": "top", "radius": 0.03, "length": 0.065},
+        "twisted_vase": {
+            "template": "vase",
+            "material": "stone",
+            "flutes": 14,
+            "twist": 140,
+            "segments": 224,
+        },
+        "blank": {},
+    }
+
+    template: str = setting(Choice("blank", TEMPLATES), "The outline to turn, or to match by hand")
+    outline: tuple[tuple[float, ...], ...] = setting(
+        Rows(SPINDLE, Vector((0, 1), "height, radius"), 2, 4096),
+        "The points of the curve template, in any unit: they are stretched to fill the block",
+        when=lambda lathe: lathe.template == "curve",
+        scene_input="curve",
+    )
+    turned: bool = setting(
+        Flag(True),
+        "Turn the block to the template. Otherwise only the strokes cut it",
+        label="Turn to Template",
+    )
+    material: str = setting(Choice("wood", MATERIALS), "What the piece is made of", look=True)
+    radius: float = setting(distance(0.06, slider=2), "The radius of the block")
+    length: float = setting(distance(0.24, slider=4), "The length along the axis")
+    strokes: Strokes = setting(StrokeList(), "The cuts made by hand, in order", hand_work=True)
+    hollow: bool | None = setting(
+        Flag(False),
+        "Open a cavity from the top",
+        section="Hollow",
+        unset="hollow for a vase, a goblet or a bowl",
+    )
+    wall: float | None = setting(
+        distance(0.003, slider=0.2),
+        "The thickness of a hollow piece's wall",
+        section="Hollow",
+        unset="a twentieth of the radius",
+    )
+    floor: float | None = setting(
+        distance(0.006, slider=0.4),
+        "The thickness under the cavity",
+        section="Hollow",
+        unset="twice the wall",
+    )
+    flutes: int = setting(
+        Integer(0, 0, 256, slider=(0, 32)),
+        "Grooves that run along the turned template",
+        section="Flutes",
+        when=_is_turned,
+    )
+    flute_depth: float = setting(
+        Number(0.09, 0, 0.9),
+        "The depth of the flutes, as a share of the radius there",
+        section="Flutes",
+        when=_is_fluted,
+    )
+    twist: float = setting(
+        Number(0, -3600, 3600, "degrees", (-360, 360)),
+        "How far the flutes wind from bottom to top, in degrees",
+        section="Flutes",
+        when=_is_fluted,
+    )
+    rings: int = setting(
+        Integer(192, 2, 4096, slider=(2, 512)), "Rings of vertices along the axis", section="Detail"
+    )
+    segments: int = setting(
+        Integer(128, 3, 4096, slider=(3, 512)), "Vertices round each ring", section="Detail"
+    )
+
+    def validate(self) -> None:
+        if self.rings * self.segments > MAX_CELLS:
+            raise ShapewrightError(
+                f"rings × segments is {self.rings * self.segments:,}; the limit is {MAX_CELLS:,}."
+            )
+        if _is_fluted(self) and self.segments < SEGMENTS_A_FLUTE * self.flutes:
+            needed = SEGMENTS_A_FLUTE * self.flutes
+            raise ShapewrightError(f"{self.flutes} flutes need at least {needed} segments.")
+        heights, radii = zip(*self.outline, strict=True)
+        if min(heights) == max(heights):
+            raise ShapewrightError("outline has all of its points at one height.")
+        if min(radii) < 0 or max(radii) == 0:
+            raise ShapewrightError("outline needs a radius above zero, and none below.")
+
+    @property
+    def is_hollow(self) -> bool:
+        return self.template in VESSELS if self.hollow is None else self.hollow
+
+    @property
+    def thicknesses(self) -> tuple[float, float]:
+        """Those of the wall and the floor."""
+        wall = self.wall or self.radius / 20
+        return wall, self.floor or 2 * wall
+
+    @classmethod
+    def summary(cls, facts: Facts) -> list[str]:
+        lines = []
+        if facts["capacity"]:
+            litres = 1000 * facts["capacity"]
+            lines.append(
+                f"Holds {litres:,.2f} l" if litres >= 1 else f"Holds {1e3 * litres:.3g} ml"
+            )
+        elif facts["hollow"]:
+            lines.append("Solid: the wall and floor leave no room for a cavity at the top")
+        if count := facts["stroke_count"]:
+            lines.append(f"{count:,} stroke{'s' * (count > 1)} in {clock(facts['seconds'])}")
+        if facts["match"] is not None and facts["match"] < 1:
+            lines.append(f"Match {facts['match']:.1%}")
+        return lines
+
+
+def clock(seconds: float) -> str:
+    return f"{int(seconds // 60)}:{int(seconds % 60):02}"

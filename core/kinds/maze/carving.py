@@ -1,0 +1,165 @@
+"""Break walls until each part of a tiling is a perfect maze, and then some more for loops."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Bools, Ints
+from ...graph.spanning_forest import CHUNK, Forest, random_forest, spanning_forest
+from ...hashing import hashed
+from ...steps import Steps, chunks, stage
+from .search import PAUSE_EVERY, Passages, flood
+from .tiling import Tiling
+
+# Each use of randomness has its own run of hashes.
+WALL_ORDER, TURNS, DEAD_END_ORDER, LOOP_WALLS = range(4)
+# A random walk takes about this many steps for each cell, times the walls of a cell.
+MAX_RESISTANCE = 32
+
+
+@dataclass(frozen=True, eq=False)
+class SpanningTree:
+    """`broken` is by inner wall. `order` lists those walls as they fell."""
+
+    broken: Bools
+    order: Callable[[], Ints]
+    forest: Forest | None = None  # while it is just these walls, it gives routes with no search
+
+
+def wall_weights(seed: int, count: int) -> Ints:
+    """Kruskal's algorithm takes the walls from the least of these to the greatest."""
+    weights = np.empty(count, np.uint32)
+    for part in chunks(count, CHUNK):
+        weights[part] = hashed(seed, WALL_ORDER, np.arange(part.start, part.stop, dtype=np.uint32))
+    return weights
+
+
+def kruskal(tiling: Tiling, seed: int) -> Steps[SpanningTree]:
+    """In random order, break each wall whose two sides are not yet joined."""
+    weights = wall_weights(seed, len(tiling.first))
+    forest = yield from random_forest(tiling.count, tiling.first, tiling.second, weights)
+
+    def order() -> Ints:
+        walls = np.flatnonzero(forest.kept)
+        return walls.take(np.argsort(weights.take(walls)))
+
+    return SpanningTree(forest.kept, order, forest)
+
+
+def backtracker(tiling: Tiling, seed: int, starts: list[int]) -> Steps[SpanningTree]:
+    """Walk on into any cell not yet reached, and back up when there is none."""
+    passages = Passages.through(tiling, np.arange(len(tiling.first)))
+    offsets, targets = passages.offsets.data, passages.targets.data
+    reached, turns, taken = bytearray(tiling.count), _turns(seed), []
+    for start in starts:
+        reached[start], trail = True, [start]
+        while trail:
+            cell = trail[-1]
+            ways = [k for k in range(offsets[cell], offsets[cell + 1]) if not reached[targets[k]]]
+            if len(ways) < 2:  # there will be nothing to come back for
+                trail.pop()
+            if ways:
+                taken.append(way := ways[next(turns) % len(ways)])
+                trail.append(targets[way])
+                reached[targets[way]] = True
+                if not len(taken) % PAUSE_EVERY:
+                    yield len(taken) / tiling.count
+    return _carving(tiling, passages.walls.take(np.array(taken, int)))
+
+
+def wilson(tiling: Tiling, seed: int, starts: list[int]) -> Steps[SpanningTree]:
+    """From each cell, wander until the maze is met, and add the walk without its loops."""
+    passages = Passages.through(tiling, np.arange(len(tiling.first)))
+    planted = yield from stage(_roots(tiling, passages, starts), 0, 0.1)
+    offsets, targets = passages.offsets.data, passages.targets.data
+    in_maze, choices = planted.copy().data, np.diff(passages.offsets).data
+    way_out, turns, taken = [0] * tiling.count, _turns(seed), []
+    for start in range(tiling.count):
+        cell = start
+        while not in_maze[cell]:
+            for turn in itertools.islice(turns, 4 * PAUSE_EVERY):
+                # Leaving a cell again overwrites its way out, which erases the loop.
+                way_out[cell] = way = offsets[cell] + turn % choices[cell]
+                if in_maze[cell := targets[way]]:
+                    break
+            else:
+                yield 0.1 + 0.9 * len(taken) / tiling.count
+        cell = start
+        while not in_maze[cell]:
+            in_maze[cell] = True
+            taken.append(way_out[cell])
+            cell = targets[way_out[cell]]
+        if not start % (PAUSE_EVERY // 32):
+            yield 0.1 + 0.9 * len(taken) / tiling.count
+    walls = passages.walls.take(np.array(taken, int))
+    if planted.sum() > len(starts):
+        walls = np.concatenate([walls, np.argsort(wall_weights(seed, len(tiling.first)))])
+        ends = tiling.first.take(walls), tiling.second.take(walls)
+        walls = walls[(yield from stage(spanning_forest(tiling.count, *ends), 1, 1))]
+    return _carving(tiling, walls)
+
+
+def _roots(tiling: Tiling, passages: Passages, starts: list[int]) -> Steps[Bools]:
+    """Where Wilson's walks may end at first: one cell of each part, unless it is long and thin.
+
+    Along a strip, a walk takes the square of its length. So a strip gets a row of roots wherever
+    its resistance has grown by MOST_RESISTANCE, and the trees that they bear are joined afterwards.
+    """
+    search = yield from flood(tiling, passages, starts)
+    widths = np.diff([*search.layers, search.visits])
+    resistance = np.cumsum(1 / widths)
+    is_first = np.isin(search.order.take(search.layers), starts)
+    resistance -= np.maximum.accumulate(resistance * is_first)
+    is_root = is_first | (np.diff(resistance // MAX_RESISTANCE, prepend=0) > 0)
+    planted = np.zeros(tiling.count, bool)
+    planted[search.order[np.repeat(is_root, widths)]] = True
+    return planted
+
+
+def braided(tiling: Tiling, carving: SpanningTree, share: float, seed: int) -> Steps[SpanningTree]:
+    """Open this share of the dead ends, each through a random one of its walls."""
+    exits = openings(tiling, carving.broken)
+    closed = Passages.through(tiling, np.flatnonzero(~carving.broken))
+    choices = np.diff(closed.offsets)
+    dead_ends = np.flatnonzero((exits == 1) & (choices > 0))
+    dead_ends = dead_ends.take(np.argsort(hashed(seed, DEAD_END_ORDER, dead_ends)))
+    ways = closed.offsets.take(dead_ends) + hashed(seed, LOOP_WALLS, dead_ends) % choices[dead_ends]
+    is_dead, targets = (exits == 1).data, closed.targets.data
+    wanted, taken = round(share * len(dead_ends)), []
+    for cell, way in zip(dead_ends.tolist(), ways.tolist(), strict=True):
+        if wanted <= 0:
+            break
+        if is_dead[cell]:
+            wanted -= 1 + is_dead[targets[way]]
+            is_dead[cell] = is_dead[targets[way]] = False
+            taken.append(way)
+            if not len(taken) % PAUSE_EVERY:
+                yield len(taken) / len(dead_ends)
+    walls, broken = closed.walls.take(np.array(taken, int)), carving.broken.copy()
+    broken[walls] = True
+    return SpanningTree(broken, lambda: np.concatenate([carving.order(), walls]))
+
+
+def openings(tiling: Tiling, broken: Bools) -> Ints:
+    """How many of each cell's inner walls are broken."""
+    walls = np.flatnonzero(broken)
+    one, other = (
+        np.bincount(cells.take(walls), minlength=tiling.count)
+        for cells in (tiling.first, tiling.second)
+    )
+    return one + other
+
+
+def _carving(tiling: Tiling, walls: Ints) -> SpanningTree:
+    broken = np.zeros(len(tiling.first), bool)
+    broken[walls] = True
+    return SpanningTree(broken, lambda: walls)
+
+
+def _turns(seed: int) -> Iterator[int]:
+    """Random numbers without end, in batches that grow so that a small maze pays for few."""
+    sizes = (1 << min(batch + 9, 16) for batch in itertools.count())
+    batches = (hashed(seed, TURNS, batch, np.arange(size)) for batch, size in enumerate(sizes))
+    return itertools.chain.from_iterable((each >> np.uint32(8)).tolist() for each in batches)

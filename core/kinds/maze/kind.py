@@ -1,0 +1,19 @@
+"""The public class: the settings, and what can be built from them."""
+
+from __future__ import annotations
+
+from ...geometry.mesh import Mesh
+from ...io.formats import HasFormats
+from ...steps import Steps
+from .build import build
+from .formats import FORMATS
+from .settings import MazeSettings
+
+
+class Maze(MazeSettings, HasFormats):
+    """A maze with an entrance, an exit and its solution, as one watertight solid"""
+
+    formats = FORMATS
+
+    def build(self) -> Steps[Mesh]:
+        return build(self)

@@ -1,0 +1,189 @@
+"""A maze before it has any height: its cells, which walls stand, and the journeys through it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Bools, Ints
+from ...errors import ShapewrightError
+from ...graph.spanning_forest import Forest, random_forest
+from ...steps import Steps, finish, stage
+from . import carving, ends, mask
+from .carving import SpanningTree
+from .lattices import LATTICES, LatticePatch, lattice_tiling
+from .polar import polar_tiling
+from .search import Journey, Passages, Route, Search
+from .settings import MazeSettings, has_mask, is_carved, require_few_enough
+from .surface_tiling import surface_tiling
+from .text import read_maze
+from .tiling import Tiling
+
+MAX_PARTS = 2000
+NO_DOORS = np.empty(0, int)
+DEFAULT_THICKNESS = 0.2  # of a cell
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """`part` is each cell's part, and `usual` each part's journey before any choice of ends."""
+
+    tiling: Tiling
+    cell_size: float
+    carving: SpanningTree
+    part: Ints
+    usual: list[Journey]
+    start: Sequence[float] | None
+    goal: Sequence[float] | None
+    given_doors: Ints | None  # or else they follow the ends
+
+    @cached_property
+    def journeys(self) -> list[Journey]:
+        """The main one comes first: in the part with the chosen start or goal, or the largest."""
+        start, goal = (
+            None if place is None else ends.cell_at(self.tiling, place)
+            for place in (self.start, self.goal)
+        )
+        chosen = goal if start is None else start
+        if chosen is None:
+            return self.usual
+        others = list(self.usual)
+        main = others.pop(int(self.part[chosen]))
+        goals = main.goals if goal is None else (goal,)
+        return [Journey(main.start if start is None else start, goals), *others]
+
+    @cached_property
+    def doors(self) -> Ints:
+        """The outer walls that are open."""
+        given = self.given_doors
+        return ends.doors(self.tiling, self.journeys) if given is None else given
+
+    @cached_property
+    def standing(self) -> Bools:
+        standing = np.pad(~self.carving.broken, (0, len(self.tiling.rim)), constant_values=True)
+        standing[self.doors] = False
+        return standing
+
+    @cached_property
+    def passages(self) -> Passages:
+        return Passages.through(self.tiling, np.flatnonzero(self.carving.broken))
+
+    def behind(self, doors: Ints) -> Ints:
+        """The cells that these doors lead into."""
+        return self.tiling.rim.take(doors - len(self.tiling.first))
+
+    def dead_ends(self) -> int:
+        """Cells with one way out."""
+        exits = carving.openings(self.tiling, self.carving.broken)
+        np.add.at(exits, self.behind(self.doors), 1)
+        return int(np.count_nonzero(exits == 1))
+
+    def routes(self, solver: str) -> Steps[list[Route | None]]:
+        """What the solver finds. In a perfect maze every solver finds the one route there is."""
+        if (forest := self.carving.forest) is None:
+            return (yield from Search(self.tiling, self.passages).solve(self.journeys, solver))
+        pairs = np.array([(start, goal) for start, (goal,) in self.journeys])
+        trees = forest.regions(pairs)
+        walls = forest.paths(pairs[trees[:, 0] == trees[:, 1]].ravel())
+        search = Search(self.tiling, Passages.through(self.tiling, walls))
+        return (yield from search.solve(self.journeys, "dfs"))
+
+
+def plan_of(maze: MazeSettings) -> Steps[Plan]:
+    if is_carved(maze):
+        tiling, cell_size = _tiling(maze)
+        yield 0.1
+        carved, part = yield from stage(_carve(maze, tiling), 0.1, 0.8)
+        usual = yield from stage(_journeys(maze, tiling, carved, part), 0.8, 1)
+        doors = None if maze.doors else NO_DOORS
+    else:
+        (tiling, standing, marked), cell_size = read_maze(maze.source), maze.cell_size
+        broken, gaps = ~standing[: len(tiling.first)], np.flatnonzero(~standing)
+        carved = SpanningTree(broken, lambda: _in_random_order(broken))
+        part, usual, doors = np.zeros(tiling.count, np.int32), [marked], gaps[gaps >= len(broken)]
+        if maze.ends != "auto":
+            usual = yield from _journeys(maze, tiling, carved, part, marked.start)
+    return Plan(tiling, cell_size, carved, part, usual, maze.start, maze.goal, doors)
+
+
+def solved(maze: MazeSettings) -> tuple[Plan, list[Route | None]]:
+    plan = finish(plan_of(maze))
+    return plan, finish(plan.routes(maze.solver))
+
+
+def _tiling(maze: MazeSettings) -> tuple[Tiling, float]:
+    if maze.surface:
+        return surface_tiling(maze.surface)
+    keep, rows = None, maze.rows
+    if has_mask(maze):
+        picture = mask.read_mask(maze.source, maze.invert_mask)
+        tallness = picture.shape[0] / picture.shape[1]
+        if maze.grid == "polar":
+            width = 2 * (rows + 1) / max(tallness, 1)
+        else:
+            lattice = LATTICES[maze.grid]
+            width = (LatticePatch(lattice, maze.columns, 2, False).width() - 1) * lattice.spacing[0]
+            rows = max(round(width * tallness / lattice.spacing[1]), 1)
+            require_few_enough(maze.columns, rows)
+        keep = mask.covering(picture, width, width * tallness, maze.source)
+    if maze.grid == "polar":
+        thickness = (maze.wall_thickness or 0) / maze.cell_size or DEFAULT_THICKNESS
+        return polar_tiling(rows, thickness, keep), maze.cell_size
+    return lattice_tiling(maze.grid, maze.columns, rows, keep), maze.cell_size
+
+
+def _carve(maze: MazeSettings, tiling: Tiling) -> Steps[tuple[SpanningTree, Ints]]:
+    """Also gives the part that each cell lies in."""
+    part = np.zeros(tiling.count, np.int32)
+    if maze.algorithm == "kruskal":
+        carved = yield from carving.kruskal(tiling, maze.seed)
+        assert carved.forest
+        part = _parts(carved.forest) if carved.forest.count > 1 else part
+    else:
+        if maze.source or maze.surface:
+            weights = carving.wall_weights(0, len(tiling.first))
+            joined = random_forest(tiling.count, tiling.first, tiling.second, weights)
+            part = _parts((yield from stage(joined, 0, 0)))
+        starts = np.unique(part, return_index=True)[1].tolist()
+        carve = carving.backtracker if maze.algorithm == "backtracker" else carving.wilson
+        carved = yield from carve(tiling, maze.seed, starts)
+    if maze.braid:
+        carved = yield from stage(carving.braided(tiling, carved, maze.braid, maze.seed), 1, 1)
+    return carved, part
+
+
+def _parts(forest: Forest) -> Ints:
+    """Each cell's part, numbered from the largest down."""
+    if forest.count > MAX_PARTS:
+        raise ShapewrightError(
+            f"The cells fall into {forest.count:,} separate parts; the limit is {MAX_PARTS:,}. "
+            "Use a picture with no dither or noise, or a mesh whose faces are joined."
+        )
+    tree = forest.trees()
+    _, first_cells, sizes = np.unique(tree, return_index=True, return_counts=True)
+    return np.argsort(np.lexsort((first_cells, -sizes))).astype(np.int32).take(tree)
+
+
+def _journeys(
+    maze: MazeSettings,
+    tiling: Tiling,
+    carved: SpanningTree,
+    part: Ints,
+    marked_start: int | None = None,
+) -> Steps[list[Journey]]:
+    starts, goals = ends.sides(tiling, part)
+    is_disc = maze.grid == "polar" and not (maze.source or maze.surface)
+    if maze.ends == "centre" or (maze.ends == "auto" and is_disc):
+        goals = ends.middles(tiling, part)
+    elif maze.ends == "farthest":
+        passages = Passages.through(tiling, np.flatnonzero(carved.broken))
+        # A text may have cells walled off, so the search sets out from where its own route does.
+        origins = starts if marked_start is None else np.array([marked_start])
+        starts, goals = yield from ends.farthest(tiling, passages, origins)
+    return [Journey(start, (goal,)) for start, goal in np.stack([starts, goals], axis=1).tolist()]
+
+
+def _in_random_order(broken: Bools) -> Ints:
+    walls = np.flatnonzero(broken)
+    return walls.take(np.argsort(carving.wall_weights(0, len(walls))))

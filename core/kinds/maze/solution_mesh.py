@@ -1,0 +1,129 @@
+"""The solution as a mesh: a thread along each route, and a ball on each start and goal."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...geometry.attribute_names import MATERIAL
+from ...geometry.mesh import Attribute, Mesh
+from ...geometry.polygons import Polygons
+from ...geometry.topology import Tube
+from ...geometry.vectors import normalized
+from .plan import Plan
+from .search import Route
+from .solid import Sizes
+from .timeline import DRAWN
+
+THREAD, START, GOAL = range(3)  # material slots
+PORCH = 0.45  # how far a thread runs on outside a door, in cells
+# The longest routes that get so many rings at each turn, and so many sides.
+DETAIL = ((2_000, 5, 8), (30_000, 2, 6), (np.inf, 1, 4))
+BALL = Tube(7, 16)
+MeshPart = tuple[
+    Floats, Polygons, int, Floats
+]  # vertices, faces, material, when each face is drawn
+
+
+def waypoints(plan: Plan, routes: Sequence[Route]) -> list[tuple[Floats, Floats]]:
+    """For each route: the gaps and centres that it passes in turn, and the way up at each.
+
+    It begins and ends with a gap: a place outside a door, or else the cell's centre once more.
+    """
+    tiling = plan.tiling
+    gaps, ups = tiling.outline.middles(np.concatenate([plan.doors, *(r.walls for r in routes)]))
+    behind, done, found = plan.behind(plan.doors), len(plan.doors), []
+    for cells, walls in routes:
+        places = np.zeros((2 * len(cells) + 1, 2, 3))
+        places[1::2, 0] = tiling.centres[cells]
+        places[2:-1:2, 0], places[2:-1:2, 1] = (e[done : done + len(walls)] for e in (gaps, ups))
+        done += len(walls)
+        places[1::2, 1] = tiling.normals_of(cells)
+        places[0], places[-1] = places[1], places[-2]
+        ways_out = [np.flatnonzero(behind == cells[end]) for end in (0, -1)]
+        for end, doors in zip((0, -1), ways_out, strict=True):
+            if len(doors) > (end < 0 and len(cells) == 1):
+                door = gaps[doors[end]]
+                places[end, 0] = door + normalized(door - places[end, 0]) * PORCH
+        # Each end's centre counts as a gap too, so that the thread goes right through its ball.
+        repeats = np.ones(len(places), int)
+        repeats[[1, -2]] = 3
+        places = places.repeat(repeats, axis=0)
+        found.append((places[:, 0], places[:, 1]))
+    return found
+
+
+def rounded(places: Floats, rings: int) -> Floats:
+    """A parabola from each gap to the next, about the centre between them."""
+    share = (np.arange(rings) / rings)[:, None]
+    before, centre, after = (each[:, None] for each in (places[:-1:2], places[1::2], places[2::2]))
+    bends = (1 - share) ** 2 * before + 2 * share * (1 - share) * centre + share**2 * after
+    return np.concatenate([bends.reshape(-1, 3), places[-1:]])
+
+
+def thread_mesh(plan: Plan, routes: Sequence[Route | None], sizes: Sizes) -> Mesh:
+    tiling, found = plan.tiling, [route for route in routes if route is not None]
+    passage = 1 - min(sizes.wall_thickness, 0.9)
+    radius = min(0.13 * passage, 0.5 * sizes.wall_height)
+    # High enough to be seen over the walls, yet between them.
+    height = sizes.floor_level(tiling) + max(0.6 * sizes.wall_height, radius)
+    total = sum(len(route.cells) for route in found)
+    rings, segments = next(detail for most, *detail in DETAIL if total <= most)
+
+    pieces: list[MeshPart] = []
+    for places, ups in waypoints(plan, found):
+        spine = rounded(places + ups * height, int(rings))
+        is_new = np.append(True, np.abs(np.diff(spine, axis=0)).max(axis=1) > 1e-6)
+        if is_new.sum() > 1:
+            up = rounded(ups, int(rings))[is_new]
+            pieces.append(_tube(spine[is_new], up, radius, int(segments)))
+    starts = [journey.start for journey in plan.journeys]
+    goals = [goal for journey in plan.journeys for goal in journey.goals]
+    for cells, material in ((starts, START), (sorted(set(goals) - set(starts)), GOAL)):
+        centres = tiling.centres[cells] + tiling.normals_of(np.array(cells, int)) * height
+        pieces.append(_balls(centres, 0.36 * passage, material))
+
+    vertices, faces, materials, drawn = zip(*pieces, strict=True)
+    offsets = np.cumsum([0, *map(len, vertices)])
+    moved = [Polygons(f.corners + k, f.starts) for f, k in zip(faces, offsets, strict=False)]
+    layers = {
+        MATERIAL: Attribute.of(
+            "FACE", np.repeat(np.int32(materials), [len(each) for each in faces])
+        ),
+        DRAWN: Attribute.of("FACE", np.concatenate(drawn, dtype=np.float32)),
+    }
+    positions = (np.concatenate(vertices) * sizes.cell).astype(np.float32)
+    return Mesh(positions, Polygons.joined(moved), layers)
+
+
+def _polygons(tube: Tube) -> Polygons:
+    corners = tube.corner_verts()
+    return Polygons(corners, np.concatenate([tube.face_starts(), [len(corners)]]))
+
+
+def _tube(spine: Floats, up: Floats, radius: float, segments: int) -> MeshPart:
+    ahead = normalized(np.gradient(spine, axis=0))
+    left = normalized(np.cross(up, ahead))
+    angles = np.linspace(0, 2 * np.pi, segments, endpoint=False)[:, None]
+    spokes = np.cos(angles) * left[:, None] + np.sin(angles) * np.cross(ahead, left)[:, None]
+    tips = spine[[0, -1]] + ahead[[0, -1]] * [[-radius], [radius]] * 0.6
+    vertices = np.concatenate([(spine[:, None] + radius * spokes).reshape(-1, 3), tips])
+    bands = np.arange(1, len(spine)) / (len(spine) - 1)
+    drawn = np.concatenate([bands, [bands[0], 1]]).repeat(segments)
+    return vertices, _polygons(Tube(len(spine), segments)), THREAD, drawn
+
+
+@cache
+def _unit_ball() -> tuple[Floats, Polygons]:
+    from_pole = np.linspace(0, np.pi, BALL.rings + 2)[1:-1, None]
+    round_ = np.sin(from_pole) * np.exp(2j * np.pi * np.arange(BALL.segments) / BALL.segments)
+    rings = np.stack(np.broadcast_arrays(round_.real, round_.imag, -np.cos(from_pole)), axis=-1)
+    return np.concatenate([rings.reshape(-1, 3), [(0, 0, -1), (0, 0, 1)]]), _polygons(BALL)
+
+
+def _balls(centres: Floats, radius: float, material: int) -> MeshPart:
+    ball, one = _unit_ball()
+    corners: Ints = one.corners + len(ball) * np.arange(len(centres))[:, None]
+    faces = Polygons.of_sizes(corners.ravel(), np.tile(one.sizes, len(centres)))
+    return (centres[:, None] + ball * radius).reshape(-1, 3), faces, material, np.zeros(len(faces))

@@ -1,0 +1,162 @@
+"""The surface in 3D, with its normals, colours and UVs.
+
+A smooth ball changes nothing beyond its reach. So the latest skins are remembered, and when a few
+balls have changed, only the blocks that those reach are meshed again and spliced in. The result is
+the same, bit for bit, as that of a build from nothing.
+"""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...fields.isosurface import BLOCK, SurfacePatch, block_keys, blocks_where, march
+from ...geometry.uvs import box_uvs
+from ...steps import Steps, chunks, stage
+from .field import BallField, SmoothField
+
+MAX_CHANGED = 64  # balls
+MAX_REMEMBERED = 2_000_000  # triangles
+
+
+@dataclass(frozen=True)
+class Skin:
+    balls: Floats  # (balls, 7): centre, radius and colour
+    scales: tuple[float, float]  # of the cells and of the UVs
+    blocks: Ints
+    vertex_counts: Ints
+    triangle_counts: Ints
+    edges: Ints
+    positions: Floats
+    normals: Floats
+    colours: Floats
+    triangles: Ints
+    uvs: Floats  # (triangles, 6)
+
+
+remembered: deque[Skin] = deque(maxlen=4)
+
+
+def skin(field: BallField, colours: Floats, cell: float, uv_scale: float) -> Steps[Skin]:
+    balls, scales = np.column_stack([field.centres, field.radii, colours]), (cell, uv_scale)
+    is_local = isinstance(field, SmoothField)
+    old, changed = _nearest_remembered(balls, scales) if is_local else (None, None)
+    if old and not changed:
+        return old
+
+    def is_wanted(centres: Floats, half_side: float) -> Bools:
+        if changed is None:
+            return field.may_cross(centres, half_side)
+        wanted = _reached(changed, centres, half_side)
+        if wanted.any():
+            wanted[wanted] = field.may_cross(centres[wanted], half_side)
+        return wanted
+
+    low, high = np.clip((changed or field).bounds(), *field.bounds())
+    search = blocks_where(is_wanted, low, high, cell, field.batch)
+    blocks = yield from stage(search, 0, 0.2)
+    piece = yield from stage(march(field, blocks, cell), 0.2, 0.65)
+    normals, blends = yield from stage(field.shading(piece.positions, colours), 0.65, 0.85)
+    if old and changed:
+        stale = _reached(changed, (old.blocks + BLOCK / 2) * cell, BLOCK / 2 * cell)
+        made = yield from stage(_spliced(old, stale, piece, normals, blends, balls), 0.85, 1)
+    else:
+        triangles = piece.triangles_among(piece.edges)
+        uvs = yield from stage(_uvs(piece.positions, triangles, uv_scale), 0.85, 1)
+        made = Skin(balls, scales, *piece[:5], normals, blends, triangles, uvs)
+    if is_local:
+        _remember(made, old)
+    return made
+
+
+def _nearest_remembered(
+    balls: Floats, scales: tuple[float, float]
+) -> tuple[Skin | None, SmoothField | None]:
+    """A skin that few balls set apart from this one, and those balls, as they were and are."""
+    alike = [
+        each for each in remembered if (each.scales, each.balls.shape) == (scales, balls.shape)
+    ]
+    differences = [np.flatnonzero((each.balls != balls).any(axis=1)) for each in alike]
+    if not alike or min(map(len, differences)) > min(MAX_CHANGED, len(balls) / 3):
+        return None, None
+    old, rows = min(zip(alike, differences, strict=True), key=lambda pair: len(pair[1]))
+    both = np.concatenate([old.balls[rows], balls[rows]])
+    return old, SmoothField(both[:, :3], np.abs(both[:, 3])) if len(rows) else None
+
+
+def _remember(made: Skin, replaced: Skin | None) -> None:
+    for values in (made.positions, made.normals, made.colours, made.triangles, made.uvs):
+        values.flags.writeable = False
+    kept = [each for each in remembered if each is not replaced]
+    remembered.clear()
+    remembered.extend([*kept, made])
+    while sum(len(each.triangles) for each in remembered) > MAX_REMEMBERED:
+        remembered.popleft()
+
+
+def _reached(changed: SmoothField, centres: Floats, half_side: float) -> Bools:
+    """Which cubes the changed balls reach. One cube always gets the same answer."""
+    reached = np.zeros(len(centres), bool)
+    columns = np.ascontiguousarray(centres.T)
+    for centre, reach in zip(changed.centres, changed.reaches, strict=True):
+        gaps = np.maximum(np.abs(columns - centre[:, None]) - half_side * 1.1, 0)
+        reached |= np.square(gaps).sum(axis=0) <= reach**2
+    return reached
+
+
+def _uvs(positions: Floats, triangles: Ints, scale: float) -> Steps[Floats]:
+    uvs = np.empty((len(triangles), 6), np.float32)
+    for part in chunks(len(triangles), 200_000):
+        uvs[part] = box_uvs(positions, [triangles[part]], scale).reshape(-1, 6)
+        yield part.stop / len(triangles)
+    return uvs
+
+
+def _spliced(
+    old: Skin, stale: Bools, piece: SurfacePatch, normals: Floats, colours: Floats, balls: Floats
+) -> Steps[Skin]:
+    """The old skin with the piece in place of its stale blocks."""
+    blocks = np.concatenate([old.blocks, piece.blocks])
+    order = np.flatnonzero(np.append(~stale, np.ones(len(piece.blocks), bool)))
+    order = order[np.argsort(block_keys(blocks[order]), kind="stable")]
+    vertex_counts = np.append(old.vertex_counts, piece.vertex_counts)
+    triangle_counts = np.append(old.triangle_counts, piece.triangle_counts)
+
+    vertex_runs = _runs(order, vertex_counts, len(old.blocks))
+    edges = _joined(vertex_runs, old.edges, piece.edges)
+    positions = _joined(vertex_runs, old.positions, piece.positions)
+    # A kept triangle may end on a stale block's side, where the vertices have not changed.
+    renumbered = np.searchsorted(edges, old.edges).astype(np.int32)
+    triangles = piece.triangles_among(edges)
+    uvs = yield from _uvs(positions, triangles, old.scales[1])
+    triangle_runs = _runs(order, triangle_counts, len(old.blocks))
+    return Skin(
+        balls,
+        old.scales,
+        blocks[order],
+        vertex_counts[order],
+        triangle_counts[order],
+        edges,
+        positions,
+        _joined(vertex_runs, old.normals, normals),
+        _joined(vertex_runs, old.colours, colours),
+        _joined(triangle_runs, renumbered.take(old.triangles), triangles),
+        _joined(triangle_runs, old.uvs, uvs),
+    )
+
+
+def _runs(order: Ints, counts: Ints, old_blocks: int) -> list[tuple[bool, int, int]]:
+    """Each unbroken stretch of the blocks in `order`: whether it is new, and its range of rows."""
+    is_new = order >= old_blocks
+    starts = np.flatnonzero(np.diff(order + is_new, prepend=-2) != 1)
+    lasts = np.append(starts, len(order))[1:] - 1
+    ends = np.cumsum(counts)
+    ends[old_blocks:] -= counts[:old_blocks].sum()
+    columns = is_new[starts], (ends - counts)[order[starts]], ends[order[lasts]]
+    return list(zip(*(each.tolist() for each in columns), strict=True))
+
+
+def _joined(runs: list[tuple[bool, int, int]], old: Floats, new: Floats) -> Floats:
+    parts = [(new if is_new else old)[start:stop] for is_new, start, stop in runs]
+    return np.concatenate([old[:0], *parts])

@@ -1,0 +1,15 @@
+"""The public class: the settings, and what can be built from them."""
+
+from __future__ import annotations
+
+from ...geometry.mesh import Mesh
+from ...steps import Steps
+from .build import build
+from .settings import MetaballsSettings
+
+
+class Metaballs(MetaballsSettings):
+    """Blobs that melt together: the surface where the balls' field equals the threshold"""
+
+    def build(self) -> Steps[Mesh]:
+        return build(self)

@@ -1,0 +1,99 @@
+"""Land as the pictures and heightmaps that other programs take, south row first."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats
+from ...heightfield.grids import normals, resampled, steepness
+from ...steps import finish
+from .colours import Palette
+from .land import Land
+from .settings import TerrainSettings
+from .world import flow_over
+
+UNITY_SIZES = tuple(2**n + 1 for n in range(5, 13))
+UNREAL_SIZES = (127, 253, 505, 1009, 2017, 4033, 8129)
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """A terrain's land, and the painted colours of its mesh where it has one."""
+
+    terrain: TerrainSettings
+    land: Land
+    painted: Callable[[], Floats | None] = lambda: None
+
+    @property
+    def lowest(self) -> float:
+        return self.land.facts["lowest"]
+
+    @property
+    def relief(self) -> float:
+        return self.land.facts["highest"] - self.lowest
+
+    @property
+    def tile_size(self) -> tuple[float, float]:
+        """East and north."""
+        rows, columns = (count - 1 for count in self.land.heights.shape)
+        parts = self.tiles_a_side
+        return self.land.spacing[0] * columns / parts, self.land.spacing[1] * rows / parts
+
+    @property
+    def tiles_a_side(self) -> int:
+        """Those that the land holds, which is one if a tile was chosen."""
+        return 1 if self.terrain.tile else self.terrain.tiles
+
+    @property
+    def tile_shape(self) -> tuple[int, int]:
+        rows, columns = ((count - 1) // self.tiles_a_side + 1 for count in self.land.heights.shape)
+        return rows, columns
+
+    def tiles(self) -> list[tuple[int, int]]:
+        sides = range(self.tiles_a_side)
+        return [(column, row) for row in sides for column in sides]
+
+    def tile_of(self, grid: Floats, column: int, row: int) -> Floats:
+        rows, columns = self.tile_shape
+        return grid[row * (rows - 1) :, column * (columns - 1) :][:rows, :columns]
+
+    def sixteen_bits(self, heights: Floats, full_scale: int = 65535) -> Floats:
+        """Whole numbers, with the world's range as `full_scale`. Engines take that to be 65536."""
+        steps = heights - np.float32(self.lowest)
+        steps *= np.float32(full_scale / (self.relief or 1))
+        return np.rint(steps, out=steps).clip(0, 65535, out=steps)
+
+    def flow(self) -> Floats:
+        land = self.land
+        if "flow" in land.marks:
+            return land.marks["flow"]()
+        return resampled(finish(flow_over(land.heights, land.spacing)), *land.heights.shape)
+
+    def normal_map(self) -> Floats:
+        """Red is east and green north, as in OpenGL."""
+        return normals(self.land.padded, self.land.spacing) * np.float32(0.5) + np.float32(0.5)
+
+    def colour_map(self) -> Floats:
+        """sRGB."""
+        linear = self.painted()
+        linear = (self._looked_up(Palette.colours) if linear is None else linear)[..., :3].clip(
+            0, 1
+        )
+        return np.where(linear <= 0.0031308, linear * 12.92, 1.055 * linear ** (1 / 2.4) - 0.055)
+
+    def splat_map(self) -> Floats:
+        """Sand, grass, rock and snow, which add up to exactly 255 in 8 bits."""
+        running = np.rint(np.cumsum(self._looked_up(Palette.cover), axis=-1) * 255)
+        return np.diff(running, axis=-1, prepend=np.float32(0)) / np.float32(255)
+
+    def _looked_up(self, table: Callable[..., Floats]) -> Floats:
+        land = self.land
+        flow = land.marks["flow"]() if "flow" in land.marks else None
+        palette = Palette(self.terrain, land.facts, flow is not None)
+        return table(palette, land.heights, steepness(land.padded, land.spacing), flow)
+
+
+def engine_side(shape: tuple[int, ...], sizes: tuple[int, ...]) -> int:
+    """The nearest size that an engine takes."""
+    return min(sizes, key=lambda size: max(size / max(shape), max(shape) / size))

@@ -1,0 +1,95 @@
+"""Generated land before erosion, in units of its height: diamond-square, ridged and sunk at sea.
+
+Each value depends on its place alone, so any window of any level can be made by itself.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Floats
+from ...steps import Steps, chunks, finish
+from .diamond_square import diamond_square, noise_strength
+
+# Land is scaled by its range at this level, so that resolution cannot change its scale.
+SURVEY_LEVEL = 8
+SURVEYED = range(2**SURVEY_LEVEL + 1)
+SEA_DEPTH = 0.16  # that the sea floor levels off towards
+SHORE_ROUGHNESS = 0.9
+
+
+def _range_of(survey: Steps[Floats]) -> tuple[float, float]:
+    values = finish(survey)
+    return float(values.min()), float(values.max())
+
+
+@dataclass(frozen=True)
+class Relief:
+    seed: int
+    roughness: float
+    ridges: float
+    falloff: str
+    wrap: bool
+
+    def at(self, level: int, rows: range, columns: range) -> Steps[Floats]:
+        """At the survey's level the values run from 0 to 1; with a falloff, 0 is the shore."""
+        field = yield from self._ridged(level, rows, columns)
+        low, high = self._field_range
+        field = field - np.float32(low)
+        field *= np.float32(1 / (high - low))
+        if self.falloff == "none":
+            return field
+        bays = yield from diamond_square(
+            self.seed + 2**31, SHORE_ROUGHNESS, level, columns, rows, self.wrap
+        )
+        y, x = (np.array(places) / 2 ** (level - 1) - 1 for places in (rows, columns))
+        for band in chunks(len(rows), 60_000 // len(columns)):
+            field[band] = self._sunk(field[band], bays[band], x, y[band, None])
+            yield 0.0
+        return field
+
+    @cached_property
+    def extremes(self) -> tuple[float, float]:
+        if self.falloff == "none":
+            return 0, 1
+        return _range_of(self.at(SURVEY_LEVEL, SURVEYED, SURVEYED))
+
+    def unseen_detail(self) -> float:
+        """How far the levels finer than the survey's may carry land past its `extremes`."""
+        low, high = self._field_range
+        levels = range(SURVEY_LEVEL + 1, 32)
+        roughness = self.roughness if self.falloff == "none" else max(self.roughness, 0.7)
+        return 3 * sum(noise_strength(roughness, level) for level in levels) / (high - low)
+
+    def _ridged(self, level: int, rows: range, columns: range) -> Steps[Floats]:
+        field = yield from diamond_square(
+            self.seed, self.roughness, level, columns, rows, self.wrap
+        )
+        if self.ridges:
+            # Folding the field down at one height leaves a crest along that contour.
+            field = field - np.maximum(field, 0) * np.float32(2 * self.ridges)
+        return field
+
+    @cached_property
+    def _field_range(self) -> tuple[float, float]:
+        return _range_of(self._ridged(SURVEY_LEVEL, SURVEYED, SURVEYED))
+
+    def _sunk(self, field: Floats, bays: Floats, x: Floats, y: Floats) -> Floats:
+        """`x` and `y` run from -1 to 1 across the land."""
+        if self.wrap:
+            x, y = ((places + 1) % 2 - 1 for places in (x, y))
+        if self.falloff == "island":
+            out = np.sqrt(np.float32(x * x) + np.float32(y * y))
+        else:
+            out = np.float32(np.abs(y) if self.wrap else np.maximum(0.4 - 0.6 * y, 0))
+        # The bays fade towards the middle and the edge, which are thus always land and sea.
+        sway = bays * np.float32(0.75) + (np.float32(0.5) - field) * np.float32(1.2)
+        out = out + sway * np.maximum(out * (1 - out), 0)
+        inland = 1 - out * np.float32(1 / 0.8)
+        shelf = inland * np.float32(2.2)
+        shelf = shelf / np.sqrt(1 + shelf * shelf)
+        swell = np.float32(0.55) + np.float32(0.45) * np.minimum(inland, 1)
+        land = shelf * (np.float32(0.1) + np.maximum(field, 0) * swell)
+        sea = inland / (1 - np.minimum(inland, 0) * np.float32(0.35 / SEA_DEPTH)) * np.float32(0.35)
+        return np.where(inland > 0, land, sea)

@@ -1,0 +1,131 @@
+"""A sea of Gerstner waves: long tides, with small waves on top."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...clock import SPEED, Clock
+from ...geometry.mesh import Facts
+from ...settings.base import Settings, setting
+from ...settings.specs import SEED, Colour, Flag, Integer, Number, Spec, fraction, length
+from .wave_time import WaveTime
+
+
+def _look(spec: Spec, help: str, section: str, label: str = "", **more: Any) -> Any:
+    return setting(spec, help, section=section, label=label, look=True, **more)
+
+
+def _height(default: float, section: str) -> Any:
+    spec = Number(default, 0, 1000, "m", (0, 8 * default))
+    return _look(spec, "From trough to crest, of the larger ones", section, "Height")
+
+
+def _length(default: float, section: str) -> Any:
+    spec = Number(default, 0.01, 10_000, "m", (0.5, 8 * default))
+    return _look(spec, "The usual distance from crest to crest", section, "Length")
+
+
+def _steepness(default: float, section: str) -> Any:
+    help = "From round crests at 0 to the sharpest that cannot fold over at 1"
+    return _look(fraction(default), help, section, "Steepness")
+
+
+def _direction(default: float, section: str) -> Any:
+    help = "Where they travel, in degrees anticlockwise from +X"
+    return _look(Number(default, -360, 360, "°"), help, section, "Direction")
+
+
+class WaterSettings(Settings[Facts]):
+    kind = "water"
+    label = "Water"
+    icon = "MOD_OCEAN"
+    presets = {
+        "ocean": {},
+        "calm": {"tide_height": 0.35, "wave_height": 0.1, "wave_length": 5, "foam": 0.15},
+        "storm": {
+            "tide_height": 6,
+            "tide_length": 85,
+            "wave_height": 1.9,
+            "wave_length": 17,
+            "tide_steepness": 1,
+            "wave_steepness": 1,
+            "foam": 0.8,
+            "deep_colour": (0.002, 0.04, 0.056),
+        },
+        "looping_mesh": {"geometry": True, "size": 100, "resolution": 257, "loop": 240},
+    }
+
+    size: float = setting(
+        Number(600, 0.01, 1e6, "m", (1, 5000)), "The side of the square that has a fine mesh"
+    )
+    resolution: int = setting(
+        Integer(385, 2, 4097, slider=(2, 1025)), "Vertices along each side of that square"
+    )
+    geometry: bool = setting(
+        Flag(False),
+        "Move the vertices with Geometry Nodes, for export, and not in the shader",
+        label="Real Geometry",
+    )
+    horizon: bool = setting(
+        Flag(True),
+        "Carry on past the square to the horizon, with ever larger faces. Real geometry never does",
+        label="To the Horizon",
+        when=lambda water: not water.geometry,
+    )
+    follow_terrain: bool = _look(
+        Flag(True), "Keep to the terrain's sea level, until moved to another height", ""
+    )
+
+    tide_height: float = _height(1.6, "Tides")
+    tide_length: float = _length(60, "Tides")
+    tide_steepness: float = _steepness(0.6, "Tides")
+    tide_direction: float = _direction(290, "Tides")
+
+    wave_height: float = _height(0.6, "Small Waves")
+    wave_length: float = _length(11, "Small Waves")
+    wave_steepness: float = _steepness(0.8, "Small Waves")
+    wave_direction: float = _direction(320, "Small Waves")
+
+    seed: int = _look(SEED, "Each seed gives other waves", "Variety")
+    components: int = _look(
+        Integer(32, 2, 64), "How many waves are summed, a quarter of them tides", "Variety"
+    )
+    spread: float = _look(
+        fraction(0.5), "How far the waves stray from their direction; at 1, every way", "Variety"
+    )
+
+    speed: float | None = _look(
+        SPEED,
+        "Seconds of wave motion for each second of playback",
+        "Time",
+        "Own Speed",
+        unset="the speed of the sky's clock, or real time without a sky",
+    )
+    loop: int | None = _look(
+        Integer(250, 2, 1_000_000, slider=(24, 1000)),
+        "Repeat exactly after this many frames",
+        "Time",
+        unset="no loop",
+    )
+
+    deep_colour: tuple[float, ...] = _look(
+        Colour((0.001, 0.036, 0.08)), "Colour of deep water", "Surface", "Deep"
+    )
+    shallow_colour: tuple[float, ...] = _look(
+        Colour((0.03, 0.34, 0.33)), "Colour of shallow water", "Surface", "Shallow"
+    )
+    clarity: float = _look(length(6), "The depth at which the shallow colour fades", "Surface")
+    foam: float = _look(fraction(0.4), "How much foam the crests carry", "Surface", "Crest Foam")
+    surf: float = _look(
+        Number(4, 0, 1000, "m", (0, 20)),
+        "Foam lies along the shore where the water is shallower than this",
+        "Surface",
+        "Shore Foam",
+    )
+
+    @property
+    def reaches_horizon(self) -> bool:
+        return self.horizon and not self.geometry
+
+    def wave_time(self, clock: Clock) -> WaveTime:
+        return WaveTime(clock if self.speed is None else Clock(0, self.speed), self.loop)

@@ -1,0 +1,1 @@
+"""The state machines of the modal tools that serve several kinds."""

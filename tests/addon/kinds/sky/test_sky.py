@@ -1,0 +1,137 @@
+import math
+
+import bpy
+import numpy as np
+import pytest
+from mathutils import Vector
+from water_support import camera_with, rendered
+
+import shapewright as sw
+from shapewright.addon.live import companions
+
+
+def lamp(sky, role, frame=1):
+    """Where its light comes from, and how strong it is."""
+    bpy.context.scene.frame_set(frame)
+    found = companions.find(sky, role).evaluated_get(bpy.context.evaluated_depsgraph_get())
+    return found.matrix_world.col[2].xyz, found.data.energy
+
+
+def point(camera, direction, degrees):
+    camera.rotation_euler = Vector(direction).to_track_quat("-Z", "Y").to_euler()
+    camera.data.angle = math.radians(degrees)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"latitude": 40, "speed": 3600},
+        {"latitude": -63.123, "day": 200, "moon_phase": 0.31, "speed": 1234.5677},
+        {
+            "latitude": -89.9,
+            "day": 355,
+            "moon_phase": 0.87,
+            "speed": 0.000012345,
+            "brightness": 123.456,
+        },
+    ],
+)
+def test_the_lamps_follow_the_clock_through_midnight(values):
+    settings = sw.Sky(start_time="22:13:14", **values)
+    sky = sw.add(settings)
+    for frame in (1, 60, 300, 500):
+        seconds = (settings.start_time + settings.speed * (frame - 1) / 24) % 86_400
+        for role, body in (("Sun", settings.sun), ("Moon", settings.moon)):
+            direction, energy = lamp(sky, role, frame)
+            np.testing.assert_allclose(direction, body.direction(seconds), atol=1e-4)
+            assert direction.z > -0.03 or energy == 0
+        assert (lamp(sky, "Sun", frame)[1] > 0) == (settings.sun.direction(seconds)[2] > -0.025)
+    drivers = [curve.driver for light in bpy.data.lights for curve in light.animation_data.drivers]
+    assert all(each.is_valid and each.is_simple_expression for each in drivers)
+
+
+@pytest.mark.parametrize(("role", "time"), [("Sun", "08:00"), ("Moon", "21:00")])
+def test_each_disc_is_where_its_lamp_is(role, time):
+    sky = sw.add(sw.Sky(start_time=time, speed=1000, clouds=0, stars=0, latitude=55, day=110))
+    sky.rotation_euler.z = 1
+    point(camera_with(24), lamp(sky, role, 50)[0], 9.6)
+    light = rendered(50)[:, 2].reshape(24, 24)
+    rows, columns = np.nonzero(light > 1.8 * np.percentile(light, 90))
+    assert (rows.mean(), columns.mean()) == pytest.approx((11.5, 11.5), abs=0.4)
+    assert len(rows) == pytest.approx(math.pi * 3**2, rel=0.3)
+
+
+def test_stars_fade_in_and_turn_about_the_pole():
+    sky = sw.add(sw.Sky(start_time="21:00", speed=6 * 3600, latitude=90, day=355, clouds=0))
+    point(camera_with(64), (0, 0, 1), 20)
+    first, second = (rendered(frame)[:, 1].reshape(64, 64) for frame in (1, 25))
+    assert first.max() > 5 * np.median(first)
+    assert np.corrcoef(np.rot90(first, -1).ravel(), second.ravel())[0, 1] > 0.8
+    sw.update(sky, day=80)
+    assert rendered()[:, 1].max() < 1.2 * np.median(rendered()[:, 1])
+
+
+@pytest.mark.parametrize("preset", ["noon", "sunset", "dusk", "midnight"])
+def test_a_grey_card_is_neither_black_nor_white(preset):
+    sw.add(sw.Sky.preset(preset))
+    bpy.ops.mesh.primitive_plane_add(size=100, location=(0, 0, -1))
+    camera_with(8)
+    assert 0.02 < rendered().mean() < 1.2
+
+
+def test_the_users_world_is_kept_and_comes_back():
+    scene = bpy.context.scene
+    scene.world = bpy.data.worlds.new("Mine")
+    first, second = sw.add(sw.Sky()).name, sw.add(sw.Sky()).name
+    bpy.ops.wm.save_as_mainfile(filepath="a.blend")
+    bpy.ops.wm.open_mainfile(filepath="a.blend")
+    scene = bpy.context.scene
+
+    def lit():
+        return {obj.parent.name for obj in scene.objects if obj.parent and not obj.hide_render}
+
+    assert (scene.world.name, lit()) == (second, {second})
+    bpy.ops.shapewright.switch_world()
+    assert (scene.world.name, lit()) == ("Mine", set())
+    sw.update(bpy.data.objects[first], clouds=1)
+    assert scene.world.name == "Mine"
+    bpy.ops.shapewright.switch_world()
+    assert (scene.world.name, lit()) == (second, {second})
+
+
+def test_a_new_sky_puts_out_the_lamps_of_a_deleted_one():
+    bpy.data.objects.remove(sw.add(sw.Sky()))
+    sky = sw.add(sw.Sky())
+    assert {obj for obj in bpy.data.objects if not obj.hide_render} == {sky, *sky.children}
+
+
+@pytest.mark.parametrize("with_lamps", [False, True])
+def test_a_duplicate_is_a_sky_of_its_own(with_lamps):
+    original = sw.add(sw.Sky(start_time="09:00"))
+    for child in original.children:
+        child.select_set(with_lamps)
+    bpy.ops.object.duplicate()
+    copy = bpy.context.view_layer.objects.active
+    sw.update(copy, start_time="00:00")
+    assert (len(bpy.data.worlds), len(bpy.data.lights)) == (2, 4)
+    assert lamp(copy, "Sun")[1] == 0
+    bpy.context.view_layer.objects.active = original
+    bpy.ops.shapewright.switch_world()
+    assert lamp(original, "Sun")[1] > 1
+
+
+def test_the_panel_takes_the_time_as_text():
+    sky = sw.add(sw.Sky())
+    for typed, time in (("6:05", "06:05:00"), ("18", "18:00:00"), ("25:00", "18:00:00")):
+        sky.shapewright_time = typed
+        assert sky.shapewright_time == time
+    assert "00:00:00 to 23:59:59" in sky.shapewright.problem
+    assert lamp(sky, "Sun")[0].x == pytest.approx(-1, abs=1e-3)
+
+
+def test_a_deleted_skys_world_goes_when_another_takes_its_place():
+    first = sw.add(sw.Sky())
+    count = len(bpy.data.worlds)
+    bpy.data.objects.remove(first)
+    sw.add(sw.Sky())
+    assert len(bpy.data.worlds) == count

@@ -1,0 +1,253 @@
+import os
+import sys
+
+import bpy
+import numpy as np
+import pytest
+import trimesh
+from mathutils import Vector
+from water_support import look_down, rendered
+
+import shapewright as sw
+from shapewright.addon import versions
+from shapewright.addon.kinds.water import handlers, material
+from shapewright.addon.nodes.tree import Tree
+from support import scene_positions
+
+SMALL = {"size": 32, "resolution": 33, "components": 8, "horizon": False}
+
+
+def small_water(**values):
+    return sw.Water(**SMALL | values)
+
+
+def evaluated(obj, frame):
+    bpy.context.scene.frame_set(frame)
+    return obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+
+
+def assert_moves_as_numpy_says(obj, frame, sky=None, fps=24):
+    expected = sw.settings(obj).surface(frame, fps, sky).moved(scene_positions(obj))
+    np.testing.assert_allclose(scene_positions(evaluated(obj, frame)), expected, atol=2e-3)
+
+
+def show(obj, pick):
+    """Have the water glow with one of its shader's values, plus ten to keep it positive."""
+    own = obj.data.materials[0]
+    tree = Tree.__new__(Tree)
+    tree.nodes, tree.links = own.node_tree.nodes, own.node_tree.links
+    raised = {"Vector": pick(tree, own), "Vector_001": (10, 10, 10)}
+    colour = tree.node("ShaderNodeVectorMath", raised, operation="ADD")["Vector"]
+    glow = tree.node("ShaderNodeEmission", {"Color": colour})["Emission"]
+    for output in (node for node in tree.nodes if node.type == "OUTPUT_MATERIAL"):
+        tree.links.new(glow, output.inputs[0])
+    own.cycles.emission_sampling = "NONE"
+
+
+def position(tree, _own):
+    return tree.node("ShaderNodeNewGeometry")["Position"]
+
+
+ENGINES = [
+    "CYCLES",
+    pytest.param(
+        versions.EEVEE,
+        marks=pytest.mark.skipif(
+            not os.environ.get("EEVEE"), reason="slow in software: set EEVEE=1"
+        ),
+    ),
+]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("geometry", [False, True])
+def test_rendered_heights_match_numpy(engine, geometry):
+    sky = sw.Sky(start_time="23:59:58")
+    sw.add(sky)
+    water = small_water(resolution=129, geometry=geometry)
+    show(sw.add(water), position)
+    places = look_down(width=24, pixels=24, engine=engine)
+    heights = rendered(frame=30)[:, 2] - 10
+    np.testing.assert_allclose(heights, water.surface(30, sky=sky).heights(places), atol=0.03)
+    assert np.ptp(heights) > 0.5
+
+
+def test_normals_come_from_the_formula_on_a_mesh_of_one_face():
+    water = small_water(resolution=2, tide_steepness=0, wave_steepness=0)
+    show(sw.add(water), lambda tree, own: material.part(own, "Waves").outputs["Normal"])
+    places = look_down(width=24, pixels=16)
+    normals = water.surface(9).normals(places)
+    np.testing.assert_allclose(rendered(frame=9) - 10, normals, atol=0.005)
+    assert normals[:, 2].min() < 0.98
+
+
+def test_the_most_waves_fit_into_one_shader():
+    sw.add(sw.Sky(clouds=0))
+    sw.add(small_water(components=64, resolution=2, deep_colour=(0, 0.5, 0), foam=0))
+    look_down(width=24, pixels=4)
+    red, green, _ = np.median(rendered(), axis=0)
+    assert green > 0.2 > red
+
+
+@pytest.mark.parametrize("values", [{}, {"loop": 50}, {"speed": 0.5}, {"components": 3}])
+def test_real_geometry_follows_the_clock_and_the_frame_rate(values):
+    obj = sw.add(small_water(geometry=True))
+    sw.update(obj, **values)
+    assert_moves_as_numpy_says(obj, 20)
+    sky = sw.add(sw.Sky(start_time="23:00"))
+    sky.shapewright.sky.speed = 7
+    bpy.context.scene.render.fps, bpy.context.scene.render.fps_base = 30, 1.001
+    for frame in (-4, 100_000):
+        assert_moves_as_numpy_says(obj, frame, sw.settings(sky), 30 / np.float32(1.001).item())
+    bpy.data.objects.remove(sky)
+    handlers.refresh(bpy.context.scene)
+    bpy.context.scene.render.fps, bpy.context.scene.render.fps_base = 24, 1
+    assert_moves_as_numpy_says(obj, 20)
+    assert (len(obj.modifiers), len(obj.animation_data.drivers)) == (1, 2)
+
+
+def test_the_switch_comes_and_goes_and_exports():
+    obj, sky = sw.add(small_water()), sw.add(sw.Sky(speed=3))
+    sw.update(obj, geometry=True)
+    bpy.context.scene.frame_set(12)
+    sw.export(obj, "sea.ply")
+    points = trimesh.load_mesh("sea.ply").vertices
+    sea = sw.settings(obj).surface(12, sky=sw.settings(sky))
+    np.testing.assert_allclose(points[:, 2], sea.heights(points), atol=2e-3)
+    sw.update(obj, geometry=False)
+    assert not obj.modifiers
+    assert not obj.animation_data.drivers
+
+
+@pytest.mark.parametrize("suffix", ["glb", "obj", "fbx"])
+def test_exporters_are_given_a_plain_colour(suffix):
+    obj = sw.add(small_water(components=32, resolution=3, geometry=True))
+    sw.export(obj, f"sea.{suffix}")
+    assert os.path.getsize(f"sea.{suffix}")
+    if suffix == "glb":
+        colour = trimesh.load_scene("sea.glb").dump()[0].visual.material.baseColorFactor
+        np.testing.assert_allclose(colour / 255, obj.color, atol=0.01)
+
+
+def test_a_duplicate_has_its_own_waves_and_a_users_material_stays():
+    def first_wave(obj):
+        return material.part(obj.data.materials[0], "Waves").inputs["Orbit 1"].default_value[:]
+
+    original = sw.add(small_water())
+    before = first_wave(original)
+    bpy.ops.object.duplicate()
+    copy = bpy.context.view_layer.objects.active
+    sw.update(copy, tide_height=5)
+    assert first_wave(original) == before != first_wave(copy)
+    copy.data.materials[0] = own = bpy.data.materials.new("Own")
+    sw.update(copy, tide_height=1, resolution=5)
+    assert list(copy.data.materials) == [own]
+
+
+def test_the_sea_keeps_to_the_terrains_level_until_it_is_moved():
+    sea = sw.add(small_water())
+    land = sw.add(sw.Terrain(resolution=9, sea_level=40), location=(0, 0, 5))
+    land.scale.z = 2
+    bpy.ops.wm.save_as_mainfile(filepath="a.blend")
+    assert sea.location.z == 85
+    sw.update(land, sea_level=10)
+    handlers.refresh(bpy.context.scene)
+    assert sea.location.z == 25
+    sea.location.z = 3
+    sw.update(land, sea_level=20)
+    handlers.refresh(bpy.context.scene)
+    assert sea.location.z == 3
+    assert sw.add(small_water(follow_terrain=False)).location.z == 0
+
+
+def test_depth_follows_a_sculpted_and_moved_terrain_after_reopening():
+    land = sw.add(sw.Terrain(resolution=9, size=64, height=1, sea_level=30))
+    sw.add(small_water(tide_height=0, wave_height=0))
+    for vertex in land.data.vertices:
+        vertex.co.z = vertex.co.x / 4 + vertex.co.y / 8
+    land.location, land.rotation_euler.z = (4, 0, 0), np.pi / 2
+    bpy.ops.wm.save_as_mainfile(filepath="a.blend")
+    sw.unregister()
+    bpy.ops.wm.open_mainfile(filepath="a.blend")
+    assert len(bpy.data.images) == 1
+
+    def depth(_tree, own):
+        return material.part(own, "Surface").inputs["Depth"].links[0].from_socket
+
+    show(bpy.data.objects["Water"], depth)
+    x, y = look_down(width=24, pixels=8).T
+    np.testing.assert_allclose(rendered()[:, 0] - 10, 30 - (y / 4 - (x - 4) / 8), atol=0.05)
+
+
+def assert_rides(obj, water, place, frame):
+    sea = sw.settings(water).surface(frame)
+    drop = sea.moved([(water.matrix_world.inverted() @ Vector(place))[:2]])
+    normal = water.matrix_world.to_quaternion() @ Vector(sea.normals(drop)[0])
+    matrix = evaluated(obj, frame).matrix_world
+    np.testing.assert_allclose(matrix.translation, water.matrix_world @ Vector(drop[0]), atol=2e-3)
+    expected = Vector((0, 0, 1)).rotation_difference(normal) @ obj.rotation_euler.to_quaternion()
+    np.testing.assert_allclose(matrix.to_quaternion().to_matrix(), expected.to_matrix(), atol=2e-3)
+
+
+@pytest.mark.parametrize("kind", ["empty_add", "camera_add", "light_add"])
+def test_any_object_floats_and_can_still_be_moved_keyed_and_copied(kind):
+    water = sw.add(small_water(), location=(3, 1, 20))
+    water.rotation_euler.z = 1
+    getattr(bpy.ops.object, kind)(location=(5, 6, 0), rotation=(1.2, 0.3, 2))
+    obj = bpy.context.object
+    bpy.ops.shapewright.float()
+    assert_rides(obj, water, (5, 6, 0), 17)
+
+    sw.update(water, tide_height=4, components=5, loop=90)
+    obj.location.x = -8
+    bpy.context.view_layer.update()
+    assert_rides(obj, water, (-8, 6, 0), 31)
+
+    bpy.ops.object.duplicate()
+    copy = bpy.context.object
+    for frame, x in ((1, 0), (41, 10)):
+        copy.location.x = x
+        copy.keyframe_insert("location", frame=frame)
+    bpy.ops.wm.save_as_mainfile(filepath="a.blend")
+    names = obj.name, copy.name, water.name
+    bpy.ops.wm.open_mainfile(filepath="a.blend")
+    obj, copy, water = (bpy.data.objects[name] for name in names)
+    assert_rides(copy, water, (5, 6, 0), 21)
+    assert_rides(obj, water, (-8, 6, 0), 21)
+
+    bpy.ops.object.select_all(action="SELECT")
+    bpy.ops.shapewright.stop_floating()
+    assert evaluated(obj, 5).matrix_world.translation[:] == (-8, 6, 0)
+    assert len(bpy.data.objects) == 3
+
+
+def test_a_hull_sits_at_its_draft():
+    with pytest.raises(RuntimeError, match="Add water"):
+        bpy.ops.shapewright.float()
+    sw.add(small_water(tide_height=0, wave_height=0), location=(0, 0, 7))
+    bpy.ops.mesh.primitive_cube_add(size=4)
+    for draft in (0.5, 0.25):
+        bpy.ops.shapewright.float(draft=draft)
+    assert evaluated(bpy.context.object, 3).matrix_world.translation.z == pytest.approx(8)
+    assert len(bpy.context.object.constraints) == 3
+
+
+def test_playback_runs_no_python():
+    sw.add(sw.Terrain(resolution=5))
+    sw.add(sw.Sky())
+    sw.add(small_water(geometry=True, loop=40))
+    bpy.ops.mesh.primitive_cube_add()
+    bpy.ops.shapewright.float()
+    scene, calls = bpy.context.scene, []
+    scene.frame_set(2)
+    sys.setprofile(
+        lambda frame, event, _: event == "call" and calls.append(frame.f_code.co_filename)
+    )
+    scene.frame_set(3)
+    sys.setprofile(None)
+    assert not [path for path in calls if "bl_" not in path and "addons_core" not in path]
+    trees = [each.node_tree for each in (*bpy.data.materials, *bpy.data.worlds)]
+    blocks = (each for each in (*bpy.data.objects, *bpy.data.lights, *trees) if each.animation_data)
+    drivers = [curve.driver for each in blocks for curve in each.animation_data.drivers]
+    assert len(drivers) > 10
+    assert all(each.is_valid and each.is_simple_expression for each in drivers)

@@ -1,0 +1,171 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import shapewright as sw
+from shapewright.core.kinds.lathe import build
+from shapewright.core.kinds.lathe import carving as rules
+from shapewright.core.kinds.lathe.carving import Carving, Point, ToolSettings
+from shapewright.core.kinds.lathe.effects import GRAVITY, LIFE, Chips, rasp
+from shapewright.core.kinds.lathe.materials import WORK_MATERIALS
+from shapewright.core.kinds.lathe.strokes import TOOLS
+
+BLOCK = sw.Lathe(template="vase", turned=False, radius=1, length=4, rings=101, segments=36)
+
+
+def play(carving, seconds, aim, ticks_a_second=60, pressure=1):
+    """`aim` is a point, or gives one for each moment. Returns where the tip has been."""
+    tips = []
+    for tick in range(1, round(seconds * ticks_a_second) + 1):
+        point = aim(tick / ticks_a_second) if callable(aim) else aim
+        carving.advance(1 / ticks_a_second, Point(*point), pressure)
+        tips.append(carving.tip)
+    return np.array(tips)
+
+
+def pressed(carving, seconds, height=2, **options):
+    play(carving, 1, (height, 0))
+    carving.press()
+    play(carving, seconds, (height, 0), **options)
+    carving.release()
+    play(carving, 0.2, (height, 0))
+    return carving.piece.radii[round(height * 25)]
+
+
+@pytest.mark.parametrize("round_cuts", [False, True])
+@pytest.mark.parametrize("tracing", [False, True])
+def test_the_same_hand_cuts_the_same_shape_at_15_and_240_ticks_a_second(round_cuts, tracing):
+    shapes = []
+    for rate in (15, 240):
+        carving = Carving(BLOCK, ToolSettings(round_cuts=round_cuts))
+        play(carving, 0.4, (2, 0.7), rate)
+        carving.press(tracing)
+        play(carving, 3, lambda t: (2 + 1.5 * math.sin(t), 0.7 + 0.1 * math.sin(2 * t)), rate)
+        carving.release()
+        play(carving, 0.2, (2.2, 0.7), rate)
+        shapes.append(carving.piece.radii)
+    assert shapes[0].min() < 0.8
+    assert np.abs(shapes[0] - shapes[1]).max() < 0.04  # the gap between rings
+
+
+def test_the_knife_glides_over_the_surface_without_cutting():
+    carving = Carving(BLOCK.replace(turned=True), ToolSettings(tool="pointed", width=0.005))
+    before = carving.piece.radii.copy()
+    tips = play(carving, 1.5, (3.2, 5), ticks_a_second=240)
+    assert np.abs(np.diff(tips, axis=0)).max() <= rules.SLIDE * 4 / 240 + 1e-9
+    assert tuple(tips[-1]) == pytest.approx((3.2, before[80, 0]), abs=1e-4)
+    np.testing.assert_array_equal(carving.piece.radii, before)
+    assert (carving.strokes, carving.seconds, carving.effort) == ([], 0, 0)
+
+
+def test_a_click_leaves_a_notch_and_a_hold_a_circle():
+    assert 0 < (pressed(Carving(BLOCK, ToolSettings()), 0) < 1).mean() < 0.25
+    groove = pressed(Carving(BLOCK, ToolSettings()), 1)
+    assert np.ptp(groove) == 0
+    assert groove[0] == pytest.approx(1 - rules.FEED, abs=0.01)
+
+
+def test_hardness_and_a_light_pen_slow_the_feed():
+    for material, work_material in WORK_MATERIALS.items():
+        groove = pressed(Carving(BLOCK.replace(material=material), ToolSettings()), 1, pressure=0.5)
+        assert 1 - groove[0] == pytest.approx(rules.FEED / 2 / work_material.hardness, rel=0.06)
+
+
+def test_the_guard_holds_a_knife_that_is_pressed_for_ever():
+    groove = pressed(
+        carving := Carving(BLOCK, ToolSettings(tool="pointed", guard=True)), 4, height=3.2
+    )
+    np.testing.assert_allclose(groove, carving.goal.profile[80], atol=1e-4)
+
+
+KITS = st.builds(
+    ToolSettings,
+    st.sampled_from([tool.name for tool in TOOLS]),
+    st.floats(0.005, 0.4),
+    st.floats(0.1, 20),
+    st.booleans(),
+    st.booleans(),
+)
+MOVES = st.tuples(
+    KITS | st.sampled_from(["press", "press", "trace", "release", "undo", "redo"]),
+    st.floats(0, 0.5),
+    st.builds(Point, st.floats(-1, 5), st.floats(0, 1.5)),
+)
+
+
+@settings(max_examples=30)
+@given(KITS, st.lists(MOVES, min_size=3, max_size=12))
+def test_the_stored_strokes_give_just_what_the_hand_saw(kit, moves):
+    carving = Carving(BLOCK, kit)
+    carving.press()
+    for action, seconds, aim in moves:
+        carving.advance(seconds, aim)
+        carving.refresh()
+        if isinstance(action, ToolSettings):
+            carving.choose(action)
+        elif action == "trace":
+            carving.press(tracing=True)
+        else:
+            getattr(carving, action)()
+    carving.end_stroke()
+    carving.refresh()
+    build.replayed.clear()
+    mesh = BLOCK.replace(strokes=BLOCK.replace(strokes=carving.strokes).strokes.text).mesh()
+    np.testing.assert_array_equal(mesh.positions, carving.piece.positions)
+    assert mesh.facts["match"] == carving.goal.match
+
+
+@settings(max_examples=15)
+@given(KITS, st.lists(st.floats(0, 4), min_size=3, max_size=6), st.booleans())
+def test_no_hand_gets_past_the_guard(kit, heights, tracing):
+    carving = Carving(BLOCK.replace(template="pawn", turned=True), replace(kit, guard=True))
+    carving.press(tracing)
+    for height in heights:
+        carving.advance(0.3, Point(height, 0))
+    carving.end_stroke()
+    assert (carving.goal.target - carving.piece.radii).max() < 1e-3
+
+
+def test_undo_reaches_back_into_an_earlier_sitting():
+    first = Carving(BLOCK, ToolSettings())
+    shapes = [first.piece.radii.copy()]
+    for height in (1, 3):
+        pressed(first, 0.5, height)
+        shapes.append(first.piece.radii.copy())
+    resumed = Carving(BLOCK.replace(strokes=first.strokes), ToolSettings())
+    pressed(resumed, 0.5, 2)
+    assert resumed.strokes[2].path[0][0] >= first.strokes[1].path[-1][0] - 0.01
+    for action, shape in (("undo", 2), ("undo", 1), ("undo", 0), ("undo", 0), ("redo", 1)):
+        getattr(resumed, action)()
+        np.testing.assert_array_equal(resumed.piece.radii, shapes[shape])
+    pressed(resumed, 0.5, 2)
+    resumed.redo()
+    assert len(resumed.strokes) == 2
+
+
+@pytest.mark.parametrize("work_material", WORK_MATERIALS.values())
+def test_chips_come_at_their_rate_and_go(work_material):
+    chips = Chips(work_material, size=1)
+    for _ in range(30):
+        chips.advance(1 / 60, effort=1, height=2, radius=1)
+    corners, colours = chips.triangles()
+    assert (
+        len(corners) / 6
+        == len(colours) / 6
+        == pytest.approx(work_material.chips_a_second / 2, abs=1)
+    )
+    assert (
+        np.linalg.norm(corners - (1, 0, 2), axis=1).max() < work_material.chip_speed + GRAVITY / 8
+    )
+    chips.advance(LIFE, effort=0, height=2, radius=1)
+    assert len(chips.triangles()[0]) == 0
+
+
+def test_the_cutting_sound_loops_without_a_click():
+    samples = rasp(44100)
+    assert (len(samples), np.abs(samples).max()) == (44100, 1)
+    assert abs(samples[0] - samples[-1]) <= np.abs(np.diff(samples)).max()
