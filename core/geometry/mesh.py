@@ -6,7 +6,7 @@ pays for neither the edges nor the UVs that it leaves alone.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
@@ -18,7 +18,7 @@ from ..errors import ShapewrightError
 from .attribute_names import UV
 from .topology import Topology
 
-Facts = dict[str, Any]
+Facts = Mapping[str, Any]  # each kind declares its own as a TypedDict
 
 
 @dataclass(frozen=True)
