@@ -22,6 +22,7 @@ from ....core.kinds.fractal.kind import Fractal
 from ....core.tools.pacing import Pace
 from ...ui import overlay
 from ...ui.raymarch import gpu_raymarch
+from ...ui.shaders import compile_shader
 
 OPENING_SECONDS = 1.2
 WARP_DISTANCE, WARP_RADIUS = 2.0, 7.0  # of the swirl that fills the canopy in the ending
@@ -137,15 +138,10 @@ def _swirl(placement: Floats, radius: float, seconds: float, focus: float, opaci
 
 @cache
 def _portal_shader() -> Any:
-    types: Any = gpu.types
-    info, between = types.GPUShaderCreateInfo(), types.GPUStageInterfaceInfo("explorer_portal")
-    between.smooth("VEC2", "place")
-    info.push_constant("MAT4", "to_clip")
-    for name in ("seconds", "focus", "opacity"):
-        info.push_constant("FLOAT", name)
-    info.vertex_in(0, "VEC2", "corner")
-    info.vertex_out(between)
-    info.fragment_out(0, "VEC4", "result")
-    info.vertex_source(PORTAL_VERTEX)
-    info.fragment_source(PORTAL_FRAGMENT)
-    return gpu.shader.create_from_info(info)
+    return compile_shader(
+        PORTAL_VERTEX,
+        PORTAL_FRAGMENT,
+        attributes={"corner": "VEC2"},
+        smooth={"place": "VEC2"},
+        constants={"to_clip": "MAT4", "seconds": "FLOAT", "focus": "FLOAT", "opacity": "FLOAT"},
+    )

@@ -8,12 +8,12 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, Protocol
 
-import gpu
 import numpy as np
 
 from ....core.fields import shading
 from ....core.fields.formula import NUMPY, GlslMaths, Term, Value, glsl_function, is_vector
 from ....core.fields.fractals import REACH, DistanceField
+from ..shaders import compile_shader
 
 TILE = 4  # pixels a side
 # The rows of the uniform buffer, before the shape's own constants. Each is a vec4.
@@ -180,47 +180,30 @@ def uniforms(fractal: Marched, rows: Mapping[str, Any]) -> bytes:
 def marcher(formula: str, levels: int, main: str) -> Any:
     """A shader that runs `main`, with the fractal's functions and `view` to hand."""
     example = DistanceField.of(NUMPY, formula, levels, 0.0, NUMPY.vector(1, 0, 0), 2.0)
-    members = "".join(f"vec4 {name}; " for name in (*ROWS, *example.constants))
-    info = _screen_shader(VERTEX.format("mix(view.frame.xy, view.frame.zw, corner)"))
-    info.typedef_source(f"struct FractalView {{ {members}}};")
-    info.uniform_buf(0, "FractalView", "view")
-    if "cones" in main:
-        info.sampler(0, "FLOAT_2D", "cones")
-    if "shade(" in main:
-        info.fragment_out(1, "VEC4", "depth")
-        main = SHADE + main
-    info.fragment_source(_functions(example) + RAY + main)
-    return gpu.shader.create_from_info(info)
+    shades = "shade(" in main
+    return compile_shader(
+        VERTEX.format("mix(view.frame.xy, view.frame.zw, corner)"),
+        _functions(example) + RAY + SHADE * shades + main,
+        attributes={"corner": "VEC2"},
+        smooth={"place": "VEC2"},
+        outputs=("result", "depth") if shades else ("result",),
+        samplers=("cones",) if "cones" in main else (),
+        blocks={"view": (*ROWS, *example.constants)},
+    )
 
 
 @cache
 def composite_shader(by_vertex: bool) -> Any:
     """A shader that lays marched colours and depths over the view."""
-    info = (
-        _screen_shader(PIXEL_QUADS, "VEC3")
-        if by_vertex
-        else _screen_shader(VERTEX.format("corner"))
+    return compile_shader(
+        PIXEL_QUADS if by_vertex else VERTEX.format("corner"),
+        BLEND,
+        attributes={"corner": "VEC3" if by_vertex else "VEC2"},
+        smooth={"place": "VEC2"},
+        samplers=("colours", "depths"),
+        defines={"DEPTH_BY_VERTEX": "1"} if by_vertex else {},
+        writes_depth=not by_vertex,
     )
-    info.sampler(0, "FLOAT_2D", "colours")
-    info.sampler(1, "FLOAT_2D", "depths")
-    if by_vertex:
-        info.define("DEPTH_BY_VERTEX", "1")
-    elif hasattr(info, "depth_write"):
-        info.depth_write("ANY")
-    info.fragment_source(BLEND)
-    return gpu.shader.create_from_info(info)
-
-
-def _screen_shader(vertex: str, corner: str = "VEC2") -> Any:
-    types: Any = gpu.types
-    between = types.GPUStageInterfaceInfo("fractal_screen")
-    between.smooth("VEC2", "place")
-    info = types.GPUShaderCreateInfo()
-    info.vertex_in(0, corner, "corner")
-    info.vertex_out(between)
-    info.vertex_source(vertex)
-    info.fragment_out(0, "VEC4", "result")
-    return info
 
 
 def _functions(example: DistanceField) -> str:
