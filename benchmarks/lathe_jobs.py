@@ -13,8 +13,9 @@ from timing import Row, Work, alone, beside, evaluated, fresh_scene
 
 import shapewright as sw
 from shapewright.addon.kinds.lathe.workpiece import Workpiece
-from shapewright.core.kinds.lathe import build
-from shapewright.core.kinds.lathe.carving import STEP, Carving, Point, ToolSettings
+from shapewright.core import cache
+from shapewright.core.kinds.lathe.carving import STEP, Carving, Point
+from shapewright.core.kinds.lathe.strokes import ToolSettings
 
 RADIUS, LENGTH = 0.06, 0.24
 
@@ -97,7 +98,7 @@ def rows() -> Iterator[Row]:
 
     def afresh() -> None:
         fresh_scene()
-        build.replayed.clear()
+        cache.clear()
 
     def replay(strokes: list[dict[str, Any]], **detail: int) -> None:
         sw.add(sw.Lathe(template="vase", turned=False, strokes=strokes, **detail))

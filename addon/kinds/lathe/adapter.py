@@ -40,7 +40,7 @@ class LatheAdapter(KindAdapter[Lathe], ReadsInputs[Lathe], CustomStudio[Lathe], 
 
     def setup_preview(self, live: LiveObject[Lathe], studio: Studio) -> None:
         if len(studio.objects) == 1:
-            preview.stage(live.obj, studio)
+            preview.setup(live, studio)
 
     def draw_tools(self, layout: Any, context: Any, live: LiveObject[Lathe]) -> None:
         panel.draw_tools(layout, context, live.obj)

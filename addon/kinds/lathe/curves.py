@@ -8,6 +8,7 @@ import numpy as np
 
 from ....core.arrays import Floats
 from ....core.errors import ShapewrightError
+from ....core.geometry.vectors import transformed
 from ....core.kinds.lathe.polylines import envelope
 from ...bpy_types import Object, new_object
 from ...live import attributes, stored
@@ -17,7 +18,7 @@ from ...live.live_object import LiveObject
 
 AXIS = "shapewright_axis"  # on the lathe: what its curve is spun about
 POINTS = 513
-FLAT = 0.05  # a curve lies on the ground if its height is under this share of its size
+FLAT = 0.05  # a curve lies on the ground if its height is under this fraction of its size
 
 
 def template_from(curve: Object, lathe: Object) -> dict[str, Any]:
@@ -35,7 +36,7 @@ def outline_of(curve: Object, about: str, lathe: Object) -> Floats:
     matrix = curve.matrix_world
     if about == "lathe":
         matrix = np.array(lathe.matrix_world.inverted_safe() @ matrix)
-        ends = _pieces(curve) @ matrix[:3, :3].T + matrix[:3, 3]
+        ends = transformed(_pieces(curve), matrix)
     else:
         ends = _pieces(curve) @ np.array(matrix)[:3, :3].T * stored.scene_unit()
     extents = np.ptp(ends, axis=(0, 1)) if len(ends) else np.zeros(3)
@@ -60,8 +61,9 @@ def _axis_of_drawing(ends: Floats) -> float:
     left, right = x.min(), x.max()
     slack = 0.01 * (right - left)
     rightmost, leftmost = (
-        side * envelope(*np.stack([y, side * x - (side * x).min()], axis=2).swapaxes(0, 1), 65)
+        side * envelope(pieces[:, 0], pieces[:, 1], 65)
         for side in (1, -1)
+        for pieces in [np.stack([y, side * x - (side * x).min()], axis=2)]
     )
     middles = (rightmost + left + leftmost + right) / 2
     if np.abs(middles - (left + right) / 2).max() < 2 * slack < (right - left) / 2:

@@ -12,11 +12,10 @@ from ....core.arrays import Floats
 from ....core.kinds.lathe.blades import edge_shape
 from ....core.kinds.lathe.carving import Carving
 from ....core.kinds.lathe.effects import Chips
-from ....core.kinds.lathe.kind import Lathe
-from ....core.kinds.lathe.settings import clock
+from ....core.kinds.lathe.settings import LatheSettings, minutes_text
 from ....core.kinds.lathe.strokes import TOOLS
 from ...ui import overlay
-from .results import Result
+from .results import Score
 
 # Blue and red, which people with the common kinds of colour blindness tell apart.
 LEFT, LOST, LINE = (0, 0.68, 1, 0.4), (1, 0.1, 0.08, 0.6), (1, 1, 1, 0.9)
@@ -26,14 +25,14 @@ STEEL, BRASS, HANDLE, GRIT = (
     (0.5, 0.2, 0.12),
     (0.85, 0.7, 0.45),
 )
-# (distance along, half width), as shares of the piece's size.
+# (distance along, half width), as fractions of the piece's size.
 FERRULE = ((0, 0.02), (0.035, 0.022))
 GRIP = ((0.035, 0.024), (0.06, 0.032), (0.1, 0.027), (0.2, 0.036), (0.25, 0.033), (0.27, 0.018))
 SHANK = 0.2
 JAWS = 24
 
 
-def size(lathe: Lathe) -> float:
+def size(lathe: LatheSettings) -> float:
     return max(lathe.length, 2 * lathe.radius)
 
 
@@ -70,7 +69,7 @@ def goal(carving: Carving) -> None:
     overlay.lines(_both_sides(np.repeat(outline, 2, axis=0)[1:-1]), LINE, width=1.5)
 
 
-def faceplate(lathe: Lathe) -> None:
+def faceplate(lathe: LatheSettings) -> None:
     """A notched disc under the piece, which shows the spin where a smooth piece cannot."""
     rim = 1.12 * lathe.radius * np.exp(np.linspace(0, 2j * np.pi, 2 * JAWS + 1))
     top = np.stack([rim.real, rim.imag, np.zeros(len(rim))], axis=1) - (0, 0, size(lathe) / 500)
@@ -86,13 +85,13 @@ def faceplate(lathe: Lathe) -> None:
 
 def knife(carving: Carving) -> None:
     blade, scale, (height, radius) = carving.blade, size(carving.lathe), carving.tip
-    half = blade.half_width / blade.rings_a_metre
+    half = blade.half_width / blade.rings_per_metre
     across = half * np.sin(np.linspace(0, np.pi / 2, 9))
-    if carving.kit.tool == "sand":
+    if carving.choices.tool == "sand":
         _turned([(0, half), (0.008 * scale, half)], GRIT, height, radius)
         edge = [(0.008 * scale, half), (0.04 * scale, half), (0.04 * scale, 0.012 * scale)]
     else:
-        edge = list(zip(edge_shape(carving.kit.tool, across, half), across, strict=True))
+        edge = list(zip(edge_shape(carving.choices.tool, across, half), across, strict=True))
     neck = max(SHANK * scale, edge[-1][0] + 0.08 * scale)
     shank = [(neck - 0.05 * scale, edge[-1][1]), (neck, min(edge[-1][1], 0.014 * scale))]
     _turned([*edge, *shank], STEEL, height, radius)
@@ -103,8 +102,8 @@ def knife(carving: Carving) -> None:
 def _turned(outline: Any, colour: tuple[float, ...], height: float, start: float) -> None:
     """A part of the knife, from (distance along, half width) rows, shaded as if it were round."""
     along, half = np.array(outline).T
-    shades = ((1, 0.8), (0.4, 1.15), (-0.3, 0.85), (-1, 0.45))  # by the share of the half width
-    rows = np.array([_points(start + along, height + share * half) for share, _ in shades])
+    shades = ((1, 0.8), (0.4, 1.15), (-0.3, 0.85), (-1, 0.45))  # by the fraction of the half width
+    rows = np.array([_points(start + along, height + fraction * half) for fraction, _ in shades])
     tints = np.array([[(*np.multiply(colour, shade), 1)] * len(along) for _, shade in shades])
     corners, colours = (np.concatenate(list(map(_strip, a[:-1], a[1:]))) for a in (rows, tints))
     overlay.triangles(corners, colours)
@@ -114,14 +113,18 @@ def chips(flying: Chips) -> None:
     overlay.triangles(*flying.triangles())
 
 
-def cards(carving: Carving, best: Result | None, is_mute: bool) -> None:
-    kit, blade = carving.kit, carving.blade
+def cards(carving: Carving, best: Score | None, is_mute: bool) -> None:
+    choices, blade = carving.choices, carving.blade
     if carving.goal:
-        overlay.card([f"{carving.goal.match:.1%}   {clock(carving.seconds)}"], up=1, size=22)
-    width = 2000 * blade.half_width / blade.rings_a_metre
-    label = next(tool.label for tool in TOOLS if tool.name == kit.tool)
-    switches = {"Round cuts": kit.round_cuts, "Guard": kit.guard and carving.goal, "Mute": is_mute}
-    lines = [f"{label}, {width:,.1f} mm", f"{kit.spin:.2g} turns a second"]
+        overlay.card([f"{carving.goal.match:.1%}   {minutes_text(carving.seconds)}"], up=1, size=22)
+    width = 2000 * blade.half_width / blade.rings_per_metre
+    label = next(tool.label for tool in TOOLS if tool.name == choices.tool)
+    switches = {
+        "Round cuts": choices.round_cuts,
+        "Guard": choices.guard and carving.goal,
+        "Mute": is_mute,
+    }
+    lines = [f"{label}, {width:,.1f} mm", f"{choices.spin:.2g} turns a second"]
     lines += [name for name, is_on in switches.items() if is_on]
     overlay.card(lines, across=0, up=1)
     if carving.goal:

@@ -70,8 +70,8 @@ def _stone(tree: Tree) -> dict[str, Any]:
 
 
 def _metal(tree: Tree) -> dict[str, Any]:
-    tool_marks = tree.noise(tree.scaled(_block(tree), (0.002, 0.002, 1)), scale=260, detail=2)
-    return {"Roughness": tree.remap(tool_marks, (0.3, 0.7), (0.2, 0.32))}
+    scratches = tree.noise(tree.scaled(_block(tree), (0.002, 0.002, 1)), scale=260, detail=2)
+    return {"Roughness": tree.remap(scratches, (0.3, 0.7), (0.2, 0.32))}
 
 
 def _ice(tree: Tree) -> dict[str, Any]:

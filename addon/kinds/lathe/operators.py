@@ -8,50 +8,14 @@ from bpy import props
 
 from ....core.errors import ShapewrightError
 from ....core.kinds.lathe.kind import Lathe
-from ....core.kinds.lathe.strokes import SPIN, TOOLS, WIDTH_SHARE
-from ...live import editing, events, inputs
+from ....core.kinds.lathe.strokes import TOOLS, ToolSettings
+from ...live import editing, events, inputs, properties
 from ...live.links import is_curve
 from ...tools import modal
 from ...tools.bindings import Binding
 from ...ui.base import LiveAction, not_editable
 from . import curves
 from .session import CarvingSession
-
-
-class ShapewrightKnife(bpy.types.PropertyGroup):
-    tool: props.EnumProperty(
-        name="Knife",
-        description="What to cut with",
-        items=[(each.name, each.label, each.help, each.number) for each in TOOLS],
-        default="round",
-    )
-    width: props.FloatProperty(
-        name="Width",
-        description="The knife's width, against the length of the piece",
-        default=100 * WIDTH_SHARE,
-        min=0.5,
-        max=40,
-        subtype="PERCENTAGE",
-        precision=1,
-    )
-    spin: props.FloatProperty(
-        name="Spin",
-        description="Turns a second. A slow spin opens up spirals",
-        default=SPIN.default,
-        min=SPIN.low,
-        max=SPIN.high,
-    )
-    round_cuts: props.BoolProperty(
-        name="Round Cuts", description="Cut whole rings at once, with no notches or spirals"
-    )
-    guard: props.BoolProperty(name="Guard", description="Stop the knife at the template")
-    left_handed: props.BoolProperty(name="Left-Handed", description="Hold the knife on the left")
-    mute: props.BoolProperty(name="Mute", description="Cut in silence")
-    grain: props.BoolProperty(
-        name="Show Grain",
-        description="Carve in Material Preview where the view is Solid. Solid draws faster",
-        default=True,
-    )
 
 
 class SHAPEWRIGHT_OT_carve(modal.Tool):
@@ -159,13 +123,15 @@ class SHAPEWRIGHT_MT_curves(bpy.types.Menu):
 
 
 def register(cleanup: ExitStack) -> None:
+    members = properties.annotations(ToolSettings, lambda _owner, _name: None, options=set())
+    knife = properties.property_group("ShapewrightKnife", **members)
     modal.register_tools(
         cleanup,
-        ShapewrightKnife,
+        knife,
         SHAPEWRIGHT_OT_carve,
         SHAPEWRIGHT_OT_clear_strokes,
         SHAPEWRIGHT_OT_template_from_curve,
         SHAPEWRIGHT_MT_curves,
     )
-    knife = props.PointerProperty(type=ShapewrightKnife)
-    events.define(cleanup, bpy.types.WindowManager, shapewright_knife=knife)
+    pointer = props.PointerProperty(type=knife)
+    events.define(cleanup, bpy.types.WindowManager, shapewright_knife=pointer)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ....core.kinds.lathe.strokes import ToolSettings
 from ...bpy_types import Object
 from ...live import stored
 from ...ui.form import draw_input
@@ -21,7 +22,7 @@ def draw_tools(layout: Any, context: Any, obj: Object) -> None:
     if body is not None:
         body.use_property_split, body.use_property_decorate = True, False
         column = body.column()
-        for name in knife.__annotations__:
+        for name in ToolSettings.declared:
             column.prop(knife, name)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from mathutils import Matrix, Vector
 
 from ....core.kinds.lathe.kind import Lathe
-from ...bpy_types import Object, update_view_layer
+from ...bpy_types import update_view_layer
 from ...live.live_object import LiveObject
 from ...preview import viewport
 from ...preview.studio import Studio
@@ -16,15 +16,13 @@ ELEVATIONS = {True: math.radians(30), False: math.radians(22)}  # at least, by w
 SOFT_BOXES = ((math.radians(-62), 22), (math.radians(115), 16))
 
 
-def stage(obj: Object, studio: Studio) -> None:
+def setup(live: LiveObject[Lathe], studio: Studio) -> None:
     update_view_layer()
-    low, high = viewport.bounds(obj)
+    low, high = viewport.bounds(live.obj)
     centre, size, camera = (low + high) / 2, (high - low).length, studio.camera
     azimuth = camera.rotation_euler.z
     tilt = max(
-        camera.rotation_euler.x
-        - math.pi / 2
-        + ELEVATIONS[LiveObject.of_kind(obj, Lathe).settings.is_hollow],
+        camera.rotation_euler.x - math.pi / 2 + ELEVATIONS[live.settings.is_hollow],
         0,
     )
     right: Any = Vector((math.cos(azimuth), math.sin(azimuth), 0))

@@ -1,4 +1,4 @@
-"""Results: the best for each template, kept in the scene, and the card that tells of a new one."""
+"""Scores: the best for each template, kept in the scene, and the card that tells of a new one."""
 
 import zlib
 from contextlib import ExitStack
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ....core.kinds.lathe.settings import clock
+from ....core.kinds.lathe.settings import minutes_text
 from ...bpy_types import Object
 from ...live import events, stored
 from ...ui import overlay
@@ -17,13 +17,15 @@ CARD_SECONDS = 6
 showing = ExitStack()
 
 
-class Result(NamedTuple):
+class Score(NamedTuple):
     match: float
     seconds: float
     guarded: float
 
     def __str__(self) -> str:
-        return f"{self.match:.1%} in {clock(self.seconds)}" + ", guarded" * bool(self.guarded)
+        return f"{self.match:.1%} in {minutes_text(self.seconds)}" + ", guarded" * bool(
+            self.guarded
+        )
 
 
 def _key(obj: Object) -> str:
@@ -32,12 +34,12 @@ def _key(obj: Object) -> str:
     return f"curve {zlib.crc32(lathe.outline.encode())}" if is_own else lathe.template
 
 
-def best(scene: Any, obj: Object) -> Result | None:
+def best(scene: Any, obj: Object) -> Score | None:
     found = scene.get(BESTS, {}).get(_key(obj))
-    return None if found is None else Result(*found)
+    return None if found is None else Score(*found)
 
 
-def enter(scene: Any, obj: Object, result: Result) -> list[str]:
+def enter(scene: Any, obj: Object, result: Score) -> list[str]:
     """Keep a result if it is the closest yet, or as close and quicker. Returns what to say."""
     earlier = best(scene, obj)
     if earlier and (earlier.match, -earlier.seconds) >= (result.match, -result.seconds):

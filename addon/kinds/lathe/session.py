@@ -8,12 +8,12 @@ from typing import Any
 
 from mathutils import Matrix, Vector
 
-from ....core.kinds.lathe.carving import Carving, Point, ToolSettings
+from ....core.kinds.lathe.carving import Carving, Point
 from ....core.kinds.lathe.effects import Chips, rasp
 from ....core.kinds.lathe.kind import Lathe
 from ....core.kinds.lathe.materials import WORK_MATERIALS
-from ....core.kinds.lathe.strokes import TOOLS
-from ...live import editing
+from ....core.kinds.lathe.strokes import TOOLS, ToolSettings
+from ...live import editing, properties
 from ...live.live_object import LiveObject
 from ...preview.viewport import SENSOR_WIDTH
 from ...tools import modal, sound
@@ -43,15 +43,15 @@ class CarvingSession(modal.Session):
         self.lathe = LiveObject.of_kind(self.obj, Lathe).settings
         if new_block:
             self.lathe = self.lathe.replace(turned=False, strokes=())
-        self.carving = Carving(self.lathe, self._kit())
+        self.carving = Carving(self.lathe, self._choices())
         self.best = results.best(self.scene, self.obj)
         self.work_material = WORK_MATERIALS[self.lathe.material]
         self.chips = Chips(self.work_material, drawing.size(self.lathe))
 
         results.showing.close()
         context.view_layer.update()
-        self.borrowed = cleanup.enter_context(ExitStack())
-        self.workpiece = Workpiece(self.obj, self.carving, self.borrowed)
+        self.overrides = cleanup.enter_context(ExitStack())
+        self.workpiece = Workpiece(self.obj, self.carving, self.overrides)
         self.facing = 0.0  # the angle about the axis, in the piece's space, of the view's right
         self.side = float(self.knife.left_handed)  # 0 on the right, 1 on the left
         self.own_shading = self.space.shading.type
@@ -59,11 +59,8 @@ class CarvingSession(modal.Session):
         self.voice = sound.Speaker(cleanup).play(rasp(sound.RATE), volume=0, loop=True)
         self.clock = time.perf_counter()
 
-    def _kit(self) -> ToolSettings:
-        knife = self.knife
-        return ToolSettings(
-            knife.tool, knife.width / 100, knife.spin, knife.round_cuts, knife.guard
-        )
+    def _choices(self) -> ToolSettings:
+        return ToolSettings(**properties.read(self.knife, ToolSettings))
 
     def _take_view(self, context: Any) -> None:
         """Look square at the piece from the side, where its silhouette is its profile."""
@@ -75,7 +72,9 @@ class CarvingSession(modal.Session):
         with context.temp_override(region=self.region):
             left, bottom, right, top = overlay.clear_space()
         tall, wide = 1.35 * lathe.length, 2 * (lathe.radius + 0.5 * drawing.size(lathe))
-        pixel = max(tall / max(top - bottom, 1), wide / max(right - left, 1)) * max(map(abs, scale))
+        pixel = max(tall / max(top - bottom, 1), wide / max(right - left, 1)) * max(
+            map(abs, scale.to_tuple())
+        )
         width, height = self.region.width, self.region.height
         off_centre = Vector((width - left - right, height - bottom - top, 0)) * pixel / 2
         across = pixel * max(width, height)
@@ -145,11 +144,13 @@ class CarvingSession(modal.Session):
             self._shade()
         elif action in NUDGES:
             name, factor = NUDGES[action]
-            setattr(self.knife, name, getattr(self.knife, name) * factor)
+            limits: Any = ToolSettings.declared[name].spec
+            nudged = getattr(self.knife, name) * factor
+            setattr(self.knife, name, min(max(nudged, limits.low), limits.high))
         elif any(action == tool.name for tool in TOOLS):
             self.knife.tool = action
-        if self._kit() != self.carving.kit:
-            self.carving.choose(self._kit())
+        if self._choices() != self.carving.choices:
+            self.carving.choose(self._choices())
         super().press(action)
 
     def release(self, action: str) -> None:
@@ -185,13 +186,13 @@ class CarvingSession(modal.Session):
         carving, lathe = self.carving, self.lathe
         carving.end_stroke()
         carving.refresh()
-        self.borrowed.close()
+        self.overrides.close()
         if not keep:
             return
         editing.update(self.obj, {"turned": lathe.turned, "strokes": carving.strokes})
         if carving.goal and carving.strokes and not lathe.turned and carving.revision:
             seconds = LiveObject.of_kind(self.obj, Lathe).settings.strokes.seconds
-            result = results.Result(carving.goal.match, seconds, carving.used_guard)
+            result = results.Score(carving.goal.match, seconds, carving.used_guard)
             lines = results.enter(self.scene, self.obj, result)
             results.announce(self.region, lines)
             self.report({"INFO"}, ". ".join(lines))

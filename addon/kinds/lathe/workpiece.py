@@ -33,7 +33,7 @@ class Workpiece:
     def __init__(self, obj: Object, carving: Carving, cleanup: ExitStack) -> None:
         self.obj, self.carving = obj, carving
         self.at_rest = obj.matrix_world.copy()
-        self._basis = obj.matrix_basis.decompose()
+        self._basis: Any = obj.matrix_basis.decompose()
         self._record = Record.of(obj.data)  # never stored: it only tells our layers from the user's
         self._revision = carving.revision
         override_props(cleanup, obj, *TRANSFORM)

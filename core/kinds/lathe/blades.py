@@ -7,8 +7,8 @@ import numpy as np
 from ...arrays import Floats
 from ...steps import chunks
 from .polylines import refined
-from .settings import CORE, LatheSettings
-from .strokes import WIDTH_SHARE, Knife
+from .settings import MIN_RADIUS, LatheSettings
+from .strokes import DEFAULT_WIDTH, Knife
 
 POINT_SLOPE = 1.5  # how far each side of the pointed knife rises for its run
 
@@ -24,12 +24,12 @@ def edge_shape(tool: str, across: Floats, half_width: float) -> Floats:
 class Blade:
     def __init__(self, knife: Knife, lathe: LatheSettings) -> None:
         self.knife, self.rings, self.radius = knife, lathe.rings, lathe.radius
-        self.core = CORE * lathe.radius
+        self.min_radius = MIN_RADIUS * lathe.radius
         block_radius, block_length = knife.block or (lathe.radius, lathe.length)
-        self.rings_a_metre = (lathe.rings - 1) / block_length
+        self.rings_per_metre = (lathe.rings - 1) / block_length
         self.stretch = lathe.radius / block_radius
-        width = knife.width or WIDTH_SHARE * block_length
-        self.half_width = width / 2 * self.rings_a_metre
+        width = knife.width or DEFAULT_WIDTH * block_length
+        self.half_width = width / 2 * self.rings_per_metre
         # The tip is one ring wide, so that it reaches its depth wherever it stands between two.
         self._wing = max(self.half_width - 0.5, 0)
         # Beyond its corners the cut climbs out within two rings, which softens a spiral's stairs.
@@ -38,7 +38,7 @@ class Blade:
 
     def tips(self, path: Floats) -> tuple[Floats, Floats]:
         """The place and radius of each of a path's rows."""
-        return path[:, 1] * self.rings_a_metre, path[:, 2] * self.stretch
+        return path[:, 1] * self.rings_per_metre, path[:, 2] * self.stretch
 
     def rows(self, places: Floats) -> slice:
         """The rings within reach of any of these places."""
@@ -55,8 +55,8 @@ class Blade:
         np.maximum(away, np.float32(0), out=away)
         away *= away
         away *= np.float32(self.radius / self._flank**2)
-        run *= np.float32(self.stretch / self.rings_a_metre)
-        away += edge_shape(self.knife.tool, run, self._wing * self.stretch / self.rings_a_metre)
+        run *= np.float32(self.stretch / self.rings_per_metre)
+        away += edge_shape(self.knife.tool, run, self._wing * self.stretch / self.rings_per_metre)
         return away
 
     def resting(self, profile: Floats, places: Floats) -> Floats:
@@ -64,10 +64,10 @@ class Blade:
         rows = self.rows(places)
         return (profile[rows, None] - self.rise(rows, places)).max(axis=0, initial=0)
 
-    def followed(self, path: Floats, a_ring: int) -> Floats:
+    def followed(self, path: Floats, per_ring: int) -> Floats:
         """The same path, with at least this many rows for each ring that it passes."""
-        beyond = math.ceil(min(self.reach, self.rings) * a_ring)
-        return refined(path, self.tips(path)[0] * a_ring, -beyond, self.rings * a_ring + beyond)
+        beyond = math.ceil(min(self.reach, self.rings) * per_ring)
+        return refined(path, self.tips(path)[0] * per_ring, -beyond, self.rings * per_ring + beyond)
 
     def guarded(self, path: Floats, template: Floats) -> Floats:
         """The path, held back wherever the knife would go into the template's profile."""

@@ -1,6 +1,5 @@
 """Build a piece: start from the block or the turned template, and replay the strokes."""
 
-from collections import deque
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -8,28 +7,26 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
+from ...cache import Cache
 from ...errors import ShapewrightError
 from ...geometry.mesh import Mesh, require_resolved
-from ...settings.base import Setting
-from ...settings.specs import Flag
 from ...steps import Steps, stage
 from .blades import Blade
 from .cutting import cut, work
 from .goal import Goal
 from .piece import Piece
-from .settings import CORE, LatheSettings
-from .strokes import Stroke
+from .settings import MIN_RADIUS, LatheFacts, LatheSettings
+from .strokes import Stroke, ToolSettings
 from .templates import profile, target
 
 MAX_WORK = 3e9  # radii updated, which takes about a quarter of a minute
-GUARD = Setting(Flag(False), "Whether the knife stops at the template")
 
-# The last replay: its start, strokes and radii. One more stroke, or another wall, goes on from it.
-replayed: deque[tuple[LatheSettings, tuple[Stroke, ...], Floats]] = deque(maxlen=1)
+# Radii by their start and strokes. One more stroke, or another wall, goes on from the last replay.
+replays: Cache[Floats] = Cache("lathe replays")
 
 
 def build(lathe: LatheSettings) -> Steps[Mesh]:
-    core, (wall, floor) = CORE * lathe.radius, lathe.thicknesses
+    core, (wall, floor) = MIN_RADIUS * lathe.radius, lathe.thicknesses
     require_resolved(2 * core * np.sin(np.pi / lathe.segments), core, "The radius is too small")
     if lathe.is_hollow:
         require_resolved(wall, lathe.radius, "The wall is too thin")
@@ -38,14 +35,14 @@ def build(lathe: LatheSettings) -> Steps[Mesh]:
     piece = Piece(lathe, radii)
     yield 0.9
     goal = Goal.of(lathe, radii)
-    facts = {
+    facts: LatheFacts = {
         "hollow": lathe.is_hollow,
         "wall": wall,
         "floor": floor,
         "capacity": piece.capacity(),
         "stroke_count": len(lathe.strokes),
         "seconds": lathe.strokes.seconds,
-        "match": goal and goal.match,
+        "match": goal.match if goal else None,
     }
     yield 0.95
     return piece.mesh(facts)
@@ -55,7 +52,7 @@ def replay(lathe: LatheSettings) -> Steps[Floats]:
     """The (rings, segments) radii that the strokes leave."""
     strokes = tuple(lathe.strokes)
     start = lathe.replace(strokes=(), material="wood", hollow=None, wall=None, floor=None)
-    for earlier_start, earlier, earlier_radii in replayed:
+    for (earlier_start, earlier), earlier_radii in replays.items():
         if earlier_start == start and strokes[: len(earlier)] == earlier:
             radii, done = earlier_radii.copy(), len(earlier)
             break
@@ -63,9 +60,9 @@ def replay(lathe: LatheSettings) -> Steps[Floats]:
         block = np.full((lathe.rings, lathe.segments), lathe.radius, np.float32)
         radii, done = target(lathe) if lathe.turned else block, 0
     cuts = [(Blade(stroke.knife, lathe), np.array(stroke.path)) for stroke in strokes[done:]]
-    if (share := sum(work(*each, lathe.segments) for each in cuts) / MAX_WORK) > 1:
+    if (load := sum(work(*each, lathe.segments) for each in cuts) / MAX_WORK) > 1:
         raise ShapewrightError(
-            f"Replaying the strokes is {share:.1f} times the limit on work. Use fewer rings and "
+            f"Replaying the strokes is {load:.1f} times the limit on work. Use fewer rings and "
             "segments, a slower spin or shorter strokes."
         )
     yield 0
@@ -73,14 +70,16 @@ def replay(lathe: LatheSettings) -> Steps[Floats]:
         for _ in cut(radii, blade, path):
             yield index / len(strokes)
     if strokes:
-        replayed.append((start, strokes, radii.copy()))
+        for key, _ in replays.items():
+            replays.discard(key)
+        replays.put((start, strokes), radii.copy())
     return radii
 
 
 def stroke_on(lathe: LatheSettings, path: Any, parts: Mapping[str, Any]) -> Stroke:
     """A stroke for this piece. Beside a stroke's own parts, `guard` stops it at the template."""
     given = {"block": (lathe.radius, lathe.length), **parts, "path": path}
-    has_guard = GUARD.check("guard", given.pop("guard", False))
+    has_guard = ToolSettings(guard=given.pop("guard", False)).guard
     stroke = Stroke.of(given)
     if not has_guard or lathe.template == "blank":
         return stroke

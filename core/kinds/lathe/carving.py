@@ -5,13 +5,13 @@ path and cuts along that row, so that replaying the path gives just what the use
 """
 
 import math
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...arrays import Floats
-from ...steps import finish
+from ...settings.specs import SHORTEST
+from ...steps import FixedStep, finish
 from .blades import Blade
 from .build import replay
 from .cutting import cut
@@ -19,12 +19,12 @@ from .goal import Goal
 from .materials import WORK_MATERIALS
 from .piece import Piece
 from .settings import LatheSettings
-from .strokes import MAX_SECONDS, SPIN, WIDTH_SHARE, Knife, Row, Stroke
+from .strokes import MAX_SECONDS, Knife, Row, Stroke, ToolSettings
 
 STEP = 0.02  # seconds
-LONGEST_TICK = 0.5  # seconds: a stall of the computer must not drive the knife home
-SHORTEST_STROKE = 0.05  # seconds, so that the briefest click leaves a mark
-EASE = 0.35  # the share of the way to its aim that the knife glides in a step
+MAX_TICK = 0.5  # seconds: a stall of the computer must not drive the knife home
+MIN_STROKE = 0.05  # seconds, so that the briefest click leaves a mark
+EASE = 0.35  # the fraction of the way to its aim that the knife glides in a step
 SLIDE = 3  # lengths a second, at most
 LIFT = 4  # radii a second, at most
 FEED = 0.3  # radii a second, into wood
@@ -34,24 +34,13 @@ PAD = 2.5  # the sander is this many times as wide as the knives
 SNAPSHOTS = 64  # strokes that undo takes back at once; older ones are replayed
 
 
-@dataclass(frozen=True)
-class ToolSettings:
-    """What the user has chosen to cut with."""
-
-    tool: str = "round"
-    width: float = WIDTH_SHARE  # of the piece's length
-    spin: float = SPIN.default
-    round_cuts: bool = False
-    guard: bool = False
-
-
 class Point(NamedTuple):
     height: float
     radius: float
 
 
 class Carving:
-    def __init__(self, lathe: LatheSettings, kit: ToolSettings) -> None:
+    def __init__(self, lathe: LatheSettings, choices: ToolSettings) -> None:
         self.lathe, self.strokes = lathe, list(lathe.strokes)
         self.piece = Piece(lathe, finish(replay(lathe)))
         self.goal = Goal.of(lathe, self.piece.radii)
@@ -66,29 +55,30 @@ class Carving:
         self._undone: list[Stroke] = []
         self._stale: list[slice] = []
         self._is_pressed = self._is_tracing = self._has_begun = False
-        self._spare = self._turns = self._time_left = 0.0
+        self._steps = FixedStep(STEP)
+        self._turns = self._time_left = 0.0
         self._digits = 5 - math.floor(math.log10(min(lathe.radius, lathe.length)))
-        self.choose(kit)
+        self.choose(choices)
         middle = lathe.length / 2
         self._aim = self._last_tip = self._tip = Point(middle, self._resting(middle))
 
     @property
     def tip(self) -> Point:
         """Where to draw the knife: part of the way through its last step."""
-        return _between(self._last_tip, self._tip, self._spare / STEP)
+        return _lerp(self._last_tip, self._tip, self._steps.remainder / STEP)
 
     @property
     def turns(self) -> float:
         """The knife's angle round the piece, in whole turns."""
-        return self._turns + self.kit.spin * (self._spare - STEP)
+        return self._turns + self.choices.spin * (self._steps.remainder - STEP)
 
     @property
     def is_cutting(self) -> bool:
         return bool(self._path)
 
-    def choose(self, kit: ToolSettings) -> None:
+    def choose(self, choices: ToolSettings) -> None:
         self.end_stroke()
-        self.kit, self.blade = kit, self._blade(kit, 0)
+        self.choices, self.blade = choices, self._blade(choices, 0)
 
     def press(self, tracing: bool = False) -> None:
         """Feed the knife in: for as long as the press lasts or, `tracing`, as far as the aim."""
@@ -100,11 +90,10 @@ class Carving:
 
     def advance(self, seconds: float, aim: Point, pressure: float = 1) -> None:
         """Let time pass, in which the pointer has moved evenly to `aim`."""
-        seconds = min(seconds, LONGEST_TICK)
-        self._spare += seconds
-        while self._spare >= STEP - 1e-9:
-            self._spare -= STEP
-            self._step(_between(aim, self._aim, self._spare / max(seconds, 1e-9)), pressure)
+        seconds = min(seconds, MAX_TICK)
+        for later in reversed(range(self._steps.due(seconds))):
+            ago = self._steps.remainder + later * STEP
+            self._step(_lerp(aim, self._aim, ago / max(seconds, 1e-9)), pressure)
         self._aim = aim
 
     def refresh(self) -> bool:
@@ -146,24 +135,24 @@ class Carving:
         if len(self._path) > 1 and self._is_held():
             # The feed has left a step in the groove, which one more turn at this depth takes out.
             seconds, *tip = self._path[-1]
-            self._extend([(seconds + 1.01 / self.kit.spin, *tip)])
+            self._extend([(seconds + 1.01 / self.choices.spin, *tip)])
         path, self._path = self._path, []
         if len(path) > 1 and self._keep(Stroke(self.blade.knife, tuple(path))):
             self._undone.clear()
-            self.used_guard |= self.kit.guard and self.goal is not None
+            self.used_guard |= self.choices.guard and self.goal is not None
 
     def _is_held(self) -> bool:
         """Whether the knife has stayed within its own width for the last whole turn."""
-        since = self._path[-1][0] - 1 / self.kit.spin
-        if self._path[0][0] > since or self.kit.round_cuts or self.kit.tool == "sand":
+        since = self._path[-1][0] - 1 / self.choices.spin
+        if self._path[0][0] > since or self.choices.round_cuts or self.choices.tool == "sand":
             return False
         seconds, heights, _ = np.array(self._path).T
         recent = np.append(heights[seconds > since], np.interp(since, seconds, heights))
-        return bool(np.ptp(recent) * self.blade.rings_a_metre < 2 * self.blade.half_width)
+        return bool(np.ptp(recent) * self.blade.rings_per_metre < 2 * self.blade.half_width)
 
     def _keep(self, stroke: Stroke) -> bool:
         """Add a stroke that has been cut, unless it took nothing off."""
-        changed = np.flatnonzero((self._before != self.piece.radii).any(axis=1))
+        changed = np.flatnonzero(np.not_equal(self._before, self.piece.radii).any(axis=1))
         if len(changed):
             rows = slice(changed[0], changed[-1] + 1)
             self._snapshots[len(self.strokes)] = rows, self._before[rows].copy()
@@ -172,18 +161,24 @@ class Carving:
             self.revision += 1
         return bool(len(changed))
 
-    def _blade(self, kit: ToolSettings, angle: float) -> Blade:
-        width = kit.width * self.lathe.length * (PAD if kit.tool == "sand" else 1)
-        parts = {"tool": kit.tool, "spin": kit.spin, "round_cuts": kit.round_cuts, "angle": angle}
-        sizes = {"width": max(width, 1e-5), "block": (self.lathe.radius, self.lathe.length)}
-        return Blade(Knife.of(parts | sizes), self.lathe)
+    def _blade(self, choices: ToolSettings, angle: float) -> Blade:
+        width = choices.width * self.lathe.length * (PAD if choices.tool == "sand" else 1)
+        knife = Knife(
+            tool=choices.tool,
+            width=max(width, SHORTEST),
+            spin=choices.spin,
+            angle=angle,
+            round_cuts=choices.round_cuts,
+            block=(self.lathe.radius, self.lathe.length),
+        )
+        return Blade(knife, self.lathe)
 
     def _begin_stroke(self) -> None:
         if self._path or not self._is_pressed:
             return
         self._time_left = MAX_SECONDS - 60 - sum(stroke.seconds for stroke in self.strokes)
-        angle = (self._turns - self.kit.spin * self.seconds) % 1
-        self.blade = self._blade(self.kit, round(360 * angle, 2))
+        angle = (self._turns - self.choices.spin * self.seconds) % 1
+        self.blade = self._blade(self.choices, round(360 * angle, 2))
         self._before = self.piece.radii.copy()
         # A knife that is still gliding out of a hollow must not cut from under the surface.
         height = self._tip.height
@@ -191,19 +186,19 @@ class Carving:
         self._path = [self._rounded((self.seconds, height, self._depth(self._tip)))]
 
     def _resting(self, height: float) -> float:
-        place = np.array([height * self.blade.rings_a_metre])
+        place = np.array([height * self.blade.rings_per_metre])
         return float(self.blade.resting(self.piece.thickest, place)[0])
 
     def _step(self, aim: Point, pressure: float) -> None:
         self._begin_stroke()
         self.seconds += STEP * self._has_begun
-        self._turns = (self._turns + self.kit.spin * STEP) % 1
+        self._turns = (self._turns + self.choices.spin * STEP) % 1
         self._last_tip = tip = self._tip
         lathe, bulk = self.lathe, self.piece.means.sum(dtype=np.float64)
         height = _glide(tip.height, min(max(aim.height, 0), lathe.length), SLIDE * lathe.length)
         resting = self._resting(height)
         feed = FEED * lathe.radius / WORK_MATERIALS[lathe.material].hardness
-        if not self._path or self.kit.tool == "sand":
+        if not self._path or self.choices.tool == "sand":
             radius = _glide(tip.radius, resting, LIFT * lathe.radius)
         elif self._is_tracing:
             speed = LIFT * lathe.radius if aim.radius > tip.radius else TRACE * feed * pressure
@@ -212,22 +207,22 @@ class Carving:
             radius = _glide(tip.radius, stop, LIFT * lathe.radius)
         else:
             radius = max(tip.radius - feed * pressure * STEP, stop)
-        self._tip = Point(height, max(radius, self.blade.core))
+        self._tip = Point(height, max(radius, self.blade.min_radius))
         if self._path:
             self._cut_to_tip()
 
         # Against what the whole edge takes off at full feed.
-        full = 2 * self.blade.half_width * feed * STEP * (0.1 if self.kit.tool == "sand" else 1)
+        full = 2 * self.blade.half_width * feed * STEP * (0.1 if self.choices.tool == "sand" else 1)
         removed = max(bulk - self.piece.means.sum(dtype=np.float64), 0)
         self.effort += EASE * (min(math.sqrt(removed / full), 1) - self.effort)
 
     def _depth(self, tip: Point) -> float:
         """A path's radius. The pad rides on the surface, and may wear it down to any depth."""
-        if self.kit.tool != "sand":
+        if self.choices.tool != "sand":
             return tip.radius
-        if not (self.kit.guard and self.goal):
+        if not (self.choices.guard and self.goal):
             return 0
-        place = np.array([tip.height * self.blade.rings_a_metre])
+        place = np.array([tip.height * self.blade.rings_per_metre])
         return float(self.blade.resting(self.goal.profile, place)[0])
 
     def _cut_to_tip(self) -> None:
@@ -235,11 +230,11 @@ class Carving:
         if lasted < self._time_left:
             tip = self._tip
             path = np.array([self._path[-1], (self.seconds, tip.height, self._depth(tip))])
-            if self.kit.guard and self.goal:
+            if self.choices.guard and self.goal:
                 path = self.blade.guarded(path, self.goal.profile)
                 self._tip = Point(tip.height, max(tip.radius, float(path[-1, 2])))
             self._extend(path.tolist())
-        if not self._is_pressed and lasted >= SHORTEST_STROKE:
+        if not self._is_pressed and lasted >= MIN_STROKE:
             self.end_stroke()
 
     def _extend(self, path: list[Any]) -> None:
@@ -264,8 +259,8 @@ class Carving:
         self._stale.append(rows)
 
 
-def _between(start: Point, end: Point, share: float) -> Point:
-    return Point(*(here + (there - here) * share for here, there in zip(start, end, strict=True)))
+def _lerp(start: Point, end: Point, t: float) -> Point:
+    return Point(*(here + (there - here) * t for here, there in zip(start, end, strict=True)))
 
 
 def _glide(here: float, aim: float, top_speed: float) -> float:

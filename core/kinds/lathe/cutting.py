@@ -14,8 +14,8 @@ from ...steps import chunks
 from .blades import Blade
 
 PASS = 12_000
-RUBS_A_SECOND = 10
-RUB = 0.6  # the share of a ridge that one rub takes off, under the middle of the pad
+RUBS_PER_SECOND = 10
+RUB = 0.6  # the fraction of a ridge that one rub takes off, under the middle of the pad
 
 
 def cut(radii: Floats, blade: Blade, path: Floats) -> Iterator[slice]:
@@ -32,7 +32,7 @@ def work(blade: Blade, path: Floats, segments: int) -> float:
     seconds, width = path[-1, 0] - path[0, 0], min(2 * blade.reach + 1, blade.rings)
     travel = np.abs(np.diff(blade.tips(path)[0].clip(-width, blade.rings + width))).sum()
     if blade.knife.tool == "sand":
-        return seconds * RUBS_A_SECOND * (segments * width + PASS)
+        return seconds * RUBS_PER_SECOND * (segments * width + PASS)
     if blade.knife.round_cuts:
         return (2 * travel + len(path)) * min(width + 128, blade.rings)
     turns = seconds * blade.knife.spin
@@ -41,7 +41,7 @@ def work(blade: Blade, path: Floats, segments: int) -> float:
 
 def _edge(blade: Blade, rows: slice, places: Floats, tips: Floats) -> Floats:
     edge = blade.rise(rows, places)
-    edge += np.maximum(tips, blade.core).astype(np.float32)
+    edge += np.maximum(tips, blade.min_radius).astype(np.float32)
     return edge
 
 
@@ -78,7 +78,7 @@ def _cut_rings(radii: Floats, blade: Blade, path: Floats) -> Iterator[slice]:
 
 def _sand(radii: Floats, blade: Blade, path: Floats) -> Iterator[slice]:
     """Wear whatever stands above the blurred mean profile, but no deeper than the path."""
-    clock = path[:, 0] * RUBS_A_SECOND
+    clock = path[:, 0] * RUBS_PER_SECOND
     rubs = np.arange(math.floor(clock[0]) + 1, math.floor(clock[-1]) + 1)
     if not len(rubs):
         return
@@ -92,7 +92,7 @@ def _sand(radii: Floats, blade: Blade, path: Floats) -> Iterator[slice]:
         rows = blade.rows(places[index : index + 1])
         if rows.start < rows.stop:
             nearby = means.take(np.arange(rows.start - spread, rows.stop + spread), mode="clip")
-            level = np.maximum(np.convolve(nearby, blur, "valid"), max(tip, blade.core))
+            level = np.maximum(np.convolve(nearby, blur, "valid"), max(tip, blade.min_radius))
             away = (np.arange(rows.start, rows.stop) - place) / half_width
             wear = RUB * np.maximum(1 - away**2, 0) ** 2
             proud = radii[rows] - level.astype(np.float32)[:, None]

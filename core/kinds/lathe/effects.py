@@ -22,7 +22,7 @@ class Chips:
         """Age the chips, and throw new ones from the tip. `effort` is from 0 to 1."""
         self._chips[:, 0] += seconds
         self._chips = self._chips[self._chips[:, 0] < LIFE]
-        self._owed += self.work_material.chips_a_second * effort * seconds
+        self._owed += self.work_material.chips_per_second * effort * seconds
         if count := int(self._owed):
             starts = np.linspace((0, radius, height), (seconds, radius, height), count, False)
             chance = noise(np.arange(6), self._thrown + np.arange(count)[:, None])

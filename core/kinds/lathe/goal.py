@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Floats
-from .settings import CORE, LatheSettings
+from .settings import MIN_RADIUS, LatheSettings
 from .templates import target
 
 
@@ -15,7 +15,7 @@ class Goal:
         self.profile = self.target.max(axis=1)
         self.left, self.lost, self._errors = np.empty((3, lathe.rings), np.float32)
         waste = lathe.radius - float(self.target.mean(dtype=np.float64))
-        self._waste = max(waste, CORE * lathe.radius)
+        self._waste = max(waste, MIN_RADIUS * lathe.radius)
         self.measure(slice(0, lathe.rings))
 
     @staticmethod
@@ -29,5 +29,5 @@ class Goal:
 
     @property
     def match(self) -> float:
-        """1 less the mean error in radius as a share of the uncut block's, and at least 0."""
+        """1 less the mean error in radius as a fraction of the uncut block's, and at least 0."""
         return round(max(1 - float(self._errors.mean(dtype=np.float64)) / self._waste, 0), 4)

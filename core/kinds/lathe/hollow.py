@@ -11,14 +11,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ...arrays import Floats
 from ...steps import chunks
-from .settings import CORE, LatheSettings
+from .settings import MIN_RADIUS, LatheSettings
 
 
 def inner_profile(thinnest: Floats, lathe: LatheSettings) -> Floats:
     """(rings, 2) heights and radii, from the rim inward. With no room, they lie flat on the top."""
     wall, floor = lathe.thicknesses
     heights = np.linspace(0, lathe.length, lathe.rings)
-    gap, narrowest = heights[1], CORE * lathe.radius
+    gap, narrowest = heights[1], MIN_RADIUS * lathe.radius
     bore = _inset(thinnest.astype(np.float64), gap, min(wall, lathe.radius))
 
     # The floor stands on the highest ring that is too thin, or else on the base.
@@ -34,8 +34,10 @@ def inner_profile(thinnest: Floats, lathe: LatheSettings) -> Floats:
         side, edge = side[:0], (lathe.length, thinnest[-1])
     else:
         edge = side[-1]
-    shares = np.linspace(1, 0, lathe.rings - len(side) + 2)[1:-1]
-    return np.concatenate([side, np.stack([np.full_like(shares, edge[0]), edge[1] * shares], 1)])
+    fractions = np.linspace(1, 0, lathe.rings - len(side) + 2)[1:-1]
+    return np.concatenate(
+        [side, np.stack([np.full_like(fractions, edge[0]), edge[1] * fractions], 1)]
+    )
 
 
 def _inset(profile: Floats, gap: float, wall: float) -> Floats:

@@ -9,9 +9,9 @@ class WorkMaterial(NamedTuple):
     hardness: float  # the knife feeds this many times slower than into wood
     pitch: float
     chip_colours: tuple[Colour, Colour]  # as shown on screen; each chip lies between the two
-    chip_size: tuple[float, float]  # length and width, as shares of the piece's size
+    chip_size: tuple[float, float]  # length and width, as fractions of the piece's size
     chip_speed: float  # sizes a second
-    chips_a_second: float  # in a full cut
+    chips_per_second: float  # in a full cut
     tumbles: bool  # or else streaks along its flight, as a spark does
 
 

@@ -42,7 +42,7 @@ class Piece:
         if not self.lathe.is_hollow:
             return
         before, self.inner_profile = self.inner_profile, inner_profile(self.thinnest, self.lathe)
-        moved = np.flatnonzero((before != self.inner_profile).any(axis=1))
+        moved = np.flatnonzero(np.not_equal(before, self.inner_profile).any(axis=1))
         if len(moved):
             heights, radii = self.inner_profile[moved[0] : moved[-1] + 1].T.astype(np.float32)
             inner = slice(self.lathe.rings + moved[0], self.lathe.rings + moved[-1] + 1)
@@ -101,7 +101,7 @@ def _long_runs(edges: Bools, shortest: int) -> Bools:
     A spiral's corner steps from ring to ring, and would shade as a row of dashes.
     """
     rows = np.flatnonzero(edges.any(axis=1))
-    starts = _in_window(edges[rows], shortest) == shortest
+    starts = np.equal(_in_window(edges[rows], shortest), shortest)
     kept = np.zeros_like(edges)
     kept[rows] = _in_window(starts[:, ::-1], shortest)[:, ::-1] > 0
     return kept

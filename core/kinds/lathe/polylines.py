@@ -2,24 +2,25 @@
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, ragged_ranges
 
 
-def crossings(starts: Floats, ends: Floats, lowest: int, highest: int) -> tuple[Ints, Floats, Ints]:
+def crossings(
+    starts: Floats, ends: Floats, lowest: int, highest: int
+) -> tuple[Ints, Floats, Ints, ragged_ranges]:
     """For each whole number in range that a piece passes: the piece, how far along, the number."""
     first = np.maximum(np.ceil(np.minimum(starts, ends)), lowest)
     last = np.minimum(np.floor(np.maximum(starts, ends)), highest)
     counts = np.where(starts == ends, 0, np.maximum(last - first + 1, 0)).astype(np.intp)
-    piece = np.repeat(np.arange(len(starts)), counts)
-    rank = np.arange(len(piece)) - np.repeat(np.cumsum(counts) - counts, counts)
-    number = np.where((starts < ends)[piece], first[piece] + rank, last[piece] - rank)
+    piece, rank = ragged_ranges(counts)
+    number = np.where(np.less(starts, ends)[piece], first[piece] + rank, last[piece] - rank)
     return piece, (number - starts[piece]) / (ends - starts)[piece], number.astype(np.intp)
 
 
 def refined(path: Floats, steps: Floats, lowest: int, highest: int) -> Floats:
     """The rows of a path, with one more wherever `steps`, one for each row, passes an integer."""
-    piece, share, _ = crossings(steps[:-1], steps[1:], lowest, highest)
-    between = path[piece] + share[:, None] * (path[piece + 1] - path[piece])
+    piece, t, _ = crossings(steps[:-1], steps[1:], lowest, highest)
+    between = path[piece] + t[:, None] * (path[piece + 1] - path[piece])
     return np.insert(path, piece + 1, between, axis=0)
 
 
@@ -27,9 +28,9 @@ def envelope(starts: Floats, ends: Floats, rings: int) -> Floats:
     """The largest radius that (height, radius) pieces reach at each ring, lowest to highest."""
     points = np.concatenate([starts, ends])
     places = (points[:, 0] - points[:, 0].min()) / np.ptp(points[:, 0]) * (rings - 1)
-    piece, share, ring = crossings(places[: len(starts)], places[len(starts) :], 0, rings - 1)
+    piece, t, ring = crossings(places[: len(starts)], places[len(starts) :], 0, rings - 1)
     widest = np.full(rings, -1.0)
-    np.maximum.at(widest, ring, starts[piece, 1] + share * (ends[piece, 1] - starts[piece, 1]))
+    np.maximum.at(widest, ring, starts[piece, 1] + t * (ends[piece, 1] - starts[piece, 1]))
     # Separate pieces may leave a gap, which a straight line bridges.
     reached = np.flatnonzero(widest > -1)
     if not len(reached):

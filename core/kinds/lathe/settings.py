@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from typing import TypedDict
+
 from ...errors import ShapewrightError
-from ...geometry.mesh import Facts
 from ...settings.base import Settings, setting
 from ...settings.specs import Choice, Flag, Integer, Number, Option, Rows, Vector
 from ...settings.specs import length as distance
@@ -28,8 +29,8 @@ MATERIALS = (
 SPINDLE = ((0, 1), (0.1, 1), (0.2, 0.45), (0.5, 0.8), (0.8, 0.45), (0.9, 1), (1, 1))
 
 MAX_CELLS = 4096 * 1024
-SEGMENTS_A_FLUTE = 4  # with fewer, the flutes alias into another pattern
-CORE = 0.02  # the share of the radius that no cut reaches
+MIN_SEGMENTS_PER_FLUTE = 4  # with fewer, the flutes alias into another pattern
+MIN_RADIUS = 0.02  # the fraction of the radius that no cut reaches
 
 
 def _is_turned(lathe: LatheSettings) -> bool:
@@ -40,7 +41,17 @@ def _is_fluted(lathe: LatheSettings) -> bool:
     return lathe.turned and lathe.flutes > 0
 
 
-class LatheSettings(Settings[Facts]):
+class LatheFacts(TypedDict):
+    hollow: bool
+    wall: float
+    floor: float
+    capacity: float  # cubic metres
+    stroke_count: int
+    seconds: float
+    match: float | None
+
+
+class LatheSettings(Settings[LatheFacts]):
     kind = "lathe"
     label = "Lathe"
     icon = "MOD_SCREW"
@@ -102,7 +113,7 @@ class LatheSettings(Settings[Facts]):
     )
     flute_depth: float = setting(
         Number(0.09, 0, 0.9),
-        "The depth of the flutes, as a share of the radius there",
+        "The depth of the flutes, as a fraction of the radius there",
         section="Flutes",
         when=_is_fluted,
     )
@@ -124,8 +135,8 @@ class LatheSettings(Settings[Facts]):
             raise ShapewrightError(
                 f"rings × segments is {self.rings * self.segments:,}; the limit is {MAX_CELLS:,}."
             )
-        if _is_fluted(self) and self.segments < SEGMENTS_A_FLUTE * self.flutes:
-            needed = SEGMENTS_A_FLUTE * self.flutes
+        if _is_fluted(self) and self.segments < MIN_SEGMENTS_PER_FLUTE * self.flutes:
+            needed = MIN_SEGMENTS_PER_FLUTE * self.flutes
             raise ShapewrightError(f"{self.flutes} flutes need at least {needed} segments.")
         heights, radii = zip(*self.outline, strict=True)
         if min(heights) == max(heights):
@@ -144,7 +155,7 @@ class LatheSettings(Settings[Facts]):
         return wall, self.floor or 2 * wall
 
     @classmethod
-    def summary(cls, facts: Facts) -> list[str]:
+    def summary(cls, facts: LatheFacts) -> list[str]:
         lines = []
         if facts["capacity"]:
             litres = 1000 * facts["capacity"]
@@ -154,11 +165,11 @@ class LatheSettings(Settings[Facts]):
         elif facts["hollow"]:
             lines.append("Solid: the wall and floor leave no room for a cavity at the top")
         if count := facts["stroke_count"]:
-            lines.append(f"{count:,} stroke{'s' * (count > 1)} in {clock(facts['seconds'])}")
+            lines.append(f"{count:,} stroke{'s' * (count > 1)} in {minutes_text(facts['seconds'])}")
         if facts["match"] is not None and facts["match"] < 1:
             lines.append(f"Match {facts['match']:.1%}")
         return lines
 
 
-def clock(seconds: float) -> str:
+def minutes_text(seconds: float) -> str:
     return f"{int(seconds // 60)}:{int(seconds % 60):02}"

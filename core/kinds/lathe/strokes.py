@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ...errors import ShapewrightError, unknown
-from ...settings.base import Setting
+from ...errors import ShapewrightError
+from ...geometry.mesh import Facts
+from ...settings.base import Settings, setting
 from ...settings.specs import (
     COORDINATE,
     FARTHEST,
@@ -19,7 +20,6 @@ from ...settings.specs import (
     Structured,
     Vector,
     length,
-    plain,
 )
 
 Row = tuple[float, float, float]  # seconds, height, radius
@@ -30,43 +30,57 @@ TOOLS = (
     Option(2, "flat", "Flat", "A chisel, for steps and for taking off bulk"),
     Option(3, "sand", "Sander", "Wears down ridges and leaves the piece round"),
 )
-SPIN = Number(3, 0.1, 20, "turns a second")
-WIDTH_SHARE = 0.06  # of the length, where a stroke names no width
+DEFAULT_WIDTH = 0.06  # of the length, where a stroke names no width
 MAX_SECONDS = 4 * 3600
 MAX_ROWS = 2_000_000
 
-PARTS = {
-    "tool": Setting(Choice("round", TOOLS), "The knife"),
-    "width": Setting(length(0.01), "The knife's width", unset="6% of the length"),
-    "spin": Setting(SPIN, "How fast the piece turns"),
-    "angle": Setting(Number(0, -360, 360, "degrees"), "Where the knife is at second 0, from +X"),
-    "round_cuts": Setting(Flag(False), "Whether the knife cuts whole rings at once"),
-    "block": Setting(
+
+class Knife(Settings[Facts]):
+    """All of a stroke but its path."""
+
+    kind = "stroke"
+
+    tool: str = setting(Choice("round", TOOLS), "What to cut with", label="Knife")
+    width: float | None = setting(length(0.01), "The knife's width", unset="6% of the length")
+    spin: float = setting(
+        Number(3, 0.1, 20, "turns a second"), "Turns a second. A slow spin opens up spirals"
+    )
+    angle: float = setting(
+        Number(0, -360, 360, "degrees"), "Where the knife is at second 0, from +X"
+    )
+    round_cuts: bool = setting(Flag(False), "Cut whole rings at once, with no notches or spirals")
+    block: tuple[float, ...] | None = setting(
         Vector((1, 1), "radius, length", length(1)),
         "The size of the block that was cut. The stroke stretches with the piece",
         unset="the piece's own",
-    ),
-}
+    )
 
 
-@dataclass(frozen=True)
-class Knife:
-    """All of a stroke but its path. `PARTS` says what each part means."""
+def _as_knife(name: str, **changes: Any) -> Any:
+    declared = Knife.declared[name]
+    spec: Any = declared.spec
+    return setting(replace(spec, **changes), declared.help, label=declared.label)
 
-    tool: str
-    width: float | None
-    spin: float
-    angle: float
-    round_cuts: bool
-    block: tuple[float, ...] | None
 
-    @staticmethod
-    def of(parts: Mapping[str, Any]) -> Knife:
-        for name in parts:
-            if name not in PARTS:
-                raise unknown("part of a stroke", name, (*PARTS, "path"))
-        checked = (each.check(name, parts.get(name, each.default)) for name, each in PARTS.items())
-        return Knife(*checked)
+class ToolSettings(Settings[Facts]):
+    """The choices of the carving tool, which it keeps between runs."""
+
+    kind = "knife"
+
+    tool: str = _as_knife("tool")
+    width: float = setting(
+        Number(DEFAULT_WIDTH, 0.005, 0.4), "The knife's width, as a fraction of the piece's length"
+    )
+    spin: float = _as_knife("spin")
+    round_cuts: bool = _as_knife("round_cuts")
+    guard: bool = setting(Flag(False), "Stop the knife at the template")
+    left_handed: bool = setting(Flag(False), "Hold the knife on the left", label="Left-Handed")
+    mute: bool = setting(Flag(False), "Cut in silence")
+    grain: bool = setting(
+        Flag(True),
+        "Carve in Material Preview where the view is Solid. Solid draws faster",
+        label="Show Grain",
+    )
 
 
 @dataclass(frozen=True)
@@ -78,7 +92,7 @@ class Stroke:
     def of(parts: Any) -> Stroke:
         if not isinstance(parts, Mapping) or "path" not in parts:
             raise ShapewrightError("A stroke must be a table with a path.")
-        knife = Knife.of({name: value for name, value in parts.items() if name != "path"})
+        knife = Knife(**{str(name): value for name, value in parts.items() if name != "path"})
         stroke = Stroke(knife, tuple(_checked_rows(parts["path"])))
         if stroke.seconds == 0 and (knife.tool == "sand" or not knife.round_cuts):
             raise ShapewrightError("path takes no time: its seconds must rise from row to row.")
@@ -91,8 +105,7 @@ class Stroke:
         return self.path[-1][0] - self.path[0][0]
 
     def plain(self) -> dict[str, Any]:
-        parts = {name: plain(value) for name, value in vars(self.knife).items()}
-        given = {name: value for name, value in parts.items() if value is not None}
+        given = {name: value for name, value in self.knife.plain().items() if value is not None}
         return given | {"path": [list(row) for row in self.path]}
 
 

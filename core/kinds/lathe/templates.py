@@ -1,6 +1,6 @@
 """The outlines that a piece can be turned to.
 
-Each is a chain of Bézier arcs in (height, radius), both as shares of the piece's own. An arc
+Each is a chain of Bézier arcs in (height, radius), both as fractions of the piece's own. An arc
 starts where the last one ended, and its control points never go down, so that every height has
 one radius.
 """
@@ -9,16 +9,16 @@ from functools import cache
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, smoothstep
 from ...geometry.bezier import evaluate
 from ...steps import finish
 from .polylines import envelope
-from .settings import CORE, LatheSettings
+from .settings import MIN_RADIUS, LatheSettings
 
 Arc = tuple[tuple[float, float], ...]
 
 RIDGE = 0.12  # how blunt the ridges between flutes are
-RUN_OUT = 0.08  # the share of the length over which flutes fade
+RUN_OUT = 0.08  # the fraction of the length over which flutes fade
 
 OUTLINES: dict[str, tuple[Arc, ...]] = {
     "blank": (((0, 1), (1, 1)),),
@@ -80,8 +80,8 @@ def _points(template: str) -> Floats:
 def profile(lathe: LatheSettings) -> Floats:
     """The template's radius at each ring, in metres."""
     points = np.array(lathe.outline) if lathe.template == "curve" else _points(lathe.template)
-    shares = envelope(points[:-1], points[1:], lathe.rings) / points[:, 1].max()
-    return (lathe.radius * np.clip(shares, CORE, 1)).astype(np.float32)
+    fractions = envelope(points[:-1], points[1:], lathe.rings) / points[:, 1].max()
+    return (lathe.radius * np.clip(fractions, MIN_RADIUS, 1)).astype(np.float32)
 
 
 def target(lathe: LatheSettings) -> Floats:
@@ -96,7 +96,7 @@ def target(lathe: LatheSettings) -> Floats:
     # Broad hollows between narrow ridges, which are rounded so that a twist leaves no stairs.
     hollow = (np.sqrt(1 + RIDGE - wave) - RIDGE**0.5) / ((2 + RIDGE) ** 0.5 - RIDGE**0.5)
     # They run out before the ends, leaving a round foot and lip.
-    inside = np.clip((np.minimum(heights, 1 - heights) - RUN_OUT / 2) / RUN_OUT, 0, 1)
-    depths = lathe.flute_depth * inside**2 * (3 - 2 * inside)
+    inside = (np.minimum(heights, 1 - heights) - RUN_OUT / 2) / RUN_OUT
+    depths = lathe.flute_depth * smoothstep(inside)
     radii *= 1 - depths.astype(np.float32)[:, None] * np.maximum(hollow, 0)
-    return np.maximum(radii, np.float32(CORE * lathe.radius))
+    return np.maximum(radii, np.float32(MIN_RADIUS * lathe.radius))

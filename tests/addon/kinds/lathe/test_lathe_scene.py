@@ -14,8 +14,9 @@ from shapewright.addon.kinds.lathe import results
 from shapewright.addon.kinds.lathe.workpiece import Workpiece, require_carvable
 from shapewright.addon.live import attributes
 from shapewright.addon.tools import sound
-from shapewright.core.kinds.lathe import build
-from shapewright.core.kinds.lathe.carving import Carving, Point, ToolSettings
+from shapewright.core import cache
+from shapewright.core.kinds.lathe.carving import Carving, Point
+from shapewright.core.kinds.lathe.strokes import ToolSettings
 from support import assert_closed, assert_matches_settings, scene_positions, welded
 
 GROOVE = [(0, 2, 0.5), (1, 2, 0.5)]
@@ -44,7 +45,7 @@ def test_carving_survives_reopening_and_goes_on():
     np.testing.assert_allclose(profile(obj)[[16, 18, 22, 24]], [1, 0.5, 0.5, 1])
     bpy.ops.wm.save_as_mainfile(filepath="a.blend")
     bpy.ops.wm.open_mainfile(filepath="a.blend")
-    build.replayed.clear()
+    cache.clear()
     obj = bpy.data.objects["Lathe"]
     bpy.ops.object.duplicate()
     sw.carve(obj, np.array(GROOVE) + np.array([0, 1, 0.25]))
@@ -181,7 +182,7 @@ def test_a_curve_that_makes_no_outline_is_refused(points, name, message):
 def test_the_best_is_the_closest_and_then_the_quickest_of_its_template():
     obj = block(template="curve")
     for match, seconds in ((0.8, 10), (0.9, 70), (0.9, 65), (0.9, 66), (0.5, 1)):
-        said = results.enter(bpy.context.scene, obj, results.Result(match, seconds, False))
+        said = results.enter(bpy.context.scene, obj, results.Score(match, seconds, False))
     assert said == ["Match 50.0% in 0:01", "Best so far: 90.0% in 1:05"]
     bpy.ops.wm.save_as_mainfile(filepath="a.blend")
     bpy.ops.wm.open_mainfile(filepath="a.blend")

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 from scipy.spatial import cKDTree
 
 import shapewright as sw
+from shapewright.core import cache
 from shapewright.core.kinds.lathe import build
 from shapewright.core.kinds.lathe.blades import Blade
 from shapewright.core.kinds.lathe.cutting import cut
-from shapewright.core.kinds.lathe.settings import CORE, TEMPLATES
+from shapewright.core.kinds.lathe.settings import MIN_RADIUS, TEMPLATES
 from shapewright.core.kinds.lathe.strokes import TOOLS
 from shapewright.core.steps import finish
 from support import assert_clean_solid, uv_areas
@@ -85,7 +86,7 @@ def test_any_strokes_leave_a_watertight_solid(made, template, rings, segments, m
     assert (uv_areas(mesh) > 0).all()
     assert uv_areas(mesh).sum() < 1
     assert 0 <= mesh.uvs.min() <= mesh.uvs.max() <= 1
-    assert outside.min() >= CORE * 0.999
+    assert outside.min() >= MIN_RADIUS * 0.999
     assert (outside <= radii(lathe.replace(strokes=made[:-1]))).all()
     # The cavity never breaks through.
     inside = mesh.positions[rings * segments : -2 : segments]
@@ -160,9 +161,9 @@ def test_going_on_from_the_last_replay_changes_nothing():
         block(first, radius=2),
         block(first, second, first),
     ):
-        build.replayed.clear()
+        cache.clear()
         afresh = radii(block(first, second))
-        build.replayed.clear()
+        cache.clear()
         before.mesh()
         np.testing.assert_array_equal(radii(block(first, second)), afresh)
 

@@ -1,5 +1,4 @@
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import shapewright as sw
-from shapewright.core.kinds.lathe import build
+from shapewright.core import cache
 from shapewright.core.kinds.lathe import carving as rules
-from shapewright.core.kinds.lathe.carving import Carving, Point, ToolSettings
+from shapewright.core.kinds.lathe.carving import Carving, Point
 from shapewright.core.kinds.lathe.effects import GRAVITY, LIFE, Chips, rasp
 from shapewright.core.kinds.lathe.materials import WORK_MATERIALS
-from shapewright.core.kinds.lathe.strokes import TOOLS
+from shapewright.core.kinds.lathe.strokes import TOOLS, ToolSettings
 
 BLOCK = sw.Lathe(template="vase", turned=False, radius=1, length=4, rings=101, segments=36)
 
@@ -82,25 +81,25 @@ def test_the_guard_holds_a_knife_that_is_pressed_for_ever():
     np.testing.assert_allclose(groove, carving.goal.profile[80], atol=1e-4)
 
 
-KITS = st.builds(
+CHOICES = st.builds(
     ToolSettings,
-    st.sampled_from([tool.name for tool in TOOLS]),
-    st.floats(0.005, 0.4),
-    st.floats(0.1, 20),
-    st.booleans(),
-    st.booleans(),
+    tool=st.sampled_from([tool.name for tool in TOOLS]),
+    width=st.floats(0.005, 0.4),
+    spin=st.floats(0.1, 20),
+    round_cuts=st.booleans(),
+    guard=st.booleans(),
 )
 MOVES = st.tuples(
-    KITS | st.sampled_from(["press", "press", "trace", "release", "undo", "redo"]),
+    CHOICES | st.sampled_from(["press", "press", "trace", "release", "undo", "redo"]),
     st.floats(0, 0.5),
     st.builds(Point, st.floats(-1, 5), st.floats(0, 1.5)),
 )
 
 
 @settings(max_examples=30)
-@given(KITS, st.lists(MOVES, min_size=3, max_size=12))
-def test_the_stored_strokes_give_just_what_the_hand_saw(kit, moves):
-    carving = Carving(BLOCK, kit)
+@given(CHOICES, st.lists(MOVES, min_size=3, max_size=12))
+def test_the_stored_strokes_give_just_what_the_hand_saw(choices, moves):
+    carving = Carving(BLOCK, choices)
     carving.press()
     for action, seconds, aim in moves:
         carving.advance(seconds, aim)
@@ -113,16 +112,16 @@ def test_the_stored_strokes_give_just_what_the_hand_saw(kit, moves):
             getattr(carving, action)()
     carving.end_stroke()
     carving.refresh()
-    build.replayed.clear()
+    cache.clear()
     mesh = BLOCK.replace(strokes=BLOCK.replace(strokes=carving.strokes).strokes.text).mesh()
     np.testing.assert_array_equal(mesh.positions, carving.piece.positions)
     assert mesh.facts["match"] == carving.goal.match
 
 
 @settings(max_examples=15)
-@given(KITS, st.lists(st.floats(0, 4), min_size=3, max_size=6), st.booleans())
-def test_no_hand_gets_past_the_guard(kit, heights, tracing):
-    carving = Carving(BLOCK.replace(template="pawn", turned=True), replace(kit, guard=True))
+@given(CHOICES, st.lists(st.floats(0, 4), min_size=3, max_size=6), st.booleans())
+def test_no_hand_gets_past_the_guard(choices, heights, tracing):
+    carving = Carving(BLOCK.replace(template="pawn", turned=True), choices.replace(guard=True))
     carving.press(tracing)
     for height in heights:
         carving.advance(0.3, Point(height, 0))
@@ -156,7 +155,7 @@ def test_chips_come_at_their_rate_and_go(work_material):
     assert (
         len(corners) / 6
         == len(colours) / 6
-        == pytest.approx(work_material.chips_a_second / 2, abs=1)
+        == pytest.approx(work_material.chips_per_second / 2, abs=1)
     )
     assert (
         np.linalg.norm(corners - (1, 0, 2), axis=1).max() < work_material.chip_speed + GRAVITY / 8
