@@ -49,6 +49,10 @@ def new_object(name: str, data: Any) -> Object:
     return cast(Object, bpy.data.objects.new(name, data))
 
 
+def context() -> Any:
+    return bpy.context
+
+
 def current_scene() -> Any:
     return bpy.context.scene
 

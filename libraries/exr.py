@@ -14,7 +14,7 @@ from ..core.errors import ShapewrightError
 from ..core.heightfield.grids import resampled
 from ..core.io.files import require_file
 from ..core.io.image_tags import exr_attributes
-from ..core.libraries import Raster
+from ..core.libraries import Georeference, Raster
 
 MAX_HEADER = 1 << 20
 MAX_SIDE = 8193  # since Blender decodes all of it
@@ -26,7 +26,9 @@ def open_raster(path: str) -> Iterator[Raster]:
 
 
 class ExrRaster:
-    full_scale, is_colour, has_void_value, georeference = None, True, False, None
+    full_scale: int | None = None
+    georeference: Georeference | None = None
+    is_colour, has_void_value = True, False
 
     def __init__(self, path: str) -> None:
         self.path = path

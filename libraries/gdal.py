@@ -129,7 +129,9 @@ class GdalRaster:
         if source.transform.b or source.transform.d:
             # Turned north up. Any map will do for one that names none.
             crs = source.crs or "EPSG:3857"
-            void = {} if self.has_void_value else {"nodata": math.nan, "dtype": "float32"}
+            void: dict[str, Any] = (
+                {} if self.has_void_value else {"nodata": math.nan, "dtype": "float32"}
+            )
             turned = WarpedVRT(source, src_crs=crs, crs=crs, resampling=Resampling.bilinear, **void)
             self.grid = stack.enter_context(turned)
         self.shape = self.grid.shape

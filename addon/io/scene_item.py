@@ -45,4 +45,4 @@ def _placement(obj: Object) -> Placement:
     location, turn, scale = obj.matrix_world.decompose()
     degrees = [to_float32(round(math.degrees(angle), 4)) + 0.0 for angle in turn.to_euler()]
     factors = tuple(to_float32(float(f"{each * unit:.6g}")) for each in scale)
-    return Placement(obj.name, tuple(location * unit), tuple(degrees), factors)
+    return Placement(obj.name, (location * unit)[:], tuple(degrees), factors)

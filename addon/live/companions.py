@@ -113,12 +113,13 @@ def dismiss(child: Object) -> None:
         remove([child])
 
 
-def discard(children: Sequence[Object]) -> None:
+def discard(children: Sequence[Object]) -> set[Any]:
     """Remove children, but for those that the user has worked on: they become ordinary objects."""
     kept = touched(children)
     for child in kept:
         release(child)
     remove([child for child in children if child not in kept])
+    return kept
 
 
 def release(child: Object) -> None:
@@ -194,7 +195,9 @@ def copy_from_original(obj: Object, identity: Callable[[Any], Any] = lambda _chi
         return child.get(ROLE) or identity(child)
 
     present = {key(child) for child in obj.children} | {None}
-    copies = {each: each.copy() for each in original.children if key(each) not in present}
+    copies: dict[Any, Any] = {
+        each: each.copy() for each in original.children if key(each) not in present
+    }
     for child, copy in copies.items():
         copy.parent, copy.matrix_parent_inverse = obj, child.matrix_parent_inverse
         copy.parent_type = child.parent_type

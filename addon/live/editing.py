@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,13 +10,12 @@ import bpy
 
 from ...core.errors import HandWorkError, ShapewrightError
 from ...core.geometry.mesh import Mesh
-from ...core.settings import units
 from ...core.settings.base import FORMAT_VERSION, Setting, Settings
 from ...core.settings.specs import Rows, Vector
 from ...core.steps import Steps, finish
-from ..bpy_types import Object, all_objects, current_scene, new_object, view_layer
+from ..bpy_types import Object, all_objects, context, current_scene, new_object, view_layer
 from ..nodes import drivers, ownership
-from . import companions, handwork, links, materials, stored, upgrades, writer
+from . import companions, handwork, links, materials, properties, scaling, stored, upgrades, writer
 from .adapter import adapter_for, adapters
 from .live_object import LiveObject
 from .record import Record
@@ -31,17 +29,9 @@ def add(settings: Settings, name: str = "", location: Sequence[float] = (0, 0, 0
         raise ShapewrightError(f"Expected settings such as Terrain(seed=7), not {settings!r}.")
     if not isinstance(name, str):
         raise ShapewrightError(f"name must be text, not {name!r}.")
-    location = LOCATION.check("location", _in_scene_units(location, stored.scene_unit()))
+    location = LOCATION.check("location", scaling.in_units(location, stored.scene_unit()))
     require_object_mode(view_layer().objects.active)
     return place(settings, settings.mesh(), name, location)
-
-
-def _in_scene_units(value: Any, unit: float) -> Any:
-    """A length that is typed with its unit is a true one, whatever numbers stand for."""
-    if isinstance(value, tuple | list) and unit != 1:
-        return [_in_scene_units(part, unit) for part in value]
-    metres = units.metres(value) if isinstance(value, str) else None
-    return value if metres is None else metres / unit
 
 
 def place(
@@ -53,7 +43,7 @@ def place(
     """
     name = name or settings.label
     data = bpy.data.meshes.new(name)
-    record = Record(facts=mesh.facts, solid=mesh.solid)
+    record = Record(facts=dict(mesh.facts), solid=mesh.solid)
     if like is None:
         obj = new_object(name, data)
         obj.shapewright.unit = unit = stored.scene_unit()
@@ -63,7 +53,7 @@ def place(
         for material in like.data.materials:
             data.materials.append(material)
         obj.name, obj.data = name, data
-    collection = bpy.context.collection
+    collection = context().collection
     is_linked = collection.library or collection.override_library
     here = current_scene().collection if is_linked else collection
     for each in like.users_collection if like else [here]:
@@ -91,16 +81,18 @@ def read(obj: Object) -> Settings:
 
 def update(obj: Object, changes: Mapping[str, Any], keep_copy: bool = False) -> None:
     before = read(obj)
-    # Not 1 for an object of format 1 in a scene of other units, or after a change of Unit Scale.
-    if not math.isclose(unit := stored.scene_unit() / stored.unit(obj), 1):
-        changes = {name: _in_scene_units(value, unit) for name, value in changes.items()}
-    settings = before.replace(**before.resets(before.values(), changes) | dict(changes))
+    if (ratio := scaling.mismatch(obj)) != 1:
+        changes = {name: scaling.in_units(value, ratio) for name, value in changes.items()}
+    resets = before.resets(before.values(), changes)
+    settings = before.replace(**resets | dict(changes))
+    if is_true_size := bool(resets) and ratio != 1:  # a source brings its size in true metres
+        settings = settings.replace(**properties.rescaled(type(settings), settings.values(), ratio))
     try:
         build = plan(obj, settings, afresh=not changes)
         if build is None:
             repaint(obj, settings)
         else:
-            commit(obj, settings, finish(build))
+            commit(obj, settings, finish(build), is_true_size=is_true_size)
     except HandWorkError:
         if not keep_copy:
             raise
@@ -110,7 +102,7 @@ def update(obj: Object, changes: Mapping[str, Any], keep_copy: bool = False) -> 
             obj.data, record
         )
         _keep_copies(obj, keeps_faces)
-        commit(obj, settings, mesh, overwrite=True)
+        commit(obj, settings, mesh, overwrite=True, is_true_size=is_true_size)
 
 
 def plan(obj: Object, settings: Settings, afresh: bool = False) -> Steps[Mesh] | None:
@@ -126,8 +118,13 @@ def plan(obj: Object, settings: Settings, afresh: bool = False) -> Steps[Mesh] |
     return settings.build()
 
 
-def commit(obj: Object, settings: Settings, mesh: Mesh, overwrite: bool = False) -> None:
-    """Put a finished build in place. `overwrite` gives up the hand work that stands in its way."""
+def commit(
+    obj: Object, settings: Settings, mesh: Mesh, overwrite: bool = False, is_true_size: bool = False
+) -> None:
+    """Put a finished build in place. `overwrite` gives up the hand work that stands in its way.
+
+    `is_true_size` says that the settings are in true metres, whatever the object's own unit was.
+    """
     record = Record.of(obj.data)
     same_faces = mesh.topology.key == record.topology
     if overwrite:
@@ -144,7 +141,12 @@ def commit(obj: Object, settings: Settings, mesh: Mesh, overwrite: bool = False)
         if obj.vertex_groups:  # clearing even none has Blender rebuild its whole depsgraph
             obj.vertex_groups.clear()
         writer.write_whole(obj.data, mesh, record)
-    record.facts, record.solid = mesh.facts, mesh.solid
+    record.facts, record.solid = dict(mesh.facts), mesh.solid
+    for sharer in _sharers(obj):
+        if overwrite:
+            scaling.restore_applied(sharer)
+        if is_true_size:
+            scaling.adopt_scene_unit(sharer)
     _remember(obj, settings, record, mesh)
 
 

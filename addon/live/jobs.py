@@ -17,7 +17,7 @@ from ...core.geometry.mesh import Mesh
 from ...core.settings.base import Settings
 from ...core.steps import Paced
 from ..bpy_types import Object, current_scene
-from . import editing, events, stored, upgrades
+from . import editing, events, scaling, stored, upgrades
 
 SLICE = 0.025  # seconds
 # A drag restarts a build with every move, so one that ran past this would show only in a pause.
@@ -35,16 +35,20 @@ class Job:
     work: Paced[Mesh]
     then: Then | None
     reverts: bool  # whether a failure puts the settings back
+    is_true_size: bool
 
 
 # By session_uid, since undo invalidates references to objects.
 running: dict[int, Job] = {}
 
 
-def request(obj: Object, then: Then | None = None) -> None:
-    """Bring the mesh into line with the object's settings, now or soon."""
+def request(obj: Object, then: Then | None = None, is_true_size: bool = False) -> None:
+    """Bring the mesh into line with the object's settings, now or soon.
+
+    `is_true_size` is for a preset or source, whose sizes are in metres whatever the object's unit.
+    """
     if stored.is_live(obj) and stored.is_readable(obj):
-        _start(obj, first_slice(), then)
+        _start(obj, first_slice(), then, is_true_size=is_true_size)
     _keep_going()
 
 
@@ -101,20 +105,31 @@ def forget() -> None:
     events.stop_timer(_tick)
 
 
-def _start(obj: Object, seconds: float, then: Then | None, reverts: bool = True) -> None:
+def _start(
+    obj: Object, seconds: float, then: Then | None, reverts: bool = True, is_true_size: bool = False
+) -> None:
     job = running.pop(obj.session_uid, None)
     with _reporting(obj, reverts):
         if stored.is_local(obj) and obj.shapewright.home != stored.blend_folder():
             stored.move_homes([obj], stored.blend_folder())
         upgrades.upgrade(obj)
         values = stored.values(obj)
-        settings = stored.checked(obj, values)
-        steps = editing.plan(obj, settings)
+        is_true_size |= job is not None and job.is_true_size
+        is_true_size &= scaling.mismatch(obj) != 1
+        settings = stored.checked(obj, values, stored.scene_unit() if is_true_size else None)
+        steps = editing.plan(obj, settings, afresh=is_true_size)
         if steps is None:
             editing.repaint(obj, settings)
             return
         if job is None or job.values != values:
-            job = Job(settings, values, Paced(steps), then or (job.then if job else None), reverts)
+            job = Job(
+                settings,
+                values,
+                Paced(steps),
+                then or (job.then if job else None),
+                reverts,
+                is_true_size,
+            )
         obj.shapewright.problem = ""
         _advance(obj, job, seconds)
 
@@ -126,7 +141,7 @@ def _advance(obj: Object, job: Job, seconds: float, is_late: bool = False) -> No
     elif job.work.result is not None:
         if is_late:  # there has been time for hand work since the start
             editing.plan(obj, job.settings)
-        editing.commit(obj, job.settings, job.work.result)
+        editing.commit(obj, job.settings, job.work.result, is_true_size=job.is_true_size)
         if job.then:
             job.then(obj)
 

@@ -41,7 +41,7 @@ def reconcile() -> None:
             if uid not in known and LiveObject.find(obj):
                 _take_in(obj)
         if not known or known - present:
-            companions.discard([obj for obj in all_objects() if _is_orphan(obj, present)])
+            _discard([obj for obj in all_objects() if _is_orphan(obj, present)])
     finally:
         _seen, _is_running = uids(all_objects()), False
 
@@ -54,6 +54,14 @@ def _take_in(obj: Object) -> None:
             editing.complete_copy(obj)
             if companions.is_stamped(obj):
                 sync_as_built(obj)
+
+
+def _discard(orphans: list[Object]) -> None:
+    # Their world matrices are still those from under the parent, if they were ever evaluated.
+    places = {child: child.matrix_world.copy() for child in orphans}
+    for child in companions.discard(orphans):
+        if not child.constraints and not places[child].is_identity:
+            child.matrix_basis = places[child]
 
 
 def _is_orphan(obj: Object, present: set[int]) -> bool:

@@ -45,6 +45,7 @@ def assign(obj: Object, material_specs: Sequence[MaterialSpec], record: Record) 
                 ownership.upgrade(slots[index], partial(_build, spec))
             continue
         elif slots[index] and slots[index].get(TAG) == record.materials[index]:
+            ownership.keep_if_edited(slots[index])
             slots[index] = material_for(spec)
         if index == 0:
             obj.color = (*spec.colour, 1)  # what Solid shading shows beside vertex colours

@@ -76,11 +76,11 @@ def binding_of(obj: Object) -> SceneBinding:
     return bindings[obj.shapewright.kind]
 
 
-def checked(obj: Object, stored: Mapping[str, Any]) -> Settings:
+def checked(obj: Object, stored: Mapping[str, Any], in_unit: float | None = None) -> Settings:
     kind = kinds[obj.shapewright.kind]
     paths = {name: _absolute(stored[name], _home(obj)) for name in kind.files() if name in stored}
     known = {name: value for name, value in stored.items() if name in kind.declared}
-    return kind(**properties.rescaled(kind, known, unit(obj)) | paths)
+    return kind(**properties.rescaled(kind, known, in_unit or unit(obj)) | paths)
 
 
 def path(obj: Object, stored: str) -> str:

@@ -1,4 +1,4 @@
-"""A Blender mesh as the core sees it: see `core.mesh.Surface`."""
+"""A Blender mesh as the core sees it: see `MeshView`."""
 
 from typing import Any
 

@@ -41,6 +41,8 @@ def ensure(
             obj.modifiers.move(len(obj.modifiers) - 1, 0)
             writer.forget(found.path_from_id())
         if found.node_group is None or found.node_group[TAG] != node_group[TAG]:
+            if found.node_group:
+                ownership.keep_if_edited(found.node_group)
             node_group.is_modifier = True
             found.node_group = node_group
         known = groups.identifiers(found.node_group)
@@ -65,6 +67,7 @@ def remove(obj: Object, role: str) -> None:
             for curve in list(animation.drivers) if animation else ():
                 if curve.data_path.startswith(path):
                     animation.drivers.remove(curve)
+            ownership.keep_if_edited(found.node_group)
             found.name += " (removed)"
             # Blender deletes the curves of a modifier along with it, and finds them by its name.
             keyed = versions.fcurves(obj) if animation and animation.action else ()

@@ -179,6 +179,21 @@ def has_edited_nodes(block: Any) -> bool:
     return Writer(tree).has_edits()
 
 
+def keep_if_edited(block: Any) -> None:
+    """Before taking it out of use: Blender does not save what nothing uses."""
+    if block.library is None and any(map(has_edited_nodes, _with_inner_groups(block))):
+        block.use_fake_user = True
+
+
+def _inner_groups(block: Any) -> set[Any]:
+    nodes = _tree(block).nodes if _tree(block) else ()
+    return {node.node_tree for node in nodes if node.type == "GROUP"} - {None}
+
+
+def _with_inner_groups(block: Any) -> set[Any]:
+    return {block}.union(*map(_with_inner_groups, _inner_groups(block)))
+
+
 def is_disposable(block: Any) -> bool:
     """Whether it is just as it was made. A copy has another name, and is the user's."""
     is_ours = block.get(NAME) == block.name and not block.users and not block.asset_data
@@ -201,11 +216,8 @@ def upgrade(block: Any, build: Callable[[Any], None], is_outdated: bool = False)
 def _holds_edited_twin(block: Any) -> bool:
     """Whether building it again might swap an edited group within it for another of that tag."""
     tags = [each.get(TAG) for each in bpy.data.node_groups]
-    inner = {node.node_tree for node in _tree(block).nodes if node.type == "GROUP"} - {None}
-    return any(
-        (tags.count(each.get(TAG)) > 1 and has_edited_nodes(each)) or _holds_edited_twin(each)
-        for each in inner
-    )
+    inner = _with_inner_groups(block) - {block}
+    return any(tags.count(each.get(TAG)) > 1 and has_edited_nodes(each) for each in inner)
 
 
 def shared(

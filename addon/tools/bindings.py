@@ -8,6 +8,7 @@ from typing import Any
 
 import bpy
 
+from ..bpy_types import context
 from ..live.events import register_classes
 
 PACKAGE = __name__.rsplit(".", 3)[0]
@@ -38,7 +39,7 @@ def matching(keys: Sequence[Binding], event: Any) -> Binding | None:
 
 def chosen(tool: Any) -> list[Binding]:
     """A tool's bindings as the user has them. Only an enabled extension has preferences."""
-    addon: Any = bpy.context.preferences.addons.get(PACKAGE)
+    addon: Any = context().preferences.addons.get(PACKAGE)
     if addon is None:
         return list(tool.key_map)
     return [

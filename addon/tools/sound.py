@@ -12,6 +12,7 @@ try:
     import aud
 except ImportError:  # some builds of Blender have no audio
     aud: Any = None
+AudioError: Any = aud and aud.error
 
 RATE = 44100  # samples a second
 
@@ -29,7 +30,7 @@ class Voice:
     def set(self, volume: float, pitch: float = 1) -> None:
         """A volume of 1 plays the samples as they are; a pitch of 2 is an octave up."""
         if self._handle:
-            with suppress(aud.error):  # it has ended, or the device plays nothing
+            with suppress(AudioError):  # it has ended, or the device plays nothing
                 self._handle.volume, self._handle.pitch = float(volume), float(pitch)
 
     def stop(self) -> None:
@@ -60,7 +61,7 @@ class Speaker:
                 voice.set(volume, pitch)
             finally:
                 device.unlock()
-        except aud.error:
+        except AudioError:
             return Voice()
         self._voices = [each for each in self._voices if each.is_playing] + [voice]
         return voice

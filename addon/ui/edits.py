@@ -17,7 +17,9 @@ def edited(obj: Object, name: str) -> None:
     elif name in live.kind.files() and live.record.values:
         before = {name: stored.path(obj, stored.built(obj)[name])}
         chosen = {name: stored.path(obj, getattr(live.properties, name))}
-        properties.write(live.properties, live.kind, live.kind.resets(before, chosen), {})
-        jobs.request(obj, viewport.reveal)  # another file may well have another scale
+        resets = live.kind.resets(before, chosen)
+        properties.write(live.properties, live.kind, resets, {})
+        # Another file may well have another scale.
+        jobs.request(obj, viewport.reveal, is_true_size=bool(resets))
     else:
         jobs.request(obj)

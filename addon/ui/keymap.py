@@ -2,11 +2,11 @@
 
 from contextlib import ExitStack
 
-import bpy
+from ..bpy_types import context
 
 
 def register(cleanup: ExitStack) -> None:
-    configuration = bpy.context.window_manager.keyconfigs.addon
+    configuration = context().window_manager.keyconfigs.addon
     if configuration is not None:
         keymap = configuration.keymaps.new(name="Window")
         item = keymap.keymap_items.new("shapewright.cancel", "ESC", "PRESS")

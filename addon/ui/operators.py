@@ -8,6 +8,7 @@ from bpy import props
 
 from ..io.export import export_objects
 from ..live import editing, events, jobs, properties, stored
+from ..live.live_object import LiveObject
 from ..live.record import Record
 from ..preview import viewport
 from .base import Action, LiveAction
@@ -68,8 +69,12 @@ class SHAPEWRIGHT_OT_apply_preset(LiveAction):
         if stored.binding_of(obj).keyed:
             jobs.request(obj)  # takes in their present values, so that the preset's count as edits
         used = stored.in_units(obj, Record.of(obj.data).facts)
-        properties.write(stored.group(obj), kind, stored.in_units(obj, values), used)
-        jobs.request(obj, viewport.reveal)
+        in_scene_units = properties.rescaled(kind, values, 1 / stored.scene_unit())
+        properties.write(stored.group(obj), kind, in_scene_units, used)
+        # Hand work that stays, such as carving, is in the object's own unit.
+        built = LiveObject.of(obj).built
+        is_worked = any(getattr(built, name) != preset[name] for name in preset.keys() - values)
+        jobs.request(obj, viewport.reveal, is_true_size=not is_worked)
 
 
 class SHAPEWRIGHT_OT_cancel(Action):

@@ -7,21 +7,22 @@ from collections.abc import Sequence
 from typing import Any
 
 import blf
-import bpy
 import gpu
 import numpy as np
 from gpu_extras.batch import batch_for_shader
 from numpy.typing import ArrayLike
 
+from ..bpy_types import context
+
 TEXT_SIZE, MARGIN = 13, 18  # pixels, at an interface scale of 1
 
 
 def scale() -> float:
-    return bpy.context.preferences.system.ui_scale or 1
+    return context().preferences.system.ui_scale or 1
 
 
 def theme() -> Any:
-    return bpy.context.preferences.themes[0].view_3d
+    return context().preferences.themes[0].view_3d
 
 
 def lines(ends: ArrayLike, colour: ArrayLike, width: float = 2, on_top: bool = True) -> None:
@@ -56,7 +57,7 @@ def rectangle(left: float, bottom: float, right: float, top: float, colour: Arra
 
 def card(rows: Sequence[str], across: float = 0.5, up: float = 0, size: float = TEXT_SIZE) -> None:
     """Text on a plate in the tooltips' colours. `across` and `up` place it, from 0 to 1."""
-    colours: Any = bpy.context.preferences.themes[0].user_interface.wcol_tooltip
+    colours: Any = context().preferences.themes[0].user_interface.wcol_tooltip
     blf.size(0, size * scale())
     line, pad = 1.5 * size * scale(), 0.7 * size * scale()
     width = max(blf.dimensions(0, row)[0] for row in rows) + 2 * pad
@@ -73,10 +74,10 @@ def card(rows: Sequence[str], across: float = 0.5, up: float = 0, size: float = 
 
 def clear_space() -> tuple[float, float, float, float]:
     """The left, bottom, right and top of the view that no toolbar, sidebar or header covers."""
-    region, margin = bpy.context.region, MARGIN * scale()
+    region, margin = context().region, MARGIN * scale()
     covered = {"LEFT": 0, "BOTTOM": 0, "RIGHT": 0, "TOP": 0}
-    if bpy.context.preferences.system.use_region_overlap:
-        for each in bpy.context.area.regions:
+    if context().preferences.system.use_region_overlap:
+        for each in context().area.regions:
             if each.alignment in covered and each.type != "HUD":
                 is_side = each.alignment in ("LEFT", "RIGHT")
                 covered[each.alignment] += each.width if is_side else each.height

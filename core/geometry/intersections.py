@@ -44,7 +44,7 @@ def overlapping_boxes(low: Floats, high: Floats) -> Iterator[tuple[Ints, Ints]]:
     keys = (first[box] + steps) @ np.cumprod([1, *(last.max(axis=0)[:2] + 1)])
     order = np.argsort(keys)
     keys, box = keys[order], box[order]
-    starts_here = ((steps == 0) @ np.array([1, 2, 4])).astype(np.uint8)[order]
+    starts_here = (np.equal(steps, 0) @ np.array([1, 2, 4])).astype(np.uint8)[order]
     later = np.searchsorted(keys, keys, "right") - np.arange(len(keys)) - 1
     axes = list(zip(low.T.copy(), high.T.copy(), strict=True))
     for part in chunks(len(keys), PAIRS_AT_ONCE * len(keys) // (int(later.sum()) + 1)):
@@ -159,9 +159,8 @@ def closed_shells(points: Floats, triangles: Ints) -> list[tuple[Floats, Ints]]:
     for faces in np.split(triangles[order], np.flatnonzero(np.diff(part[order])) + 1):
         used, faces = np.unique(faces, return_inverse=True)
         start, end = faces.reshape(-1, 3), np.roll(faces.reshape(-1, 3), -1, axis=1)
-        if np.array_equal(
-            *(np.sort(a * len(used) + b, axis=None) for a, b in ((start, end), (end, start)))
-        ):
+        forth, back = start * len(used) + end, end * len(used) + start
+        if np.array_equal(np.sort(forth, axis=None), np.sort(back, axis=None)):
             shells.append((points[used], start))
     return shells
 

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats, Ints
 from ..errors import ShapewrightError
 from .attribute_names import UV
+from .polygons import Polygons
 from .topology import Topology
 
 Facts = Mapping[str, Any]  # each kind declares its own as a TypedDict
@@ -59,21 +60,19 @@ class Mesh:
         return self.layers[UV].values()
 
     def report(self) -> Facts:
-        return {"vertices": len(self.positions), "faces": self.topology.face_count} | self.facts
+        return {"vertices": len(self.positions), "faces": self.topology.face_count, **self.facts}
 
     def triangles(self) -> Ints:
         """(triangles, 3) vertex numbers: each face as a fan from its first corner."""
         corners, starts = self.topology.corner_verts(), self.topology.face_starts()
-        fan_sizes = np.diff(starts, append=len(corners)) - 2
-        hub = np.repeat(starts, fan_sizes)
-        spoke = np.arange(len(hub)) + 2 * np.repeat(np.arange(len(starts)), fan_sizes) + 1
-        return corners[np.stack([hub, spoke, spoke + 1], axis=1)]
+        return Polygons(corners, np.append(starts, len(corners)).astype(starts.dtype)).fans()[0]
 
 
 class MeshView(Protocol):
     """A mesh as it now stands in the scene, sculpting included."""
 
-    facts: Facts
+    @property
+    def facts(self) -> Facts: ...
 
     def positions(self) -> Floats: ...
 

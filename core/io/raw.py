@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..errors import ShapewrightError
 
 RAW_TYPES = {"uint8": "u1", "uint16": "u2", "int16": "i2", "float32": "f4"}
@@ -42,7 +42,7 @@ def parse_raw(
     return samples.reshape(-1, columns).astype(np.float32), kind
 
 
-def _with_its_sign(unsigned: Floats) -> tuple[str, Floats]:
+def _with_its_sign(unsigned: Ints) -> tuple[str, Ints]:
     """A few samples below zero leave a gap in the middle of the unsigned range, as no land does."""
     top_bits = np.bincount(unsigned >> 12, minlength=16)
     if top_bits[0] and top_bits[15] and not top_bits[7:9].any():
@@ -67,7 +67,7 @@ def _likely_types(path: str, data: bytes) -> list[str]:
     return ["uint16", "int16"]
 
 
-def _likely_width(path: str, samples: Floats, widths: list[int]) -> int:
+def _likely_width(path: str, samples: Floats | Ints, widths: list[int]) -> int:
     side = math.isqrt(len(samples))
     fitting = [width for width in widths if _lines_up(samples, width)]
     if side * side == len(samples) and side in widths and (side in fitting or not fitting):
@@ -82,7 +82,7 @@ def _likely_width(path: str, samples: Floats, widths: list[int]) -> int:
     return smoothest if is_clear else fitting[0]
 
 
-def _lines_up(samples: Floats, width: int) -> bool:
+def _lines_up(samples: Floats | Ints, width: int) -> bool:
     """At the true width, the sample a row on is nearer than those a few to either side of it."""
     aside = max(min(width // 4, 8), 1)
     others = min(_roughness(samples, width + step) for step in (-aside, aside))
@@ -91,7 +91,7 @@ def _lines_up(samples: Floats, width: int) -> bool:
     return own < CLEARLY * others and own < 1.15 * sheared
 
 
-def _roughness(samples: Floats, apart: int) -> float:
+def _roughness(samples: Floats | Ints, apart: int) -> float:
     if apart >= len(samples):
         return math.inf
     places = np.unique(np.linspace(0, len(samples) - apart - 1, PROBES).astype(np.intp))

@@ -84,8 +84,8 @@ class Settings(Generic[KindFacts]):
     migrations: ClassVar[Mapping[int, Migration]] = {}
 
     def __init_subclass__(cls) -> None:
-        dataclasses.dataclass(frozen=True, init=False, repr=False)(cls)
-        fields = dataclasses.fields(cls)
+        made: Any = dataclasses.dataclass(frozen=True, init=False, repr=False)(cls)
+        fields = dataclasses.fields(made)
         cls.declared = {field.name: field.metadata["setting"] for field in fields}
 
     def __init__(self, *unnamed: Any, **values: Any) -> None:

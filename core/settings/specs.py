@@ -75,6 +75,7 @@ def _items(value: Any, expected: str) -> list[Any]:
     return list(value)
 
 
+@dataclass(frozen=True)
 class Spec:
     """A type of value, with its default and its range."""
 

@@ -121,7 +121,7 @@ class Flying(modal.Session):
         self.scene.frame_set(min(self.flyer.track))
 
     def _move_camera(self, camera: Object) -> None:
-        pose, scale = self.flyer.pose, camera.matrix_world.to_scale()
+        pose, scale = self.flyer.pose, camera.matrix_world.to_scale()[:]
         camera.matrix_world = Matrix.LocRotScale(
             pose.position.tolist(), Euler(pose.rotation), scale
         )

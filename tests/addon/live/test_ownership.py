@@ -256,3 +256,28 @@ def test_children_that_were_taken_away_or_detached_stay():
     select(maze, blob)
     bpy.ops.object.delete()
     assert names() == before
+
+
+def test_an_edited_material_outlives_being_swapped_for_another():
+    obj = sw.add(sw.Lathe(rings=8, segments=8, material="wood"))
+    obj.active_material.node_tree.nodes.new("ShaderNodeGamma")
+    edited = obj.active_material.name
+    sw.update(obj, material="ice")
+    untouched = obj.active_material.name
+    sw.update(obj, material="metal")
+    reopen()
+    assert untouched not in bpy.data.materials
+    sw.update(obj := bpy.data.objects["Lathe"], material="wood")
+    assert obj.active_material.name == edited
+    assert any(node.type == "GAMMA" for node in obj.active_material.node_tree.nodes)
+
+
+def test_a_child_that_outlives_its_owner_stays_where_it_was():
+    obj = sw.add(BLOB, location=(7, 0, 0))
+    handle = obj.children[2]
+    handle.name, obj.scale = "Mine", (2, 2, 2)
+    select(obj)
+    before = np.array(handle.matrix_world)
+    bpy.ops.object.delete()
+    assert names() == {"Mine"}
+    np.testing.assert_allclose(handle.matrix_world, before, atol=1e-6)

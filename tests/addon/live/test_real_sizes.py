@@ -13,7 +13,7 @@ from PIL import Image
 import shapewright as sw
 from shapewright.addon.cli.main import main
 from shapewright.addon.kinds.water import handlers
-from shapewright.addon.live import companions
+from shapewright.addon.live import companions, stored
 from support import ramp, welded, write_raster
 
 VASE = sw.Lathe.preset("vase", rings=12, segments=8)
@@ -169,3 +169,33 @@ def test_cover_keeps_its_proportions_at_any_resolution():
         shares.append(np.array(Image.open("a.splat.png")).mean(axis=(0, 1)) / 255)
     for each in shares:
         np.testing.assert_allclose(each, shares[1], rtol=0.2, atol=1e-3)
+
+
+def test_applied_scale_does_not_shrink_the_next_build(unit):
+    obj = sw.add(VASE)
+    bpy.ops.object.transform_apply()
+    sw.update(obj, twist=10, keep_copy=True)
+    bpy.context.view_layer.update()
+    for each in bpy.data.objects:
+        assert each.dimensions.z * unit == pytest.approx(0.24)
+
+
+@pytest.mark.parametrize("route", ["preset", "panel source", "python source"])
+def test_true_sizes_reach_an_object_from_before_a_change_of_unit(route, tmp_path):
+    obj = sw.add(sw.Terrain(resolution=9))
+    bpy.ops.object.empty_add(location=(5, 0, 0))
+    child = bpy.context.object
+    child.parent, bpy.context.view_layer.objects.active = obj, obj
+    bpy.context.scene.unit_settings.scale_length = 0.001
+    source, expected = write_raster(tmp_path / "a.tif", ramp()), 31 * 30
+    if route == "preset":
+        bpy.ops.shapewright.apply_preset(preset="island")
+        expected = np.ptp(sw.Terrain.preset("island").mesh().positions[:, 0])
+    elif route == "panel source":
+        obj.shapewright.terrain.source = source
+    else:
+        sw.update(obj, source=source)
+    bpy.context.view_layer.update()
+    assert obj.dimensions.x / 1000 == pytest.approx(expected, 1e-3)
+    assert child.matrix_world.translation.x == pytest.approx(5, 1e-5)
+    assert not stored.is_stale(obj)

@@ -178,3 +178,13 @@ def test_a_recipe_of_version_1_keeps_its_preset_and_its_grey(tmp_path):
     )
     assert main(["run", "a.toml", "-o", "a.json"]) == 0
     assert json.loads((tmp_path / "a.json").read_text())["height"] == pytest.approx(135)
+
+
+def test_a_file_that_was_open_before_enabling_is_upgraded():
+    sw.unregister()
+    load("every-kind")
+    sw.register()
+    for name in ("bezier", "metaballs"):
+        obj = next(each for each in stored.editable_objects() if each.shapewright.kind == name)
+        assert obj.shapewright.version == FORMAT_VERSION
+        assert not stored.is_stale(obj)
