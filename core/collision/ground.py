@@ -131,8 +131,8 @@ def _covering(heights: Floats, across: int, up: int) -> Floats:
     column_lines = np.minimum(np.arange(0, columns + across, across), columns - 1)
     coarse = heights[np.ix_(row_lines, column_lines)]
     cell, part = np.divmod(np.arange(columns), across)
-    share = (part / across).astype(np.float32)
-    spread = coarse[:, cell] * (1 - share) + coarse[:, cell + 1] * share
+    t = (part / across).astype(np.float32)
+    spread = coarse[:, cell] * (1 - t) + coarse[:, cell + 1] * t
     rise = np.diff(spread, axis=0)
     excess = np.zeros_like(rise)
     for offset in range(up):

@@ -1,28 +1,30 @@
 """Erosion from coarse to fine, in units of the land's height and of its longer side.
 
-On each level rivers cut down by the stream-power law, steep slopes slump, and sediment settles
-along the valleys. The result is doubled in resolution, warped a little, and given the detail that
-the uneroded land has at that level. So a finer terrain is a coarser one with more detail.
+On each level rivers cut down by the stream-power law, thermal erosion eases steep slopes, and
+sediment settles along the valleys. The result is doubled in resolution, warped a little, and given
+the detail that the uneroded land has at that level. So a finer terrain is a coarser one with more
+detail.
 
 Every operation is one that IEEE 754 rounds exactly, since a last digit can turn a river.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, smoothstep
 from ..hashing import noise
 from ..steps import Steps, chunks, stage
 from .grids import blurred, doubled, gradient_size, sampled
+from .heightfield import Heightfield
 from .processes import deposit, stream_power, thermal_erosion
+from .source import HeightSource, Window
 
 COARSEST = 5  # level k has 2^k cells along the longer side
 MIN_LEVEL, LAST_ROUTED = 7, 10  # past the last, water is followed for a few cells only
 MARGIN = 8  # cells round each level, which hide that its border never wears down
 SPARE = 20  # more of them on the coarsest level
-# By level: the steps, how fast rivers cut in each, and the share of a lake that silts up.
+# By level: the steps, how fast rivers cut in each, and the fraction of a lake that silts up.
 SCHEDULE = {
     5: (20, 0.1, 0.03),
     6: (8, 0.15, 0.05),
@@ -33,10 +35,8 @@ SCHEDULE = {
 }
 SETTLING = {7: (24, 16.0), 8: (16, 10.0), 9: (5, 0.0)}  # by level: the rounds, and the load
 TALUS = 3.0  # heights for each side
-REBOUND = 0.8  # of what wears away, the share that comes back as a broad uplift
+REBOUND = 0.8  # of what wears away, the fraction that comes back as a broad uplift
 WARP = 1.2  # cells
-
-LandAt = Callable[[int, range, range], Steps[Floats]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,118 +46,115 @@ class ErosionParams:
     seed: int
     strength: float
     deposition: float
+    cells: tuple[int, int] = (2**COARSEST, 2**COARSEST)  # of the coarsest level
     aspect: float = 1
     base_level: float | None = None
     wrap: bool = False
-    surveyed: bool = False  # real land, whose features must stay in place
+    imported: bool = False  # real land, whose features must stay in place
     rain: Floats | None = None
     hardness: Floats | None = None
 
 
-@dataclass(eq=False)
-class Eroded:
-    """Grids with their margins. Only `heights` goes past the last routed level."""
-
-    heights: Floats
-    uneroded: Floats
-    sediment: Floats
-    wear: Floats
-    catchment: Floats  # as a share of the land
-
-
-def erode(
-    land_at: LandAt, cells: tuple[int, int], finest: int, weather: ErosionParams
-) -> Steps[Eroded]:
-    """`cells` are the (rows, columns) of the coarsest level."""
-    land: Eroded | None = None
+def erode(source: HeightSource, finest: int, params: ErosionParams) -> Steps[Heightfield]:
+    """The land at a level, with its margin, and with the fields `uneroded`, `sediment`, `wear` and
+    `catchment` (a fraction of the land). They stay at the last routed level."""
+    land: Heightfield | None = None
     for level in range(COARSEST, finest + 1):
         if land is not None and level > LAST_ROUTED:
-            work = _add_gullies(land, level, weather)
+            work = _add_gullies(land, level, params)
         else:
-            work = _next_level(land, land_at, cells, level, weather)
+            work = _next_level(land, source, level, params)
         land = yield from stage(work, 3.0 ** (level - finest - 1), 3.0 ** (level - finest))
-        if weather.wrap:
+        if params.wrap:
             _join_edges(land.heights)
     assert land is not None
-    if weather.wrap:
-        for grid in (land.sediment, land.wear, land.catchment):
-            _join_edges(grid)
+    if params.wrap:
+        for name in ("sediment", "wear", "catchment"):
+            _join_edges(land.fields[name])
     return land
+
+
+def _read(source: HeightSource, level: int, margin: int, params: ErosionParams) -> Steps[Floats]:
+    rows, columns = (count << level - COARSEST for count in params.cells)
+    window = Window.whole((rows, columns))
+    if not params.imported:
+        return (yield from source.read(window.grown(margin))).heights
+    land = yield from source.read(window)
+    return np.pad(land.heights, margin, mode="reflect", reflect_type="odd")
 
 
 def _next_level(
-    coarse: Eroded | None,
-    land_at: LandAt,
-    cells: tuple[int, int],
-    level: int,
-    weather: ErosionParams,
-) -> Steps[Eroded]:
+    coarse: Heightfield | None, source: HeightSource, level: int, params: ErosionParams
+) -> Steps[Heightfield]:
     # Rivers near a border have a short way to fall, which would leave the land domed.
-    spare = SPARE if coarse is None and not weather.surveyed else 0
+    spare = SPARE if coarse is None and not params.imported else 0
     margin = MARGIN + spare
-    window = (range(-margin, (n << level - COARSEST) + margin + 1) for n in cells)
-    raw = yield from land_at(level, *window)
-    land = _first(raw, weather) if coarse is None else _refined(coarse, raw, level, weather)
+    raw = yield from stage(_read(source, level, margin, params), 0, 0)
+    heights, sediment = (
+        _first(raw, params) if coarse is None else _refined(coarse, raw, level, params)
+    )
+    catchment = np.zeros_like(raw)
     sea, rebound = None, np.float32(REBOUND)
-    if weather.base_level is not None:
-        sea = raw <= np.float32(weather.base_level)
+    if params.base_level is not None:
+        sea = raw <= np.float32(params.base_level)
         rebound = (raw * np.float32(6)).clip(0, 1) * rebound  # or the shore would creep outwards
 
     steps, rate, silting = SCHEDULE[level]
-    if level < 7 and weather.surveyed:
+    if level < 7 and params.imported:
         rate *= 0.2  # its main valleys are there already
     elif level < 7 and sea is None:
         rate *= 1.7  # its rivers have far to go
-    rates = _softness(land.sediment) * np.float32(rate * weather.strength * 2)
-    if weather.hardness is not None:
-        rates *= 1 - _over(weather.hardness, raw.shape, margin)
-    rain = np.ones_like(raw) if weather.rain is None else _over(weather.rain, raw.shape, margin)
+    rates = _softness(sediment) * np.float32(rate * params.strength * 2)
+    if params.hardness is not None:
+        rates *= 1 - _over(params.hardness, raw.shape, margin)
+    rain = np.ones_like(raw) if params.rain is None else _over(params.rain, raw.shape, margin)
     for step in range(steps):
-        before, key = land.heights, weather.seed * 1024 + level * 32 + step
+        before, key = heights, params.seed * 1024 + level * 32 + step
         # Rivers run down to the sea's surface, not to its floor.
-        surface = before if sea is None else np.maximum(before, np.float32(weather.base_level))
+        surface = before if sea is None else np.maximum(before, np.float32(params.base_level))
         cut, rained_on = yield from stage(
-            stream_power(surface, rates, rain, weather.aspect, key, sea, silting),
+            stream_power(surface, rates, rain, params.aspect, key, sea, silting),
             step / steps,
             (step + 1) / steps,
         )
-        land.heights = before + (cut - surface)
-        land.catchment = rained_on * np.float32(4.0**-level)
+        heights = before + (cut - surface)
+        catchment = rained_on * np.float32(4.0**-level)
         yield (step + 1) / steps
-        thermal_erosion(land.heights, TALUS / 2**level)
-        worn = before - land.heights
+        thermal_erosion(heights, TALUS / 2**level)
+        worn = before - heights
         for reach in (1, 2, 4, 8) if level < 9 else (2, 4):
             worn = blurred(worn, reach)
-        land.heights += worn * rebound
+        heights += worn * rebound
         yield (step + 1) / steps
-    land.wear = raw - land.heights + land.sediment
-    if level in SETTLING and weather.deposition:
+    wear = raw - heights + sediment
+    if level in SETTLING and params.deposition:
         rounds, load = SETTLING[level]
-        top = deposit(land.heights, land.catchment, 2.0**-level, load * weather.deposition, rounds)
-        land.sediment += top - land.heights
-        land.heights = top
-    if spare:
-        land = Eroded(*(grid[spare:-spare, spare:-spare] for grid in vars(land).values()))
-    return land
+        top = deposit(heights, catchment, 2.0**-level, load * params.deposition, rounds)
+        sediment += top - heights
+        heights = top
+    fields = {"uneroded": raw, "sediment": sediment, "wear": wear, "catchment": catchment}
+    return Heightfield(heights, fields=fields).inset(spare)
 
 
-def _first(raw: Floats, weather: ErosionParams) -> Eroded:
+def _first(raw: Floats, params: ErosionParams) -> tuple[Floats, Floats]:
     heights = raw.copy()
-    if not weather.surveyed:
+    if not params.imported:
         # Low outlets beyond the edge let the main rivers cut right through.
         heights = np.minimum(raw, raw * np.float32(0.3))
         heights[1:-1, 1:-1] = raw[1:-1, 1:-1]
-    return Eroded(heights, raw, *(np.zeros_like(raw) for _ in range(3)))
+    return heights, np.zeros_like(raw)
 
 
-def _refined(coarse: Eroded, raw: Floats, level: int, weather: ErosionParams) -> Eroded:
-    detail = raw - _cropped(doubled(coarse.uneroded))
-    sediment = np.maximum(_cropped(doubled(coarse.sediment)), 0)
-    if weather.surveyed:
+def _refined(
+    coarse: Heightfield, raw: Floats, level: int, params: ErosionParams
+) -> tuple[Floats, Floats]:
+    detail = raw - _cropped(doubled(coarse.fields["uneroded"]))
+    sediment = np.maximum(_cropped(doubled(coarse.fields["sediment"])), 0)
+    if params.imported:
         heights = _cropped(doubled(coarse.heights)) + detail * _bareness(sediment)
     else:
         rows, columns = (np.arange(count) for count in raw.shape)
-        sway = [_smooth_noise(weather.seed, 2 * level + axis, raw.shape) for axis in (0, 1)]
+        sway = [_smooth_noise(params.seed, 2 * level + axis, raw.shape) for axis in (0, 1)]
         heights = sampled(
             doubled(coarse.heights),
             (rows + MARGIN - 2).astype(np.float32)[:, None] + sway[0] * np.float32(WARP),
@@ -165,12 +162,12 @@ def _refined(coarse: Eroded, raw: Floats, level: int, weather: ErosionParams) ->
         )
         fall = gradient_size(heights)
         detail *= np.minimum(fall * np.float32(0.3 * 2**level), np.float32(0.6))
-        detail += fall * noise(weather.seed, level, rows[:, None], columns) * np.float32(0.12)
+        detail += fall * noise(params.seed, level, rows[:, None], columns) * np.float32(0.12)
         heights += detail * _bareness(sediment)
-    return replace(coarse, heights=heights, uneroded=raw, sediment=sediment)
+    return heights, sediment
 
 
-def _add_gullies(land: Eroded, level: int, weather: ErosionParams) -> Steps[Eroded]:
+def _add_gullies(land: Heightfield, level: int, params: ErosionParams) -> Steps[Heightfield]:
     """A level too large to route as a whole: bands of it drain only as far as the nearest pit."""
     coarse, overlap = land.heights, 8
     fine = np.empty([2 * count - 2 * MARGIN - 1 for count in coarse.shape], np.float32)
@@ -184,11 +181,11 @@ def _add_gullies(land: Eroded, level: int, weather: ErosionParams) -> Steps[Erod
         y, x = (
             ((places - MARGIN) * shrink + MARGIN).astype(np.float32) for places in (rows, columns)
         )
-        bare = _bareness(sampled(land.sediment, y[:, None], x))
-        grain = noise(weather.seed, level, rows[:, None], columns) * np.float32(0.2)
+        bare = _bareness(sampled(land.fields["sediment"], y[:, None], x))
+        grain = noise(params.seed, level, rows[:, None], columns) * np.float32(0.2)
         heights += gradient_size(heights) * grain * bare
         yield band.start / len(fine)
-        rates, key = bare * np.float32(0.5 * weather.strength), weather.seed + level + band.start
+        rates, key = bare * np.float32(0.5 * params.strength), params.seed + level + band.start
         heights, _ = yield from stage(
             stream_power(heights, rates, np.ones_like(heights), 1, key, None, None),
             band.start / len(fine),
@@ -196,7 +193,7 @@ def _add_gullies(land: Eroded, level: int, weather: ErosionParams) -> Steps[Erod
         )
         thermal_erosion(heights, 1.3 * TALUS / 2**level)
         fine[band] = heights[band.start - first : band.stop - first]
-    return replace(land, heights=fine)
+    return land.changed(fine)
 
 
 def _cropped(doubled_grid: Floats) -> Floats:
@@ -227,8 +224,7 @@ def _over(mask: Floats, shape: tuple[int, ...], margin: int) -> Floats:
 
 def _join_edges(grid: Floats) -> None:
     """Fade each margin into the far side of the land, which it repeats."""
-    share = np.linspace(0, 1, 2 * MARGIN + 1, dtype=np.float32)[:, None]
-    share = share * share * (3 - 2 * share)
+    t = smoothstep(np.linspace(0, 1, 2 * MARGIN + 1, dtype=np.float32))[:, None]
     for along in (grid, grid.T):
-        start, end = along[: len(share)], along[-len(share) :]
-        start[:] = end[:] = end + (start - end) * share
+        start, end = along[: len(t)], along[-len(t) :]
+        start[:] = end[:] = end + (start - end) * t

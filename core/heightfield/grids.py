@@ -1,23 +1,35 @@
 """Operations on grids of heights."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..arrays import Floats
 
 
+def lattice_sampled(
+    grid: Floats, start: Sequence[int], own: Sequence[int], cells: Sequence[int], *wanted: range
+) -> Floats:
+    """Bilinear: the wanted rows and columns of a lattice of `cells`, from one of `own` cells over
+    the same ground, of which the grid is the part from `start`. Beyond that its edge runs on.
+
+    Places are found in whole numbers, so every tile gets the very same values.
+    """
+    for axis, places in enumerate(wanted):
+        scaled = np.arange(places.start, places.stop, dtype=np.int64) * own[axis]
+        below, remainder = np.divmod(scaled, max(cells[axis], 1))
+        low = grid.take(below - start[axis], axis, mode="clip")
+        if remainder.any():
+            t = np.expand_dims((remainder / cells[axis]).astype(np.float32), 1 - axis)
+            low += (grid.take(below - start[axis] + 1, axis, mode="clip") - low) * t
+        grid = low
+    return grid
+
+
 def resampled(grid: Floats, rows: int, columns: int) -> Floats:
     """Bilinear, with the corners kept in place."""
-    return _along_rows(_along_rows(grid, rows).T, columns).T.copy()
-
-
-def _along_rows(grid: Floats, count: int) -> Floats:
-    if count == len(grid):
-        return grid
-    places = np.linspace(0, len(grid) - 1, count)
-    below = places.astype(np.intp)
-    above = np.minimum(below + 1, len(grid) - 1)
-    share = (places - below).astype(np.float32)[:, None]
-    return grid[below] + (grid[above] - grid[below]) * share
+    own, cells = (len(grid) - 1, grid.shape[1] - 1), (rows - 1, columns - 1)
+    return lattice_sampled(grid, (0, 0), own, cells, range(rows), range(columns))
 
 
 def midway(rows: Floats) -> Floats:

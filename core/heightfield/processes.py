@@ -22,7 +22,7 @@ def stream_power(
     """The heights after rivers have cut down, and the rain that runs through each cell.
 
     This is the stream-power law, dh/dt = -rate · √catchment · slope, solved implicitly so that no
-    rate is too high. Lakes first lose the share `silting` of their depth; with None, water stops
+    rate is too high. Lakes first lose the fraction `silting` of their depth; with None, water stops
     at each pit, and only the rain of the nearest cells counts.
     """
     drainage = yield from drain(heights, aspect, key, sea, join_pits=silting is not None)
@@ -36,8 +36,8 @@ def stream_power(
     yield 0.8
     power = np.sqrt(catchment) * rates.ravel() / drainage.distance
     power[drainage.forest.is_root] = 0
-    own_share = 1 / (1 + power)
-    cut = np.minimum(drainage.forest.solve_downstream(flat * own_share, 1 - own_share), flat)
+    own_weight = 1 / (1 + power)
+    cut = np.minimum(drainage.forest.solve_downstream(flat * own_weight, 1 - own_weight), flat)
     return cut.reshape(heights.shape), catchment.reshape(heights.shape)
 
 

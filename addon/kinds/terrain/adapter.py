@@ -9,7 +9,7 @@ from ....core.geometry.attribute_names import COLOUR
 from ....core.geometry.mesh import Mesh
 from ....core.heightfield.heightfield import Heightfield
 from ....core.kinds.terrain.kind import Terrain
-from ....core.kinds.terrain.maps import Survey
+from ....core.kinds.terrain.maps import TerrainMaps
 from ...environment.ground import ProvidesGround
 from ...io.custom import CustomExport
 from ...live import events, stored
@@ -22,7 +22,7 @@ from ...ui import entries
 from ...ui.form import CustomPanel
 from .landscape import SHAPEWRIGHT_OT_add_landscape
 from .preview import flood
-from .survey import scene_ground, scene_survey
+from .readback import scene_ground, scene_maps
 from .tiles import SHAPEWRIGHT_OT_cut_tiles
 
 # Custom properties of the object, which the shared material reads with or without the extension.
@@ -61,8 +61,8 @@ class TerrainAdapter(
         facts = live.facts()
         return facts["sea_level"], facts["span"][0]
 
-    def snapshot(self, live: LiveObject[Terrain]) -> Survey:
-        return scene_survey(live.obj, live.built)
+    def snapshot(self, live: LiveObject[Terrain]) -> TerrainMaps:
+        return scene_maps(live.obj, live.built)
 
     def setup_preview(self, live: LiveObject[Terrain], studio: Studio) -> None:
         flood(live.obj, studio, SEA)

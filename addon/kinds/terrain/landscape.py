@@ -1,5 +1,6 @@
 """One click for a terrain, a sea at its sea level, a sky and a camera."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
@@ -8,10 +9,11 @@ import bpy
 from ....core.kinds.sky.settings import Sky
 from ....core.kinds.terrain.kind import Terrain
 from ....core.kinds.water.kind import Water
+from ....core.settings.base import Settings
 from ....core.settings.specs import SEED
-from ...bpy_types import new_object
+from ...bpy_types import Object, new_object
 from ...live import companions, editing
-from ...live.record import Record
+from ...live.live_object import LiveObject
 from ...preview import outdoors, viewport
 from ...ui.adding import FORGOTTEN, preset_items
 from ...ui.base import Action
@@ -43,13 +45,13 @@ class SHAPEWRIGHT_OT_add_landscape(Action):
         self.seed = terrain.seed
         with ExitStack() as cleanup:
 
-            def add(settings: Any, location: Any) -> Any:
+            def add(settings: Settings[Any], location: Sequence[float]) -> Object:
                 obj = editing.add(settings, location=location)
                 cleanup.callback(companions.remove, [obj, *obj.children])
                 return obj
 
             land = add(terrain, place)
-            size = Record.of(land.data).facts["size"] * SEA_SIZE
+            size = LiveObject.of_kind(land, Terrain).facts()["size"] * SEA_SIZE
             sea = add(Water(size=size, resolution=513), (*place[:2], 0))
             sky = add(Sky.preset(self.sky), place)
             cleanup.pop_all()

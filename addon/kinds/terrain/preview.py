@@ -4,19 +4,20 @@ import numpy as np
 
 from ....core.geometry.mesh import Mesh
 from ....core.geometry.topology import Faces, Grid
+from ....core.kinds.terrain.kind import Terrain
 from ....core.kinds.terrain.plinth import Plinth
 from ...bpy_types import Object
 from ...environment.scene import surrounds
 from ...live import companions, stored
+from ...live.live_object import LiveObject
 from ...live.materials import MaterialSpec
-from ...live.record import Record
 from ...preview.studio import Studio
-from .survey import scene_ground
+from .readback import scene_ground
 
 
 def flood(obj: Object, studio: Studio, spec: MaterialSpec) -> None:
     """Add the sea's surface and its cut sides, unless the scene has a sea or sky of its own."""
-    facts = Record.of(obj.data).facts
+    facts = LiveObject.of_kind(obj, Terrain).facts()
     has_own = any(surrounds(each) for each in studio.objects)
     if has_own or facts["sea_level"] <= facts["span"][0] or stored.values(obj)["blocks"]:
         return

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, ragged_ranges
 from ...errors import ShapewrightError
 
 MAX_FACES = 12_000_000
@@ -72,5 +72,5 @@ def stack_faces(stacks: Ints, floor: int) -> tuple[Ints, Ints]:
 
 def _runs(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     """For runs of consecutive numbers: each number's run, and the number."""
-    run = np.repeat(np.arange(len(starts)), lengths)
-    return run, np.arange(len(run)) + (starts + lengths - np.cumsum(lengths))[run]
+    run, place = ragged_ranges(lengths)
+    return run, starts[run] + place

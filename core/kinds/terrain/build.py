@@ -1,5 +1,7 @@
 """From land to its coloured mesh, with the world's centre at the origin and north at +Y."""
 
+from typing import cast
+
 import numpy as np
 
 from ...arrays import Floats, Ints
@@ -9,10 +11,12 @@ from ...geometry.mesh import Attribute, Facts, Mesh, MeshView, require_resolved
 from ...geometry.topology import Faces, Grid
 from ...geometry.uvs import box_uvs
 from ...heightfield.grids import bordered, normals, steepness
+from ...heightfield.heightfield import Heightfield
 from ...steps import Steps, chunks, finish, stage
 from .blocks import levels, stack_faces, without_pinches
 from .colours import Palette
-from .land import Land, shape_land
+from .facts import TerrainFacts
+from .land import shape_land
 from .plinth import Plinth
 from .settings import TerrainSettings
 
@@ -22,7 +26,8 @@ DEFAULT_BASE = 0.03  # of the longer side
 
 def build(terrain: TerrainSettings) -> Steps[Mesh]:
     _require_meshable(terrain.face_estimate())
-    land = yield from stage(shape_land(terrain), 0, 0.8)
+    padded, facts = yield from stage(shape_land(terrain, None), 0, 0.8)
+    land = padded.inset(1)
     rows, columns = land.heights.shape
     _require_meshable((rows - 1) * (columns - 1))
     x, y = (
@@ -31,31 +36,30 @@ def build(terrain: TerrainSettings) -> Steps[Mesh]:
     )
     reach = float(np.abs([x[0], x[-1], y[0], y[-1]]).max())
     require_resolved(min(land.spacing), reach, "The cells are too small")
-    facts = dict(land.facts)
     if terrain.solid or terrain.blocks:
         longer = float(max(x[-1] - x[0], y[-1] - y[0]))
         facts["base_thickness"] = terrain.base_thickness or DEFAULT_BASE * longer
     if terrain.blocks:
-        return _blocks(terrain, land, facts, x, y)
+        return _blocks(terrain, padded, facts, x, y)
 
     positions = np.empty((rows, columns, 3), np.float32)
     for band in chunks(rows, 30_000 // columns):
         positions[band, :, 0], positions[band, :, 1] = x, y[band, None]
         positions[band, :, 2] = land.heights[band]
         yield 0.8
-    marks = {name: make() for name, make in land.marks.items()}
+    fields = dict(land.fields)
     yield 0.85
-    painting = paint_grid(terrain, facts, land.padded, marks.get("flow"))
-    colours, marks["slope"] = yield from stage(painting, 0.85, 1)
+    painting = paint_grid(terrain, facts, padded.heights, fields.get("flow"))
+    colours, fields["slope"] = yield from stage(painting, 0.85, 1)
     if terrain.tile and terrain.tiles > 1 and not terrain.solid:
         # Blender's own normals would stop at the rim, and show a seam between tiles.
-        shading = {NORMAL: normals(land.padded, land.spacing).reshape(-1, 3)}
+        shading = {NORMAL: normals(padded.heights, land.spacing).reshape(-1, 3)}
     else:
         shading = {}
     values = (
         shading
         | {COLOUR: colours.reshape(-1, 4)}
-        | {name: each.ravel() for name, each in marks.items()}
+        | {name: each.ravel() for name, each in fields.items()}
     )
     return _grid_mesh(terrain, facts, positions.reshape(-1, 3), values)
 
@@ -69,9 +73,9 @@ def _require_meshable(quads: int) -> None:
 
 
 def _grid_mesh(
-    terrain: TerrainSettings, facts: Facts, top: Floats, values: dict[str, Floats]
+    terrain: TerrainSettings, facts: TerrainFacts, top: Floats, values: dict[str, Floats]
 ) -> Mesh:
-    grid = Grid(*(count - 1 for count in facts["grid"]))
+    grid = Grid(facts["grid"][0] - 1, facts["grid"][1] - 1)
     if not terrain.solid:
         layers = {name: Attribute.of("POINT", each) for name, each in values.items()}
         return Mesh(
@@ -90,7 +94,7 @@ def _grid_mesh(
 
 
 def paint_grid(
-    terrain: TerrainSettings, facts: Facts, padded: Floats, flow: Floats | None
+    terrain: TerrainSettings, facts: TerrainFacts, padded: Floats, flow: Floats | None
 ) -> Steps[tuple[Floats, Floats]]:
     """(rows, columns, 4) colours, and the slopes."""
     palette = Palette(terrain, facts, flow is not None)
@@ -104,29 +108,32 @@ def paint_grid(
     return colours, slopes
 
 
-def _blocks(terrain: TerrainSettings, land: Land, facts: Facts, x: Floats, y: Floats) -> Mesh:
+def _blocks(
+    terrain: TerrainSettings, padded: Heightfield, facts: TerrainFacts, x: Floats, y: Floats
+) -> Mesh:
+    land = padded.inset(1)
     cube = min(land.spacing)
     stacks = without_pinches(levels(land.heights[:-1, :-1], cube))
     floor = round(facts["lowest"] / cube) - max(round(facts["base_thickness"] / cube), 1)
     points, faces = stack_faces(stacks, floor)
     column, row, level = points.T
-    positions = np.stack([x[column], y[row], np.float32(level * cube)], axis=1)
+    positions = np.stack([x[column], y[row], (level * cube).astype(np.float32)], axis=1)
     require_resolved(cube, float(np.abs(positions[:, 2]).max()), "The blocks are too small")
 
-    marks = {name: make() for name, make in land.marks.items()}
-    marks["slope"] = steepness(land.padded, land.spacing)
-    marks = {name: grid[row, column] for name, grid in marks.items()}
-    colours = _block_colours(terrain, facts, positions, faces, marks["slope"])
+    fields = dict(land.fields)
+    fields["slope"] = steepness(padded.heights, land.spacing)
+    fields = {name: grid[row, column] for name, grid in fields.items()}
+    colours = _block_colours(terrain, facts, positions, faces, fields["slope"])
     layers = {
         UV: Attribute("CORNER", lambda: box_uvs(positions, [faces], 1 / cube)),
         COLOUR: Attribute.of("CORNER", colours),
     }
-    layers |= {name: Attribute.of("POINT", each) for name, each in marks.items()}
+    layers |= {name: Attribute.of("POINT", each) for name, each in fields.items()}
     return Mesh(positions, Faces(faces), layers, facts, smooth=False, solid=True)
 
 
 def _block_colours(
-    terrain: TerrainSettings, facts: Facts, positions: Floats, faces: Ints, slopes: Floats
+    terrain: TerrainSettings, facts: TerrainFacts, positions: Floats, faces: Ints, slopes: Floats
 ) -> Floats:
     """One colour for each face. The sides are earth, and a little darker."""
     heights = positions[:, 2][faces]
@@ -134,13 +141,13 @@ def _block_colours(
     colours = Palette(terrain, facts, False).colours(
         heights.max(axis=1), slopes[faces].mean(axis=1) * np.float32(0.85), None
     )
-    earth = np.float32(terrain.rock_colour) * np.float32([0.55, 0.42, 0.3])
+    earth = np.multiply(terrain.rock_colour, [0.55, 0.42, 0.3], dtype=np.float32)
     colours[is_side, :3] = colours[is_side, :3] * np.float32(0.45) + earth
     return np.repeat(colours.clip(0, 1), 4, axis=0)
 
 
 def repaint(terrain: TerrainSettings, surface: MeshView) -> tuple[dict[str, Attribute], Facts]:
-    facts = dict(surface.facts)
+    facts = cast(TerrainFacts, dict(surface.facts))
     facts["sea_level"] = (
         facts["usual_sea_level"] if terrain.sea_level is None else terrain.sea_level
     )
@@ -173,6 +180,6 @@ def repaint(terrain: TerrainSettings, surface: MeshView) -> tuple[dict[str, Attr
 def report(terrain: TerrainSettings) -> Facts | None:
     if terrain.blocks or terrain.solid:
         return None
-    facts = finish(shape_land(terrain)).facts
+    _, facts = finish(shape_land(terrain))
     columns, rows = facts["grid"]
-    return {"vertices": columns * rows, "faces": (columns - 1) * (rows - 1)} | facts
+    return {"vertices": columns * rows, "faces": (columns - 1) * (rows - 1), **facts}

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats
-from ...geometry.mesh import Facts
+from ...arrays import Floats, Ints, smoothstep
+from .facts import TerrainFacts
 from .settings import TerrainSettings
 
 HEIGHT_STEPS, SLOPE_STEPS, FLOW_STEPS = 900, 32, 6
-# The table's heights, as shares of the land from its foot. Sculpting may pass either end.
+# The table's heights, as fractions of the land from its foot. Sculpting may pass either end.
 BOTTOM, TOP = -0.6, 1.2
 FAR_FROM_SEA = 0.3
 
@@ -25,17 +25,16 @@ class Bands(NamedTuple):
     snow_line: float
     cliff_angle: float
     strata: float
-    above_sea: float  # the land's foot, as a share of the land
+    above_sea: float  # the land's foot, as a fraction of the land
     has_flow: bool
 
 
 def _ramp(values: Floats, middle: Floats | float, half_width: float) -> Floats:
-    share = np.clip((values - middle) / (2 * half_width) + 0.5, 0, 1)
-    return share * share * (3 - 2 * share)
+    return smoothstep((values - middle) / (2 * half_width) + 0.5)
 
 
-def _mix(under: Floats, over: Floats, share: Floats | float) -> Floats:
-    return under + (over - under) * share
+def _mix(under: Floats, over: Floats, t: Floats | float) -> Floats:
+    return under + (over - under) * t
 
 
 def _axes(bands: Bands) -> tuple[Floats, Floats, Floats, Floats]:
@@ -43,12 +42,17 @@ def _axes(bands: Bands) -> tuple[Floats, Floats, Floats, Floats]:
     up = np.linspace(BOTTOM, TOP, HEIGHT_STEPS, dtype=np.float32)[:, None, None]
     angle = np.degrees(np.arcsin(np.linspace(0, 1, SLOPE_STEPS, dtype=np.float32)))[:, None]
     wet = np.linspace(0, 1, FLOW_STEPS) if bands.has_flow else [0.25]
-    return up, angle, angle / bands.cliff_angle - 0.5, np.float32(wet)[:, None, None, None]
+    return (
+        up,
+        angle,
+        angle / bands.cliff_angle - 0.5,
+        np.array(wet, np.float32)[:, None, None, None],
+    )
 
 
 @lru_cache(maxsize=2)
 def _cover(bands: Bands) -> Floats:
-    """The shares of sand, grass, rock and snow. Slope bends each band, so none is a contour."""
+    """The weights of sand, grass, rock and snow. Slope bends each band, so none is a contour."""
     up, angle, lean, wet = _axes(bands)
     inland = _ramp(up + bands.above_sea, bands.shore * (0.6 - lean), bands.shore / 2 + 1e-3)
     rock = np.maximum(
@@ -65,7 +69,7 @@ def _cover(bands: Bands) -> Floats:
 @lru_cache(maxsize=2)
 def _colours(bands: Bands, *colours: tuple[float, ...]) -> Floats:
     up, _, lean, wet = _axes(bands)
-    sea, sand, grass, rock, snow = np.float32(colours)
+    sea, sand, grass, rock, snow = np.array(colours, np.float32)
     # Meadow on the flats, darker woods on the slopes and by water, and dry turf higher up.
     wooded = _ramp(lean + 1.3 * np.minimum(up, 0.35) + 0.4 * wet, 0.1, 0.4)
     green = _mix(_mix(grass, sand, 0.13), grass * 0.5, wooded)
@@ -74,24 +78,26 @@ def _colours(bands: Bands, *colours: tuple[float, ...]) -> Floats:
     layers = np.sin(up * 61) * np.sin(up * 23 + 1) + 0.4 * np.sin(up * 173)
     stone = _mix(rock * 1.3, rock * 0.62, _ramp(lean + 0.5 * wet, 0.55, 0.5))
     stone = _mix(stone, sand, 0.45 * bands.strata * layers.clip(-0.25, 1))
-    shares = np.split(_cover(bands), 4, axis=-1)
-    land = shares[0] * sand + shares[1] * green + shares[2] * stone + shares[3] * snow
+    weights = np.split(_cover(bands), 4, axis=-1)
+    land = weights[0] * sand + weights[1] * green + weights[2] * stone + weights[3] * snow
 
     depth = -np.minimum(up + bands.above_sea, 0)
-    water = _mix(sea, _mix(sea * np.float32([2, 4, 2.2]), sand, 0.1), np.exp(-depth / 0.045))
+    water = _mix(
+        sea, _mix(sea * np.array([2, 4, 2.2], np.float32), sand, 0.1), np.exp(-depth / 0.045)
+    )
     colour = _mix(water, land, _ramp(up + bands.above_sea, -0.002, 0.002)).clip(0, 1)
-    return np.concatenate([colour, np.ones_like(shares[0])], axis=-1, dtype=np.float32)
+    return np.concatenate([colour, np.ones_like(weights[0])], axis=-1, dtype=np.float32)
 
 
-def _line(share: float) -> float:
+def _line(t: float) -> float:
     """A band set to the very top is meant to be absent, blend and all."""
-    return share + 0.6 * share**16
+    return t + 0.6 * t**16
 
 
 class Palette:
-    """Takes arrays of one shape: metres, the sine of the slope, and the `flow` mark or None."""
+    """Takes arrays of one shape: metres, the sine of the slope, and the `flow` field or None."""
 
-    def __init__(self, terrain: TerrainSettings, facts: Facts, has_flow: bool) -> None:
+    def __init__(self, terrain: TerrainSettings, facts: TerrainFacts, has_flow: bool) -> None:
         (lowest, highest), sea_level = facts["span"], facts["sea_level"]
         self.foot = max(sea_level, lowest)
         self.land = max(highest - self.foot, (highest - lowest) / 100, 1e-6)
@@ -99,7 +105,7 @@ class Palette:
         lines = terrain.shore, terrain.rock_line, terrain.snow_line, terrain.cliff_angle
         self.bands = Bands(*lines, terrain.strata, above_sea, has_flow)
         self.sea_level, self.terrain = sea_level, terrain
-        self.slope_gain, self.flow_gain = np.float32(facts.get("cover_gains", (1, 1)))
+        self.slope_gain, self.flow_gain = np.array(facts.get("cover_gains", (1, 1)), np.float32)
 
     def colours(self, heights: Floats, slopes: Floats, flow: Floats | None) -> Floats:
         """Linear RGBA."""
@@ -108,10 +114,10 @@ class Palette:
         return table.reshape(-1, 4).take(self._places(heights, slopes, flow), axis=0)
 
     def cover(self, heights: Floats, slopes: Floats, flow: Floats | None) -> Floats:
-        """The shares of sand, grass, rock and snow, which add up to one."""
+        """The weights of sand, grass, rock and snow, which add up to one."""
         return _cover(self.bands).reshape(-1, 4).take(self._places(heights, slopes, flow), axis=0)
 
-    def _places(self, heights: Floats, slopes: Floats, flow: Floats | None) -> Floats:
+    def _places(self, heights: Floats, slopes: Floats, flow: Floats | None) -> Ints:
         steps = (HEIGHT_STEPS - 1) / (TOP - BOTTOM)
         step = (heights - np.float32(self.foot)) * np.float32(steps / self.land)
         if self.bands.above_sea == FAR_FROM_SEA:  # the table holds the sea nearer than it is

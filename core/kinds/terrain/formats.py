@@ -17,9 +17,7 @@ from ...io.completeness import require_complete
 from ...io.export_item import Request
 from ...io.formats import Format
 from ...io.image_tags import add_tag
-from ...steps import finish
-from .land import shape_land
-from .maps import UNITY_SIZES, UNREAL_SIZES, Survey, engine_side
+from .maps import UNITY_SIZES, UNREAL_SIZES, TerrainMaps, engine_side
 from .settings import MAX_RESOLUTION
 from .sources import SCALE_TAG, scale_tag
 
@@ -36,7 +34,9 @@ class TileWriter:
     south_first: bool = False  # whether tiles are counted from the south, as the rows are
 
 
-def write_tiles(request: Request, suffix: str, plan_for: Callable[[Survey], TileWriter]) -> str:
+def write_tiles(
+    request: Request, suffix: str, plan_for: Callable[[TerrainMaps], TileWriter]
+) -> str:
     (item,) = request.items
     terrain: Any = item.settings
     if not terrain.tile and terrain.tiles > MAX_TILE_FILES:
@@ -44,10 +44,10 @@ def write_tiles(request: Request, suffix: str, plan_for: Callable[[Survey], Tile
             f"{terrain.tiles**2:,} tiles would each get a file; the limit is {MAX_TILE_FILES} a "
             "side. Choose one tile, or sweep those that you need."
         )
-    survey = item.snapshot()
-    if not isinstance(survey, Survey):
-        survey = Survey(terrain, finish(shape_land(terrain)))
-    plan, count = plan_for(survey), survey.tiles_a_side
+    maps = item.snapshot()
+    if not isinstance(maps, TerrainMaps):
+        maps = TerrainMaps.of(terrain)
+    plan, count = plan_for(maps), maps.tiles_a_side
     if count == 1:
         plan.save(request.path, plan.grid)
         return plan.note
@@ -56,9 +56,9 @@ def write_tiles(request: Request, suffix: str, plan_for: Callable[[Survey], Tile
     # Unreal looks for the tile's numbers just before the last suffix.
     if suffix.startswith(".unreal"):
         stem, ending = os.path.splitext(request.path)
-    for column, row in survey.tiles():
+    for column, row in maps.tiles():
         number = row if plan.south_first else count - 1 - row
-        plan.save(f"{stem}_x{column}_y{number}{ending}", survey.tile_of(plan.grid, column, row))
+        plan.save(f"{stem}_x{column}_y{number}{ending}", maps.tile_of(plan.grid, column, row))
     corner = "south-west" if plan.south_first else "north-west"
     first = f"{os.path.basename(stem)}_x0_y0{ending}"
     return f"{count} × {count} tiles, from {first} in the {corner}.\n{plan.note}".strip()
@@ -74,68 +74,68 @@ def _picture(depth: int, tag: str = "") -> Callable[[str, Floats], None]:
     return save
 
 
-def _save_steps(survey: Survey, path: str, heights: Floats, full_scale: int = 65535) -> None:
-    steps = survey.sixteen_bits(heights, full_scale)
+def _save_steps(maps: TerrainMaps, path: str, heights: Floats, full_scale: int = 65535) -> None:
+    steps = maps.sixteen_bits(heights, full_scale)
     if path.lower().endswith(".png"):
         steps /= np.float32(65535)
-        top = survey.lowest + survey.relief * 65535 / full_scale
-        _picture(16, scale_tag(survey.tile_size, (survey.lowest, top)))(path, steps)
+        top = maps.lowest + maps.relief * 65535 / full_scale
+        _picture(16, scale_tag(maps.tile_size, (maps.lowest, top)))(path, steps)
     else:
         Path(path).write_bytes(steps[::-1].astype("<u2").tobytes())
 
 
-def _extent(survey: Survey) -> str:
-    (rows, columns), (east, north) = survey.tile_shape, survey.tile_size
+def _extent(maps: TerrainMaps) -> str:
+    (rows, columns), (east, north) = maps.tile_shape, maps.tile_size
     return f"{columns} × {rows} samples over {east:.7g} × {north:.7g} m"
 
 
-def sixteen_bits(survey: Survey) -> TileWriter:
-    top = survey.lowest + survey.relief
-    note = f"{_extent(survey)}, north row first. 0 is {survey.lowest:.8g} m; 65535 is {top:.8g} m."
-    return TileWriter(survey.land.heights, partial(_save_steps, survey), note)
+def sixteen_bits(maps: TerrainMaps) -> TileWriter:
+    top = maps.lowest + maps.relief
+    note = f"{_extent(maps)}, north row first. 0 is {maps.lowest:.8g} m; 65535 is {top:.8g} m."
+    return TileWriter(maps.land.heights, partial(_save_steps, maps), note)
 
 
-def metres(survey: Survey) -> TileWriter:
+def metres(maps: TerrainMaps) -> TileWriter:
     return TileWriter(
-        survey.land.heights,
-        _picture(32, scale_tag(survey.tile_size)),
-        f"{_extent(survey)}, in metres.",
+        maps.land.heights,
+        _picture(32, scale_tag(maps.tile_size)),
+        f"{_extent(maps)}, in metres.",
     )
 
 
-def unity(survey: Survey) -> TileWriter:
-    side, (east, north) = engine_side(survey.tile_shape, UNITY_SIZES), survey.tile_size
+def unity(maps: TerrainMaps) -> TileWriter:
+    side, (east, north) = engine_side(maps.tile_shape, UNITY_SIZES), maps.tile_size
 
     def save(path: str, tile: Floats) -> None:
-        _save_steps(survey, path, resampled(tile, side, side)[::-1], 65536)
+        _save_steps(maps, path, resampled(tile, side, side)[::-1], 65536)
 
     note = (
         f"In Unity's Import Raw: Depth 16 bit, Resolution {side}, Byte Order Windows, "
-        f"Flip Vertically off,\nTerrain Size X {east:.7g}, Y {survey.relief or 1:.8g}, "
-        f"Z {north:.7g}. Set the terrain's Position Y to {survey.lowest:.8g}."
+        f"Flip Vertically off,\nTerrain Size X {east:.7g}, Y {maps.relief or 1:.8g}, "
+        f"Z {north:.7g}. Set the terrain's Position Y to {maps.lowest:.8g}."
     )
-    return TileWriter(survey.land.heights, save, note, south_first=True)
+    return TileWriter(maps.land.heights, save, note, south_first=True)
 
 
-def unreal(survey: Survey) -> TileWriter:
-    side = engine_side(survey.tile_shape, UNREAL_SIZES)
-    east, north = (100 * length / (side - 1) for length in survey.tile_size)
+def unreal(maps: TerrainMaps) -> TileWriter:
+    side = engine_side(maps.tile_shape, UNREAL_SIZES)
+    east, north = (100 * length / (side - 1) for length in maps.tile_size)
 
     def save(path: str, tile: Floats) -> None:
-        _save_steps(survey, path, resampled(tile, side, side), 65536)
+        _save_steps(maps, path, resampled(tile, side, side), 65536)
 
-    relief = survey.relief or 1
+    relief = maps.relief or 1
     note = (
         f"In Unreal's Landscape import, for {side} × {side}: Scale X {east:.7g}, Y {north:.7g}, "
-        f"Z {relief * 100 / 512:.10g};\nLocation Z {100 * (survey.lowest + relief / 2):.8g}."
+        f"Z {relief * 100 / 512:.10g};\nLocation Z {100 * (maps.lowest + relief / 2):.8g}."
     )
-    return TileWriter(survey.land.heights, save, note)
+    return TileWriter(maps.land.heights, save, note)
 
 
-def godot(survey: Survey) -> TileWriter:
+def godot(maps: TerrainMaps) -> TileWriter:
     # Terrain3D has one spacing for both axes.
-    spacing = min(survey.land.spacing)
-    columns, rows = (max(round(length / spacing), 1) + 1 for length in survey.tile_size)
+    spacing = min(maps.land.spacing)
+    columns, rows = (max(round(length / spacing), 1) + 1 for length in maps.tile_size)
     if max(columns, rows) > 2 * MAX_RESOLUTION:
         raise ShapewrightError(
             f"With square cells, Godot's heightmap would be {columns:,} × {rows:,}; the limit is "
@@ -146,21 +146,21 @@ def godot(survey: Survey) -> TileWriter:
         "Import Scale 1, Height Offset 0."
     )
     return TileWriter(
-        survey.land.heights,
-        lambda path, tile: _picture(32, scale_tag(survey.tile_size))(
+        maps.land.heights,
+        lambda path, tile: _picture(32, scale_tag(maps.tile_size))(
             path, resampled(tile, rows, columns)
         ),
         note,
     )
 
 
-def esri(survey: Survey) -> TileWriter:
-    (west, south), (east, north) = survey.land.south_west, survey.land.spacing
+def esri(maps: TerrainMaps) -> TileWriter:
+    (west, south), (east, north) = maps.facts["south_west"], maps.land.spacing
     cell = f"cellsize {east!r}" if east == north else f"dx {east!r}\ndy {north!r}"
 
     corners = (
-        (west + column * survey.tile_size[0], south + row * survey.tile_size[1])
-        for column, row in survey.tiles()
+        (west + column * maps.tile_size[0], south + row * maps.tile_size[1])
+        for column, row in maps.tiles()
     )
 
     def save(path: str, tile: Floats) -> None:
@@ -170,25 +170,25 @@ def esri(survey: Survey) -> TileWriter:
         )
         np.savetxt(path, tile[::-1], "%.9g", header=header, comments="")
 
-    return TileWriter(survey.land.heights, save)
+    return TileWriter(maps.land.heights, save)
 
 
-def normal_map(survey: Survey) -> TileWriter:
-    return TileWriter(survey.normal_map(), _picture(8), "Red is east and green is north (OpenGL).")
+def normal_map(maps: TerrainMaps) -> TileWriter:
+    return TileWriter(maps.normal_map(), _picture(8), "Red is east and green is north (OpenGL).")
 
 
-def colour_map(survey: Survey) -> TileWriter:
-    return TileWriter(survey.colour_map(), _picture(8))
+def colour_map(maps: TerrainMaps) -> TileWriter:
+    return TileWriter(maps.colour_map(), _picture(8))
 
 
-def splat_map(survey: Survey) -> TileWriter:
+def splat_map(maps: TerrainMaps) -> TileWriter:
     return TileWriter(
-        survey.splat_map(), _picture(8), "Red is sand, green grass, blue rock, alpha snow."
+        maps.splat_map(), _picture(8), "Red is sand, green grass, blue rock, alpha snow."
     )
 
 
-def flow_map(survey: Survey) -> TileWriter:
-    return TileWriter(survey.flow(), _picture(16))
+def flow_map(maps: TerrainMaps) -> TileWriter:
+    return TileWriter(maps.flow(), _picture(16))
 
 
 FORMATS = {

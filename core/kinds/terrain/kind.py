@@ -19,8 +19,8 @@ class Terrain(TerrainSettings, HasFormats):
 
     def heights(self) -> Floats:
         """(rows, columns) float32 metres, south row first."""
-
-        return finish(shape_land(self)).heights.copy()
+        padded, _ = finish(shape_land(self))
+        return padded.inset(1).heights.copy()
 
     def build(self) -> Steps[Mesh]:
         return build(self)

@@ -6,32 +6,49 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
+from ...colour import to_srgb
 from ...heightfield.grids import normals, resampled, steepness
+from ...heightfield.heightfield import Heightfield
 from ...steps import finish
 from .colours import Palette
-from .land import Land
+from .facts import TerrainFacts
+from .land import shape_land
 from .settings import TerrainSettings
-from .world import flow_over
+from .stages.flow import flow_over
 
 UNITY_SIZES = tuple(2**n + 1 for n in range(5, 13))
 UNREAL_SIZES = (127, 253, 505, 1009, 2017, 4033, 8129)
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
-    """A terrain's land, and the painted colours of its mesh where it has one."""
+class TerrainMaps:
+    """The land with one more cell all round, and its flow and painted colours if it has them."""
 
     terrain: TerrainSettings
-    land: Land
+    padded: Heightfield
+    facts: TerrainFacts
+    built_flow: Callable[[], Floats | None]
     painted: Callable[[], Floats | None] = lambda: None
+
+    @staticmethod
+    def of(terrain: TerrainSettings) -> "TerrainMaps":
+        def flow() -> Floats | None:
+            padded, _ = finish(shape_land(terrain, frozenset({"flow"})))
+            return padded.inset(1).fields.get("flow")
+
+        return TerrainMaps(terrain, *finish(shape_land(terrain)), flow)
+
+    @property
+    def land(self) -> Heightfield:
+        return self.padded.inset(1)
 
     @property
     def lowest(self) -> float:
-        return self.land.facts["lowest"]
+        return self.facts["lowest"]
 
     @property
     def relief(self) -> float:
-        return self.land.facts["highest"] - self.lowest
+        return self.facts["highest"] - self.lowest
 
     @property
     def tile_size(self) -> tuple[float, float]:
@@ -65,22 +82,18 @@ class Survey:
         return np.rint(steps, out=steps).clip(0, 65535, out=steps)
 
     def flow(self) -> Floats:
-        land = self.land
-        if "flow" in land.marks:
-            return land.marks["flow"]()
-        return resampled(finish(flow_over(land.heights, land.spacing)), *land.heights.shape)
+        if (flow := self.built_flow()) is not None:
+            return flow
+        return resampled(finish(flow_over(self.land)), *self.land.heights.shape)
 
     def normal_map(self) -> Floats:
         """Red is east and green north, as in OpenGL."""
-        return normals(self.land.padded, self.land.spacing) * np.float32(0.5) + np.float32(0.5)
+        return normals(self.padded.heights, self.land.spacing) * np.float32(0.5) + np.float32(0.5)
 
     def colour_map(self) -> Floats:
         """sRGB."""
         linear = self.painted()
-        linear = (self._looked_up(Palette.colours) if linear is None else linear)[..., :3].clip(
-            0, 1
-        )
-        return np.where(linear <= 0.0031308, linear * 12.92, 1.055 * linear ** (1 / 2.4) - 0.055)
+        return to_srgb((self._looked_up(Palette.colours) if linear is None else linear)[..., :3])
 
     def splat_map(self) -> Floats:
         """Sand, grass, rock and snow, which add up to exactly 255 in 8 bits."""
@@ -88,10 +101,9 @@ class Survey:
         return np.diff(running, axis=-1, prepend=np.float32(0)) / np.float32(255)
 
     def _looked_up(self, table: Callable[..., Floats]) -> Floats:
-        land = self.land
-        flow = land.marks["flow"]() if "flow" in land.marks else None
-        palette = Palette(self.terrain, land.facts, flow is not None)
-        return table(palette, land.heights, steepness(land.padded, land.spacing), flow)
+        land, flow = self.land, self.built_flow()
+        palette = Palette(self.terrain, self.facts, flow is not None)
+        return table(palette, land.heights, steepness(self.padded.heights, land.spacing), flow)
 
 
 def engine_side(shape: tuple[int, ...], sizes: tuple[int, ...]) -> int:

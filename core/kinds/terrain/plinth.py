@@ -1,8 +1,10 @@
 """A grid closed into a solid, by walls down from its edge to a flat bottom."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...arrays import Bools, Floats, Ints
 from ...geometry.topology import Grid, RegularTopology
@@ -99,11 +101,11 @@ class Plinth(RegularTopology):
         return _after(top, walls, bottom).view(np.float32).reshape(-1, 2)
 
 
-def _next(ring: Ints) -> Ints:
+def _next(ring: NDArray[Any]) -> NDArray[Any]:
     return np.roll(ring, -1)
 
 
-def _after(top: Ints, *blocks: list[Ints]) -> Ints:
+def _after(top: NDArray[Any], *blocks: list[NDArray[Any]]) -> NDArray[Any]:
     return np.concatenate(
         [top, *(np.stack(each, axis=1).ravel().astype(top.dtype) for each in blocks)]
     )

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...errors import ShapewrightError
-from ...geometry.mesh import Facts
 from ...settings.base import Settings, setting
 from ...settings.specs import (
     COORDINATE,
@@ -23,6 +22,7 @@ from ...settings.specs import (
     fraction,
     length,
 )
+from .facts import TerrainFacts
 from .presets import PRESETS
 
 DEFAULT_RESOLUTION, DEFAULT_BLOCKS = 513, 97
@@ -87,7 +87,7 @@ def _band(spec: Number, help: str) -> Any:
     return setting(spec, help, section="Bands", look=True)
 
 
-class TerrainSettings(Settings[Facts]):
+class TerrainSettings(Settings[TerrainFacts]):
     kind = "terrain"
     label = "Terrain"
     icon = "RNDCURVE"
@@ -153,7 +153,7 @@ class TerrainSettings(Settings[Facts]):
     roughness: float = _shape(fraction(0.5), "How strong the fine detail is", when=_generated)
     ridges: float = _shape(fraction(0), "Folds the hills into long crests", when=_generated)
     plateau: float = _shape(
-        fraction(0), "The share of the land that is levelled off, from the top down"
+        fraction(0), "The fraction of the land that is levelled off, from the top down"
     )
     terraces: int = _shape(Integer(0, 0, 256, slider=(0, 24)), "Steps from the foot to the top")
     wrap: bool = _shape(Flag(False), "Opposite edges match, so the land repeats", when=_generated)
@@ -176,7 +176,7 @@ class TerrainSettings(Settings[Facts]):
     deposition: float = _erosion(fraction(0.5), "How much sediment fills valleys and builds fans")
     base_level: float = _erosion(
         Number(0.5, 0, 0.9),
-        "The share of the height that rivers run down to. Land below it is left as sea floor",
+        "The fraction of the height that rivers run down to. Land below it is left as sea floor",
         when=lambda terrain: not terrain.source and terrain.falloff == "none",
     )
     rain_mask: str = _erosion(File(), "A picture over the world: rain falls where it is white")
@@ -193,12 +193,12 @@ class TerrainSettings(Settings[Facts]):
     )
 
     shore: float = _band(
-        fraction(0.02), "How far sand reaches above the sea, as a share of the land"
+        fraction(0.02), "How far sand reaches above the sea, as a fraction of the land"
     )
     rock_line: float = _band(
-        fraction(0.55), "Where grass gives way to rock, as a share of the land"
+        fraction(0.55), "Where grass gives way to rock, as a fraction of the land"
     )
-    snow_line: float = _band(fraction(0.72), "Where snow begins, as a share of the land")
+    snow_line: float = _band(fraction(0.72), "Where snow begins, as a fraction of the land")
     cliff_angle: float = _band(Number(49, 1, 89, "°"), "Slopes steeper than this are bare rock")
     strata: float = _band(fraction(0.1), "How strongly the rock is layered")
 
@@ -224,8 +224,27 @@ class TerrainSettings(Settings[Facts]):
     @property
     def world_cells(self) -> int:
         """Along the longer side, unless a source keeps its own resolution."""
-        usual = DEFAULT_BLOCKS if self.blocks else DEFAULT_RESOLUTION
-        return ((self.resolution or usual) - 1) * self.tiles
+        default = DEFAULT_BLOCKS if self.blocks else DEFAULT_RESOLUTION
+        return ((self.resolution or default) - 1) * self.tiles
+
+    @property
+    def is_eroded(self) -> bool:
+        return self.erosion_used > 0
+
+    @property
+    def has_shore(self) -> bool:
+        """Whether a falloff puts the shore at height 0."""
+        return not self.source and self.falloff != "none"
+
+    @property
+    def lattice_level(self) -> int:
+        """Generated land has 2 to this power cells a side before it is resampled."""
+        return 0 if self.source else (self.world_cells - 1).bit_length()
+
+    @property
+    def source_side(self) -> int | None:
+        """The samples wanted along a source's longer side; None for all that it has."""
+        return self.world_cells + 1 if self.resolution or self.blocks else None
 
     def validate(self) -> None:
         if self.tile and max(self.tile) >= self.tiles:
@@ -253,7 +272,7 @@ class TerrainSettings(Settings[Facts]):
         return [(column, row) for row in range(self.tiles) for column in range(self.tiles)]
 
     @classmethod
-    def summary(cls, facts: Facts) -> list[str]:
+    def summary(cls, facts: TerrainFacts) -> list[str]:
         lines = [f"From {facts['lowest']:,.5g} m to {facts['highest']:,.5g} m"]
         if (unit := facts.get("source_height_unit", 1)) != 1:
             lines.append(f"The source's heights were read in units of {unit:.6g} m")

@@ -7,9 +7,9 @@ from scipy import ndimage, sparse
 from scipy.sparse.linalg import spsolve
 
 import shapewright as sw
+from shapewright.core import cache
 from shapewright.core.graph.tree_sums import ContractedForest, root_and_depth, towards_zero
 from shapewright.core.heightfield.drainage import drain
-from shapewright.core.kinds.terrain import world
 from shapewright.core.steps import finish
 from support import esri_text
 
@@ -71,7 +71,7 @@ def test_all_water_reaches_the_border_over_the_lowest_passes(seed, rows, columns
 
 def test_same_seed_gives_the_same_land_on_every_numpy():
     heights = sw.Terrain(seed=11, resolution=257).heights()
-    world._last.clear()
+    cache.clear()
     np.testing.assert_array_equal(sw.Terrain(seed=11, resolution=257).heights(), heights)
     # Taken on numpy 2.6. Any river that turned would move these by metres.
     assert heights[40::80, 40::80].ravel().tolist() == pytest.approx(GOLDEN, abs=1e-3)

@@ -160,7 +160,7 @@ def test_heightmap_builds_no_mesh_and_colour_edits_no_land(monkeypatch):
     with monkeypatch.context() as patch:
         patch.delattr(sw.Terrain, "build")
         assert main(["terrain", "--resolution", "17", "-o", "a.r16", "-o", "a.json"]) == 0
-    monkeypatch.delattr(land_module, "generated")
+    monkeypatch.delattr(land_module, "run_stages")
     before = attributes.read(obj.data, "Colour")
     sw.update(obj, sea_level=5, grass_colour=(1, 0, 0), specular=0.5)
     assert (attributes.read(obj.data, "Colour") != before).any()

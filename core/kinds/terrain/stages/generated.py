@@ -8,24 +8,28 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats
-from ...steps import Steps, chunks, finish
-from .diamond_square import diamond_square, noise_strength
+from ....arrays import Floats
+from ....heightfield.heightfield import Heightfield
+from ....heightfield.source import HeightSource, Window
+from ....steps import Steps, chunks, finish
+from ..diamond_square import diamond_square, noise_strength
+from ..settings import TerrainSettings
+from .stage import WorldStage
 
 # Land is scaled by its range at this level, so that resolution cannot change its scale.
-SURVEY_LEVEL = 8
-SURVEYED = range(2**SURVEY_LEVEL + 1)
+RANGE_LEVEL = 8
+RANGE_POINTS = range(2**RANGE_LEVEL + 1)
 SEA_DEPTH = 0.16  # that the sea floor levels off towards
 SHORE_ROUGHNESS = 0.9
 
 
-def _range_of(survey: Steps[Floats]) -> tuple[float, float]:
-    values = finish(survey)
+def _range_of(work: Steps[Floats]) -> tuple[float, float]:
+    values = finish(work)
     return float(values.min()), float(values.max())
 
 
 @dataclass(frozen=True)
-class Relief:
+class _Generator:
     seed: int
     roughness: float
     ridges: float
@@ -33,7 +37,7 @@ class Relief:
     wrap: bool
 
     def at(self, level: int, rows: range, columns: range) -> Steps[Floats]:
-        """At the survey's level the values run from 0 to 1; with a falloff, 0 is the shore."""
+        """At RANGE_LEVEL the values run from 0 to 1; with a falloff, 0 is the shore."""
         field = yield from self._ridged(level, rows, columns)
         low, high = self._field_range
         field = field - np.float32(low)
@@ -53,12 +57,12 @@ class Relief:
     def extremes(self) -> tuple[float, float]:
         if self.falloff == "none":
             return 0, 1
-        return _range_of(self.at(SURVEY_LEVEL, SURVEYED, SURVEYED))
+        return _range_of(self.at(RANGE_LEVEL, RANGE_POINTS, RANGE_POINTS))
 
     def unseen_detail(self) -> float:
-        """How far the levels finer than the survey's may carry land past its `extremes`."""
+        """How far the levels finer than RANGE_LEVEL may carry land past its `extremes`."""
         low, high = self._field_range
-        levels = range(SURVEY_LEVEL + 1, 32)
+        levels = range(RANGE_LEVEL + 1, 32)
         roughness = self.roughness if self.falloff == "none" else max(self.roughness, 0.7)
         return 3 * sum(noise_strength(roughness, level) for level in levels) / (high - low)
 
@@ -73,7 +77,7 @@ class Relief:
 
     @cached_property
     def _field_range(self) -> tuple[float, float]:
-        return _range_of(self._ridged(SURVEY_LEVEL, SURVEYED, SURVEYED))
+        return _range_of(self._ridged(RANGE_LEVEL, RANGE_POINTS, RANGE_POINTS))
 
     def _sunk(self, field: Floats, bays: Floats, x: Floats, y: Floats) -> Floats:
         """`x` and `y` run from -1 to 1 across the land."""
@@ -93,3 +97,36 @@ class Relief:
         land = shelf * (np.float32(0.1) + np.maximum(field, 0) * swell)
         sea = inland / (1 - np.minimum(inland, 0) * np.float32(0.35 / SEA_DEPTH)) * np.float32(0.35)
         return np.where(inland > 0, land, sea)
+
+
+def run(terrain: TerrainSettings, _nothing: HeightSource) -> Steps[HeightSource]:
+    land = _Generator(
+        terrain.seed, terrain.roughness, terrain.ridges, terrain.falloff, terrain.wrap
+    )
+    (low, high), unseen = land.extremes, land.unseen_detail()
+
+    def read(window: Window) -> Steps[Heightfield]:
+        """A lattice that is not a power of two is resampled from the next one up."""
+        cells = window.cells[0]
+        level = (cells - 1).bit_length()
+        own = 2**level
+        rows, columns = (
+            each if own == cells else range(each[0] * own // cells, each[-1] * own // cells + 2)
+            for each in (window.rows, window.columns)
+        )
+        heights = yield from land.at(level, rows, columns)
+        if own != cells:
+            heights = window.sampled(heights, (own, own), (rows.start, columns.start))
+        if not terrain.is_eroded:  # tiles promise this range
+            heights.clip(low - unseen, high + unseen, out=heights)
+        return window.placed((1, 1), heights)
+
+    yield 0.0
+    return HeightSource(read, (low, high), unseen=unseen)
+
+
+STAGE = WorldStage(
+    run,
+    settings=("seed", "roughness", "ridges", "falloff", "wrap", "is_eroded"),
+    when=lambda terrain: not terrain.source,
+)

@@ -1,22 +1,23 @@
 """Read a terrain object's land back as the viewport shows it: sculpted, modified and scaled."""
 
-from dataclasses import replace
 from typing import Any
 
 import bpy
 import numpy as np
 
 from ....core.arrays import Floats
+from ....core.errors import ShapewrightError
 from ....core.geometry.attribute_names import COLOUR
-from ....core.heightfield.grids import bordered
-from ....core.heightfield.heightfield import Heightfield, heightfield_of
+from ....core.heightfield.grids import bordered, voids_filled
+from ....core.heightfield.heightfield import Heightfield
+from ....core.heightfield.rasterise import lies_on, top_heights
 from ....core.kinds.terrain.kind import Terrain
-from ....core.kinds.terrain.land import Land, shape_land
-from ....core.kinds.terrain.maps import Survey
+from ....core.kinds.terrain.land import shape_land
+from ....core.kinds.terrain.maps import TerrainMaps
 from ....core.steps import finish
 from ...bpy_types import Object, update_view_layer, view_layer
 from ...live import attributes, stored
-from ...live.record import Record
+from ...live.live_object import LiveObject
 
 
 def _shown(obj: Object) -> Any:
@@ -29,20 +30,35 @@ def _shown(obj: Object) -> Any:
 
 
 def scene_ground(obj: Object) -> Heightfield:
-    data = _shown(obj)
+    return _read_top(obj)[0]
 
+
+def _read_top(obj: Object) -> tuple[Heightfield, bool]:
+    """The top of the mesh, and whether its first vertices still lie over the samples."""
+    data, facts = _shown(obj), LiveObject.of_kind(obj, Terrain).facts()
+    (columns, rows), (west, south), (east, north) = (
+        facts["grid"],
+        facts["south_west"],
+        facts["spacing"],
+    )
+    grid = Heightfield(np.empty((rows, columns), np.float32), (west, south), (east, north))
     positions = attributes.read(data, "position")
     points = np.empty((0, 3), np.float32) if positions is None else positions
-    return heightfield_of(points, lambda: attributes.triangles(data), Record.of(obj.data).facts)
+    if lies_on(points, grid):
+        return grid.changed(points[: rows * columns, 2].reshape(rows, columns).copy()), True
+    heights = top_heights(points, attributes.triangles(data), grid)
+    if np.isnan(heights).all():
+        raise ShapewrightError("The terrain's mesh no longer covers any of its ground.")
+    return grid.changed(voids_filled(heights)), False
 
 
-def scene_survey(obj: Object, terrain: Terrain) -> Survey:
-    ground, facts = scene_ground(obj), Record.of(obj.data).facts
+def scene_maps(obj: Object, terrain: Terrain) -> TerrainMaps:
+    (ground, is_grid), facts = _read_top(obj), LiveObject.of_kind(obj, Terrain).facts().copy()
     shape = ground.heights.shape
 
     def layer(name: str) -> Floats | None:
         attribute = _shown(obj).attributes.get(name)
-        if not (ground.is_grid and attribute and attribute.domain == "POINT"):
+        if not (is_grid and attribute and attribute.domain == "POINT"):
             return None
         values: Any = attributes.read(_shown(obj), name)
         return (
@@ -54,7 +70,7 @@ def scene_survey(obj: Object, terrain: Terrain) -> Survey:
     padded = bordered(ground.heights)
     if terrain.tiles > 1:
         # Normals along the rim must match those of the next tile, which the mesh cannot tell.
-        padded = finish(shape_land(terrain)).padded.copy()
+        padded = finish(shape_land(terrain))[0].heights.copy()
         padded[1:-1, 1:-1] = ground.heights
     lowest, highest = float(ground.heights.min()), float(ground.heights.max())
     if terrain.tiles > 1:
@@ -70,13 +86,11 @@ def scene_survey(obj: Object, terrain: Terrain) -> Survey:
     ends = np.multiply(ground.spacing, np.subtract(shape[::-1], 1)) + ground.south_west
     west, south = (np.where(signs[:2] < 0, -ends, ground.south_west) * (east, north)).tolist()
     spacing = ground.spacing[0] * east, ground.spacing[1] * north
-    facts |= {
-        "lowest": min(lowest * up, highest * up),
-        "highest": max(lowest * up, highest * up),
-        "span": sorted(end * up for end in facts["span"]),
-        "sea_level": facts["sea_level"] * up,
-    }
-    land = Land(padded[mirrored] * np.float32(up), (west, south), spacing, {}, facts)
-    if (flow := layer("flow")) is not None:
-        land = replace(land, marks={"flow": lambda: flow.clip(0, 1)})
-    return Survey(terrain, land, lambda: layer(COLOUR))
+    facts["lowest"], facts["highest"] = sorted((lowest * up, highest * up))
+    bottom, top = sorted(end * up for end in facts["span"])
+    facts["span"], facts["south_west"] = (bottom, top), (west, south)
+    facts["sea_level"] *= up
+    corner = west - spacing[0], south - spacing[1]
+    land = Heightfield(padded[mirrored] * np.float32(up), corner, spacing)
+    flow = None if (flow := layer("flow")) is None else flow.clip(0, 1)
+    return TerrainMaps(terrain, land, facts, lambda: flow, lambda: layer(COLOUR))

@@ -1,0 +1,91 @@
+"""Land that is read a window at a time, so that a tile of a vast world costs only its own size."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..steps import Steps, chunks
+from .grids import lattice_sampled
+from .heightfield import Heightfield
+
+
+@dataclass(frozen=True)
+class Window:
+    """Some points of a lattice of `cells` over the whole world. They may run past its edges."""
+
+    cells: tuple[int, int]  # rows, columns
+    rows: range
+    columns: range
+    fields: frozenset[str] | None = frozenset()  # those wanted; None for all
+
+    @staticmethod
+    def whole(cells: tuple[int, int]) -> Window:
+        return Window(cells, range(cells[0] + 1), range(cells[1] + 1))
+
+    def grown(self, cells: int) -> Window:
+        rows, columns = (range(n.start - cells, n.stop + cells) for n in (self.rows, self.columns))
+        return replace(self, rows=rows, columns=columns)
+
+    def wants(self, name: str) -> bool:
+        return self.fields is None or name in self.fields
+
+    def placed(self, extent: tuple[float, float], heights: Floats, **fields: Floats) -> Heightfield:
+        """In a world of this extent, with its centre at the origin."""
+        east, north = extent[0] / self.cells[1], extent[1] / self.cells[0]
+        corner = self.columns[0] * east - extent[0] / 2, self.rows[0] * north - extent[1] / 2
+        return Heightfield(heights, corner, (east, north), fields)
+
+    def sampled(self, grid: Floats, cells: tuple[int, int], start: tuple[int, int]) -> Floats:
+        """From part of another lattice over the world, whose first point is number `start`."""
+        return lattice_sampled(grid, start, cells, self.cells, self.rows, self.columns)
+
+
+@dataclass(frozen=True, eq=False)
+class HeightSource:
+    """A whole world. Overlapping windows of one lattice agree exactly."""
+
+    read: Callable[[Window], Steps[Heightfield]]
+    extremes: tuple[float, float]  # the lowest and highest land
+    extent: tuple[float, float] = (1, 1)  # east, north
+    cells: tuple[int, int] = (1, 1)  # of its own lattice, if it has one
+    unseen: float = 0  # how far fine detail may lie past the extremes
+    in_metres: bool = False  # whether its heights are real ones, with the sea at 0
+    is_placed: bool = False  # whether its extent is a real one
+    height_unit: float = 1  # the metres in one unit of the file that it came from
+    held: tuple[Floats, ...] = ()  # the grids that `read` keeps alive, for the cache to weigh
+
+    def mapped(self, function: Callable[[Floats], Floats]) -> HeightSource:
+        """With each height put through a function."""
+
+        def read(window: Window) -> Steps[Heightfield]:
+            land = yield from self.read(window)
+            heights = np.empty_like(land.heights)
+            for band in chunks(len(heights), 100_000 // heights.shape[1]):
+                heights[band] = function(land.heights[band])
+                yield 1.0
+            return land.changed(heights)
+
+        return replace(self, read=read)
+
+    def holding(self, heights: Floats, margin: int, fields: Mapping[str, Floats]) -> HeightSource:
+        """The same ground with these grids, each at any resolution. Only heights have a margin."""
+        inner, extent = heights[margin:-margin, margin:-margin], self.extent
+
+        def read(window: Window) -> Steps[Heightfield]:
+            found = {}
+            for name in filter(window.wants, fields):
+                found[name] = window.sampled(fields[name], _cells(fields[name]), (0, 0))
+                yield 0.0
+            sampled = window.sampled(heights, _cells(inner), (-margin, -margin))
+            return window.placed(extent, sampled, **found)
+
+        extremes, held = (float(inner.min()), float(inner.max())), (heights, *fields.values())
+        return replace(self, read=read, extremes=extremes, cells=_cells(inner), unseen=0, held=held)
+
+
+def _cells(grid: Floats) -> tuple[int, int]:
+    return len(grid) - 1, grid.shape[1] - 1

@@ -1,0 +1,22 @@
+"""A terrain is these stages in turn, each of which changes the land that the one before gave it.
+
+To add a stage:
+1. Declare its setting in ../settings.py, with a default that does nothing.
+2. In a new file here, write `def run(terrain, land: Heightfield) -> Heightfield`, which ends with
+   `return land.changed(heights, any_new_field=...)`. New fields become point attributes.
+3. Below it, `STAGE = Stage(run, settings=("yours",), fields=("flow",), when=lambda t: t.yours)`.
+4. Import the file here and list its `STAGE`. After `scale`, heights and places are in metres.
+"""
+
+from . import erosion, flow, generated, imported, scale, terraces, voxels
+from .stage import Stage, WorldStage
+
+STAGES: tuple[Stage | WorldStage, ...] = (
+    generated.STAGE,
+    imported.STAGE,
+    erosion.STAGE,
+    flow.STAGE,
+    terraces.STAGE,
+    scale.STAGE,
+    voxels.STAGE,
+)
