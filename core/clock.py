@@ -13,7 +13,7 @@ from typing import Any
 from .settings.specs import Integer, Number
 
 DAY = 86_400
-# Not the scene's start frame, which a render farm changes for each share of the work.
+# Not the scene's start frame, which a render farm changes for each part of the work.
 FIRST_FRAME = 1
 FRAME_SECONDS = "base / fps"  # the variables of a driver: the two halves of the scene's frame rate
 ELAPSED = f"(frame - {FIRST_FRAME}) * {FRAME_SECONDS}"
@@ -50,11 +50,11 @@ class Clock:
         """Not wrapped at midnight."""
         return self.start + self.speed * (frame - FIRST_FRAME) / fps
 
-    def share(self, period: float, frame: float, fps: float) -> float:
+    def fraction(self, period: float, frame: float, fps: float) -> float:
         """How far through a repeating period the clock is."""
         return math.fmod(self.seconds(frame, fps) / period, 1)
 
-    def share_expression(self, period: float) -> str:
+    def fraction_expression(self, period: float) -> str:
         return f"fmod(({self.start!r} + {self.speed!r} * {ELAPSED}) / {period!r}, 1)"
 
 

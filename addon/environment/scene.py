@@ -10,6 +10,8 @@ from ..bpy_types import Object, current_scene
 from ..live.adapter import Capability, capability
 from ..live.live_object import Kind, LiveObject
 
+SCRATCH = "shapewright_scratch"  # on a scene that borrows objects, without their surroundings
+
 
 class Surrounds:
     """Sea and sky lie round other things: they overlap them, and are left out of their framing."""

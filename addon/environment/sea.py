@@ -27,7 +27,7 @@ class ProvidesSea(Generic[Kind]):
         raise NotImplementedError
 
     def refresh(self, scene: Any) -> None:
-        """Catch up with the scene's ground and clock now, and not after the usual pause."""
+        """Catch up with the scene's ground and clock now, without waiting for the tracker."""
         raise NotImplementedError
 
 

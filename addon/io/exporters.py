@@ -24,6 +24,7 @@ from ...core.geometry.topology import Faces
 from ...core.io.export_item import Request, SceneFormat
 from ...core.steps import finish
 from ..bpy_types import Object, current_scene, new_object
+from ..environment.scene import SCRATCH
 from ..live import attributes, companions, stored, writer
 from ..live.adapter import capability
 from ..live.attributes import HAVE_FACES, world_points
@@ -38,6 +39,7 @@ def _alone(objects: list[Object]) -> Iterator[None]:
     with ExitStack() as cleanup:
         scene = bpy.data.scenes.new("Shapewright")
         cleanup.callback(bpy.data.scenes.remove, scene)
+        scene[SCRATCH] = True
         scene.frame_start, scene.frame_end = users.frame_start, users.frame_end
         scene.frame_current = users.frame_current
         scene.render.fps, scene.render.fps_base = users.render.fps, users.render.fps_base

@@ -42,7 +42,7 @@ def assign(obj: Object, material_specs: Sequence[MaterialSpec], record: Record) 
             continue
         elif spec.name == record.materials[index]:
             if slots[index] and slots[index].get(TAG) == spec.name:
-                ownership.upgrade(slots[index], partial(_build, spec))
+                upgrade(slots[index], spec)
             continue
         elif slots[index] and slots[index].get(TAG) == record.materials[index]:
             ownership.keep_if_edited(slots[index])
@@ -53,13 +53,25 @@ def assign(obj: Object, material_specs: Sequence[MaterialSpec], record: Record) 
 
 
 def material_for(spec: MaterialSpec) -> Any:
-    def create() -> Any:
-        material: Any = bpy.data.materials.new(spec.name)
-        material.diffuse_color = (*spec.colour, 1)
-        material.roughness, material.metallic = spec.roughness, spec.metallic
-        return material
+    create, build = partial(_empty, spec), partial(_build, spec)
+    return ownership.shared(bpy.data.materials, spec.name, create, build)
 
-    return ownership.shared(bpy.data.materials, spec.name, create, partial(_build, spec))
+
+def new_material(spec: MaterialSpec) -> Any:
+    """One that no other object wears, for a kind whose settings are its nodes' inputs."""
+    return ownership.shared((), spec.name, partial(_empty, spec), partial(_build, spec))
+
+
+def upgrade(material: Any, spec: MaterialSpec) -> bool:
+    """Build an outdated material again, unless edited. Returns whether it is current."""
+    return ownership.upgrade(material, partial(_build, spec))
+
+
+def _empty(spec: MaterialSpec) -> Any:
+    material: Any = bpy.data.materials.new(spec.name)
+    material.diffuse_color = (*spec.colour, 1)
+    material.roughness, material.metallic = spec.roughness, spec.metallic
+    return material
 
 
 def _build(spec: MaterialSpec, material: Any) -> None:

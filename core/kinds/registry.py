@@ -10,7 +10,7 @@ from .lathe.kind import Lathe
 from .maze.kind import Maze
 from .metaballs.kind import Metaballs
 from .sheet.kind import Sheet
-from .sky.settings import Sky
+from .sky.kind import Sky
 from .terrain.kind import Terrain
 from .water.kind import Water
 

@@ -7,7 +7,7 @@ from mathutils import Vector
 
 from ....core.clock import Clock
 from ....core.geometry.mesh import Mesh
-from ....core.kinds.sky.settings import Sky
+from ....core.kinds.sky.kind import Sky
 from ...bpy_types import current_scene
 from ...environment import clock
 from ...environment.clock import ProvidesDaylight
@@ -49,7 +49,7 @@ class SkyAdapter(
     def light_direction(self, live: LiveObject[Sky], seconds: float) -> tuple[float, ...]:
         turn, sky = live.obj.matrix_world.to_quaternion(), live.built
         sun, moon = (turn @ Vector(body.direction(seconds)) for body in (sky.sun, sky.moon))
-        return tuple(sun if sun.z > -0.15 or moon.z < 0 else moon)
+        return (sun if sun.z > -0.15 or moon.z < 0 else moon).to_tuple()
 
     def setup_preview(self, live: LiveObject[Sky], studio: Studio) -> None:
         scene = current_scene()

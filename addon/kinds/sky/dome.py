@@ -9,13 +9,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from ....core.fields.formula import Value
-from ...nodes import groups
-from ...nodes.maths import NodeMaths
-from ...nodes.tree import Tree
+from ...nodes.maths import NodeMaths, Terms, formula_group
 from .layers import clouds, grouped, smooth, starlight, towards
 
 INPUTS = {
-    "Time": "Float",  # a share of the day
+    "Time": "Float",  # a fraction of the day
     "Rotation": "Vector",
     "Latitude": "Float",
     "Sun Declination": "Float",
@@ -57,15 +55,13 @@ MOONLIGHT = (0.8, 0.88, 1)
 
 
 def node_group() -> Any:
-    return groups.group("Sky", "ShaderNodeTree", INPUTS, {"Colour": "Color"}, _body)
+    return formula_group("Sky", "ShaderNodeTree", INPUTS, {"Colour": "Color"}, _body)
 
 
-def _body(tree: Tree, sockets: dict[str, Any]) -> dict[str, Any]:
-    m = NodeMaths(tree)
-    given = {name: m.term(sockets[name]) for name in INPUTS}
-    turn = {"Vector": tree.node("ShaderNodeTexCoord")["Generated"], "Rotation": sockets["Rotation"]}
-    turned = tree.node("ShaderNodeVectorRotate", turn, rotation_type="EULER_XYZ", invert=True)
-    view, latitude = m.normalize(m.term(turned["Vector"])), given["Latitude"]
+def _body(m: NodeMaths, given: Terms) -> Terms:
+    turn = {"Vector": m.node("ShaderNodeTexCoord")["Generated"], "Rotation": given["Rotation"]}
+    turned = m.node("ShaderNodeVectorRotate", turn, rotation_type="EULER_XYZ", invert=True)
+    view, latitude = m.normalize(turned["Vector"]), given["Latitude"]
     hour = (given["Time"] - 0.5) * math.tau
     sun = towards(m, latitude, given["Sun Declination"], hour)
     moon = towards(m, latitude, given["Moon Declination"], hour - given["Moon Phase"] * math.tau)
@@ -76,7 +72,7 @@ def _body(tree: Tree, sockets: dict[str, Any]) -> dict[str, Any]:
     stars = starlight(m, view, latitude, hour) * (given["Stars"] * night)
     bodies = _discs(m, view, sun, moon, given["Disc Radius"], sunlight, night, stars)
     # The lamps give the light and the glitter of the discs, so only the camera sees these.
-    is_seen = m.term(tree.node("ShaderNodeLightPath")["Is Camera Ray"])
+    is_seen = m.node("ShaderNodeLightPath")["Is Camera Ray"]
     bodies = bodies * (is_seen * smooth(m, -0.004, 0.0, up))
 
     cover, lit, _ = m.parts(clouds(m, view, sun, hour, given["Clouds"]))
@@ -89,7 +85,7 @@ def _body(tree: Tree, sockets: dict[str, Any]) -> dict[str, Any]:
     # where water hardly mirrors it.
     fill = _by_hour(m, sun, FILL) * ((1.0 - is_seen) * smooth(m, 0.3, 0.7, up))
     ground = 1.0 - 0.75 * smooth(m, 0.0, -0.25, up)
-    return {"Colour": ((sky + fill) * (ground * given["Brightness"])).handle}
+    return {"Colour": (sky + fill) * (ground * given["Brightness"])}
 
 
 def _by_hour(m: NodeMaths, sun: Value, colours: Sequence[Colour]) -> Value:

@@ -7,7 +7,7 @@ import bpy
 
 from ....core.clock import shown
 from ....core.errors import ShapewrightError
-from ....core.kinds.sky.settings import Sky
+from ....core.kinds.sky.kind import Sky
 from ...bpy_types import Object
 from ...environment import clock
 from ...live import events, stored

@@ -7,7 +7,7 @@ import bpy
 
 from ....core.clock import DAY
 from ....core.kinds.sky.ephemeris import Body
-from ....core.kinds.sky.settings import Sky
+from ....core.kinds.sky.kind import Sky
 from ...bpy_types import Object
 from ...environment import clock
 from ...environment.scene import scene_of
@@ -38,20 +38,20 @@ def sync_to_scene(obj: Object, sky: Sky) -> None:
         reddened = f"lerp({high}, {low}, exp(-4 * max({sun_height}, 0)))"
         clock.drive(sun.data, "color", reddened, index)
 
-    lit_share = (1 - math.cos(math.tau * sky.moon_phase)) / 2
-    strength = MOON_STRENGTH * sky.brightness * lit_share
+    illuminated = (1 - math.cos(math.tau * sky.moon_phase)) / 2
+    strength = MOON_STRENGTH * sky.brightness * illuminated
     risen, dark = f"smoothstep(0,0.1,{moon_height})", f"smoothstep(0,0.2,-{sun_height})"
     clock.drive(moon.data, "energy", f"{strength:.4g}*{risen}*{dark}".replace(" ", ""))
 
 
-def light_only(obj: Object, scene: Any) -> None:
+def light_only(obj: Object | None, scene: Any) -> None:
     """Switch on this sky's lamps, or with None no sky's. Those of a deleted sky go out too."""
     for lamp in scene.objects:
         if lamp.type == "LIGHT" and lamp.get(companions.ROLE) in ROLES and lamp.library is None:
             lamp.hide_render = lamp.hide_viewport = obj is None or lamp.parent != obj
 
 
-def _lamp(obj: Object, role: str) -> Any:
+def _lamp(obj: Object, role: str) -> Object:
     lamp = companions.find(obj, role)
     if lamp is None:
         light: Any = bpy.data.lights.new(role, "SUN")
@@ -66,7 +66,7 @@ def _lamp(obj: Object, role: str) -> Any:
 
 
 def _hour_angle(sky: Sky, body: Body) -> str:
-    return f"2 * pi * ({sky.clock.share_expression(DAY)} - {body.highest_at:.6f})"
+    return f"2 * pi * ({sky.clock.fraction_expression(DAY)} - {body.highest_at:.6f})"
 
 
 def _height(sky: Sky, body: Body) -> str:

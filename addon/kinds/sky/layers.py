@@ -3,13 +3,10 @@
 import inspect
 import math
 from collections.abc import Callable
-from typing import Any
 
 from ....core.fields.formula import Value, is_vector
 from ....core.kinds.sky.ephemeris import direction
-from ...nodes import groups
-from ...nodes.maths import NodeMaths
-from ...nodes.tree import Tree
+from ...nodes.maths import NodeMaths, Terms, formula_group
 
 Formula = Callable[..., Value]
 
@@ -22,16 +19,14 @@ def grouped(name: str) -> Callable[[Formula], Formula]:
             each.replace("_", " ").title() for each in inspect.signature(formula).parameters
         )
 
-        def body(tree: Tree, given: dict[str, Any]) -> dict[str, Any]:
-            m = NodeMaths(tree)
-            return {name: formula(m, *(m.term(given[each]) for each in names)).handle}
+        def body(m: NodeMaths, given: Terms) -> Terms:
+            return {name: formula(m, *(given[each] for each in names))}
 
         def call(m: NodeMaths, *values: Value) -> Value:
             given = dict(zip(names, values, strict=True))
             inputs = {each: "Vector" if is_vector(given[each]) else "Float" for each in names}
-            group = groups.group(f"Sky {name}", "ShaderNodeTree", inputs, {name: "Vector"}, body)
-            plugs = {each: m.plug(value) for each, value in given.items()}
-            return m.term(groups.call(m.tree, group, plugs)[name])
+            group = formula_group(f"Sky {name}", "ShaderNodeTree", inputs, {name: "Vector"}, body)
+            return m.call(group, given)[name]
 
         return call
 

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ....core.clock import DAY
-from ....core.kinds.sky.settings import Sky
+from ....core.kinds.sky.kind import Sky
 from ... import versions
 from ...bpy_types import Object, all_objects
 from ...environment import clock
@@ -43,7 +43,7 @@ def sync_to_scene(obj: Object, sky: Sky, scene: Any) -> None:
     with ownership.writing(world.node_tree) as writer:
         for socket in (each for each in node.inputs if each.name in values):
             writer.set(socket, "default_value", values[socket.name], is_setting=True)
-    clock.drive(node.inputs["Time"], "default_value", sky.clock.share_expression(DAY))
+    clock.drive(node.inputs["Time"], "default_value", sky.clock.fraction_expression(DAY))
     turned = node.inputs["Rotation"]
     for axis, letter in enumerate("XYZ"):
         drivers.drive(turned, "default_value", "angle", {"angle": (obj, f"ROT_{letter}")}, axis)

@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from ....core.kinds.sky.settings import Sky
+from ....core.kinds.sky.kind import Sky
 from ....core.kinds.terrain.kind import Terrain
 from ....core.kinds.water.kind import Water
 from ....core.settings.base import Settings

@@ -5,7 +5,7 @@ from typing import Any
 
 from ....core.clock import Clock
 from ....core.geometry.mesh import Mesh
-from ....core.kinds.sky.settings import Sky
+from ....core.kinds.sky.kind import Sky
 from ....core.kinds.water.build import half_width
 from ....core.kinds.water.kind import Water
 from ....core.kinds.water.spectrum import spectrum
@@ -45,10 +45,10 @@ class WaterAdapter(
             wave_modifiers.move_sea(obj, waves)
         else:
             wave_modifiers.remove(obj, wave_modifiers.SEA)
-        for raft in floating.rafts_on(obj):
-            floating.update_waves(raft, settings)
+        for buoy in floating.buoys_on(obj):
+            floating.update_waves(buoy, settings)
         handlers.set_time(obj, settings, clock.scene_clock(scene))
-        if is_new or material.lacks_chart(obj):
+        if is_new or material.lacks_depth_map(obj):
             shore.fit(obj, shores(scene))
         else:
             shore.follow_level(obj, live_objects(scene))

@@ -1,6 +1,6 @@
 """Make any object ride the waves, with no Python and no change to its own transform.
 
-A constraint cannot ask where its own object is, so a hidden raft stands in for it: three vertices
+A constraint cannot ask where its own object is, so a hidden buoy stands in for it: three vertices
 with the same parent, transform and action. Geometry Nodes float those, and the object follows them.
 """
 
@@ -18,8 +18,8 @@ from ...preview import viewport
 from . import wave_modifiers
 from .timing import clock_of
 
-RAFT = "shapewright_raft"  # on an object that floats
-WATER, RADIUS, LIFT = "shapewright_water", "shapewright_radius", "shapewright_lift"  # on a raft
+BUOY = "shapewright_raft"  # on an object that floats
+WATER, RADIUS, LIFT = "shapewright_water", "shapewright_radius", "shapewright_lift"  # on a buoy
 # The object sits at the keel, with its Z towards the mast and its X towards the bow.
 CONSTRAINTS = {
     "Keel": ("COPY_LOCATION", {}),
@@ -33,12 +33,12 @@ SHARED = (
 )
 
 
-def rafts_on(water: Object) -> list[Any]:
+def buoys_on(water: Object) -> list[Object]:
     return [each for each in all_objects() if each.get(WATER) == water and each.library is None]
 
 
-def launch(obj: Object, water: Object, draft: float) -> None:
-    """`draft` is the share of the object's height that lies under water."""
+def start_floating(obj: Object, water: Object, draft: float) -> None:
+    """`draft` is the fraction of the object's height that lies under water."""
     stop_floating(obj)
     update_view_layer()
     low, high = viewport.bounds(obj)
@@ -51,58 +51,58 @@ def launch(obj: Object, water: Object, draft: float) -> None:
 
     # Long arms keep the angles precise far from the origin.
     arm = 10 / (obj.matrix_world.median_scale or 1)
-    data = bpy.data.meshes.new(f"{obj.name} Raft")
+    data = bpy.data.meshes.new(f"{obj.name} Buoy")
     data.from_pydata([Vector(), (0, 0, arm), (arm, 0, 0)], [], [])
     # It is in no collection, so it is never seen, and it goes when its object does.
-    raft = obj[RAFT] = new_object(data.name, data)
-    raft[WATER], raft[RADIUS], raft[LIFT] = water, (size.x + size.y) / 4 / scale, lift / scale
+    buoy = obj[BUOY] = new_object(data.name, data)
+    buoy[WATER], buoy[RADIUS], buoy[LIFT] = water, (size.x + size.y) / 4 / scale, lift / scale
     for constraint in obj.constraints:
-        raft.constraints.copy(constraint)
+        buoy.constraints.copy(constraint)
     for index, (name, (kind, options)) in enumerate(CONSTRAINTS.items()):
-        raft.vertex_groups.new(name=name).add([index], 1, "REPLACE")
+        buoy.vertex_groups.new(name=name).add([index], 1, "REPLACE")
         constraint = obj.constraints.new(kind)
-        for option, value in (options | {"target": raft, "subtarget": name}).items():
+        for option, value in (options | {"target": buoy, "subtarget": name}).items():
             setattr(constraint, option, value)
         constraint.name, constraint.show_expanded = f"Float {name}", False
     follow(obj)
-    settings = LiveObject.of(water).built
-    update_waves(raft, settings)
-    wave_modifiers.keep_time(raft, wave_modifiers.RAFT, settings.wave_time(clock_of(water)))
+    settings = LiveObject.of_kind(water, Water).built
+    update_waves(buoy, settings)
+    wave_modifiers.keep_time(buoy, wave_modifiers.BUOY, settings.wave_time(clock_of(water)))
 
 
-def update_waves(raft: Object, settings: Water) -> None:
-    waves = spectrum(settings).felt_by(raft[RADIUS])
-    wave_modifiers.move_raft(raft, waves, raft[WATER], raft[LIFT])
+def update_waves(buoy: Object, settings: Water) -> None:
+    waves = spectrum(settings).low_passed(buoy[RADIUS])
+    wave_modifiers.move_buoy(buoy, waves, buoy[WATER], buoy[LIFT])
 
 
 def stop_floating(obj: Object) -> None:
     """Stop an object floating."""
-    raft = obj.get(RAFT)
-    for constraint in _ties(obj, raft) if raft else ():
+    buoy = obj.get(BUOY)
+    for constraint in _constraints_to(obj, buoy) if buoy else ():
         obj.constraints.remove(constraint)
-    obj.pop(RAFT, None)
-    if raft and not raft.users:
-        bpy.data.batch_remove([raft, raft.data] if raft.data.users == 1 else [raft])
+    obj.pop(BUOY, None)
+    if buoy and not buoy.users:
+        bpy.data.batch_remove([buoy, buoy.data] if buoy.data.users == 1 else [buoy])
 
 
 def follow(obj: Object) -> None:
-    """Bring the raft to where its object has been moved, keyed or parented."""
-    raft = obj[RAFT]
-    if raft is None or raft.library:
+    """Bring the buoy to where its object has been moved, keyed or parented."""
+    buoy = obj[BUOY]
+    if buoy is None or buoy.library:
         return
-    if any(other != obj and other.get(RAFT) == raft for other in all_objects()):  # a duplicate
-        ties, raft = _ties(obj, raft), raft.copy()
-        obj[RAFT] = raft
-        for constraint in ties:
-            constraint.target = raft
+    if any(other != obj and other.get(BUOY) == buoy for other in all_objects()):  # a duplicate
+        constraints, buoy = _constraints_to(obj, buoy), buoy.copy()
+        obj[BUOY] = buoy
+        for constraint in constraints:
+            constraint.target = buoy
     for name in SHARED:
-        if getattr(raft, name) != getattr(obj, name):
-            setattr(raft, name, getattr(obj, name))
-    own, shared = obj.animation_data, raft.animation_data or raft.animation_data_create()
+        if getattr(buoy, name) != getattr(obj, name):
+            setattr(buoy, name, getattr(obj, name))
+    own, shared = obj.animation_data, buoy.animation_data or buoy.animation_data_create()
     for name in versions.ACTION_PROPERTIES:
         if getattr(shared, name) != (value := own and getattr(own, name)):
             setattr(shared, name, value)
 
 
-def _ties(obj: Object, raft: Object) -> list[Any]:
-    return [each for each in obj.constraints if getattr(each, "target", None) == raft]
+def _constraints_to(obj: Object, buoy: Object) -> list[Any]:
+    return [each for each in obj.constraints if getattr(each, "target", None) == buoy]

@@ -8,20 +8,19 @@ from bpy.app.handlers import persistent
 
 from ....core.clock import Clock
 from ....core.kinds.water.kind import Water
-from ...bpy_types import Object
+from ...bpy_types import Object, all_objects
 from ...environment import clock, ground
 from ...environment.ground import ProvidesGround
-from ...environment.scene import live_objects, of_kind, surrounds
+from ...environment.scene import SCRATCH, live_objects, of_kind, surrounds
 from ...live import events, stored, tracker
 from ...live.adapter import capability
 from ...live.tracker import Changes
 from . import floating, material, shore, wave_modifiers
-from .floating import RAFT
+from .floating import BUOY
 from .timing import CLOCK
 
-PAUSE = 0.25  # seconds without an edit before the shore is charted again
-
 _seen: dict[int, list[Any]] = {}  # by scene: where its sea, sky and ground last stood
+_counted = 0  # how many objects the file had then
 
 
 def waters(scene: Any) -> list[Object]:
@@ -33,15 +32,15 @@ def set_time(obj: Object, water: Water, running: Clock) -> None:
     wave_time = water.wave_time(running)
     material.keep_time(obj, wave_time)
     wave_modifiers.keep_time(obj, wave_modifiers.SEA, wave_time)
-    for raft in floating.rafts_on(obj):
-        wave_modifiers.keep_time(raft, wave_modifiers.RAFT, wave_time)
+    for buoy in floating.buoys_on(obj):
+        wave_modifiers.keep_time(buoy, wave_modifiers.BUOY, wave_time)
 
 
 def refresh(scene: Any) -> None:
     if found := waters(scene):
         clock.broadcast(scene)
-        for rider in [obj for obj in scene.objects if RAFT in obj and obj.library is None]:
-            floating.follow(rider)
+        for obj in [obj for obj in scene.objects if BUOY in obj and obj.library is None]:
+            floating.follow(obj)
         # In Edit Mode a mesh's vertices are out of reach. Leaving it is another edit.
         if not any(obj.mode == "EDIT" for obj in live_objects(scene)):
             grounds = ground.shores(scene)
@@ -61,19 +60,12 @@ def _before_render(scene: Any, *_: Any) -> None:
         _refresh_all()
 
 
-def _refresh_soon() -> float | None:
-    """Not during a render, nor under a brush stroke or a drag, which hold on to the data."""
-    windows = bpy.context.window_manager.windows
-    running = (each.bl_idname for window in windows for each in window.modal_operators)
-    is_busy = any(name.startswith(("TRANSFORM_", "SCULPT_")) for name in running)
-    if is_busy or bpy.app.is_job_running("RENDER"):
-        return PAUSE
-    for scene in bpy.data.scenes:
-        # Reading a large terrain takes a second, so it waits for something to have changed.
-        if _seen.get(scene.session_uid) != _layout(scene):
-            refresh(scene)
-            _seen[scene.session_uid] = _layout(scene)
-    return None
+def _is_busy() -> bool:
+    """A render, a brush stroke or a drag holds on to the data. The last two end in an edit."""
+    manager: Any = bpy.context.window_manager
+    running = (each.bl_idname for window in manager.windows for each in window.modal_operators)
+    is_dragging = any(name.startswith(("TRANSFORM_", "SCULPT_")) for name in running)
+    return is_dragging or bpy.app.is_job_running("RENDER")
 
 
 def _layout(scene: Any) -> list[Any]:
@@ -85,30 +77,30 @@ def _layout(scene: Any) -> list[Any]:
 
 
 def _after_edit(changes: Changes) -> None:
-    if changes.is_frame:
+    global _counted
+    scene = changes.graph.scene
+    if changes.is_frame or SCRATCH in scene:
         return
-    is_due = changes.has_collections
+    is_due = changes.has_collections or _counted != len(all_objects())
     for obj, has_new_geometry in changes.objects.items():
-        if obj.library is None:
-            if RAFT in obj:
-                floating.follow(obj)
-            if has_new_geometry and capability(obj, ProvidesGround):
-                _seen.clear()
-            is_due = is_due or stored.is_live(obj)
-    if is_due:
-        _restart_timer()
+        if BUOY in obj and obj.library is None:
+            floating.follow(obj)
+        if has_new_geometry and capability(obj, ProvidesGround):
+            _seen.clear()
+        is_due = is_due or stored.is_live(obj)
+    if is_due and not _is_busy():
+        _counted = len(all_objects())
+        # Reading a large terrain takes a second, so it waits for something to have changed.
+        if _seen.get(scene.session_uid) != _layout(scene):
+            refresh(scene)
+            _seen[scene.session_uid] = _layout(scene)
 
 
 @persistent
 def _after_undo(*_: Any) -> None:
-    """A step is stored before the timer has charted its shore."""
+    """Blender stores a step before the tracker reports it, so its shore is one edit behind."""
     _seen.clear()
-    _restart_timer()
-
-
-def _restart_timer() -> None:
-    events.stop_timer(_refresh_soon)
-    bpy.app.timers.register(_refresh_soon, first_interval=PAUSE)
+    _refresh_all()
 
 
 def register(cleanup: ExitStack) -> None:
@@ -120,4 +112,4 @@ def register(cleanup: ExitStack) -> None:
         save_pre=_refresh_all,
     )
     tracker.listen(cleanup, _after_edit)
-    cleanup.callback(events.stop_timer, _refresh_soon)
+    cleanup.callback(_seen.clear)

@@ -6,13 +6,14 @@ from typing import Any
 import bpy
 
 from ....core.errors import ShapewrightError
+from ...bpy_types import Object
 from ...environment.scene import surrounds
 from ...live.events import register_classes
 from ...ui.base import Action
 from . import floating, handlers
 
 
-def _riders(context: Any) -> list[Any]:
+def _floatable(context: Any) -> list[Object]:
     """The selected objects that may float. A child goes along with its parent."""
     chosen = [obj for obj in context.selected_objects if not surrounds(obj)]
     carried = {child for obj in chosen for child in obj.children_recursive}
@@ -27,7 +28,7 @@ class SHAPEWRIGHT_OT_float(Action):
 
     draft: bpy.props.FloatProperty(
         name="Draft",
-        description="The share of each object's height that lies under water",
+        description="The fraction of each object's height that lies under water",
         default=0.3,
         min=0,
         max=1,
@@ -38,20 +39,22 @@ class SHAPEWRIGHT_OT_float(Action):
     def poll_reason(cls, context: Any) -> str:
         if not handlers.waters(context.scene):
             return "Add water first"
-        return super().poll_reason(context) if _riders(context) else "Select the objects to float"
+        return (
+            super().poll_reason(context) if _floatable(context) else "Select the objects to float"
+        )
 
     def act(self, context: Any) -> None:
-        riders, waters = _riders(context), handlers.waters(context.scene)
+        chosen, waters = _floatable(context), handlers.waters(context.scene)
         waters = [each for each in waters if each.select_get()] or waters
-        for obj in riders:
+        for obj in chosen:
             if obj.library:
                 raise ShapewrightError(f"{obj.name} is linked from another file. Make it local.")
             if any(water in obj.children_recursive for water in waters):
                 raise ShapewrightError(f"{obj.name} is the water's parent, so it cannot ride it.")
-        for obj in riders:
+        for obj in chosen:
             place = obj.matrix_world.translation
             nearest = min(waters, key=lambda each: (each.matrix_world.translation - place).length)
-            floating.launch(obj, nearest, self.draft)
+            floating.start_floating(obj, nearest, self.draft)
 
 
 class SHAPEWRIGHT_OT_stop_floating(Action):
@@ -62,12 +65,12 @@ class SHAPEWRIGHT_OT_stop_floating(Action):
 
     @classmethod
     def poll_reason(cls, context: Any) -> str:
-        floats = any(floating.RAFT in obj for obj in context.selected_objects)
+        floats = any(floating.BUOY in obj for obj in context.selected_objects)
         return super().poll_reason(context) if floats else "Select an object that floats"
 
     def act(self, context: Any) -> None:
         for obj in context.selected_objects:
-            if floating.RAFT in obj and obj.library is None:
+            if floating.BUOY in obj and obj.library is None:
                 floating.stop_floating(obj)
 
 

@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Container
+from functools import partial
 from typing import Any
 
 import bpy
 
 from ....core.kinds.water.build import REST
-from ....core.kinds.water.depths import ABYSS
+from ....core.kinds.water.depths import MAX_DEPTH
 from ....core.kinds.water.kind import Water
 from ....core.kinds.water.spectrum import Waves
 from ....core.kinds.water.wave_time import WaveTime
-from ... import versions
 from ...bpy_types import Object
 from ...environment import clock
-from ...live.materials import STAND_IN, add_stand_in
+from ...live import materials
+from ...live.materials import STAND_IN, MaterialSpec, add_stand_in
 from ...nodes import groups, ownership
 from ...nodes.maths import NodeMaths
 from ...nodes.tree import TAG, Tree
@@ -22,7 +23,7 @@ from . import surface, wave_nodes
 
 NAME = "Water"
 IOR = 1.333
-CHARTED = "shapewright_charted"  # what the chart of depths was made from
+DEPTH_KEY = "shapewright_charted"  # what the depth map was made from
 
 
 def own(obj: Object) -> Any:
@@ -48,13 +49,13 @@ def part(material: Any, name: str) -> Any:
 
 def sync_to_scene(obj: Object, water: Water, waves: Waves) -> None:
     if not obj.data.materials:
-        obj.data.materials.append(_new_material(water.components))
+        obj.data.materials.append(materials.new_material(_spec(water)))
     material = own(obj)
     if material is None:
         return
     if not ownership.is_current(material):
-        if ownership.upgrade(material, lambda old: _build(old, water.components)):
-            material.pop(CHARTED, None)
+        if materials.upgrade(material, _spec(water)):
+            material.pop(DEPTH_KEY, None)
         surface.node_group(), surface.pixel_group()
     tint = (
         *(
@@ -85,16 +86,16 @@ def sync_to_scene(obj: Object, water: Water, waves: Waves) -> None:
         "Crest Foam": water.foam,
         "Shore Foam": water.surf,
         # Low, round waves never break.
-        "Usual Squeeze": max(waves.usual_squeeze(), 0.05),
+        "Usual Squeeze": max(waves.rms_compression(), 0.05),
         "Wave Length": water.wave_length,
         "Ripples": 1.6 * math.tanh(14 * steepness),
     }
     _fill(part(material, "Surface"), looks, derived=("Usual Squeeze", "Wave Length", "Ripples"))
 
 
-def lacks_chart(obj: Object) -> bool:
+def lacks_depth_map(obj: Object) -> bool:
     material = own(obj)
-    return material is not None and CHARTED not in material
+    return material is not None and DEPTH_KEY not in material
 
 
 def keep_time(obj: Object, wave_time: WaveTime) -> None:
@@ -103,7 +104,9 @@ def keep_time(obj: Object, wave_time: WaveTime) -> None:
             clock.drive(node.inputs[name], "default_value", expression)
 
 
-def lay_chart(material: Any, image: Any, south_west: Any = (0, 0), extent: Any = (1, 1)) -> None:
+def set_depth_map(
+    material: Any, image: Any, south_west: Any = (0, 0), extent: Any = (1, 1)
+) -> None:
     """Read depths from this picture, or with None have deep water everywhere."""
     if texture := part(material, "Chart"):
         old, texture.image = texture.image, image
@@ -123,16 +126,12 @@ def _fill(node: Any, values: dict[str, Any], derived: Container[str] = ()) -> No
                 writer.set(socket, "default_value", values[socket.name], is_setting=is_setting)
 
 
-def _new_material(count: int) -> Any:
-    material: Any = bpy.data.materials.new(NAME)
-    material[TAG], material.roughness = NAME, 0.15
-    _build(material, count)
-    ownership.seal(material)
-    return material
+def _spec(water: Water) -> MaterialSpec:
+    red, green, blue = water.deep_colour
+    return MaterialSpec(NAME, (red, green, blue), 0.15, nodes=partial(_build, water.components))
 
 
-def _build(material: Any, count: int) -> None:
-    tree = Tree(versions.node_tree(material))
+def _build(count: int, material: Any, tree: Tree) -> None:
     m = NodeMaths(tree)
     add_stand_in(tree, {"Roughness": material.roughness, "IOR": IOR})
 
@@ -151,7 +150,7 @@ def _build(material: Any, count: int) -> None:
     has_chart = named("Has Chart", tree.node("ShaderNodeValue"))["Value"]
     has_chart.default_value = 0
     charted = m.parts(m.term(chart["Color"]))[0] * m.term(has_chart)
-    depth = charted + (1.0 - m.term(has_chart)) * ABYSS
+    depth = charted + (1.0 - m.term(has_chart)) * MAX_DEPTH
     looks = groups.call(tree, surface.node_group(), waves | seen | {"Depth": depth.handle})
     shaded = tree.node("ShaderNodeBsdfPrincipled", named("Surface", looks) | {"IOR": IOR})
     moved = {"Vector": waves["Offset"], "Midlevel": 0}
@@ -161,4 +160,3 @@ def _build(material: Any, count: int) -> None:
     for engine in ("CYCLES", "EEVEE"):
         ends = {"Surface": shaded["BSDF"], **displacement}
         tree.node("ShaderNodeOutputMaterial", ends, target=engine)
-    tree.arrange()

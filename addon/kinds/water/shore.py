@@ -1,4 +1,4 @@
-"""Fit a water to the scene's ground: its level, and the chart of depths that its material reads."""
+"""Fit a water to the scene's ground: its level, and the depth map that its material reads."""
 
 from typing import Any
 
@@ -7,15 +7,16 @@ import numpy as np
 
 from ....core.arrays import Floats, checksum
 from ....core.heightfield.heightfield import Heightfield
-from ....core.kinds.water.depths import DepthMap, chart
+from ....core.kinds.water.depths import DepthMap, depth_map
+from ....core.kinds.water.kind import Water
 from ....core.settings.specs import to_float32
 from ...bpy_types import Object
 from ...environment import ground
 from ...environment.scene import is_flattened, world_matrix
-from ...live import stored
+from ...live.live_object import LiveObject
 from ...nodes.tree import TAG
 from . import material
-from .material import CHARTED
+from .material import DEPTH_KEY
 
 COAST = "shapewright_coast"  # on water that has met a coast: whether it still does
 LEVEL = "shapewright_level"  # on the water: the sea level that it last took
@@ -30,14 +31,14 @@ def fit(obj: Object, grounds: list[ground.PlacedGround]) -> None:
     to_water = np.linalg.inv(matrix)
     placed = [(each.ground, to_water @ each.matrix) for each in grounds]
     key = " ".join(_digest(*each) for each in placed)
-    if own.get(CHARTED) == key:
+    if own.get(DEPTH_KEY) == key:
         return
-    own[CHARTED] = key
+    own[DEPTH_KEY] = key
     if placed:
-        made = chart(placed)
-        material.lay_chart(own, _picture(made), made.south_west, made.extent)
+        made = depth_map(placed)
+        material.set_depth_map(own, _image(made), made.south_west, made.extent)
     else:
-        material.lay_chart(own, None)
+        material.set_depth_map(own, None)
 
 
 def _digest(ground: Heightfield, matrix: Floats) -> str:
@@ -48,7 +49,9 @@ def _digest(ground: Heightfield, matrix: Floats) -> str:
 def follow_level(obj: Object, lands: list[Object]) -> None:
     """Land that has no coast stands in new water, and puts away a sea that it had."""
     found = ground.sea_level(lands)
-    if found is None or obj.parent or not stored.group(obj).follow_terrain:
+    if found is None or obj.parent or not LiveObject.of_kind(obj, Water).properties.follow_terrain:
+        if not obj.pop(COAST, True):  # the land that hid it has gone
+            obj.hide_viewport = obj.hide_render = False
         return
     level, has_coast = to_float32(found[0]), found[1]
     if obj.location.z == obj.get(LEVEL, 0) != level:
@@ -63,8 +66,8 @@ def follow_level(obj: Object, lands: list[Object]) -> None:
             obj[COAST] = has_coast
 
 
-def _picture(made: DepthMap) -> Any:
-    """A new one each time, since undo brings back a picture but not its pixels."""
+def _image(made: DepthMap) -> Any:
+    """A new one each time, since undo brings back an image but not its pixels."""
     rows, columns = made.depths.shape
     image: Any = bpy.data.images.new("Water Depth", columns, rows, float_buffer=True, is_data=True)
     pixels = np.zeros((rows, columns, 4), np.float32)

@@ -3,9 +3,7 @@
 from typing import Any
 
 from ....core.fields.formula import Value
-from ...nodes import groups
-from ...nodes.maths import NodeMaths
-from ...nodes.tree import Tree
+from ...nodes.maths import NodeMaths, Terms, formula_group
 
 INPUTS = {
     "Rest": "Vector",
@@ -29,30 +27,27 @@ SAND, FOAM = (0.42, 0.44, 0.3), (0.82, 0.86, 0.88)
 
 
 def node_group() -> Any:
-    return groups.group("Water Surface", "ShaderNodeTree", INPUTS, OUTPUTS, _body)
+    return formula_group("Water Surface", "ShaderNodeTree", INPUTS, OUTPUTS, _body)
 
 
 def pixel_group() -> Any:
     """The stretch of water that one pixel covers, away from the viewer."""
 
-    def body(tree: Tree, _given: dict[str, Any]) -> dict[str, Any]:
-        m = NodeMaths(tree)
+    def body(m: NodeMaths, _given: Terms) -> Terms:
         view = _transformed(m, _view(m), "VECTOR", "WORLD", "OBJECT")
-        width = m.term(tree.node("ShaderNodeCameraData")["View Distance"]) * PIXEL_ANGLE
+        width = m.node("ShaderNodeCameraData")["View Distance"] * PIXEL_ANGLE
         grazing = m.max(m.abs(m.parts(m.normalize(view))[2]), 0.004)
-        return {"Pixel": (view * (1.0, 1.0, 0.0) * (width / grazing)).handle}
+        return {"Pixel": view * (1.0, 1.0, 0.0) * (width / grazing)}
 
-    return groups.group("Water Pixel", "ShaderNodeTree", {}, {"Pixel": "Vector"}, body)
+    return formula_group("Water Pixel", "ShaderNodeTree", {}, {"Pixel": "Vector"}, body)
 
 
-def _body(tree: Tree, sockets: dict[str, Any]) -> dict[str, Any]:
-    m = NodeMaths(tree)
-    given = {name: m.term(sockets[name]) for name in INPUTS}
+def _body(m: NodeMaths, given: Terms) -> Terms:
     # Patterns are measured in wavelengths and carried by the waves, so they loop as those do.
     place = given["Rest"] / given["Wave Length"]
     stirred = place + given["Offset"] * (-0.8, -0.8, 1.5) / given["Wave Length"]
-    gusts = m.term(tree.noise(place.handle, 0.11, 2))
-    lace = m.term(tree.noise(place.handle, 9, 4, 0.8))
+    gusts = m.term(m.tree.noise(place.handle, 0.11, 2))
+    lace = m.term(m.tree.noise(place.handle, 9, 4, 0.8))
     depth = m.max(given["Depth"] + m.parts(given["Offset"])[2], 0.0)
 
     crest = given["Squeeze"] / given["Usual Squeeze"]
@@ -64,14 +59,14 @@ def _body(tree: Tree, sockets: dict[str, Any]) -> dict[str, Any]:
 
     span = m.length(given["Pixel"]) / given["Wave Length"]
     far = span / (span + 0.03)
-    ripples = tree.node("ShaderNodeTexNoise", {"Vector": stirred.handle, "Scale": 11, "Detail": 2})
-    tilt = (m.term(ripples["Color"]) - 0.5) * (given["Ripples"] * gusts * (1.0 - far))
+    ripples = m.node("ShaderNodeTexNoise", {"Vector": stirred, "Scale": 11, "Detail": 2})
+    tilt = (ripples["Color"] - 0.5) * (given["Ripples"] * gusts * (1.0 - far))
     # Far away a pixel holds many waves, which act as roughness.
     roughness = 0.05 + far * m.min(given["Ripples"], 1.0) * (0.1 + gusts * 0.25)
     return {
-        "Base Color": m.mix(body, FOAM, foam).handle,
-        "Roughness": m.mix(roughness, 0.7, foam).handle,
-        "Normal": _facing(m, given["Normal"] + tilt).handle,
+        "Base Color": m.mix(body, FOAM, foam),
+        "Roughness": m.mix(roughness, 0.7, foam),
+        "Normal": _facing(m, given["Normal"] + tilt),
     }
 
 
@@ -98,6 +93,4 @@ def _view(m: NodeMaths) -> Value:
 
 
 def _transformed(m: NodeMaths, vector: Value, kind: str, source: str, target: str) -> Value:
-    options = {"vector_type": kind, "convert_from": source, "convert_to": target}
-    node = m.tree.node("ShaderNodeVectorTransform", {"Vector": vector.handle}, **options)
-    return m.term(node["Vector"])
+    return m.term(m.tree.transformed(vector.handle, kind, source, target))

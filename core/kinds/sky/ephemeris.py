@@ -31,7 +31,7 @@ def direction(m: Maths, latitude: Value, declination: Value, hour_angle: Value) 
 class Body:
     latitude: float  # of the watcher
     declination: float
-    highest_at: float  # a share of the day
+    highest_at: float  # a fraction of the day
 
     @staticmethod
     def at(latitude: float, day: int, lag: float = 0) -> Body:

@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypedDict
 
-import numpy as np
-
-from ...clock import DAY, SPEED, Clock, TimeOfDay, shown
-from ...geometry.mesh import Attribute, Facts, Mesh, MeshView
-from ...geometry.topology import Faces
+from ...clock import DAY, SPEED, Clock, TimeOfDay
 from ...settings.base import Settings, setting
 from ...settings.specs import Integer, Number, Spec, fraction
-from ...steps import Steps
 from .ephemeris import SPRING_EQUINOX, Body
 
 
@@ -19,9 +14,12 @@ def _look(spec: Spec, help: str, section: str = "", **more: Any) -> Any:
     return setting(spec, help, section=section, look=True, **more)
 
 
-class Sky(Settings[Facts]):
-    """A sky with a sun, a moon and stars, turned by a clock that the waves follow too"""
+class SkyFacts(TypedDict):
+    sunrise: str | None  # hh:mm:ss, or None in a polar day or night
+    sunset: str | None
 
+
+class SkySettings(Settings[SkyFacts]):
     kind = "sky"
     label = "Sky"
     icon = "LIGHT_SUN"
@@ -67,23 +65,3 @@ class Sky(Settings[Facts]):
     @property
     def moon(self) -> Body:
         return Body.at(self.latitude, self.day, self.moon_phase)
-
-    def build(self) -> Steps[Mesh]:
-        """The mesh is empty: a sky is a world and two lamps."""
-
-        yield 1
-        return Mesh(np.empty((0, 3), np.float32), Faces(np.empty((0, 3))), facts=self._facts())
-
-    def repaint(self, surface: MeshView) -> tuple[dict[str, Attribute], Facts]:
-        return {}, self._facts()
-
-    def _facts(self) -> Facts:
-        times = self.sun.rises_and_sets()
-        sunrise, sunset = (shown(round(each)) for each in times) if times else (None, None)
-        return {"sunrise": sunrise, "sunset": sunset}
-
-    @classmethod
-    def summary(cls, facts: Facts) -> list[str]:
-        if facts["sunrise"] is None:
-            return ["The sun neither rises nor sets"]
-        return [f"Sun up from {facts['sunrise'][:5]} to {facts['sunset'][:5]}"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...clock import FIRST_FRAME, Clock
 from ...geometry.mesh import Mesh
 from ...steps import Steps
-from ..sky.settings import Sky
+from ..sky.kind import Sky
 from .build import build
 from .gerstner import Sea
 from .settings import WaterSettings

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple, TypedDict
 
 from ...clock import SPEED, Clock
-from ...geometry.mesh import Facts
 from ...settings.base import Settings, setting
 from ...settings.specs import SEED, Colour, Flag, Integer, Number, Spec, fraction, length
 from .wave_time import WaveTime
@@ -35,7 +34,18 @@ def _direction(default: float, section: str) -> Any:
     return _look(Number(default, -360, 360, "°"), help, section, "Direction")
 
 
-class WaterSettings(Settings[Facts]):
+class WaveTrain(NamedTuple):
+    height: float
+    length: float
+    steepness: float
+    direction: float
+
+
+class WaterFacts(TypedDict):
+    """Water reports nothing beyond its mesh."""
+
+
+class WaterSettings(Settings[WaterFacts]):
     kind = "water"
     label = "Water"
     icon = "MOD_OCEAN"
@@ -122,6 +132,18 @@ class WaterSettings(Settings[Facts]):
         "Surface",
         "Shore Foam",
     )
+
+    @property
+    def tides(self) -> WaveTrain:
+        return WaveTrain(
+            self.tide_height, self.tide_length, self.tide_steepness, self.tide_direction
+        )
+
+    @property
+    def small_waves(self) -> WaveTrain:
+        return WaveTrain(
+            self.wave_height, self.wave_length, self.wave_steepness, self.wave_direction
+        )
 
     @property
     def reaches_horizon(self) -> bool:

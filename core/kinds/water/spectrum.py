@@ -1,7 +1,7 @@
 """From settings to the single waves whose sum is the sea.
 
 Lengths and directions are spread evenly and then jittered, so that no two waves keep step. Crests
-fold where the sideways motion squeezes the surface to nothing; it is scaled so that it cannot,
+fold where the sideways motion compresses the surface to nothing; it is scaled so that it cannot,
 even if every crest should meet.
 """
 
@@ -14,11 +14,11 @@ import numpy as np
 
 from ...arrays import Floats
 from ...hashing import noise
-from .settings import WaterSettings
+from .settings import WaterSettings, WaveTrain
 
 GRAVITY = 9.80665
-MAX_SQUEEZE = 0.92
-WIDEST_ORBIT = 2.0  # a drop's sideways travel over its vertical travel, at full steepness
+MAX_COMPRESSION = 0.92
+MAX_SWAY = 2.0  # a particle's sideways travel over its vertical travel, at full steepness
 GOLDEN = (math.sqrt(5) - 1) / 2
 # Octaves on either side of the length that was set.
 TIDE_OCTAVES, WAVE_OCTAVES = (-1.0, 0.7), (-2.6, 0.9)
@@ -38,52 +38,53 @@ class Waves:
         return np.hypot(*self.numbers)
 
     def vectors(self) -> tuple[Floats, Floats]:
-        """The `crests` and `orbit` of the formula, each (3, waves) float32 as nodes hold them."""
+        """The `k_phase` and `motion` of the formula, each (3, waves) float32 as nodes hold them."""
         hertz = np.sqrt(GRAVITY * self.wavenumbers) / math.tau  # as on deep water
         return (
             np.array([*self.numbers, self.phases], np.float32),
             np.array([self.sways / self.wavenumbers, self.amplitudes, hertz], np.float32),
         )
 
-    def worst_squeeze(self) -> float:
-        """The most that the surface can shrink in any direction, as a share of its length."""
+    def max_compression(self) -> float:
+        """The most that the surface can shrink in any direction, as a fraction of its length."""
         together = (self.numbers * self.sways / self.wavenumbers) @ self.numbers.T
         return float(np.linalg.eigvalsh(together)[-1])
 
     def unfolded(self) -> Waves:
-        excess = max(self.worst_squeeze() / MAX_SQUEEZE, 1)
+        excess = max(self.max_compression() / MAX_COMPRESSION, 1)
         return replace(self, sways=self.sways / excess)
 
-    def usual_squeeze(self) -> float:
-        """The standard deviation of the share of its area that the surface loses."""
+    def rms_compression(self) -> float:
+        """The standard deviation of the fraction of its area that the surface loses."""
         return math.hypot(*self.sways * self.wavenumbers) / math.sqrt(2)
 
-    def felt_by(self, radius: float) -> Waves:
-        """As a hull of this size feels them: it spans the short ones, which cancel out."""
-        share = np.exp(-((self.wavenumbers * radius) ** 2) / 8)
-        return replace(self, amplitudes=self.amplitudes * share, sways=self.sways * share)
+    def low_passed(self, radius: float) -> Waves:
+        """As a hull of this size responds to them: it spans the short ones, which cancel out."""
+        fraction = np.exp(-((self.wavenumbers * radius) ** 2) / 8)
+        return replace(self, amplitudes=self.amplitudes * fraction, sways=self.sways * fraction)
 
 
 def spectrum(water: WaterSettings) -> Waves:
     tides = max(water.components // 4, 1)
     trains = [
-        _train(water, "tide", tides, TIDE_OCTAVES, fan=0.5),
-        _train(water, "wave", water.components - tides, WAVE_OCTAVES, fan=1),
+        _train(water, water.tides, ord("t"), tides, TIDE_OCTAVES, fan=0.5),
+        _train(water, water.small_waves, ord("w"), water.components - tides, WAVE_OCTAVES, fan=1),
     ]
     columns = zip(*(vars(train).values() for train in trains), strict=True)
     return Waves(*(np.concatenate(column, axis=-1) for column in columns)).unfolded()
 
 
 def _train(
-    water: WaterSettings, name: str, count: int, octaves: tuple[float, float], fan: float
+    water: WaterSettings,
+    train: WaveTrain,
+    stream: int,
+    count: int,
+    octaves: tuple[float, float],
+    fan: float,
 ) -> Waves:
-    height, length, steepness, direction = (
-        getattr(water, f"{name}_{part}") for part in ("height", "length", "steepness", "direction")
-    )
+    height, length, steepness, direction = train
     order = np.arange(count)
-    jitter, stray, phase = noise(water.seed, ord(name[0]), np.arange(3)[:, None], order).astype(
-        float
-    )
+    jitter, stray, phase = noise(water.seed, stream, np.arange(3)[:, None], order).astype(float)
     octave = np.interp((order + 0.5 + 0.4 * jitter) / count, (0, 1), octaves)
     # Steps of the golden ratio keep waves of like length far apart in direction.
     aside = 2 * ((order * GOLDEN + 0.1 * stray) % 1) - 1
@@ -94,8 +95,8 @@ def _train(
     numbers = math.tau / (length * 2**octave) * np.array([np.cos(heading), np.sin(heading)])
 
     # Shorter waves are all about as steep as each other; longer ones tail off.
-    shares = 2 ** -np.abs(0.9 * octave)
+    weights = 2 ** -np.abs(0.9 * octave)
     # The height is the oceanographer's significant height: four standard deviations.
-    amplitudes = shares * (height / 4 * math.sqrt(2) / math.hypot(*shares))
-    sharpest = Waves(numbers, math.pi * phase, amplitudes, WIDEST_ORBIT * amplitudes).unfolded()
+    amplitudes = weights * (height / 4 * math.sqrt(2) / math.hypot(*weights))
+    sharpest = Waves(numbers, math.pi * phase, amplitudes, MAX_SWAY * amplitudes).unfolded()
     return replace(sharpest, sways=sharpest.sways * steepness)

@@ -1,8 +1,8 @@
 """How time reaches the waves.
 
 Every wave turns a whole number of times in one period, so the nodes need only the period and the
-share of it that has passed. The period is the loop or else an hour, which divides the day: nothing
-jumps at midnight, and the share is as precise in the evening as in the morning.
+fraction of it that has passed. The period is the loop or else an hour, which divides the day:
+nothing jumps at midnight, and the fraction is as precise in the evening as in the morning.
 """
 
 import math
@@ -19,15 +19,15 @@ class WaveTime:
     loop: int | None  # frames
 
     def at(self, frame: float, fps: float) -> tuple[float, float]:
-        """The share that has passed, and the period in seconds of wave motion."""
+        """The fraction that has passed, and the period in seconds of wave motion."""
         if self.loop is None:
-            return self.clock.share(HOUR, frame, fps), HOUR
+            return self.clock.fraction(HOUR, frame, fps), HOUR
         return math.fmod((frame - FIRST_FRAME) / self.loop, 1), self.loop * self.clock.speed / fps
 
     def expressions(self) -> tuple[str, str]:
         """The same two, for drivers."""
         if self.loop is None:
-            return self.clock.share_expression(HOUR), str(HOUR)
+            return self.clock.fraction_expression(HOUR), str(HOUR)
         return (
             f"fmod((frame - {FIRST_FRAME}) / {self.loop}, 1)",
             f"{self.loop * self.clock.speed!r} * {FRAME_SECONDS}",

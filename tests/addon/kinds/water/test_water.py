@@ -10,7 +10,7 @@ from water_support import look_down, rendered
 
 import shapewright as sw
 from shapewright.addon import versions
-from shapewright.addon.kinds.water import handlers, material
+from shapewright.addon.kinds.water import material
 from shapewright.addon.nodes.tree import Tree
 from support import scene_positions
 
@@ -100,7 +100,7 @@ def test_real_geometry_follows_the_clock_and_the_frame_rate(values):
     for frame in (-4, 100_000):
         assert_moves_as_numpy_says(obj, frame, sw.settings(sky), 30 / np.float32(1.001).item())
     bpy.data.objects.remove(sky)
-    handlers.refresh(bpy.context.scene)
+    bpy.context.view_layer.update()
     bpy.context.scene.render.fps, bpy.context.scene.render.fps_base = 24, 1
     assert_moves_as_numpy_says(obj, 20)
     assert (len(obj.modifiers), len(obj.animation_data.drivers)) == (1, 2)
@@ -151,11 +151,11 @@ def test_the_sea_keeps_to_the_terrains_level_until_it_is_moved():
     bpy.ops.wm.save_as_mainfile(filepath="a.blend")
     assert sea.location.z == 85
     sw.update(land, sea_level=10)
-    handlers.refresh(bpy.context.scene)
+    bpy.context.view_layer.update()
     assert sea.location.z == 25
     sea.location.z = 3
     sw.update(land, sea_level=20)
-    handlers.refresh(bpy.context.scene)
+    bpy.context.view_layer.update()
     assert sea.location.z == 3
     assert sw.add(small_water(follow_terrain=False)).location.z == 0
 
@@ -179,12 +179,60 @@ def test_depth_follows_a_sculpted_and_moved_terrain_after_reopening():
     np.testing.assert_allclose(rendered()[:, 0] - 10, 30 - (y / 4 - (x - 4) / 8), atol=0.05)
 
 
+def depth_image(sea):
+    bpy.context.view_layer.update()
+    return material.part(sea.data.materials[0], "Chart").image
+
+
+def test_the_shore_survives_rename_undo_append_and_the_lands_deletion():
+    def deepest():
+        pixels = np.array(depth_image(bpy.data.objects["Water"]).pixels[:]).reshape(128, 128, 4)
+        return pixels[64, 64, 0]
+
+    land = sw.add(sw.Terrain(resolution=9, size=64, height=0.01, sea_level=30))
+    sw.add(small_water(follow_terrain=False), location=(0, 0, 30))
+    land.name = "Isle"
+    bpy.ops.ed.undo_push()
+    land.location.z = 10
+    bpy.ops.ed.undo_push()
+    assert deepest() == pytest.approx(20, abs=0.1)
+    bpy.ops.ed.undo()
+    assert deepest() == pytest.approx(30, abs=0.1)
+    bpy.ops.ed.redo()
+    assert deepest() == pytest.approx(20, abs=0.1)
+
+    bpy.ops.wm.save_as_mainfile(filepath="a.blend", copy=True)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    with bpy.data.libraries.load(os.path.abspath("a.blend")) as (_, wanted):
+        wanted.objects = ["Isle", "Water"]
+    land, sea = wanted.objects
+    for obj in wanted.objects:
+        bpy.context.collection.objects.link(obj)
+    land.location.z = 25
+    assert deepest() == pytest.approx(5, abs=0.1)
+    bpy.data.objects.remove(land)
+    assert depth_image(sea) is None
+
+
+def test_a_sea_that_its_land_hid_comes_back_when_the_land_goes():
+    land = sw.add(sw.Terrain(resolution=9, sea_level=40))
+    sea = sw.add(small_water())
+    sw.update(land, sea_level=-5000)
+    bpy.context.view_layer.update()
+    assert sea.hide_render
+    bpy.data.objects.remove(land)
+    bpy.context.view_layer.update()
+    assert not sea.hide_render
+
+
 def assert_rides(obj, water, place, frame):
     sea = sw.settings(water).surface(frame)
-    drop = sea.moved([(water.matrix_world.inverted() @ Vector(place))[:2]])
-    normal = water.matrix_world.to_quaternion() @ Vector(sea.normals(drop)[0])
+    particle = sea.moved([(water.matrix_world.inverted() @ Vector(place))[:2]])
+    normal = water.matrix_world.to_quaternion() @ Vector(sea.normals(particle)[0])
     matrix = evaluated(obj, frame).matrix_world
-    np.testing.assert_allclose(matrix.translation, water.matrix_world @ Vector(drop[0]), atol=2e-3)
+    np.testing.assert_allclose(
+        matrix.translation, water.matrix_world @ Vector(particle[0]), atol=2e-3
+    )
     expected = Vector((0, 0, 1)).rotation_difference(normal) @ obj.rotation_euler.to_quaternion()
     np.testing.assert_allclose(matrix.to_quaternion().to_matrix(), expected.to_matrix(), atol=2e-3)
 

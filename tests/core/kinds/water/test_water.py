@@ -8,12 +8,12 @@ from scipy.spatial.transform import Rotation
 
 import shapewright as sw
 from shapewright.core.heightfield.heightfield import Heightfield
-from shapewright.core.kinds.water.depths import chart
+from shapewright.core.kinds.water.depths import depth_map
 from shapewright.core.kinds.water.spectrum import spectrum
 from support import assert_clean_surface, uv_areas
 
 PLACES = np.random.default_rng(1).uniform(-300, 300, (2000, 2))
-shares = st.sampled_from([0, 1]) | st.floats(0, 1)
+fractions = st.sampled_from([0, 1]) | st.floats(0, 1)
 heights = st.sampled_from([0, 1000]) | st.floats(0, 30)
 lengths = st.sampled_from([0.01, 10_000]) | st.floats(0.5, 300)
 waters = st.builds(
@@ -22,10 +22,10 @@ waters = st.builds(
     wave_height=heights,
     tide_length=lengths,
     wave_length=lengths,
-    tide_steepness=shares,
-    wave_steepness=shares,
+    tide_steepness=fractions,
+    wave_steepness=fractions,
     tide_direction=st.just(320) | st.floats(-360, 360),
-    spread=shares,
+    spread=fractions,
     components=st.integers(2, 64),
     seed=st.integers(0, 1000),
 )
@@ -58,13 +58,13 @@ def test_calm_water_is_flat():
 
 
 @pytest.mark.parametrize("preset", sw.Water.presets)
-def test_heights_and_normals_are_those_of_the_moved_drops(preset):
+def test_heights_and_normals_are_those_of_the_moved_particles(preset):
     sea = sw.Water.preset(preset).surface(frame=40)
-    drops = sea.moved(PLACES)
-    np.testing.assert_allclose(sea.heights(drops), drops[:, 2], atol=1e-5)
+    moved = sea.moved(PLACES)
+    np.testing.assert_allclose(sea.heights(moved), moved[:, 2], atol=1e-5)
     normals = np.cross(*tangents(sea, PLACES, 1e-5))
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
-    np.testing.assert_allclose(sea.normals(drops), normals, atol=1e-4)
+    np.testing.assert_allclose(sea.normals(moved), normals, atol=1e-4)
 
 
 @pytest.mark.parametrize(("train", "other"), [("tide", "wave"), ("wave", "tide")])
@@ -123,9 +123,9 @@ def test_the_clock_sets_the_pace_unless_the_waves_have_their_own():
     np.testing.assert_allclose(own.heights(PLACES), later, atol=1e-4)
 
 
-def test_a_hull_feels_the_long_waves_alone():
+def test_a_hull_responds_to_the_long_waves_alone():
     waves = spectrum(sw.Water())
-    felt = waves.felt_by(4).amplitudes / waves.amplitudes
+    felt = waves.low_passed(4).amplitudes / waves.amplitudes
     lengths = 2 * np.pi / waves.wavenumbers
     assert felt[lengths > 50].min() > 0.9
     assert felt[lengths < 4].max() < 0.05
@@ -147,12 +147,12 @@ def test_mesh(resolution, geometry):
     assert (surface.area == pytest.approx(64)) == geometry
 
 
-def test_chart_holds_the_depth_over_a_placed_ground():
+def test_the_map_holds_the_depth_over_a_placed_ground():
     heights = np.random.default_rng(2).uniform(-9, 3, (20, 30)).astype(np.float32)
     matrix = np.eye(4)
     matrix[:3, :3] = Rotation.from_euler("z", 0.6).as_matrix() * (1, 2, 3)
     matrix[:3, 3] = 40, -7, 2
-    made = chart([(Heightfield(heights, (-5, 8), (2, 3)), matrix)])
+    made = depth_map([(Heightfield(heights, (-5, 8), (2, 3)), matrix)])
     side = len(made.depths)
     centres = np.stack(np.meshgrid(*[(np.arange(side) + 0.5) / side] * 2), axis=-1)
     local = (made.south_west + centres * made.extent - (40, -7)) @ np.linalg.inv(matrix[:2, :2]).T

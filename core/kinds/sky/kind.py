@@ -1,0 +1,33 @@
+"""The public class: the settings, and what can be built from them."""
+
+import numpy as np
+
+from ...clock import shown
+from ...geometry.mesh import Attribute, Mesh, MeshView
+from ...geometry.topology import Faces
+from ...steps import Steps
+from .settings import SkyFacts, SkySettings
+
+
+class Sky(SkySettings):
+    """A sky with a sun, a moon and stars, turned by a clock that the waves follow too"""
+
+    def build(self) -> Steps[Mesh]:
+        """The mesh is empty: a sky is a world and two lamps."""
+        yield 1
+        faces = Faces(np.empty((0, 3), np.int32))
+        return Mesh(np.empty((0, 3), np.float32), faces, facts=self._facts())
+
+    def repaint(self, surface: MeshView) -> tuple[dict[str, Attribute], SkyFacts]:
+        return {}, self._facts()
+
+    def _facts(self) -> SkyFacts:
+        times = self.sun.rises_and_sets()
+        sunrise, sunset = (shown(round(each)) for each in times) if times else (None, None)
+        return SkyFacts(sunrise=sunrise, sunset=sunset)
+
+    @classmethod
+    def summary(cls, facts: SkyFacts) -> list[str]:
+        if facts["sunrise"] is None or facts["sunset"] is None:
+            return ["The sun neither rises nor sets"]
+        return [f"Sun up from {facts['sunrise'][:5]} to {facts['sunset'][:5]}"]
