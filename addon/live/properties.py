@@ -23,6 +23,7 @@ from ...core.settings.specs import (
     Rows,
     Structured,
     Table,
+    Text,
     Vector,
     as_text,
     plain,
@@ -125,6 +126,8 @@ def _property(spec: Any, **common: Any) -> Any:
             return props.FloatVectorProperty(
                 default=spec.default, size=len(spec.default), subtype=subtype, **common
             )
+        case Text():
+            return props.StringProperty(default=spec.default, **common)
         case File():
             common["options"] = common["options"] | versions.PATH_OPTIONS
             return props.StringProperty(subtype="FILE_PATH", **common)

@@ -178,6 +178,22 @@ class Flag(Spec):
         return "true or false"
 
 
+@dataclass(frozen=True)
+class Text(Spec):
+    """One line."""
+
+    default: str = ""
+    max_length: int = 200
+
+    def check(self, value: Any) -> str:
+        if not isinstance(value, str) or len(value) > self.max_length or not value.isprintable():
+            raise ValueError(f"must be {self.describe()}, not {value!r}")
+        return value
+
+    def describe(self) -> str:
+        return f"one line of at most {self.max_length} characters"
+
+
 class Option(NamedTuple):
     """One choice. Files store its number, which therefore never changes."""
 
