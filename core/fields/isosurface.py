@@ -20,7 +20,7 @@ from .cube_cases import triangle_table
 BLOCK = 4  # cells a side
 MAX_BLOCKS = 1_000_000
 FIRST_BOXES = 512
-# Vertices stay this share of a cell off the lattice points, so that no two of them can meet.
+# Vertices stay this fraction of a cell off the lattice points, so that no two of them can meet.
 CLEARANCE = 1 / 64
 FARTHEST_CELL = 2**18  # from the origin: float32 still tells 32 places apart within it
 CORNERS = np.array([(k & 1, k >> 1 & 1, k >> 2 & 1) for k in range(8)])
@@ -28,7 +28,7 @@ CORNERS = np.array([(k & 1, k >> 1 & 1, k >> 2 & 1) for k in range(8)])
 # A block's samples, those that it shares with the next blocks included, in one flat run.
 POINTS = np.indices((BLOCK + 1,) * 3).reshape(3, -1).T
 STRIDES = np.array([(BLOCK + 1) ** 2, BLOCK + 1, 1])
-HOLDER = (POINTS == BLOCK) @ np.array([1, 2, 4])  # the corner, of blocks, that a point belongs to
+HOLDER = (POINTS // BLOCK) @ np.array([1, 2, 4])  # the corner, of blocks, that a point belongs to
 AXES_WITHIN = (7 - HOLDER).astype(np.uint8)  # as bits: the edges from it that stay in the block
 EDGES_IN_BLOCK = 3 * BLOCK**3
 FIRST_EDGE = 3 * (POINTS % BLOCK) @ np.array([BLOCK**2, BLOCK, 1])
@@ -72,8 +72,8 @@ def isosurface(field: Field, low: Floats, high: Floats, cell: float) -> Steps[tu
     """(vertices, 3) positions and (triangles, 3) for a surface within the box `low` to `high`."""
     search = blocks_where(field.may_cross, low, high, cell, field.batch)
     blocks = yield from stage(search, 0, 0.25)
-    piece = yield from stage(march(field, blocks, cell), 0.25, 0.95)
-    return piece.positions, piece.triangles_among(piece.edges)
+    patch = yield from stage(march(field, blocks, cell), 0.25, 0.95)
+    return patch.positions, patch.triangles_among(patch.edges)
 
 
 def blocks_where(test: BoxTest, low: Floats, high: Floats, cell: float, batch: int) -> Steps[Ints]:
@@ -106,7 +106,7 @@ def blocks_where(test: BoxTest, low: Floats, high: Floats, cell: float, batch: i
 
 
 def block_keys(blocks: Ints) -> Ints:
-    """A number for each block. The bits of its coordinates alternate, so near ones sort near."""
+    """Each block's Morton code: its coordinates' bits interleaved, so near ones sort near."""
     places = (blocks + FARTHEST_CELL) // BLOCK
     spread = _spread_bits().take(places & 511) | _spread_bits().take(places >> 9) << 27
     return spread @ np.array([1, 2, 4][: blocks.shape[-1]])
@@ -118,7 +118,7 @@ def _spread_bits() -> Ints:
     return ((np.arange(512)[:, None] >> bit & 1) << 3 * bit).sum(axis=1)
 
 
-def crossing(start: Floats, end: Floats, place: Ints) -> Floats:
+def crossing(start: Floats, end: Floats, place: Floats) -> Floats:
     """How far along an edge, `place` cells from the origin, the values at its ends pass zero."""
     clearance = np.maximum(np.abs(place) * 2.0**-21, CLEARANCE)
     return np.minimum(np.maximum(start / (start - end), clearance), 1 - clearance)
@@ -128,15 +128,15 @@ def march(field: Field, blocks: Ints, cell: float) -> Steps[SurfacePatch]:
     """The surface within these blocks, less any that hold none of it."""
     none = np.empty(0, np.int64)
     rows = np.empty((0, 3), np.int32)
-    pieces = [SurfacePatch(blocks[:0], none, none, none, rows.astype(np.float32), none, rows)]
+    patches = [SurfacePatch(blocks[:0], none, none, none, rows.astype(np.float32), none, rows)]
     used = 0
     for part in chunks(len(blocks), field.batch):
         x, y, z = (blocks[part].T[:, None] + np.arange(BLOCK + 1)[:, None]) * cell
         values = field.sample(x[:, None, None], y[None, :, None], z[None, None, :])
-        pieces.append(_marched(values.reshape(len(POINTS), -1), blocks[part], cell, used))
-        used += len(pieces[-1].used_edges)
+        patches.append(_marched(values.reshape(len(POINTS), -1), blocks[part], cell, used))
+        used += len(patches[-1].used_edges)
         yield part.stop / len(blocks)
-    return SurfacePatch(*map(np.concatenate, zip(*pieces, strict=True)))
+    return SurfacePatch(*map(np.concatenate, zip(*patches, strict=True)))
 
 
 def _marched(values: Floats, blocks: Ints, cell: float, first_used: int) -> SurfacePatch:

@@ -1,4 +1,4 @@
-"""Frames along a path that twist as little as they can, and so never flip."""
+"""Rotation-minimising frames along a path, by parallel transport. They never flip."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from .vectors import cross, dot, normalized
 
 
 class Frames(NamedTuple):
-    """(n, 3) unit vectors, square to each other."""
+    """(n, 3) unit vectors, perpendicular to each other."""
 
     tangents: Floats
     across: Floats
@@ -59,7 +59,7 @@ def angle(start: Floats, end: Floats, axis: Floats) -> Floats:
 
 
 def _tangents(steps: Floats, closed: bool) -> Floats:
-    """Halfway between the steps on either side of each sample; at a cusp, square to them."""
+    """Halfway between the steps on either side of each sample; at a cusp, perpendicular to them."""
     before = np.concatenate([steps[-1:] if closed else steps[:1], steps])
     after = np.concatenate([steps, steps[:1] if closed else steps[-1:]])
     tangents = before + after

@@ -58,13 +58,13 @@ def read_from_scene(obj: Object) -> dict[str, Any]:
     return {} if t is None else {"t": min(max(t, 0.0), 1.0)}
 
 
-def _t_input(child: Object) -> tuple[Any, str] | None:
+def _t_input(child: Object | None) -> tuple[Any, str] | None:
     modifier = child and modifiers.find(child, GROUP)
     identifier = modifier and groups.identifiers(modifier.node_group).get("t")
     return versions.modifier_input(modifier, identifier) if identifier else None
 
 
-def _t(child: Object) -> float | None:
+def _t(child: Object | None) -> float | None:
     found = _t_input(child)
     return found and found[0].path_resolve(found[1])
 
@@ -102,56 +102,46 @@ def _body(tree: Tree, given: dict[str, Any]) -> dict[str, Any]:
         {"Curve": sides, "Profile Curve": circle["Curve"], "Fill Caps": True},
     )
     joints = _spheres(tree, levels, tree.math("MULTIPLY", given["Radius"], 2.8), 2)
-    shown = _joined(tree, struts["Mesh"], joints)
+    shown = tree.joined(struts["Mesh"], joints)
 
-    level = _level(tree)
+    level = tree.attribute(LEVEL)
     turn = tree.math("MODULO", tree.math("SUBTRACT", level, 1), len(LEVELS))  # -1 for the polygon
     for number, spec in enumerate([POLYGON, *LEVELS], start=-1):
         chosen = tree.math("COMPARE", turn, number, 0.5)
-        shown = _painted(tree, shown, given[spec.name], chosen)
-    marker = _painted(
+        shown = _with_material(tree, shown, given[spec.name], chosen)
+    marker = _with_material(
         tree, _spheres(tree, point, given["Point Radius"], 3), given[POINT.name], True
     )
-    smooth = tree.node("GeometryNodeSetShadeSmooth", {"Geometry": _joined(tree, shown, marker)})
+    smooth = tree.node("GeometryNodeSetShadeSmooth", {"Geometry": tree.joined(shown, marker)})
     return {"Geometry": next(iter(smooth.values()))}
 
 
 def _levels(tree: Tree, polygon: Any, t: Any) -> tuple[Any, Any]:
-    """Every level that has sides, each marked with its number, and the point that they end in."""
-    first = tree.nodes.new("GeometryNodeRepeatInput")
-    last = tree.nodes.new("GeometryNodeRepeatOutput")
-    first.pair_with_output(last)
-    last.repeat_items.clear()
-    for name in ("Level", "Earlier"):
-        last.repeat_items.new("GEOMETRY", name)
-    tree.links.new(_sides(tree, polygon), first.inputs[0])
-    tree.links.new(_marked(tree, polygon, 0), first.inputs["Level"])
+    """De Casteljau's levels, each with its number, and the point that they end in."""
 
-    level, index = first.outputs["Level"], tree.node("GeometryNodeInputIndex")["Index"]
-    here = tree.node("GeometryNodeInputPosition")["Position"]
-    following = {"Value": here, "Index": tree.math("ADD", index, 1)}
-    there = tree.node("GeometryNodeFieldAtIndex", following, data_type="FLOAT_VECTOR")["Value"]
-    ends = {"Factor_Float": t, "A_Vector": here, "B_Vector": there}
-    between = tree.node("ShaderNodeMix", ends, data_type="VECTOR")["Result_Vector"]
-    moved = tree.node("GeometryNodeSetPosition", {"Geometry": level, "Position": between})
-    is_last = tree.math("COMPARE", index, _sides(tree, level), 0.5)
-    shorter = tree.node("GeometryNodeDeleteGeometry", moved | {"Selection": is_last})["Geometry"]
-    tree.links.new(_marked(tree, shorter, tree.math("ADD", _level(tree), 1)), last.inputs["Level"])
-    tree.links.new(_joined(tree, first.outputs["Earlier"], level), last.inputs["Earlier"])
-    return last.outputs["Earlier"], last.outputs["Level"]
+    def interpolate(level: Any, earlier: Any) -> list[Any]:
+        index = tree.node("GeometryNodeInputIndex")["Index"]
+        here = tree.node("GeometryNodeInputPosition")["Position"]
+        following = {"Value": here, "Index": tree.math("ADD", index, 1)}
+        there = tree.node("GeometryNodeFieldAtIndex", following, data_type="FLOAT_VECTOR")["Value"]
+        ends = {"Factor_Float": t, "A_Vector": here, "B_Vector": there}
+        between = tree.node("ShaderNodeMix", ends, data_type="VECTOR")["Result_Vector"]
+        moved = tree.node("GeometryNodeSetPosition", {"Geometry": level, "Position": between})
+        is_last = tree.math("COMPARE", index, _sides(tree, level), 0.5)
+        shorter = tree.node("GeometryNodeDeleteGeometry", moved | {"Selection": is_last})
+        number = tree.math("ADD", tree.attribute(LEVEL), 1)
+        return [
+            tree.with_attribute(shorter["Geometry"], LEVEL, number),
+            tree.joined(earlier, level),
+        ]
+
+    starts = [tree.with_attribute(polygon, LEVEL, 0), tree.joined()]
+    point, levels = groups.repeat(tree, _sides(tree, polygon), starts, interpolate, "GEOMETRY")
+    return levels, point
 
 
 def _sides(tree: Tree, polygon: Any) -> Any:
     return tree.node("GeometryNodeAttributeDomainSize", {"Geometry": polygon})["Edge Count"]
-
-
-def _level(tree: Tree) -> Any:
-    return tree.node("GeometryNodeInputNamedAttribute", {"Name": LEVEL})["Attribute"]
-
-
-def _marked(tree: Tree, geometry: Any, level: Any) -> Any:
-    inputs = {"Geometry": geometry, "Name": LEVEL, "Value": level}
-    return tree.node("GeometryNodeStoreNamedAttribute", inputs)["Geometry"]
 
 
 def _spheres(tree: Tree, points: Any, radius: Any, subdivisions: int) -> Any:
@@ -164,15 +154,9 @@ def _spheres(tree: Tree, points: Any, radius: Any, subdivisions: int) -> Any:
     return tree.node("GeometryNodeRealizeInstances", {"Geometry": placed["Instances"]})["Geometry"]
 
 
-def _painted(tree: Tree, geometry: Any, material: Any, selection: Any) -> Any:
+def _with_material(tree: Tree, geometry: Any, material: Any, selection: Any) -> Any:
     inputs = {"Geometry": geometry, "Material": material, "Selection": selection}
     return tree.node("GeometryNodeSetMaterial", inputs)["Geometry"]
-
-
-def _joined(tree: Tree, one: Any, other: Any) -> Any:
-    joined = tree.node("GeometryNodeJoinGeometry", {"Geometry": one})["Geometry"]
-    tree.links.new(other, joined.node.inputs[0])
-    return joined
 
 
 def extent(settings: Bezier) -> float:

@@ -1,7 +1,7 @@
 """Add a control point, split the curve, or copy it into an ordinary Blender curve."""
 
 import math
-from typing import Any, cast
+from typing import Any
 
 import bpy
 import numpy as np
@@ -11,7 +11,7 @@ from ....core.errors import ShapewrightError
 from ....core.kinds.bezier.edits import TOLERANCE
 from ....core.kinds.bezier.kind import Bezier
 from ...bpy_types import Object, new_object
-from ...live import editing
+from ...live import editing, stored
 from ...live.handles import handle_index
 from ...live.live_object import LiveObject
 from ...tools.handles.operators import OwnerAction
@@ -22,10 +22,10 @@ class CurveAction(OwnerAction):
 
 
 def _curve(obj: Object) -> Bezier:
-    return cast(Bezier, LiveObject.of(obj).settings)
+    return LiveObject.of_kind(obj, Bezier).settings
 
 
-def _still_curve(context: Any) -> Any:
+def _still_curve(context: Any) -> Object:
     """The active curve, for an edit that moves its handles."""
     obj = handle_index.owner_of(context.active_object)
     if handle_index.of(obj).driven:
@@ -36,7 +36,7 @@ def _still_curve(context: Any) -> Any:
     return obj
 
 
-def _put_beside(new: Any, obj: Object) -> None:
+def _put_beside(new: Object, obj: Object) -> None:
     """Give a new object the place of another, in space and among the collections."""
     new.parent, new.parent_type, new.parent_bone = obj.parent, obj.parent_type, obj.parent_bone
     new.matrix_parent_inverse, new.matrix_basis = obj.matrix_parent_inverse, obj.matrix_basis
@@ -70,7 +70,7 @@ class SHAPEWRIGHT_OT_split_curve(CurveAction):
         first, second = _curve(obj).split(self.t)
         mesh = second.mesh()
         editing.update(obj, first.values())
-        rest = editing.place(second, mesh, obj.name, obj.location)
+        rest = editing.place(second, mesh, obj.name, obj.location[:])
         _put_beside(rest, obj)
         rest.data.materials.clear()
         for material in obj.data.materials:
@@ -88,23 +88,29 @@ class SHAPEWRIGHT_OT_convert_curve(CurveAction):
         description="How far the new curve may stray from this one",
         default=0.001,
         soft_min=1e-5,
-        soft_max=0.1,
         precision=4,
         subtype="DISTANCE",
+        options={"SKIP_SAVE"},
     )
+
+    def _tolerance(self) -> float:
+        """In the scene's units. Unless it is given, it is the same true length in any scene."""
+        if not self.properties.is_property_set("tolerance"):
+            self.tolerance = TOLERANCE.default / stored.scene_unit()
+        return TOLERANCE.check("tolerance", self.tolerance)
 
     def act(self, context: Any) -> None:
         obj = handle_index.owner_of(context.active_object)
         stretch = float(np.linalg.norm(obj.matrix_world.to_3x3(), 2)) or 1
         # Half is for the cubics, and half for the straight steps that Blender follows them in.
-        share = TOLERANCE.check("tolerance", self.tolerance) / 2 / stretch
-        pieces = _curve(obj).cubics(share)
+        half = self._tolerance() / 2 / stretch
+        pieces = _curve(obj).cubics(half)
         bend = float(np.linalg.norm(np.diff(pieces, 2, axis=1), axis=2).max())
 
         curve: Any = bpy.data.curves.new(f"{obj.name} path", "CURVE")
         curve.dimensions, curve.use_path = "3D", True
         points = curve.splines.new("BEZIER").bezier_points
-        curve.resolution_u = max(math.ceil(math.sqrt(0.75 * bend / share)), 12)
+        curve.resolution_u = max(math.ceil(math.sqrt(0.75 * bend / half)), 12)
         points.add(len(pieces))
         for name, values in (
             ("co", [pieces[:, 0], pieces[-1:, 3]]),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....core.kinds.metaballs.build import as_array, each_balls
+from ....core.kinds.metaballs.build import as_array, colours_and_rays
 from ....core.kinds.metaballs.kind import Metaballs
 from ....core.settings.specs import PACKED, Table
 from ...bpy_types import Object
@@ -20,7 +20,7 @@ def listed(obj: Object, name: str) -> Table:
 def from_poses(obj: Object, poses: Poses) -> dict[str, str]:
     """A short list stands for as long as the handles agree with it."""
     palette, counts = listed(obj, "colours"), listed(obj, "ball_rays")
-    colours, rays = each_balls(len(poses.sizes), palette, counts)
+    colours, rays = colours_and_rays(len(poses.sizes), palette, counts)
     # Black only marks a handle as negative.
     own = np.where(poses.sizes[:, None] < 0, colours, poses.colours)
     return {
@@ -32,5 +32,5 @@ def from_poses(obj: Object, poses: Poses) -> dict[str, str]:
 
 def to_poses(settings: Metaballs) -> Poses:
     balls = as_array(settings.balls, 4)
-    colours, rays = each_balls(len(balls), settings.colours, settings.ball_rays)
+    colours, rays = colours_and_rays(len(balls), settings.colours, settings.ball_rays)
     return Poses(balls[:, :3], balls[:, 3], colours, rays)

@@ -46,7 +46,7 @@ class EvalContext:
     gathered: dict[str, Any] | None = None
 
 
-_census: HandleIndex | None = None
+_index: HandleIndex | None = None
 evaluation: EvalContext | None = None
 
 
@@ -82,27 +82,27 @@ def of(obj: Object) -> HandleSet:
 
 
 def current() -> HandleIndex:
-    global _census
-    if evaluation and _census and len(_census.uids) == len(all_objects()):
-        return _census
+    global _index
+    if evaluation and _index and len(_index.uids) == len(all_objects()):
+        return _index
     uids = lifecycle.uids(all_objects())
-    if _census is None or _census.uids != uids:
-        _census = _counted(uids)
-    return _census
+    if _index is None or _index.uids != uids:
+        _index = _indexed(uids)
+    return _index
 
 
 def last() -> HandleIndex | None:
-    return _census
+    return _index
 
 
 def forget() -> None:
-    global _census
-    _census = None
+    global _index
+    _index = None
     if evaluation is not None:
         evaluation.gathered = None
 
 
-def _counted(uids: array[int]) -> HandleIndex:
+def _indexed(uids: array[int]) -> HandleIndex:
     # A deleted handle lingers outside the scene for as long as anything else refers to it.
     shown = {uid for scene in bpy.data.scenes for uid in lifecycle.uids(scene.objects)}
     found: dict[int, list[tuple[float, int, int, Any]]] = {}
@@ -114,14 +114,14 @@ def _counted(uids: array[int]) -> HandleIndex:
             found.setdefault(parent.session_uid, []).append(entry)
     made = HandleIndex(uids, {}, {})
     for parent, entries in found.items():
-        family = made.sets[parent] = HandleSet()
+        members = made.sets[parent] = HandleSet()
         for index, (_, uid, place, handle) in enumerate(sorted(entries)):
-            family.handles.append(handle)
-            family.places.append(place)
-            family.uids.append(uid)
+            members.handles.append(handle)
+            members.places.append(place)
+            members.uids.append(uid)
             made.members[uid] = parent, index
             if is_driven(handle):
-                family.driven.add(index)
+                members.driven.add(index)
     return made
 
 

@@ -28,11 +28,11 @@ def read_from_scene(obj: Object, own: HandleRows[Any]) -> dict[str, Any]:
     if not is_stamped(obj):
         built = Record.of(obj.data).values
         return {name: built.get(name, PACKED) for name in own.held}
-    moment = handle_index.evaluation
-    if moment is None or moment.owner != obj.session_uid:
+    evaluation = handle_index.evaluation
+    if evaluation is None or evaluation.owner != obj.session_uid:
         return _read(obj, own)
-    moment.gathered = moment.gathered or _read(obj, own)
-    return moment.gathered
+    evaluation.gathered = evaluation.gathered or _read(obj, own)
+    return evaluation.gathered
 
 
 def _read(obj: Object, own: HandleRows[Any]) -> dict[str, Any]:
@@ -66,10 +66,10 @@ def hand_over(obj: Object, own: HandleRows[Any], settings: Any) -> None:
         return
     wanted = len(getattr(settings, own.rows))
     if wanted > MAX_HANDLES:
-        _resize_family(obj, own, settings, 0)
+        _set_count(obj, own, settings, 0)
         stamp(obj)
         return
-    _resize_family(obj, own, settings, wanted)
+    _set_count(obj, own, settings, wanted)
     _pose(obj, own, settings)
     with properties.suppress_updates():
         setattr(stored.group(obj), own.rows, HELD)
@@ -88,11 +88,11 @@ def _is_instance(obj: Object) -> bool:
     """A linked duplicate needs no handles while another object that shows its mesh has them."""
     if obj.data.users == 1 or handle_index.of(obj).handles:
         return False
-    families = handle_index.current().sets
-    return any(each.data == obj.data and each.session_uid in families for each in all_objects())
+    sets = handle_index.current().sets
+    return any(each.data == obj.data and each.session_uid in sets for each in all_objects())
 
 
-def _resize_family(obj: Object, own: HandleRows[Any], settings: Any, count: int) -> None:
+def _set_count(obj: Object, own: HandleRows[Any], settings: Any, count: int) -> None:
     handles = handle_index.of(obj).handles
     if len(handles) > count:
         companions.discard(handles[count:])
@@ -103,7 +103,7 @@ def _resize_family(obj: Object, own: HandleRows[Any], settings: Any, count: int)
 
 
 def create(obj: Object, own: HandleRows[Any], index: int, count: int = 1) -> list[Any]:
-    """New handles at an index. Only the end has room for several."""
+    """New handles at an index. Several can be added only at the end."""
     first, made, collections = order_for(obj, index), [], obj.users_collection
     for step in range(count):
         handle = new_object(f"{obj.name} {own.noun} {index + step + 1}", None)
@@ -130,7 +130,7 @@ def order_for(obj: Object, index: int) -> float:
 
 
 def number(obj: Object) -> None:
-    """Give numbers to new handles and to duplicates. The others keep theirs while there is room,
+    """Give numbers to new handles and to duplicates. The others keep theirs while a gap is left,
     since Blender cannot undo a change that is made to them after the user's action has ended."""
     handles = handle_index.of(obj).handles
     orders = [getattr(handle, ORDER) for handle in handles]

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from mathutils import Vector
 
-from ....core.arrays import Floats
+from ....core.arrays import Floats, Ints
 from ....core.settings.specs import pack
 from ...bpy_types import Object, all_objects
 from . import handle_index
@@ -15,7 +15,7 @@ from .rows import NEGATIVE, RAYS, Poses
 BLACK = (0, 0, 0)
 
 
-def packed(rows: Floats) -> str:
+def packed(rows: Floats | Ints) -> str:
     with np.errstate(over="ignore"):
         return pack((rows.astype("<f4") + np.float32(0)).tobytes())  # adding zero turns -0 into 0
 
@@ -74,8 +74,8 @@ def write(handles: list[Object], now: Poses, wanted: Poses, places_only: bool) -
         setattr(handles[index], RAYS, int(wanted.rays[index]))
 
 
-def _differing(now: Floats, wanted: Floats) -> list[int]:
-    differs = now.astype(np.float32) != wanted.astype(np.float32)
+def _differing(now: Floats | Ints, wanted: Floats | Ints) -> list[int]:
+    differs = np.not_equal(now.astype(np.float32), wanted.astype(np.float32))
     return np.flatnonzero(differs.any(axis=1) if differs.ndim > 1 else differs).tolist()
 
 

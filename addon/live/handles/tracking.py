@@ -63,12 +63,12 @@ def _regrouped(for_render: bool = False) -> dict[int, Any]:
     owners = {
         obj: own for obj in stored.editable_objects() if (own := handle_index.handle_adapter(obj))
     }
-    families, regrouped = handle_index.current().sets, {}
+    sets, regrouped = handle_index.current().sets, {}
     if owners:
         tracker.follow_frames()
     for obj, own in owners.items():
         uid = obj.session_uid
-        uids = families.get(uid, handle_index.HandleSet()).uids
+        uids = sets.get(uid, handle_index.HandleSet()).uids
         if (uids != _settled.get(uid) or not handover.is_stamped(obj)) and uid not in handover.busy:
             with handover.changing(obj):
                 handover.settle(obj, own)

@@ -113,11 +113,13 @@ class SHAPEWRIGHT_OT_make_handles(OwnerAction):
 
     @classmethod
     def poll_reason(cls, context: Any) -> str:
-        return super().poll_reason(context) or ("" if strangers(context) else "Select empties too")
+        return super().poll_reason(context) or (
+            "" if selected_empties(context) else "Select empties too"
+        )
 
     def act(self, context: Any) -> None:
         obj = handle_index.owner_of(context.active_object)
-        own, empties = handle_index.handle_adapter(obj), strangers(context)
+        own, empties = handle_index.handle_adapter(obj), selected_empties(context)
         assert own is not None
         context.view_layer.update()
         if own.has_input(obj) or not handover.is_held(obj, own) or not handover.is_stamped(obj):
@@ -128,7 +130,7 @@ class SHAPEWRIGHT_OT_make_handles(OwnerAction):
         jobs.follow(obj, wait=False)
 
 
-def strangers(context: Any) -> list[Any]:
+def selected_empties(context: Any) -> list[Any]:
     """The selected empties that are no handles yet."""
     empties = (each for each in context.selected_objects if each.type == "EMPTY")
     return [each for each in empties if not handle_index.could_be_handle(each) and not each.library]

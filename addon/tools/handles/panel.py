@@ -18,7 +18,7 @@ def draw_tools(layout: Any, context: Any, obj: Object, own: "HandlePanel[Any]") 
         row = layout.row()
         row.scale_y = 1.3
         row.operator("shapewright.edit_handles", text="Edit", icon="EDITMODE_HLT")
-        if operators.strangers(context):
+        if operators.selected_empties(context):
             layout.operator("shapewright.make_handles", icon="EMPTY_AXIS")
     baked = bake.modifier_of(obj)
     if baked is None and not motion.is_moving(obj, own):

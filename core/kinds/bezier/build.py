@@ -10,13 +10,13 @@ from ...geometry.attribute_names import UV
 from ...geometry.bezier import evaluate, survey
 from ...geometry.frames import Frames, frames, is_closed
 from ...geometry.intersections import crosses_itself, overlapping_boxes
-from ...geometry.mesh import Attribute, Facts, Mesh, require_resolved
+from ...geometry.mesh import Attribute, Mesh, require_resolved
 from ...geometry.sweep import distances_along, mended, tube_mesh
 from ...geometry.topology import Grid, RegularTopology
 from ...steps import Steps, stage
-from .settings import BezierSettings
+from .settings import BezierFacts, BezierSettings
 
-# Rings start this share of a side off the frame's axes. A flat curve that crosses or retraces
+# Rings start this fraction of a side off the frame's axes. A flat curve that crosses or retraces
 # itself would otherwise put two vertices in one place, which welding turns into a pinch.
 RING_PHASE = 0.3
 TIP = 0.01  # of the radius: what a full taper leaves, so that no face collapses
@@ -55,7 +55,7 @@ def control_polygon(bezier: BezierSettings) -> Mesh:
 def build(bezier: BezierSettings) -> Steps[Mesh]:
     path = yield from stage(sampled(bezier), 0, 0.7)
     along = distances_along(path)
-    facts = {"degree": len(bezier.points) - 1, "length": float(along[-1])}
+    facts = BezierFacts(degree=len(bezier.points) - 1, length=float(along[-1]))
     if bezier.form == "line":
         layers = {ALONG: Attribute.of("POINT", (along / along[-1]).astype(np.float32))}
         return Mesh(path.astype(np.float32), Polyline(len(path)), layers, facts)
@@ -84,7 +84,7 @@ def oriented(bezier: BezierSettings, path: Floats, along: Floats) -> Frames:
 
 
 def _radii(bezier: BezierSettings, path: Floats, along: Floats, detail: float) -> Floats:
-    """`detail` is the shortest edge across the curve, as a share of the radius."""
+    """`detail` is the shortest edge across the curve, as a fraction of the radius."""
     reach = float(np.abs(path).max()) + bezier.radius
     require_resolved(bezier.radius * detail, reach, "The radius is too small")
     tip = min(max(TIP, reach * 2.0**-17 / (bezier.radius * detail)), 1)
@@ -92,7 +92,7 @@ def _radii(bezier: BezierSettings, path: Floats, along: Floats, detail: float) -
 
 
 def _tube(
-    bezier: BezierSettings, path: Floats, along: Floats, turned: Frames, facts: Facts
+    bezier: BezierSettings, path: Floats, along: Floats, turned: Frames, facts: BezierFacts
 ) -> Steps[Mesh]:
     side = 2 * np.sin(np.pi / bezier.sides)
     radii = _radii(bezier, path, along, side)
@@ -148,7 +148,7 @@ def _may_meet_itself(
 
 
 def _ribbon(
-    bezier: BezierSettings, path: Floats, along: Floats, turned: Frames, facts: Facts
+    bezier: BezierSettings, path: Floats, along: Floats, turned: Frames, facts: BezierFacts
 ) -> Mesh:
     rung = turned.across * _radii(bezier, path, along, 2)[:, None]
     positions = np.stack([path + rung, path - rung], axis=1).reshape(-1, 3).astype(np.float32)

@@ -1,5 +1,7 @@
 """Other control points for the same curve: one more, two halves, or a chain of cubics."""
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -15,6 +17,8 @@ from ...steps import finish
 from .build import TIP, oriented, sampled
 from .settings import BezierSettings
 
+Curve = TypeVar("Curve", bound=BezierSettings)
+
 WHERE = Setting(fraction(0.5), "Where along the curve to split it")
 TOLERANCE = Setting(Number(0.001, 1e-9, 1e7, "m"), "How far the cubics may stray from the curve")
 PROBES = np.linspace(0, 1, 17)[1:-1]
@@ -22,13 +26,13 @@ PROBES = np.linspace(0, 1, 17)[1:-1]
 
 def elevated(points: ArrayLike) -> Floats:
     control = np.asarray(points, np.float64)
-    share = (np.arange(1, len(control)) / len(control))[:, None]
-    between = control[1:] + share * (control[:-1] - control[1:])
+    ratio = (np.arange(1, len(control)) / len(control))[:, None]
+    between = control[1:] + ratio * (control[:-1] - control[1:])
     return np.concatenate([control[:1], between, control[-1:]])
 
 
 def halves(points: ArrayLike, t: float) -> tuple[Floats, Floats]:
-    """The first and the last point of each level of interpolation make the two parts."""
+    """De Casteljau subdivision: the ends of each level of interpolation make the two parts."""
     level = np.asarray(points, np.float64)
     before, after = np.empty_like(level), np.empty_like(level)
     for index in range(len(level)):
@@ -37,29 +41,29 @@ def halves(points: ArrayLike, t: float) -> tuple[Floats, Floats]:
     return before, after
 
 
-def split(bezier: BezierSettings, t: float) -> tuple[BezierSettings, BezierSettings]:
+def split(bezier: Curve, t: float) -> tuple[Curve, Curve]:
     if WHERE.check("t", t) in (0, 1):
         raise ShapewrightError("t must lie between 0 and 1: there is nothing to split off an end.")
     first, second = (bezier.replace(points=points) for points in halves(bezier.points, float(t)))
     first_path, second_path = finish(sampled(first)), finish(sampled(second))
     first_along, second_along = distances_along(first_path), distances_along(second_path)
-    share = first_along[-1] / (first_along[-1] + second_along[-1])
+    ratio = first_along[-1] / (first_along[-1] + second_along[-1])
 
     end = max(1 - bezier.taper, TIP)
-    middle = 1 + (end - 1) * share
-    first = first.replace(taper=1 - middle, twist=bezier.twist * share)
+    middle = 1 + (end - 1) * ratio
+    first = first.replace(taper=1 - middle, twist=bezier.twist * ratio)
     arriving = oriented(first, first_path, first_along)
     leaving = oriented(second.replace(tilt=0), second_path, second_along)
     return first, second.replace(
         radius=max(bezier.radius * middle, SHORTEST),
         taper=1 - end / middle,
-        twist=bezier.twist * (1 - share),
+        twist=bezier.twist * (1 - ratio),
         tilt=np.degrees(angle(leaving.across[0], arriving.across[-1], leaving.tangents[0])),
     )
 
 
 def cubics(points: ArrayLike, tolerance: float) -> Floats:
-    """Each cubic has the curve's place and velocity at both ends. Those that stray are halved."""
+    """Hermite cubics, with the curve's place and velocity at both ends, halved until they fit."""
     control = np.asarray(points, np.float64)
     tolerance = TOLERANCE.check("tolerance", tolerance)
     require_resolved(tolerance / 2, float(np.abs(control).max()), "The tolerance is too small")

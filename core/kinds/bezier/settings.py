@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, TypedDict
 
 from ...errors import ShapewrightError
-from ...geometry.mesh import Facts
 from ...settings.base import Settings, setting
 from ...settings.specs import (
     Choice,
@@ -47,7 +46,12 @@ def _has_width(values: Any) -> bool:
     return values.form != "line"
 
 
-class BezierSettings(Settings[Facts]):
+class BezierFacts(TypedDict):
+    degree: int
+    length: float
+
+
+class BezierSettings(Settings[BezierFacts]):
     kind = "bezier"
     label = "Bézier"
     icon = "CURVE_BEZCURVE"
@@ -84,7 +88,7 @@ class BezierSettings(Settings[Facts]):
     )
     taper: float = setting(
         Number(0, -1000, 1, slider=(-1, 1)),
-        "The share of the radius lost by the end: 1 comes to a point, and below 0 it widens",
+        "The fraction of the radius lost by the end: 1 comes to a point, and below 0 it widens",
         when=_has_width,
     )
     twist: float = setting(
@@ -145,5 +149,5 @@ class BezierSettings(Settings[Facts]):
             )
 
     @classmethod
-    def summary(cls, facts: Facts) -> list[str]:
+    def summary(cls, facts: BezierFacts) -> list[str]:
         return [f"Degree {facts['degree']}, {facts['length']:.4g} m long"]

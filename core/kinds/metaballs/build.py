@@ -6,21 +6,21 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...geometry.attribute_names import COLOUR, NORMAL, UV
-from ...geometry.mesh import Attribute, Facts, Mesh, require_resolved
+from ...geometry.mesh import Attribute, Mesh, require_resolved
 from ...geometry.topology import Faces
 from ...geometry.uvs import box_uvs
 from ...settings.specs import Table, unpack
 from ...steps import Steps, stage
 from . import cells, outline, radial
 from .field import BallField, InverseField, SmoothField
-from .incremental import skin
-from .settings import MetaballsSettings
+from .incremental import surface
+from .settings import MetaballsFacts, MetaballsSettings
 
 
 def build(metaballs: MetaballsSettings) -> Steps[Mesh]:
     centres, radii, colours, rays = _balls(metaballs)
     if not (radii > 0).any():
-        return _nothing("add a ball of positive mass")
+        return _empty_mesh("add a ball of positive mass")
     is_radial = metaballs.flat and metaballs.outline == "radial"
     field = (SmoothField if metaballs.falloff == "smooth" else InverseField)(centres, radii)
     blobs = yield from stage(cells.blob_radii(field), 0, 0.05)
@@ -28,7 +28,7 @@ def build(metaballs: MetaballsSettings) -> Steps[Mesh]:
     uv_scale = 2.0 ** -round(float(np.log2(2 * radii.max())))
     if is_radial:
         mesh = yield from stage(_radial(field, colours, rays, blobs, uv_scale), 0.05, 1)
-        return mesh if len(mesh.positions) else _nothing("negative balls cancel the others")
+        return mesh if len(mesh.positions) else _empty_mesh("negative balls cancel the others")
 
     cell = cells.cell_size(metaballs.cell_size, field, blobs, metaballs.flat)
     if metaballs.flat:
@@ -37,12 +37,12 @@ def build(metaballs: MetaballsSettings) -> Steps[Mesh]:
         steps = _solid(field, colours, cell, uv_scale, metaballs.field_normals)
     mesh = yield from stage(steps, 0.05, 1)
     too_small = int((blobs < cell * 3**0.5 / 2).sum())
-    facts: Facts = {"cell_size": cell}
+    facts = MetaballsFacts(cell_size=cell)
     if not len(mesh.positions):
         cause = (
             "the balls are smaller than a cell" if too_small else "negative balls cancel the others"
         )
-        facts |= _nothing(cause).facts
+        facts["hint"] = f"No surface: {cause}"
     elif too_small:
         facts["hint"] = f"Smaller than a cell, and may not show: {too_small:,} of the balls"
     return dataclasses.replace(mesh, facts=facts)
@@ -52,7 +52,7 @@ def as_array(rows: Table, width: int) -> Floats:
     return np.frombuffer(unpack(rows.packed), "<f4").reshape(-1, width).astype(np.float64)
 
 
-def each_balls(count: int, colours: Table, ball_rays: Table) -> tuple[Floats, Ints]:
+def colours_and_rays(count: int, colours: Table, ball_rays: Table) -> tuple[Floats, Ints]:
     """Each ball's colour, and its own number of rays or else 0."""
     palette = as_array(colours, 3)
     rays = np.zeros(count, np.int64)
@@ -64,7 +64,7 @@ def _balls(metaballs: MetaballsSettings) -> tuple[Floats, Floats, Floats, Ints]:
     """The centre, signed radius, colour and number of rays of each ball that has any effect."""
     balls = as_array(metaballs.balls, 4)
     centres, radii = balls[:, :3], balls[:, 3] / metaballs.threshold
-    colours, rays = each_balls(len(balls), metaballs.colours, metaballs.ball_rays)
+    colours, rays = colours_and_rays(len(balls), metaballs.colours, metaballs.ball_rays)
     rays = np.where(rays > 0, np.maximum(rays, 3), metaballs.rays)
     if metaballs.flat:
         centres[:, 2] = 0
@@ -85,22 +85,24 @@ def _cancelled(centres: Floats, radii: Floats) -> Floats:
     )
 
 
-def _nothing(cause: str) -> Mesh:
-    faces = Faces(np.empty((0, 3)))
-    return Mesh(np.empty((0, 3), np.float32), faces, facts={"hint": f"No surface: {cause}"})
+def _empty_mesh(cause: str) -> Mesh:
+    faces = Faces(np.empty((0, 3), np.int32))
+    return Mesh(
+        np.empty((0, 3), np.float32), faces, facts=MetaballsFacts(hint=f"No surface: {cause}")
+    )
 
 
 def _solid(
     field: BallField, colours: Floats, cell: float, uv_scale: float, with_normals: bool
 ) -> Steps[Mesh]:
-    made = yield from skin(field, colours, cell, uv_scale)
-    layers = {
+    made = yield from surface(field, colours, cell, uv_scale)
+    attributes = {
         UV: Attribute.of("CORNER", made.uvs.reshape(-1, 2)),
         COLOUR: Attribute.of("POINT", made.colours),
     }
     if with_normals:
-        layers[NORMAL] = Attribute.of("POINT", made.normals)
-    return Mesh(made.positions.copy(), Faces(made.triangles), layers, solid=True)
+        attributes[NORMAL] = Attribute.of("POINT", made.normals)
+    return Mesh(made.positions.copy(), Faces(made.triangles), attributes, solid=True)
 
 
 def _flat(
@@ -119,16 +121,16 @@ def _radial(
     field: BallField, colours: Floats, rays: Ints, blobs: Floats, uv_scale: float
 ) -> Steps[Mesh]:
     positions, triangles, owners = yield from radial.fans(field, rays, blobs)
-    paints = np.column_stack([colours * (field.radii > 0)[:, None], np.ones(len(colours))])
-    return _faceted(positions, [triangles], paints[owners].astype(np.float32), uv_scale, False)
+    rgba = np.column_stack([colours * (field.radii > 0)[:, None], np.ones(len(colours))])
+    return _faceted(positions, [triangles], rgba[owners].astype(np.float32), uv_scale, False)
 
 
 def _faceted(
     positions: Floats, blocks: list[Ints], colours: Floats, uv_scale: float, solid: bool
 ) -> Mesh:
     faces = Faces(*blocks)
-    layers = {
+    attributes = {
         UV: Attribute("CORNER", lambda: box_uvs(positions, faces.blocks, uv_scale)),
         COLOUR: Attribute.of("POINT", colours),
     }
-    return Mesh(positions, faces, layers, smooth=False, solid=solid)
+    return Mesh(positions, faces, attributes, smooth=False, solid=solid)

@@ -42,9 +42,9 @@ def blob_radii(field: BallField) -> Steps[Floats]:
 def cell_size(chosen: float | None, field: BallField, blobs: Floats, flat: bool) -> float:
     area = _area(field, blobs) / (4 if flat else 1)
     terms = len(field.radii) if isinstance(field, InverseField) and not flat else 1
-    if terms > 1 and (share := terms * SEARCH_AREA * _separate(field, blobs) / MAX_WORK) > 1:
+    if terms > 1 and (excess := terms * SEARCH_AREA * _separate(field, blobs) / MAX_WORK) > 1:
         raise ShapewrightError(
-            f"{terms:,} inverse balls that stand apart are {share:.1f} times the limit on work. "
+            f"{terms:,} inverse balls that stand apart are {excess:.1f} times the limit on work. "
             "Choose smooth falloff."
         )
     if chosen is not None:
@@ -76,7 +76,7 @@ def _separate(field: BallField, blobs: Floats) -> float:
 
 
 def _area(field: BallField, blobs: Floats) -> float:
-    """Each ball answers for its share of its blob. Of a crowd of smooth ones, few show."""
+    """Each ball answers for its part of its blob. Of a crowd of smooth ones, few show."""
     own = field.radii[field.radii > 0]
     areas = 4 * math.pi * own * blobs
     if len(own) > 5000:

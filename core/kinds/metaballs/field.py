@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints
+from ...arrays import Bools, Floats, Ints, ragged_ranges
 from ...steps import Steps, chunks
 
 GROUP = 16  # points
@@ -52,7 +52,7 @@ class BallField:
         raise NotImplementedError
 
     def extremes(self, centres: Floats, half_side: float) -> tuple[Floats, Floats]:
-        """Bounds on the field within (n, 3) cubes, with a margin for float32's rounding."""
+        """Interval bounds on the field within (n, 3) cubes, with a margin for rounding."""
         near = self.near(centres.T - half_side, centres.T + half_side)
         gaps = np.abs(centres.T[:, None] - self.places.take(near, axis=1)).astype(np.float32)
         scales = np.square(self.scales.take(near)).astype(np.float32)
@@ -81,23 +81,23 @@ class BallField:
         """(n, 3) unit normals and (n, 4) blends of the balls' (balls, 3) colours."""
         normals = np.empty((len(positions), 3), np.float32)
         blends = np.ones((len(positions), 4), np.float32)
-        paints = np.ones((4, len(self.signs)), np.float32)
-        paints[:3, :-1] = colours.T
-        paints *= self.signs > 0
+        rgba = np.ones((4, len(self.signs)), np.float32)
+        rgba[:3, :-1] = colours.T
+        rgba *= self.signs > 0
         for part in chunks(len(positions), GROUP * self.batch):
             count = part.stop - part.start
             filled = np.minimum(np.arange(0, count, GROUP) + np.arange(GROUP)[:, None], count - 1)
-            sums = self._shading_sums(positions[part].T.take(filled, axis=1), paints)
+            sums = self._shading_sums(positions[part].T.take(filled, axis=1), rgba)
             sums = sums.transpose(0, 2, 1).reshape(7, -1)[:, :count].astype(np.float64)
-            # These specks decide where the field is level, or no ball reaches.
-            sums[2] += 1e-100 * (sums[:2] == 0).all(axis=0)
+            # These epsilons decide where the field is level, or no ball reaches.
+            sums[2] += 1e-100 * ~sums[:2].any(axis=0)
             sums[3:] += np.array([[GREY], [GREY], [GREY], [1]]) * 1e-100
             normals[part] = (sums[:3] / np.sqrt(_squared(sums[:3]))).T
             blends[part, :3] = (sums[3:6] / sums[6]).T
             yield part.stop / len(positions)
         return normals, blends
 
-    def _shading_sums(self, points: Floats, paints: Floats) -> Floats:
+    def _shading_sums(self, points: Floats, rgba: Floats) -> Floats:
         """The outward gradient, the weighted colour and the weight, as (7, GROUP, groups)."""
         sums: Floats = np.zeros((7, *points.shape[1:]), np.float32)
         x, y, z = points
@@ -106,8 +106,8 @@ class BallField:
             pulls = weights * (self.signs.take(balls) * self.scales.take(balls).astype(np.float32))
             for total, gap in zip(sums[:3], gaps, strict=True):
                 _add(total, np.multiply(gap, pulls, out=gap))
-            for total, paint in zip(sums[3:], paints, strict=True):
-                _add(total, np.multiply(weights, paint.take(balls), out=pulls))
+            for total, channel in zip(sums[3:], rgba, strict=True):
+                _add(total, np.multiply(weights, channel.take(balls), out=pulls))
         return sums
 
     def _gaps(
@@ -138,7 +138,7 @@ def _squared(vectors: Floats) -> Floats:
     return np.square(vectors).sum(axis=0)
 
 
-def _rest(squared: Floats) -> Floats:
+def _one_minus(squared: Floats) -> Floats:
     """What is left of 1, in place."""
     np.subtract(ONE, squared, out=squared)
     return np.maximum(squared, 0, out=squared)
@@ -200,7 +200,7 @@ class InverseField(BallField):
 
 
 class SmoothField(BallField):
-    """Σ ±(64/27)·(1 - (distance / 2·radius)²)³, within twice each radius."""
+    """Wyvill's kernel: Σ ±(64/27)·(1 - (distance / 2·radius)²)³, within twice each radius."""
 
     unit = 2
 
@@ -211,14 +211,14 @@ class SmoothField(BallField):
         self.lows, self.highs = (self.places[:, :-1] + side * self.reaches for side in (-1, 1))
 
     def strength(self, squared: Floats) -> Floats:
-        rest = _rest(squared)
+        rest = _one_minus(squared)
         cubed = np.square(rest)
         cubed *= rest
         cubed *= SMOOTH_PEAK
         return cubed
 
     def slope(self, squared: Floats) -> Floats:
-        rest = _rest(squared)
+        rest = _one_minus(squared)
         return np.square(rest, out=rest)
 
     def bounds(self) -> tuple[Floats, Floats]:
@@ -244,9 +244,8 @@ class SmoothField(BallField):
     def near(self, low: Floats, high: Floats) -> Ints:
         nearby, touches = self.touching(low, high)
         pairs = np.flatnonzero(touches)
-        box = pairs // max(len(nearby), 1)
-        counts = np.bincount(box, minlength=len(touches))
-        rank = np.arange(len(box)) - (np.cumsum(counts) - counts).take(box)
+        counts = np.bincount(pairs // max(len(nearby), 1), minlength=len(touches))
+        box, rank = ragged_ranges(counts)
         near = np.full((counts.max(), len(touches)), len(self.radii))
         near[rank, box] = nearby.take(pairs - box * len(nearby))
         return near

@@ -1,27 +1,27 @@
 """The surface in 3D, with its normals, colours and UVs.
 
-A smooth ball changes nothing beyond its reach. So the latest skins are remembered, and when a few
+A smooth ball changes nothing beyond its reach. So the latest surfaces are cached, and when a few
 balls have changed, only the blocks that those reach are meshed again and spliced in. The result is
 the same, bit for bit, as that of a build from nothing.
 """
 
-from collections import deque
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints
+from ...arrays import AnyArray, Bools, Floats, Ints
+from ...cache import Cache
 from ...fields.isosurface import BLOCK, SurfacePatch, block_keys, blocks_where, march
 from ...geometry.uvs import box_uvs
 from ...steps import Steps, chunks, stage
 from .field import BallField, SmoothField
 
 MAX_CHANGED = 64  # balls
-MAX_REMEMBERED = 2_000_000  # triangles
 
 
 @dataclass(frozen=True)
-class Skin:
+class BlobSurface:
     balls: Floats  # (balls, 7): centre, radius and colour
     scales: tuple[float, float]  # of the cells and of the UVs
     blocks: Ints
@@ -35,13 +35,13 @@ class Skin:
     uvs: Floats  # (triangles, 6)
 
 
-remembered: deque[Skin] = deque(maxlen=4)
+_cache = Cache[BlobSurface]("metaballs")
 
 
-def skin(field: BallField, colours: Floats, cell: float, uv_scale: float) -> Steps[Skin]:
+def surface(field: BallField, colours: Floats, cell: float, uv_scale: float) -> Steps[BlobSurface]:
     balls, scales = np.column_stack([field.centres, field.radii, colours]), (cell, uv_scale)
     is_local = isinstance(field, SmoothField)
-    old, changed = _nearest_remembered(balls, scales) if is_local else (None, None)
+    old, changed = _nearest_cached(balls, scales) if is_local else (None, None)
     if old and not changed:
         return old
 
@@ -56,43 +56,35 @@ def skin(field: BallField, colours: Floats, cell: float, uv_scale: float) -> Ste
     low, high = np.clip((changed or field).bounds(), *field.bounds())
     search = blocks_where(is_wanted, low, high, cell, field.batch)
     blocks = yield from stage(search, 0, 0.2)
-    piece = yield from stage(march(field, blocks, cell), 0.2, 0.65)
-    normals, blends = yield from stage(field.shading(piece.positions, colours), 0.65, 0.85)
+    patch = yield from stage(march(field, blocks, cell), 0.2, 0.65)
+    normals, blends = yield from stage(field.shading(patch.positions, colours), 0.65, 0.85)
     if old and changed:
         stale = _reached(changed, (old.blocks + BLOCK / 2) * cell, BLOCK / 2 * cell)
-        made = yield from stage(_spliced(old, stale, piece, normals, blends, balls), 0.85, 1)
+        made = yield from stage(_spliced(old, stale, patch, normals, blends, balls), 0.85, 1)
     else:
-        triangles = piece.triangles_among(piece.edges)
-        uvs = yield from stage(_uvs(piece.positions, triangles, uv_scale), 0.85, 1)
-        made = Skin(balls, scales, *piece[:5], normals, blends, triangles, uvs)
+        triangles = patch.triangles_among(patch.edges)
+        uvs = yield from stage(_uvs(patch.positions, triangles, uv_scale), 0.85, 1)
+        made = BlobSurface(balls, scales, *patch[:5], normals, blends, triangles, uvs)
     if is_local:
-        _remember(made, old)
+        for values in (made.positions, made.normals, made.colours, made.triangles, made.uvs):
+            values.flags.writeable = False
+        # One for each number of balls and of cells, so that an animation does not fill the cache.
+        _cache.put((scales, balls.shape), made)
     return made
 
 
-def _nearest_remembered(
+def _nearest_cached(
     balls: Floats, scales: tuple[float, float]
-) -> tuple[Skin | None, SmoothField | None]:
-    """A skin that few balls set apart from this one, and those balls, as they were and are."""
-    alike = [
-        each for each in remembered if (each.scales, each.balls.shape) == (scales, balls.shape)
-    ]
-    differences = [np.flatnonzero((each.balls != balls).any(axis=1)) for each in alike]
-    if not alike or min(map(len, differences)) > min(MAX_CHANGED, len(balls) / 3):
+) -> tuple[BlobSurface | None, SmoothField | None]:
+    """A surface that few balls set apart from this one, and those balls, as they were and are."""
+    old = _cache.get((scales, balls.shape))
+    if old is None:
         return None, None
-    old, rows = min(zip(alike, differences, strict=True), key=lambda pair: len(pair[1]))
+    rows = np.flatnonzero(np.not_equal(old.balls, balls).any(axis=1))
+    if len(rows) > min(MAX_CHANGED, len(balls) / 3):
+        return None, None
     both = np.concatenate([old.balls[rows], balls[rows]])
     return old, SmoothField(both[:, :3], np.abs(both[:, 3])) if len(rows) else None
-
-
-def _remember(made: Skin, replaced: Skin | None) -> None:
-    for values in (made.positions, made.normals, made.colours, made.triangles, made.uvs):
-        values.flags.writeable = False
-    kept = [each for each in remembered if each is not replaced]
-    remembered.clear()
-    remembered.extend([*kept, made])
-    while sum(len(each.triangles) for each in remembered) > MAX_REMEMBERED:
-        remembered.popleft()
 
 
 def _reached(changed: SmoothField, centres: Floats, half_side: float) -> Bools:
@@ -114,24 +106,29 @@ def _uvs(positions: Floats, triangles: Ints, scale: float) -> Steps[Floats]:
 
 
 def _spliced(
-    old: Skin, stale: Bools, piece: SurfacePatch, normals: Floats, colours: Floats, balls: Floats
-) -> Steps[Skin]:
-    """The old skin with the piece in place of its stale blocks."""
-    blocks = np.concatenate([old.blocks, piece.blocks])
-    order = np.flatnonzero(np.append(~stale, np.ones(len(piece.blocks), bool)))
+    old: BlobSurface,
+    stale: Bools,
+    patch: SurfacePatch,
+    normals: Floats,
+    colours: Floats,
+    balls: Floats,
+) -> Steps[BlobSurface]:
+    """The old surface with the patch in place of its stale blocks."""
+    blocks = np.concatenate([old.blocks, patch.blocks])
+    order = np.flatnonzero(np.append(~stale, np.ones(len(patch.blocks), bool)))
     order = order[np.argsort(block_keys(blocks[order]), kind="stable")]
-    vertex_counts = np.append(old.vertex_counts, piece.vertex_counts)
-    triangle_counts = np.append(old.triangle_counts, piece.triangle_counts)
+    vertex_counts = np.append(old.vertex_counts, patch.vertex_counts)
+    triangle_counts = np.append(old.triangle_counts, patch.triangle_counts)
 
     vertex_runs = _runs(order, vertex_counts, len(old.blocks))
-    edges = _joined(vertex_runs, old.edges, piece.edges)
-    positions = _joined(vertex_runs, old.positions, piece.positions)
+    edges = _joined(vertex_runs, old.edges, patch.edges)
+    positions = _joined(vertex_runs, old.positions, patch.positions)
     # A kept triangle may end on a stale block's side, where the vertices have not changed.
     renumbered = np.searchsorted(edges, old.edges).astype(np.int32)
-    triangles = piece.triangles_among(edges)
+    triangles = patch.triangles_among(edges)
     uvs = yield from _uvs(positions, triangles, old.scales[1])
     triangle_runs = _runs(order, triangle_counts, len(old.blocks))
-    return Skin(
+    return BlobSurface(
         balls,
         old.scales,
         blocks[order],
@@ -157,6 +154,6 @@ def _runs(order: Ints, counts: Ints, old_blocks: int) -> list[tuple[bool, int, i
     return list(zip(*(each.tolist() for each in columns), strict=True))
 
 
-def _joined(runs: list[tuple[bool, int, int]], old: Floats, new: Floats) -> Floats:
+def _joined(runs: list[tuple[bool, int, int]], old: AnyArray, new: AnyArray) -> AnyArray:
     parts = [(new if is_new else old)[start:stop] for is_new, start, stop in runs]
-    return np.concatenate([old[:0], *parts])
+    return cast(AnyArray, np.concatenate([old[:0], *parts]))

@@ -27,7 +27,8 @@ def filled(field: BallField, cell: float) -> Steps[tuple[Floats, list[Ints], Int
     search = blocks_where(may_be_inside, low[:2], high[:2], cell, field.batch)
     blocks = yield from stage(search, 0, 0.2)
     faces: dict[int, list[Ints]] = {size: [np.empty((0, size), np.int64)] for size in range(2, 7)}
-    keys, points = [np.empty(0, np.int64)], [np.empty((0, 2))]
+    keys: list[Ints] = [np.empty(0, np.int64)]
+    points: list[Floats] = [np.empty((0, 2))]
     for part in chunks(len(blocks), field.batch):
         cells, values = _cells_inside(field, blocks[part], cell)
         own_keys, own_points = _own_vertices(cells, values)
@@ -41,8 +42,8 @@ def filled(field: BallField, cell: float) -> Steps[tuple[Floats, list[Ints], Int
     known = np.concatenate(keys)[order]
     positions = np.pad(np.concatenate(points)[order] * cell, ((0, 0), (0, 1))).astype(np.float32)
     yield 0.9
-    outline, *polygons = (np.searchsorted(known, np.concatenate(each)) for each in faces.values())
-    return positions, polygons, outline
+    numbered: list[Ints] = [np.searchsorted(known, np.concatenate(each)) for each in faces.values()]
+    return positions, numbered[1:], numbered[0]
 
 
 def _cells_inside(field: BallField, blocks: Ints, cell: float) -> tuple[Ints, Floats]:
@@ -65,7 +66,8 @@ def _own_vertices(cells: Ints, values: Floats) -> tuple[Ints, Floats]:
     for axis, corner in enumerate((1, 3)):
         crossed = np.flatnonzero(inside[:, 0] != inside[:, corner])
         places = cells[crossed].astype(np.float64)
-        places[:, axis] += crossing(values[crossed, 0], values[crossed, corner], places[:, axis])
+        ends = values[crossed, 0], values[crossed, corner]
+        places[:, axis] += crossing(*ends, places[:, axis])
         keys.append(_keys(cells[crossed]) + 1 + axis)
         points.append(places)
     return np.concatenate(keys), np.concatenate(points)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, ragged_ranges
 from ...steps import Steps, chunks
 from .field import GROUP, BallField
 
@@ -13,8 +13,8 @@ REFINEMENTS = 3
 
 def fans(field: BallField, rays: Ints, blobs: Floats) -> Steps[tuple[Floats, Ints, Ints]]:
     """(vertices, 3) positions, triangles, and the ball that each vertex belongs to."""
-    ball = np.repeat(np.arange(len(rays)), rays)
-    turn = (np.arange(len(ball)) - (np.cumsum(rays) - rays)[ball]) / rays[ball]
+    ball, rank = ragged_ranges(rays)
+    turn = rank / rays[ball]
     directions = np.stack([np.cos(2 * np.pi * turn), np.sin(2 * np.pi * turn)])
     origins = field.centres[ball, :2].T
     lengths = np.abs(field.radii)[ball]  # a negative ball is a disc
@@ -47,16 +47,16 @@ def _lengths(field: BallField, origins: Floats, directions: Floats, step: float)
         return field.sample(x, y, np.zeros((1, len(rays))))
 
     every = going = np.arange(origins.shape[1])
-    marks = np.arange(GROUP + 1)[:, None]
+    ticks = np.arange(GROUP + 1)[:, None]
     start = np.zeros(len(every))
     while len(going):
-        outside = levels(going, start[going] + step * marks) >= 0
+        outside = levels(going, start[going] + step * ticks) >= 0
         stopped = outside.any(axis=0)
         start[going] += step * np.where(stopped, np.maximum(outside.argmax(axis=0) - 1, 0), GROUP)
         going = going[~stopped]
     for _ in range(REFINEMENTS):
         step /= GROUP
-        outside = levels(every, start + step * marks) >= 0
+        outside = levels(every, start + step * ticks) >= 0
         outside[-1] = True  # whatever rounding has done to it since
         start += step * np.maximum(outside.argmax(axis=0) - 1, 0)
     return start

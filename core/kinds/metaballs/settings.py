@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import colorsys
 import math
-from typing import Any
+from typing import Any, TypedDict
 
 from ...errors import ShapewrightError
-from ...geometry.mesh import Facts
 from ...settings.base import Settings, setting
 from ...settings.specs import (
     COORDINATE,
@@ -68,7 +67,12 @@ def _is_radial(values: Any) -> bool:
     return values.flat and values.outline == "radial"
 
 
-class MetaballsSettings(Settings[Facts]):
+class MetaballsFacts(TypedDict, total=False):
+    cell_size: float
+    hint: str  # why some or all of the balls do not show
+
+
+class MetaballsSettings(Settings[MetaballsFacts]):
     kind = "metaballs"
     label = "Metaballs"
     icon = "META_BALL"
@@ -166,5 +170,5 @@ class MetaballsSettings(Settings[Facts]):
                 )
 
     @classmethod
-    def summary(cls, facts: Facts) -> list[str]:
+    def summary(cls, facts: MetaballsFacts) -> list[str]:
         return [facts["hint"]] if "hint" in facts else []

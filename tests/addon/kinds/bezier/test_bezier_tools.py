@@ -75,3 +75,12 @@ def test_construction_shows_every_level_at_a_keyframed_t_without_the_extension()
     sw.update(obj, construction=False)
     assert child.hide_viewport  # it has the user's keyframes, so it waits to be needed again
     assert child.hide_render
+
+
+def test_default_tolerance_is_a_millimetre_in_a_scene_of_millimetres():
+    bpy.context.scene.unit_settings.scale_length = 0.001
+    sw.add(CURVE)
+    bpy.ops.shapewright.convert_curve()
+    path = bpy.context.object
+    points = np.array([path.matrix_world @ each.co for each in evaluated(path).to_mesh().vertices])
+    assert KDTree(1000 * CURVE.at(np.linspace(0, 1, 100_000))).query(points)[0].max() < 1

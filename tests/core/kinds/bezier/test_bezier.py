@@ -10,6 +10,7 @@ from scipy.interpolate import BPoly
 from scipy.spatial import KDTree
 
 import shapewright as sw
+from shapewright.core.kinds.bezier import build
 from support import assert_clean_solid, assert_clean_surface, uv_areas
 
 
@@ -173,3 +174,9 @@ def test_cubics_stay_within_the_tolerance(count):
 def test_bad_edits_are_refused(edit, message):
     with pytest.raises(sw.ShapewrightError, match=message):
         edit(sw.Bezier())
+
+
+@pytest.mark.parametrize("preset", sw.Bezier.presets)
+def test_no_preset_pays_for_the_test_of_triangles(preset, monkeypatch):
+    monkeypatch.delattr(build, "crosses_itself")
+    assert len(sw.Bezier.preset(preset).mesh().positions)

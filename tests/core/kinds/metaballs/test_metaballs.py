@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 import shapewright as sw
-from shapewright.core.kinds.metaballs import incremental
+from shapewright.core import cache
 from support import as_trimesh, assert_clean_solid, assert_clean_surface, uv_areas
 
 FALLOFFS = ["inverse", "smooth"]
@@ -120,7 +120,7 @@ def test_moving_a_ball_gives_the_same_bits_as_building_afresh(count, seed):
         balls[random.integers(count)] += (*random.normal(size=3), 0)
         settings = settings.replace(balls=balls)
     moved = settings.mesh()
-    incremental.remembered.clear()
+    cache.clear()
     fresh = settings.mesh()
     np.testing.assert_array_equal(moved.positions, fresh.positions)
     np.testing.assert_array_equal(moved.triangles(), fresh.triangles())
