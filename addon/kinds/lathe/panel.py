@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ....core.kinds.lathe.kind import Lathe
 from ....core.kinds.lathe.strokes import ToolSettings
 from ...bpy_types import Object
 from ...live import stored
@@ -39,5 +40,5 @@ def draw_setting(layout: Any, obj: Object, name: str) -> bool:
     elif name == "hollow":
         layout.prop(lathe, name)  # it shows the value used, and a click sets it
     else:
-        return name in ("wall", "floor") and not lathe.hollow
+        return Lathe.declared[name].section == "Hollow" and not lathe.hollow
     return True

@@ -20,6 +20,7 @@ from .strokes import Stroke, ToolSettings
 from .templates import profile, target
 
 MAX_WORK = 3e9  # radii updated, which takes about a quarter of a minute
+AFTER_CUTTING = ("strokes", "material", "hollow", "wall", "wall_mode", "floor")
 
 # Radii by their start and strokes. One more stroke, or another wall, goes on from the last replay.
 replays: Cache[Floats] = Cache("lathe replays")
@@ -31,8 +32,8 @@ def build(lathe: LatheSettings) -> Steps[Mesh]:
     if lathe.is_hollow:
         require_resolved(wall, lathe.radius, "The wall is too thin")
         require_resolved(floor, lathe.length, "The floor is too thin")
-    radii = yield from stage(replay(lathe), 0, 0.8)
-    piece = Piece(lathe, radii)
+    radii = yield from stage(replay(lathe), 0, 0.5)
+    piece = yield from stage(Piece.of(lathe, radii), 0.5, 0.9)
     yield 0.9
     goal = Goal.of(lathe, radii)
     facts: LatheFacts = {
@@ -51,7 +52,7 @@ def build(lathe: LatheSettings) -> Steps[Mesh]:
 def replay(lathe: LatheSettings) -> Steps[Floats]:
     """The (rings, segments) radii that the strokes leave."""
     strokes = tuple(lathe.strokes)
-    start = lathe.replace(strokes=(), material="wood", hollow=None, wall=None, floor=None)
+    start = lathe.replace(**{name: lathe.declared[name].default for name in AFTER_CUTTING})
     for (earlier_start, earlier), earlier_radii in replays.items():
         if earlier_start == start and strokes[: len(earlier)] == earlier:
             radii, done = earlier_radii.copy(), len(earlier)
@@ -78,7 +79,7 @@ def replay(lathe: LatheSettings) -> Steps[Floats]:
 
 def stroke_on(lathe: LatheSettings, path: Any, parts: Mapping[str, Any]) -> Stroke:
     """A stroke for this piece. Beside a stroke's own parts, `guard` stops it at the template."""
-    given = {"block": (lathe.radius, lathe.length), **parts, "path": path}
+    given: dict[str, Any] = {"block": (lathe.radius, lathe.length), **parts, "path": path}
     has_guard = ToolSettings(guard=given.pop("guard", False)).guard
     stroke = Stroke.of(given)
     if not has_guard or lathe.template == "blank":

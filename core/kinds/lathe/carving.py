@@ -42,7 +42,7 @@ class Point(NamedTuple):
 class Carving:
     def __init__(self, lathe: LatheSettings, choices: ToolSettings) -> None:
         self.lathe, self.strokes = lathe, list(lathe.strokes)
-        self.piece = Piece(lathe, finish(replay(lathe)))
+        self.piece = finish(Piece.of(lathe, finish(replay(lathe))))
         self.goal = Goal.of(lathe, self.piece.radii)
         self.effort = 0.0  # from 0 to 1: how hard the knife is working
         self.revision = 0  # rises whenever a stroke is finished, undone or redone
@@ -104,7 +104,7 @@ class Carving:
             min(each.start for each in self._stale), max(each.stop for each in self._stale)
         )
         self._stale.clear()
-        self.piece.place(rows)
+        finish(self.piece.place(rows))
         if self.goal:
             self.goal.measure(rows)
         return True

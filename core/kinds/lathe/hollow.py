@@ -7,19 +7,24 @@ the outer rings down from the top, and those left over lie on the floor.
 import math
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from ...arrays import Floats
-from ...steps import chunks
 from .settings import MIN_RADIUS, LatheSettings
 
 
-def inner_profile(thinnest: Floats, lathe: LatheSettings) -> Floats:
-    """(rings, 2) heights and radii, from the rim inward. With no room, they lie flat on the top."""
+def round_bore(thinnest: Floats, lathe: LatheSettings) -> Floats:
+    """The radius at each ring that lies a wall inside the ring's thinnest part."""
+    wall, gap = min(lathe.thicknesses[0], lathe.radius), lathe.length / (lathe.rings - 1)
+    reach = reach_in_rings(wall, gap, lathe.rings)
+    padded = np.pad(thinnest.astype(np.float64), reach, mode="edge")
+    return inset(padded[None, :, None], gap, np.full((1, 1, 1), wall), reach)[:, 0]
+
+
+def inner_profile(thinnest: Floats, bore: Floats, lathe: LatheSettings) -> Floats:
+    """(rings, 2) heights and radii, from the rim inward. With no cavity, they lie on the top."""
     wall, floor = lathe.thicknesses
     heights = np.linspace(0, lathe.length, lathe.rings)
     gap, narrowest = heights[1], MIN_RADIUS * lathe.radius
-    bore = _inset(thinnest.astype(np.float64), gap, min(wall, lathe.radius))
 
     # The floor stands on the highest ring that is too thin, or else on the base.
     bottom = heights[thinnest - wall < narrowest].max(initial=0) + floor
@@ -40,21 +45,30 @@ def inner_profile(thinnest: Floats, lathe: LatheSettings) -> Floats:
     )
 
 
-def _inset(profile: Floats, gap: float, wall: float) -> Floats:
-    """The radius at each ring that lies `wall` from the profile, measured square to it."""
-    reach = min(math.ceil(wall / gap), len(profile) - 1)
-    padded = np.pad(profile, reach, mode="edge")
-    slopes = np.diff(padded) / gap
+def reach_in_rings(wall: float, gap: float, rings: int) -> int:
+    return min(math.ceil(wall / gap), rings - 1)
+
+
+def inset(profiles: Floats, gap: float, discs: Floats, reach: int) -> Floats:
+    """How far out discs can go at each ring before one of them touches its own profile.
+
+    `profiles` is (discs, rings, columns), with `reach` more rings at each end. `discs` is their
+    (discs, 1, 1) radii, largest first.
+    """
+    rings = profiles.shape[1] - 2 * reach
+    slopes = np.diff(profiles, axis=1) / gap
+    tangents = -discs * slopes / np.sqrt(1 + slopes * slopes)  # how far above its centre it touches
+    found = np.full((len(discs), rings, profiles.shape[2]), np.inf, profiles.dtype)
     # Each straight piece of the profile within reach, by where it starts above the ring.
-    starts = np.arange(-reach, reach) * gap
-    low, high = np.maximum(starts, -wall), np.minimum(starts + gap, wall)
-    radius, slope, square_to = (
-        sliding_window_view(each, 2 * reach)
-        for each in (padded[:-1], slopes, -wall * slopes / np.hypot(1, slopes))
-    )
-    inset = np.empty(len(profile))
-    for part in chunks(len(profile), 65536 // reach):
-        nearest = np.clip(square_to[part], low, high)
-        across = np.sqrt(np.maximum(wall**2 - nearest**2, 0))
-        inset[part] = (radius[part] + slope[part] * (nearest - starts) - across).min(axis=1)
-    return inset
+    for step in range(-reach, reach):
+        start = step * gap
+        count = np.count_nonzero(discs > max(start, -start - gap))
+        piece, disc = np.s_[:count, step + reach : step + reach + rings], discs[:count]
+        nearest = np.minimum(np.maximum(tangents[piece], start), start + gap)
+        across = np.sqrt(np.maximum(disc * disc - nearest * nearest, 0))
+        nearest -= start
+        nearest *= slopes[piece]
+        nearest += profiles[piece]
+        nearest -= across
+        np.minimum(found[:count], nearest, out=found[:count])
+    return found.min(axis=0)

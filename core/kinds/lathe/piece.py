@@ -5,7 +5,9 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...geometry.mesh import Facts, Mesh
 from ...geometry.sweep import distances_along, tube_mesh
-from .hollow import inner_profile
+from ...steps import Steps
+from .even_wall import EvenWall
+from .hollow import inner_profile, round_bore
 from .settings import LatheSettings
 
 # An edge shades hard where the surface turns by more than this.
@@ -20,6 +22,9 @@ class Piece:
         self.heights = np.linspace(0, lathe.length, lathe.rings)
         self.thinnest, self.thickest, self.means = np.empty((3, lathe.rings), np.float32)
         self.inner_profile = np.full((lathe.rings if lathe.is_hollow else 0, 2), -1.0)
+        self.inner_radii = np.zeros((len(self.inner_profile), lathe.segments), np.float32)
+        is_even = lathe.is_hollow and lathe.wall_mode == "even"
+        self._even_wall = EvenWall(lathe, radii) if is_even else None
 
         angles = np.linspace(0, 2 * np.pi, lathe.segments, endpoint=False)
         self._circle = np.array([np.cos(angles), np.sin(angles)], np.float32)
@@ -29,40 +34,69 @@ class Piece:
         self._rings[: lathe.rings, :, 2] = self.heights[:, None]
         self.positions[-1, 2] = lathe.length
         self.measure(slice(0, lathe.rings))
-        self.place(slice(0, lathe.rings))
+
+    @staticmethod
+    def of(lathe: LatheSettings, radii: Floats) -> Steps["Piece"]:
+        piece = Piece(lathe, radii)
+        if piece._even_wall:
+            piece._even_wall.require_affordable()
+        yield from piece.place(slice(0, lathe.rings))
+        return piece
 
     def measure(self, rows: slice) -> None:
         radii = self.radii[rows]
         self.thinnest[rows], self.thickest[rows] = radii.min(axis=1), radii.max(axis=1)
         self.means[rows] = radii.mean(axis=1)
 
-    def place(self, rows: slice) -> None:
+    def place(self, rows: slice) -> Steps[None]:
         """Move the vertices of rings that have been measured, and those of the cavity."""
         self._place(rows, self.radii[rows])
         if not self.lathe.is_hollow:
             return
-        before, self.inner_profile = self.inner_profile, inner_profile(self.thinnest, self.lathe)
-        moved = np.flatnonzero(np.not_equal(before, self.inner_profile).any(axis=1))
-        if len(moved):
-            heights, radii = self.inner_profile[moved[0] : moved[-1] + 1].T.astype(np.float32)
-            inner = slice(self.lathe.rings + moved[0], self.lathe.rings + moved[-1] + 1)
-            self._place(inner, radii[:, None])
-            self._rings[inner, :, 2] = heights[:, None]
-            self.positions[-1, 2] = self.inner_profile[-1, 0]
+        before, bore = self.inner_profile, round_bore(self.thinnest, self.lathe)
+        self.inner_profile = inner_profile(self.thinnest, bore, self.lathe)
+        heights, radii = self.inner_profile.T
+        is_moved = np.not_equal(before, self.inner_profile).any(axis=1)
+        places = heights / self.heights[1]
+        if self._even_wall:
+            changed = yield from self._even_wall.update(rows, bore)
+            is_moved |= (places > changed.start - 1.5) & (places < changed.stop + 0.5)
+        moved = np.flatnonzero(is_moved)
+        if not len(moved):
+            return
+        part = slice(moved[0], moved[-1] + 1)
+        self.inner_radii[part] = radii[part, None]
+        if self._even_wall and self.has_cavity:
+            # The floor's rings shrink the lowest section, as those of the round cavity do.
+            scales = radii[part] / _rows_at(bore[:, None], places[part])[:, 0]
+            sections = _rows_at(self._even_wall.radii, places[part])
+            self.inner_radii[part] = sections * scales.astype(np.float32)[:, None]
+        inner = slice(self.lathe.rings + part.start, self.lathe.rings + part.stop)
+        self._place(inner, self.inner_radii[part])
+        self._rings[inner, :, 2] = heights[part, None]
+        self.positions[-1, 2] = heights[-1]
+
+    @property
+    def has_cavity(self) -> bool:
+        return self.lathe.is_hollow and self.inner_profile[-1, 0] < self.lathe.length
 
     def _place(self, rows: slice, radii: Floats) -> None:
         for axis in (0, 1):
             np.multiply(radii, self._circle[axis], out=self._rings[rows, :, axis])
 
     def capacity(self) -> float:
-        """The cavity's volume in cubic metres."""
-        heights, radii = self.inner_profile.T
-        sections = (radii[:-1] ** 2 + radii[:-1] * radii[1:] + radii[1:] ** 2) / 3
-        polygon = self.lathe.segments / 2 * np.sin(2 * np.pi / self.lathe.segments)
-        return float(polygon * sections @ -np.diff(heights)) + 0.0
+        """The cavity's volume in cubic metres, by the prismoidal formula."""
+        radii = self.inner_radii.astype(np.float64)
+        ends, middles = (
+            (each * np.roll(each, 1, axis=1)).sum(axis=1)
+            for each in (radii, (radii[:-1] + radii[1:]) / 2)
+        )
+        areas = (ends[:-1] + 4 * middles + ends[1:]) / 12 * np.sin(2 * np.pi / self.lathe.segments)
+        return float(areas @ -np.diff(self.inner_profile[:, 0])) + 0.0
 
     def mesh(self, facts: Facts) -> Mesh:
-        profile = np.concatenate([np.stack([self.heights, self.means], axis=1), self.inner_profile])
+        heights = np.concatenate([self.heights, self.inner_profile[:, 0]])
+        profile = np.column_stack([heights, np.append(self.means, self.inner_radii.mean(axis=1))])
         along = distances_along(profile)
         creases, ridges = self._creases(profile), self._ridges()
         return tube_mesh(self._rings, along, self.positions[-2:], facts, creases, ridges)
@@ -83,12 +117,20 @@ class Piece:
 
     def _ridges(self) -> Bools:
         """Which edges from ring to ring are hard, as at the ends of a notch."""
-        following = np.roll(self.radii, -1, axis=1)
-        sides = (following + self.radii) * np.float32(np.pi / self.lathe.segments)
-        leans = np.arctan((following - self.radii) / sides)
+        radii = np.concatenate([self.radii, self.inner_radii])
+        following = np.roll(radii, -1, axis=1)
+        sides = (following + radii) * np.float32(np.pi / self.lathe.segments)
+        leans = np.arctan((following - radii) / sides)
         corners = _is_sharp(leans - np.roll(leans, 1, axis=1))
-        edges = np.pad(corners[:-1] & corners[1:], ((0, len(self.inner_profile)), (0, 0)))
+        edges = corners[:-1] & corners[1:]
         return _long_runs(edges.T, 3).T
+
+
+def _rows_at(rows: Floats, places: Floats) -> Floats:
+    """Linear interpolation between rows."""
+    below = np.minimum(places.astype(np.intp), len(rows) - 2)
+    t = (places - below).astype(np.float32)[:, None]
+    return rows[below] * (1 - t) + rows[below + 1] * t
 
 
 def _is_sharp(turns: Floats) -> Bools:

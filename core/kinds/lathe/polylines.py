@@ -5,9 +5,7 @@ import numpy as np
 from ...arrays import Floats, Ints, ragged_ranges
 
 
-def crossings(
-    starts: Floats, ends: Floats, lowest: int, highest: int
-) -> tuple[Ints, Floats, Ints, ragged_ranges]:
+def crossings(starts: Floats, ends: Floats, lowest: int, highest: int) -> tuple[Ints, Floats, Ints]:
     """For each whole number in range that a piece passes: the piece, how far along, the number."""
     first = np.maximum(np.ceil(np.minimum(starts, ends)), lowest)
     last = np.minimum(np.floor(np.maximum(starts, ends)), highest)

@@ -26,6 +26,10 @@ MATERIALS = (
     Option(2, "metal", "Metal", "Turned brass, the hardest"),
     Option(3, "ice", "Ice", "Frosted ice, the softest"),
 )
+WALL_MODES = (
+    Option(0, "round", "Round", "A round cavity, one wall inside the deepest flutes and cuts"),
+    Option(1, "even", "Even", "A cavity that follows the outside, for a wall of one thickness"),
+)
 SPINDLE = ((0, 1), (0.1, 1), (0.2, 0.45), (0.5, 0.8), (0.8, 0.45), (0.9, 1), (1, 1))
 
 MAX_CELLS = 4096 * 1024
@@ -56,13 +60,26 @@ class LatheSettings(Settings[LatheFacts]):
     label = "Lathe"
     icon = "MOD_SCREW"
     presets = {
-        "vase": {"template": "vase"},
-        "goblet": {"template": "goblet", "radius": 0.045, "length": 0.18, "material": "metal"},
-        "bowl": {"template": "bowl", "radius": 0.1, "length": 0.08, "rings": 96},
+        "vase": {"template": "vase", "wall_mode": "even"},
+        "goblet": {
+            "template": "goblet",
+            "wall_mode": "even",
+            "radius": 0.045,
+            "length": 0.18,
+            "material": "metal",
+        },
+        "bowl": {
+            "template": "bowl",
+            "wall_mode": "even",
+            "radius": 0.1,
+            "length": 0.08,
+            "rings": 96,
+        },
         "pawn": {"template": "pawn", "radius": 0.016, "length": 0.055, "material": "stone"},
         "top": {"template": "top", "radius": 0.03, "length": 0.065},
         "twisted_vase": {
             "template": "vase",
+            "wall_mode": "even",
             "material": "stone",
             "flutes": 14,
             "twist": 140,
@@ -98,6 +115,9 @@ class LatheSettings(Settings[LatheFacts]):
         "The thickness of a hollow piece's wall",
         section="Hollow",
         unset="a twentieth of the radius",
+    )
+    wall_mode: str = setting(
+        Choice("round", WALL_MODES), "How the cavity follows the outside", section="Hollow"
     )
     floor: float | None = setting(
         distance(0.006, slider=0.4),
@@ -163,7 +183,7 @@ class LatheSettings(Settings[LatheFacts]):
                 f"Holds {litres:,.2f} l" if litres >= 1 else f"Holds {1e3 * litres:.3g} ml"
             )
         elif facts["hollow"]:
-            lines.append("Solid: the wall and floor leave no room for a cavity at the top")
+            lines.append("Solid: the wall and floor leave no space for a cavity at the top")
         if count := facts["stroke_count"]:
             lines.append(f"{count:,} stroke{'s' * (count > 1)} in {minutes_text(facts['seconds'])}")
         if facts["match"] is not None and facts["match"] < 1:

@@ -201,7 +201,7 @@ def test_the_cavity_ends_above_the_first_thin_ring():
     assert lathe.mesh().positions[-1, 2] == pytest.approx(2.6 + 0.3)
     closed = block(held(4, 0.1), hollow=True, wall=0.15).mesh()
     assert (closed.facts["capacity"], closed.positions[-1, 2]) == (0, 4)
-    assert "no room" in sw.Lathe.summary(closed.facts)[0]
+    assert "no space" in sw.Lathe.summary(closed.facts)[0]
 
 
 def test_crisp_cuts_shade_hard_and_v_follows_the_profile():
