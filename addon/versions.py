@@ -1,5 +1,7 @@
 """Every difference between the supported versions of Blender."""
 
+import atexit
+import typing
 from typing import Any
 
 import bpy
@@ -60,3 +62,14 @@ def can_denoise() -> bool:
 def can_write_depth() -> bool:
     """Metal has `gl_FragDepth` only for a shader that declares it, which Python can from 4.5."""
     return bpy.app.version >= (4, 5) or gpu.platform.backend_type_get() != "METAL"
+
+
+def _release_classes() -> None:
+    """typing caches our generic classes, and through them bpy, whose 4.5 wheel then never exits."""
+    module: Any = typing
+    for clear_cache in module._cleanups:
+        clear_cache()
+
+
+if not bpy.app.binary_path:
+    atexit.register(_release_classes)

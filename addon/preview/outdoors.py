@@ -38,7 +38,7 @@ def aim(camera: Object, objects: list[Object], scene: Any) -> None:
     elif sea:
         height = sea.eye_height
         camera.location = sea.obj.matrix_world @ Vector((0, 0, height))
-        camera.data.clip_start, pitch = height * max(sea.obj.scale) / 20, math.radians(-6)
+        camera.data.clip_start, pitch = height * max(sea.obj.scale[:]) / 20, math.radians(-6)
     elif waters:
         patches = np.concatenate(list(world_points([each.obj for each in waters])))
         studio.frame(camera, patches, math.radians(42), azimuth, size)
@@ -49,7 +49,7 @@ def aim(camera: Object, objects: list[Object], scene: Any) -> None:
         half_height = math.atan(studio.SENSOR / 2 / LENS * size[1] / max(size))
         pitch = max(pitch, min(elevation - 0.72 * half_height, 0.3 * half_height))
     camera.rotation_euler = (math.pi / 2 + pitch, 0, azimuth)
-    reaches = (2 * each.half_width * max(each.obj.scale) for each in waters)
+    reaches = (2 * each.half_width * max(each.obj.scale[:]) for each in waters)
     camera.data.clip_end = max([camera.data.clip_end, *reaches])
 
 

@@ -29,7 +29,7 @@ def flyer(scene: Any, settings: Flight, pose: Pose) -> Flyer:
     ]
     lands, waters, solids = grounds(shown), seas(shown), providers(shown, ProvidesCollider)
     sizes = [adapter.size(live) * live.obj.matrix_world.median_scale for adapter, live in solids]
-    speed, radius = _to_suit([max(each.obj.dimensions) for each in lands], sizes)
+    speed, radius = _to_suit([max(each.obj.dimensions[:]) for each in lands], sizes)
     speed, radius = (
         settings.speed / stored.scene_unit() if settings.speed else speed,
         settings.radius or radius,

@@ -1,6 +1,8 @@
 import json
 import os
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import bpy
@@ -163,3 +165,9 @@ def test_every_setting_has_a_flag_and_a_recipe_key_of_its_own(kind, capfd):
 def test_a_setting_may_be_called_output():
     assert run("fractal --formula menger --levels 1 --output mesh -o a.json") == 0
     assert reported("a.json")["faces"] == 72
+
+
+@pytest.mark.skipif(bpy.app.version < (4, 5), reason="that wheel crashes at exit")
+def test_a_script_that_adds_an_object_exits():
+    script = "import shapewright as sw; sw.add(sw.Sheet())"
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=120)
