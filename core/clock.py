@@ -7,12 +7,14 @@ wrap the time before any node sees it, since a float32 counts late seconds in st
 import datetime
 import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from .settings.specs import Integer, Number
+from .settings.specs import Integer, Number, Text
 
 DAY = 86_400
+FIRST_YEAR, LAST_YEAR = 1900, 2100
 # Not the scene's start frame, which a render farm changes for each part of the work.
 FIRST_FRAME = 1
 FRAME_SECONDS = "base / fps"  # the variables of a driver: the two halves of the scene's frame rate
@@ -41,6 +43,20 @@ class TimeOfDay(Integer):
         return f"a time from 00:00:00 to {shown(self.high)}, or 0 to {self.high:,} whole seconds"
 
 
+class Date(Text):
+    """A day of the Gregorian calendar as yyyy-mm-dd, which may also be given as a TOML date."""
+
+    def check(self, value: Any) -> str:
+        with suppress(ValueError):
+            day = datetime.date.fromisoformat(str(value).strip())
+            if FIRST_YEAR <= day.year <= LAST_YEAR:
+                return day.isoformat()
+        raise ValueError(f"must be {self.describe()}, not {str(value)!r}")
+
+    def describe(self) -> str:
+        return f"a date from {FIRST_YEAR} to {LAST_YEAR}, such as 2027-06-21"
+
+
 @dataclass(frozen=True)
 class Clock:
     start: float = 0
@@ -56,6 +72,11 @@ class Clock:
 
     def fraction_expression(self, period: float) -> str:
         return f"fmod(({self.start!r} + {self.speed!r} * {ELAPSED}) / {period!r}, 1)"
+
+    def ramp_expression(self, start: float, per_day: float, digits: int = 9) -> str:
+        """A value that is `start` at frame 1, and gains so much for each day on the clock."""
+        rate = per_day * self.speed / DAY
+        return f"({start:.{digits}g}{rate:+.{digits}g}*{ELAPSED})".replace(" ", "")
 
 
 SPEED = Number(1, 0, 1e6, slider=(0, 10_000))

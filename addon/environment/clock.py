@@ -9,7 +9,7 @@ from typing import Any, Generic
 from ...core.clock import Clock
 from ..live import stored
 from ..live.live_object import Kind, LiveObject
-from ..nodes import drivers
+from ..nodes import drivers, ownership
 from .scene import providers
 
 FRAME_RATE = {"fps": (None, "render.fps"), "base": (None, "render.fps_base")}
@@ -59,3 +59,13 @@ def frame_rate(scene: Any) -> float:
 def drive(owner: Any, path: str, expression: str, index: int = -1) -> None:
     """Drive a property by an expression of the frame, and of the frame rate as it may change."""
     drivers.drive(owner, path, expression, FRAME_RATE, index)
+
+
+def set_or_drive(owner: Any, path: str, value: str | float, index: int = -1) -> None:
+    """Give a property a number or an expression. Once driven, it takes numbers by its driver."""
+    with ownership.writing(owner.id_data) as writer:
+        key = f"{ownership.DRIVER}{max(index, 0)} {ownership.full_path(owner, path)}"
+        if not isinstance(value, str) and key not in writer.written:
+            writer.set(owner, path if index < 0 else f"{path}[{index}]", value, is_setting=True)
+            return
+    drive(owner, path, str(value), index)

@@ -5,18 +5,19 @@ from typing import Any
 
 import bpy
 
-from ....core.clock import shown
+from ....core.clock import DAY, shown
 from ....core.errors import ShapewrightError
 from ....core.kinds.sky.kind import Sky
 from ...bpy_types import Object
 from ...environment import clock
 from ...live import events, stored
 from ...live.events import register_classes
+from ...live.live_object import LiveObject
 from ...ui.base import LiveAction
 from . import world
 from .lamps import WORLD
 
-TYPED_TIME = "shapewright_time"
+TYPED_TIME, HOUR = "shapewright_time", "shapewright_hour"
 
 
 class SHAPEWRIGHT_OT_switch_world(LiveAction):
@@ -50,18 +51,20 @@ def draw_tools(layout: Any, context: Any, obj: Object) -> None:
 def draw_start_time(layout: Any, obj: Object) -> None:
     column = layout.column(align=True)
     column.prop(obj, TYPED_TIME)
-    column.prop(stored.group(obj), "start_time", text="Seconds", slider=True)
+    column.prop(obj, HOUR, slider=True)
 
 
-def _typed(obj: Object, text: str) -> None:
-    if not stored.is_live(obj) or stored.kind_of(obj) is not Sky:
-        return
-    try:
-        # In a field that shows hours, a bare 18 means six in the evening.
-        time = text if ":" in text else f"{text.strip()}:00"
-        stored.group(obj).start_time = Sky.declared["start_time"].check("start_time", time)
-    except ShapewrightError as error:
-        obj.shapewright.problem = str(error)
+def _start_time(obj: Object) -> int:
+    live = LiveObject.find_kind(obj, Sky)
+    return live.properties.start_time if live else 0
+
+
+def _set_start_time(obj: Object, time: str | int) -> None:
+    if LiveObject.find_kind(obj, Sky):
+        try:
+            stored.group(obj).start_time = Sky.declared["start_time"].check("start_time", time)
+        except ShapewrightError as error:
+            obj.shapewright.problem = str(error)
 
 
 def register(cleanup: ExitStack) -> None:
@@ -69,7 +72,17 @@ def register(cleanup: ExitStack) -> None:
     field = bpy.props.StringProperty(
         name="Start Time",
         description="The time of day at frame 1, as hh:mm:ss",
-        get=lambda obj: shown(stored.group(obj).start_time) if stored.is_live(obj) else "",
-        set=_typed,
+        get=lambda obj: shown(_start_time(obj)),
+        # In a field that shows hours, a bare 18 means six in the evening.
+        set=lambda obj, text: _set_start_time(obj, text if ":" in text else f"{text.strip()}:00"),
     )
-    events.define(cleanup, bpy.types.Object, **{TYPED_TIME: field})
+    slider = bpy.props.FloatProperty(
+        name="Hour",
+        description="Drag through the day, a minute at a time",
+        min=0,
+        max=24,
+        options=set(),
+        get=lambda obj: _start_time(obj) / 3600,
+        set=lambda obj, hour: _set_start_time(obj, min(60 * round(60 * hour), DAY - 1)),
+    )
+    events.define(cleanup, bpy.types.Object, **{TYPED_TIME: field, HOUR: slider})

@@ -5,8 +5,6 @@ from typing import Any
 
 import bpy
 
-from ....core.clock import DAY
-from ....core.kinds.sky.ephemeris import Body
 from ....core.kinds.sky.kind import Sky
 from ...bpy_types import Object
 from ...environment import clock
@@ -25,21 +23,20 @@ def sync_to_scene(obj: Object, sky: Sky) -> None:
     sun, moon = (_lamp(obj, role) for role in ROLES)
     for lamp, body in ((sun, sky.sun), (moon, sky.moon)):
         # The lamp leans north by its declination and turns about Y, which then tilts to the pole.
-        with ownership.writing(lamp) as writer:
-            writer.set(lamp, "rotation_euler[0]", -body.declination, is_setting=True)
+        clock.set_or_drive(lamp, "rotation_euler", body.declination_expression(sky.clock, -1), 0)
         ownership.put(lamp, delta_rotation_euler=(body.latitude, 0, 0), is_setting=True)
-        clock.drive(lamp, "rotation_euler", f"-{_hour_angle(sky, body)}", 1)
+        clock.drive(lamp, "rotation_euler", f"-{body.hour_angle_expression(sky.clock)}", 1)
         ownership.put(lamp.data, angle=math.radians(sky.disc_size), is_setting=True)
 
-    sun_height, moon_height = _height(sky, sky.sun), _height(sky, sky.moon)
+    sun_height, moon_height = (body.height_expression(sky.clock) for body in (sky.sun, sky.moon))
     strength = SUN_STRENGTH * sky.brightness
     clock.drive(sun.data, "energy", f"{strength:.6g} * smoothstep(-0.025, 0.045, {sun_height})")
     for index, (low, high) in enumerate(zip(SUNSET_LIGHT, DAYLIGHT, strict=True)):
         reddened = f"lerp({high}, {low}, exp(-4 * max({sun_height}, 0)))"
         clock.drive(sun.data, "color", reddened, index)
 
-    illuminated = (1 - math.cos(math.tau * sky.moon_phase)) / 2
-    strength = MOON_STRENGTH * sky.brightness * illuminated
+    strength = MOON_STRENGTH * sky.brightness * sky.moon_illumination
+    sun_height = sky.sun.height_expression(sky.clock, is_rough=True)
     risen, dark = f"smoothstep(0,0.1,{moon_height})", f"smoothstep(0,0.2,-{sun_height})"
     clock.drive(moon.data, "energy", f"{strength:.4g}*{risen}*{dark}".replace(" ", ""))
 
@@ -63,12 +60,3 @@ def _lamp(obj: Object, role: str) -> Object:
     elif lamp.data.users > 1:
         lamp.data = lamp.data.copy()
     return lamp
-
-
-def _hour_angle(sky: Sky, body: Body) -> str:
-    return f"2 * pi * ({sky.clock.fraction_expression(DAY)} - {body.highest_at:.6f})"
-
-
-def _height(sky: Sky, body: Body) -> str:
-    middle, swing = body.height_range()
-    return f"({middle:.4f} + {swing:.4f} * cos({_hour_angle(sky, body)}))"

@@ -32,9 +32,6 @@ def sync_to_scene(obj: Object, sky: Sky, scene: Any) -> None:
         return
     values = {
         "Latitude": sky.sun.latitude,
-        "Sun Declination": sky.sun.declination,
-        "Moon Declination": sky.moon.declination,
-        "Moon Phase": sky.moon_phase,
         "Disc Radius": math.radians(sky.disc_size) / 2,
         "Clouds": sky.clouds,
         "Stars": sky.stars,
@@ -43,7 +40,8 @@ def sync_to_scene(obj: Object, sky: Sky, scene: Any) -> None:
     with ownership.writing(world.node_tree) as writer:
         for socket in (each for each in node.inputs if each.name in values):
             writer.set(socket, "default_value", values[socket.name], is_setting=True)
-    clock.drive(node.inputs["Time"], "default_value", sky.clock.fraction_expression(DAY))
+    for name, value in _motion(sky).items():
+        clock.set_or_drive(node.inputs[name], "default_value", value)
     turned = node.inputs["Rotation"]
     for axis, letter in enumerate("XYZ"):
         drivers.drive(turned, "default_value", "angle", {"angle": (obj, f"ROT_{letter}")}, axis)
@@ -52,6 +50,18 @@ def sync_to_scene(obj: Object, sky: Sky, scene: Any) -> None:
         variable = curve.driver.variables.get("angle")
         if variable and (variable.targets[0].id != obj or variable.type != "TRANSFORMS"):
             drivers.aim(variable, obj, f"ROT_{'XYZ'[curve.array_index]}")
+
+
+def _motion(sky: Sky) -> dict[str, str | float]:
+    """Time is solar time, and Moon Phase how far the moon trails the sun, both in turns."""
+    running = sky.clock
+    sun, moon = (body.hour_angle_expression(running) for body in (sky.sun, sky.moon))
+    return {
+        "Time": f"{sun} / (2 * pi) + 0.5" if sky.date else running.fraction_expression(DAY),
+        "Moon Phase": f"({sun} - {moon}) / (2 * pi)" if sky.date else sky.moon_phase,
+        "Sun Declination": sky.sun.declination_expression(running),
+        "Moon Declination": sky.moon.declination_expression(running),
+    }
 
 
 def use(obj: Object, scene: Any) -> None:

@@ -24,10 +24,15 @@ class Sky(SkySettings):
     def _facts(self) -> SkyFacts:
         times = self.sun.rises_and_sets()
         sunrise, sunset = (shown(round(each)) for each in times) if times else (None, None)
-        return SkyFacts(sunrise=sunrise, sunset=sunset)
+        return SkyFacts(
+            sunrise=sunrise, sunset=sunset, moon_illumination=round(self.moon_illumination, 3)
+        )
 
     @classmethod
     def summary(cls, facts: SkyFacts) -> list[str]:
-        if facts["sunrise"] is None or facts["sunset"] is None:
-            return ["The sun neither rises nor sets"]
-        return [f"Sun up from {facts['sunrise'][:5]} to {facts['sunset'][:5]}"]
+        rises, sets = facts["sunrise"], facts["sunset"]
+        sun = "The sun neither rises nor sets"
+        if rises and sets:
+            sun = f"Sun up from {rises[:5]} to {sets[:5]}"
+        lit = facts.get("moon_illumination")
+        return [sun] if lit is None else [sun, f"Moon {lit:.0%} lit"]

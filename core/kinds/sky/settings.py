@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
-from typing import Any, TypedDict
+import math
+from typing import Any, NotRequired, TypedDict
 
-from ...clock import DAY, SPEED, Clock, TimeOfDay
+from ...clock import DAY, SPEED, Clock, Date, TimeOfDay
 from ...settings.base import Settings, setting
 from ...settings.specs import Integer, Number, Spec, fraction
-from .ephemeris import SPRING_EQUINOX, Body
+from . import almanac
+from .ephemeris import SPRING_EQUINOX, Body, DatedBody
 
 
 def _look(spec: Spec, help: str, section: str = "", **more: Any) -> Any:
     return setting(spec, help, section=section, look=True, **more)
 
 
+def _is_dated(sky: Any) -> bool:
+    return sky.use_date
+
+
+def _is_undated(sky: Any) -> bool:
+    return not sky.use_date
+
+
 class SkyFacts(TypedDict):
     sunrise: str | None  # hh:mm:ss, or None in a polar day or night
     sunset: str | None
+    moon_illumination: NotRequired[float]
 
 
 class SkySettings(Settings[SkyFacts]):
@@ -38,11 +49,34 @@ class SkySettings(Settings[SkyFacts]):
     speed: float = _look(SPEED, "Seconds on the clock for each second of playback")
 
     latitude: float = _look(Number(40, -90, 90, "°"), "Degrees north of the equator", "Place")
+    date: str | None = _look(
+        Date("2027-06-21"),
+        "The day at frame 1, as yyyy-mm-dd. It puts the sun and the moon in their real places",
+        "Place",
+        unset="solar time, with the same day over and over",
+    )
+    longitude: float = _look(
+        Number(0, -180, 180, "°"), "Degrees east of Greenwich, for a date", "Place", when=_is_dated
+    )
+    utc_offset: float | None = _look(
+        Number(0, -12, 14),
+        "Hours by which the clock is ahead of UTC on that date, summer time included",
+        "Place",
+        label="UTC Offset",
+        unset="the whole hour nearest to the longitude",
+        when=_is_dated,
+    )
     day: int = _look(
-        Integer(SPRING_EQUINOX, 1, 366), "The day of the year, which sets the season", "Place"
+        Integer(SPRING_EQUINOX, 1, 366),
+        "The day of the year, which sets the season where there is no date",
+        "Place",
+        when=_is_undated,
     )
     moon_phase: float = _look(
-        fraction(0.5), "From new at 0, through full at 0.5, to new again", "Place"
+        fraction(0.5),
+        "Where there is no date: from new at 0, through full at 0.5, to new again",
+        "Place",
+        when=_is_undated,
     )
 
     clouds: float = _look(fraction(0.4), "How much of the sky is cloud", "Look")
@@ -60,8 +94,26 @@ class SkySettings(Settings[SkyFacts]):
 
     @property
     def sun(self) -> Body:
-        return Body.at(self.latitude, self.day)
+        if self.date is None:
+            return Body.at(self.latitude, self.day)
+        return self._dated(self.date, almanac.sun, almanac.SIDEREAL_YEAR)
 
     @property
     def moon(self) -> Body:
-        return Body.at(self.latitude, self.day, self.moon_phase)
+        if self.date is None:
+            return Body.at(self.latitude, self.day, self.moon_phase)
+        return self._dated(self.date, almanac.moon, almanac.SIDEREAL_MONTH)
+
+    @property
+    def moon_illumination(self) -> float:
+        """The fraction of its disc that is lit at frame 1."""
+        if self.date is None:
+            return (1 - math.cos(math.tau * self.moon_phase)) / 2
+        sun, moon = (body.direction(self.start_time) for body in (self.sun, self.moon))
+        return (math.dist(sun, moon) / 2) ** 2
+
+    def _dated(self, date: str, orbit: almanac.Orbit, period: float) -> Body:
+        hours = round(self.longitude / 15) if self.utc_offset is None else self.utc_offset
+        days = almanac.days_at(date, self.start_time - 3600 * hours)
+        place = math.radians(self.longitude), math.radians(self.latitude)
+        return DatedBody.fitted(orbit, period, place, days, self.start_time)

@@ -50,9 +50,28 @@ def test_the_lamps_follow_the_clock_through_midnight(values):
     assert all(each.is_valid and each.is_simple_expression for each in drivers)
 
 
-@pytest.mark.parametrize(("role", "time"), [("Sun", "08:00"), ("Moon", "21:00")])
-def test_each_disc_is_where_its_lamp_is(role, time):
+@pytest.mark.parametrize("speed", [0.000012345, 98765.43])
+def test_the_lamps_follow_a_date_that_comes_and_goes(speed):
+    sky = sw.add(sw.Sky(speed=speed, latitude=-33.87, longitude=-151.21, brightness=123.456))
+    for date in ("2031-10-09", None):
+        sw.update(sky, date=date)
+        settings = sw.settings(sky)
+        for frame in (1, 37, 150):
+            seconds = settings.clock.seconds(frame, 24)
+            for role, body in (("Sun", settings.sun), ("Moon", settings.moon)):
+                direction, energy = lamp(sky, role, frame)
+                np.testing.assert_allclose(direction, body.direction(seconds), atol=1e-4)
+                assert direction.z > -0.04 or energy == 0
+                assert role == "Moon" or direction.z < 0 or energy > 0
+        curves = [curve for light in bpy.data.lights for curve in light.animation_data.drivers]
+        assert all(each.driver.is_valid and each.driver.is_simple_expression for each in curves)
+
+
+@pytest.mark.parametrize("date", [None, "2027-04-20"])
+@pytest.mark.parametrize(("role", "time"), [("Sun", "08:00"), ("Moon", "22:00")])
+def test_each_disc_is_where_its_lamp_is(role, time, date):
     sky = sw.add(sw.Sky(start_time=time, speed=1000, clouds=0, stars=0, latitude=55, day=110))
+    sw.update(sky, date=date)
     sky.rotation_euler.z = 1
     point(camera_with(24), lamp(sky, role, 50)[0], 9.6)
     light = rendered(50)[:, 2].reshape(24, 24)
@@ -125,8 +144,11 @@ def test_the_panel_takes_the_time_as_text():
     for typed, time in (("6:05", "06:05:00"), ("18", "18:00:00"), ("25:00", "18:00:00")):
         sky.shapewright_time = typed
         assert sky.shapewright_time == time
+    assert sky.shapewright_hour == 18
     assert "00:00:00 to 23:59:59" in sky.shapewright.problem
     assert lamp(sky, "Sun")[0].x == pytest.approx(-1, abs=1e-3)
+    sky.shapewright_hour = 7.751
+    assert sky.shapewright_time == "07:45:00"
 
 
 def test_a_deleted_skys_world_goes_when_another_takes_its_place():
