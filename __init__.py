@@ -84,7 +84,7 @@ def export(
 ) -> str:
     """Write one object or several to a file whose suffix picks the format.
 
-    STL is in millimetres, and `print_size` sets its longest side. Returns what the user needs
+    STL and 3MF are in millimetres; `print_size` sets the longest side. Returns what the user needs
     to know of the file, such as the numbers to type into a game engine.
     """
     return _blender().export_objects(objects, path, print_size) or ""

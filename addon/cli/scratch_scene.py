@@ -36,10 +36,10 @@ def _object_for(item: ExportItem, cleanup: ExitStack) -> Object:
     return _placed[item]
 
 
-def export(scene_format: SceneFormat, request: Request, cleanup: ExitStack) -> None:
+def export(scene_format: SceneFormat, request: Request, cleanup: ExitStack) -> str | None:
     objects = [_object_for(item, cleanup) for item in request.items]
     update_view_layer()
-    exporters.export(objects, scene_format, request)
+    return exporters.export(objects, scene_format, request)
 
 
 def light(

@@ -102,8 +102,8 @@ def run(task: Task) -> TaskResult:
 def _prepared(task: Task, atomic: AtomicWrite, cleanup: ExitStack) -> tuple[list[Output], str]:
     """The outputs, and where to write the picture."""
 
-    def export_scene(scene_format: SceneFormat, request: Request) -> None:
-        _scene_for(task).export(scene_format, request, cleanup)
+    def export_scene(scene_format: SceneFormat, request: Request) -> str | None:
+        return _scene_for(task).export(scene_format, request, cleanup)
 
     if task.picture.path:
         task.picture.file_format()

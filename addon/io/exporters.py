@@ -11,6 +11,7 @@ import shutil
 import struct
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,9 @@ import numpy as np
 from ...core.errors import ShapewrightError
 from ...core.geometry.intersections import clean_union, closed_shells
 from ...core.geometry.mesh import Mesh
+from ...core.geometry.printability import is_closed
 from ...core.geometry.topology import Faces
+from ...core.io import three_mf
 from ...core.io.export_item import Request, SceneFormat
 from ...core.steps import finish
 from ..bpy_types import Object, current_scene, new_object
@@ -30,7 +33,11 @@ from ..live.adapter import capability
 from ..live.attributes import HAVE_FACES, world_points
 from ..live.live_object import LiveObject
 from ..live.record import Record
+from . import print_parts
 from .custom import CustomExport, with_parts
+
+# An export says how thick its walls are only where that is quick to estimate.
+MAX_MEASURED_FACES, WALL_RAYS = 150_000, 1000
 
 
 @contextmanager
@@ -160,17 +167,64 @@ def _scale_gltf(path: str, factor: float) -> None:
     Path(path).write_bytes(text + data[end:])
 
 
-def stl(objects: list[Object], request: Request) -> None:
+def _print_scale(objects: list[Object], request: Request) -> float:
+    """From the scene's units to millimetres."""
+    if not request.print_size:
+        return 1000 * stored.scene_unit()
+    ends = [end for each in world_points(objects) for end in (each.min(0), each.max(0))]
+    return request.print_size / (float(np.ptp(ends or [0], axis=0).max()) or 1)
+
+
+def _wall_as_printed(objects: list[Object], scale: float) -> str:
+    if sum(len(obj.data.polygons) for obj in objects if obj.type == "MESH") > MAX_MEASURED_FACES:
+        return ""
+    parts = [part for obj in objects if (part := print_parts.read(obj, scale))]
+    if not (solids := [part for part in parts if is_closed(part.triangles)]):
+        return ""
+    wall = print_parts.thicknesses(print_parts.measured(solids), WALL_RAYS).min()
+    return f"At this size, the thinnest wall is about {wall:.2g} mm." if wall < 10 else ""
+
+
+def stl(objects: list[Object], request: Request) -> str | None:
     with _unmirrored(objects) as objects, _alone(objects):
-        scale = 1000 * stored.scene_unit()
-        if request.print_size:
-            ends = [end for each in world_points(objects) for end in (each.min(0), each.max(0))]
-            scale = request.print_size / (float(np.ptp(ends, axis=0).max()) or 1)
+        scale = _print_scale(objects, request)
         if not 1e-6 <= scale <= 1e6:
             raise ShapewrightError(
                 f"An STL cannot be scaled by {scale:.3g}: the limit is a million."
             )
         _run(bpy.ops.wm.stl_export, request.path, global_scale=scale)
+        return (_wall_as_printed(objects, scale) or None) if request.print_size else None
+
+
+def solids_3mf(objects: list[Object], request: Request) -> str | None:
+    """A child is a part of its parent, and keeps its place on it. 3MF holds only solids."""
+    with _alone(objects):
+        unit = 1000 * stored.scene_unit()
+        parts = {obj: part for obj in objects if (part := print_parts.read(obj, unit))}
+        solids = {obj: part for obj, part in parts.items() if is_closed(part.triangles)}
+        if not parts:
+            raise nothing_to("export", objects[0])
+        if not solids:
+            raise ShapewrightError(
+                f"A 3MF holds only closed solids, and {next(iter(parts)).name} is an open surface. "
+                "Make it solid, or write another format."
+            )
+        scale = _print_scale(list(solids), request)
+        families: dict[Object, list[three_mf.PrintPart]] = {}
+        for obj, part in solids.items():
+            root = obj
+            while root.parent in solids:
+                root = root.parent
+            family = families.setdefault(root, [])
+            scaled = replace(part, positions=part.positions * (scale / unit))
+            family.insert(0 if root == obj else len(family), scaled)
+        three_mf.write(request.path, list(families.values()))
+        notes = [
+            f"{obj.name} is not a solid, and is left out." for obj in parts if obj not in solids
+        ]
+        if request.print_size:
+            notes.append(_wall_as_printed(list(solids), scale))
+        return " ".join(notes).strip() or None
 
 
 def wavefront(objects: list[Object], request: Request) -> None:
@@ -217,6 +271,7 @@ def blend(_objects: list[Any], request: Request) -> None:
 WRITERS = {
     SceneFormat.GLTF: gltf,
     SceneFormat.STL: stl,
+    SceneFormat.THREE_MF: solids_3mf,
     SceneFormat.OBJ: wavefront,
     SceneFormat.PLY: ply,
     SceneFormat.FBX: fbx,
@@ -224,11 +279,11 @@ WRITERS = {
 }
 
 
-def export(objects: Sequence[Object], scene_format: SceneFormat, request: Request) -> None:
+def export(objects: Sequence[Object], scene_format: SceneFormat, request: Request) -> str | None:
     with ExitStack() as cleanup:
         written: list[Object] = []
         for obj in objects if scene_format is not SceneFormat.BLEND else ():
             adapter = capability(obj, CustomExport)
             other = adapter and adapter.stand_in(LiveObject.of(obj), scene_format, cleanup)
             written += [other] if other else with_parts(obj)
-        WRITERS[scene_format](written, request)
+        return WRITERS[scene_format](written, request)

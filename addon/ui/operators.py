@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 from bpy import props
 
+from ...core.io.formats import PRINT_SUFFIXES
 from ..io.export import export_objects
 from ..live import editing, events, jobs, properties, stored
 from ..live.live_object import LiveObject
@@ -119,7 +120,7 @@ class SHAPEWRIGHT_OT_export(Action):
     suffix: props.StringProperty(default=".glb", options={"HIDDEN", "SKIP_SAVE"})
     print_size: props.FloatProperty(
         name="Print Size (mm)",
-        description="The longest side of an STL, in millimetres. Zero keeps the true size",
+        description="The longest side of an STL or a 3MF, in millimetres. Zero keeps the true size",
         soft_min=0,
         soft_max=500,
         options={"SKIP_SAVE"},
@@ -138,12 +139,14 @@ class SHAPEWRIGHT_OT_export(Action):
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        if self.filepath.lower().endswith(".stl"):
+        if self.filepath.lower().endswith(PRINT_SUFFIXES):
             layout.prop(self, "print_size")
 
     def act(self, context: Any) -> None:
         path = bpy.path.abspath(self.filepath)
-        print_size = self.print_size if self.print_size and path.lower().endswith(".stl") else None
+        print_size = (
+            self.print_size if self.print_size and path.lower().endswith(PRINT_SUFFIXES) else None
+        )
         note = export_objects(context.selected_objects or context.active_object, path, print_size)
         self.report({"INFO"}, f"Wrote {path}\n{note or ''}".strip())
         if note:

@@ -123,7 +123,7 @@ def clean_union(
             grown[: len(hulls)], shells, reach * 2.0**detail
         )
         # Where parts only just meet they can leave specks, and close off voids.
-        corners, shell = points[triangles], _shell_numbers(len(points), triangles)
+        corners, shell = points[triangles], shell_numbers(len(points), triangles)
         areas = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2
         volumes = np.bincount(shell, (areas * corners[:, 0]).sum(axis=1) / 3)
         kept = (volumes > np.bincount(shell, np.linalg.norm(areas, axis=1)) * reach * 2.0**-19)[
@@ -146,7 +146,7 @@ def clean_union(
     )
 
 
-def _shell_numbers(vertices: int, triangles: Ints) -> Ints:
+def shell_numbers(vertices: int, triangles: Ints) -> Ints:
     first, second = triangles.ravel(), np.roll(triangles, -1, axis=1).ravel()
     weights = np.zeros(len(first), np.uint32)
     return finish(random_forest(vertices, first, second, weights)).trees()[triangles[:, 0]]
@@ -154,7 +154,7 @@ def _shell_numbers(vertices: int, triangles: Ints) -> Ints:
 
 def closed_shells(points: Floats, triangles: Ints) -> list[tuple[Floats, Ints]]:
     """The connected parts of a mesh that have no open edge."""
-    part = _shell_numbers(len(points), triangles)
+    part = shell_numbers(len(points), triangles)
     order, shells = np.argsort(part, kind="stable"), []
     for faces in np.split(triangles[order], np.flatnonzero(np.diff(part[order])) + 1):
         used, faces = np.unique(faces, return_inverse=True)

@@ -69,10 +69,11 @@ class ExportItem:
 
 
 class SceneFormat(Enum):
-    """Those that Blender writes."""
+    """Those that are written from objects in a scene."""
 
     GLTF = auto()
     STL = auto()
+    THREE_MF = auto()
     OBJ = auto()
     PLY = auto()
     FBX = auto()
@@ -84,5 +85,5 @@ class Request:
     items: Sequence[ExportItem]
     path: str  # where to write, for now
     target: str  # where the file will end up
-    export_scene: Callable[[SceneFormat, Request], None]
+    export_scene: Callable[[SceneFormat, Request], str | None]
     print_size: float | None = None

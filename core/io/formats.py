@@ -11,11 +11,13 @@ from typing import ClassVar
 from ..errors import ShapewrightError, unknown
 from ..geometry.mesh import Facts
 from ..settings.base import Settings
+from . import three_mf
 from .export_item import ExportItem, Placement, Request, SceneFormat
 from .recipe_writer import write_recipe
 
 # Blender's exporters that are written in Python take over 500 bytes for each face.
 MAX_SCRIPTED_FACES = 4096**2
+PRINT_SUFFIXES = (".stl", ".3mf")
 RASTER_SUFFIXES = (".png", ".exr", ".raw", ".r16", ".asc", ".svg", ".txt")
 # Words that, before such a suffix, name what the file should hold.
 QUALIFIERS = (
@@ -40,7 +42,7 @@ class HasFormats:
     formats: ClassVar[Mapping[str, Format]]
 
 
-def _by_blender(scene_format: SceneFormat) -> Callable[[Request], None]:
+def _by_blender(scene_format: SceneFormat) -> Callable[[Request], str | None]:
     return lambda request: request.export_scene(scene_format, request)
 
 
@@ -68,6 +70,7 @@ FORMATS = {
     ".glb": Format("glTF Binary", _by_blender(SceneFormat.GLTF), MAX_SCRIPTED_FACES),
     ".gltf": Format("glTF", _by_blender(SceneFormat.GLTF), MAX_SCRIPTED_FACES),
     ".stl": Format("STL in Millimetres", _by_blender(SceneFormat.STL)),
+    ".3mf": Format("3MF with Colours", _by_blender(SceneFormat.THREE_MF), three_mf.MAX_FACES),
     ".obj": Format("Wavefront", _by_blender(SceneFormat.OBJ)),
     ".ply": Format("Stanford", _by_blender(SceneFormat.PLY)),
     ".fbx": Format("FBX", _by_blender(SceneFormat.FBX), MAX_SCRIPTED_FACES),

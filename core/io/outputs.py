@@ -8,10 +8,10 @@ from ..settings.base import Setting
 from ..settings.specs import Number
 from .atomic_write import AtomicWrite, writing
 from .export_item import ExportItem, Request, SceneFormat
-from .formats import Format, format_of
+from .formats import PRINT_SUFFIXES, Format, format_of
 
 PRINT_SIZE = Setting(
-    Number(100, 0.01, 1e6, "mm"), "The longest side of an STL", unset="the true size"
+    Number(100, 0.01, 1e6, "mm"), "The longest side of an STL or a 3MF", unset="the true size"
 )
 
 
@@ -33,11 +33,13 @@ def prepare(
     targets: Sequence[str],
     print_size: float | None,
     atomic: AtomicWrite,
-    export_scene: Callable[[SceneFormat, Request], None],
+    export_scene: Callable[[SceneFormat, Request], str | None],
 ) -> list[Output]:
     print_size = PRINT_SIZE.check("print_size", print_size)
-    if print_size and not any(target.lower().endswith(".stl") for target in targets):
-        raise ShapewrightError("print_size applies to .stl files, and none is being written.")
+    if print_size and not any(target.lower().endswith(PRINT_SUFFIXES) for target in targets):
+        raise ShapewrightError(
+            "print_size applies to .stl and .3mf files, and none is being written."
+        )
     outputs = []
     for target in targets:
         chosen = format_of(target, items)

@@ -73,7 +73,7 @@ class BezierAdapter(
         self, live: LiveObject[Bezier], scene_format: SceneFormat, cleanup: ExitStack
     ) -> Object | None:
         parts = self.exported(live)
-        is_print = scene_format is SceneFormat.STL and len(parts) > 1
+        is_print = scene_format in (SceneFormat.STL, SceneFormat.THREE_MF) and len(parts) > 1
         return exporters.joined(parts, cleanup) if is_print else None
 
     def setup_viewport(self, live: LiveObject[Bezier], space: Any) -> None:
