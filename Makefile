@@ -6,7 +6,7 @@ PLATFORMS ?= this
 DEMO = run examples/gallery.toml -o build/demo/gallery.blend --render build/demo/gallery.png
 export BLENDER
 
-.PHONY: demo test test-windows test-vulkan lint pytest dist zip bench docs lock environment
+.PHONY: demo test test-windows test-vulkan lint pytest dist zip bench reference docs lock environment
 
 ifdef BLENDER
 demo: environment
@@ -62,8 +62,10 @@ bench: environment
 		-r benchmarks/requirements.txt
 	$(BIN)/python benchmarks $(JOBS)
 
-docs: environment
+reference: environment
 	$(BIN)/python scripts/reference.py > docs/settings.md
+
+docs: reference
 	$(BIN)/python scripts/pictures $(PICTURES)
 
 lock:
