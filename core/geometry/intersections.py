@@ -14,6 +14,7 @@ from ..errors import ShapewrightError
 from ..graph.spanning_forest import random_forest
 from ..hashing import noise
 from ..steps import Steps, chunks, finish
+from .slivers import SLIVER, without_slivers
 
 PAIRS_AT_ONCE = 1 << 18
 # How much to grow the parts by, and what detail to dissolve, as powers of 2 of the solid's size.
@@ -129,12 +130,10 @@ def clean_union(
         kept = (volumes > np.bincount(shell, np.linalg.norm(areas, axis=1)) * reach * 2.0**-19)[
             shell
         ]
-        used, triangles = np.unique(triangles[kept], return_inverse=True)
-        positions, triangles, origins = (
-            points[used].astype(np.float32),
-            triangles.reshape(-1, 3),
-            origins[kept],
+        positions, triangles, parents = without_slivers(
+            points.astype(np.float32), triangles[kept], reach * SLIVER
         )
+        origins = origins[kept][parents]
         yield 0.5
         sides = positions[triangles[:, 1:]].astype(np.float64) - positions[triangles[:, :1]]
         is_whole = np.cross(sides[:, 0], sides[:, 1]).any(axis=1).all()
