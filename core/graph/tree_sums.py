@@ -43,7 +43,7 @@ def towards_zero(count: int, first: Ints, second: Ints) -> Bools:
     onward = np.roll(turn, edges)  # arriving by one edge, leave by the next round that node
     last = int(np.flatnonzero(onward == by_tail[0])[0])
     onward[last] = last
-    remaining = (np.arange(2 * edges) != last).astype(np.int32)
+    remaining = np.not_equal(np.arange(2 * edges), last).astype(np.int32)
     for _ in range((2 * edges).bit_length()):
         remaining += remaining.take(onward)
         onward = onward.take(onward)

@@ -30,7 +30,7 @@ class MazeAdapter(KindAdapter[Maze], ReadsInputs[Maze], CustomStudio[Maze], Cust
         return [FLOOR_MATERIAL, WALL_MATERIAL]
 
     def sync_to_scene(self, live: LiveObject[Maze], settings: Maze, mesh: Mesh | None) -> None:
-        children.sync_to_scene(live.obj, settings, mesh)
+        children.sync_to_scene(live, settings, mesh)
 
     def register(self, cleanup: ExitStack) -> None:
         modal.register_tools(cleanup, *operators.CLASSES)

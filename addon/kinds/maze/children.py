@@ -5,12 +5,13 @@ The maze's own mesh is always the finished solid, so an export is the same at an
 
 import math
 from contextlib import ExitStack, suppress
-from typing import Any
+from typing import Any, cast
 
 from ....core.errors import ShapewrightError
 from ....core.geometry.mesh import Mesh
 from ....core.kinds.maze.build import WALL
 from ....core.kinds.maze.kind import Maze
+from ....core.kinds.maze.settings import MazeFacts
 from ....core.kinds.maze.timeline import Timeline
 from ...bpy_types import Object, current_scene
 from ...live import companions, materials, stored
@@ -26,7 +27,8 @@ SHOWN, SHARED = "shapewright_shown", "shapewright_shared_material"
 LAST_FRAME = 1_048_574  # of any scene
 
 
-def sync_to_scene(obj: Object, maze: Maze, mesh: Mesh | None) -> None:
+def sync_to_scene(live: LiveObject[Maze], maze: Maze, mesh: Mesh | None) -> None:
+    obj = live.obj
     children = {child[companions.ROLE]: child for child in companions.of(obj)}
     roles = list(MATERIALS) if maze.animate else ["solution"]
     if mesh is None and any(role not in children for role in roles):
@@ -38,7 +40,6 @@ def sync_to_scene(obj: Object, maze: Maze, mesh: Mesh | None) -> None:
             companions.dismiss(children.pop(role))
         elif role in roles and mesh is not None:
             children[role] = companions.write(obj, role, mesh.parts[role], MATERIALS[role])
-
         elif role in children:
             materials.assign(children[role], MATERIALS[role], Record.of(children[role].data))
     if solution := children.get("solution"):
@@ -49,7 +50,7 @@ def sync_to_scene(obj: Object, maze: Maze, mesh: Mesh | None) -> None:
         if not maze.animate:
             modifiers.remove(solution, nodes.MODIFIERS["solution"][0])
     if maze.animate:
-        times = Timeline.of(maze, mesh.facts if mesh else Record.of(obj.data).facts)
+        times = Timeline.of(maze, cast(MazeFacts, mesh.facts) if mesh else live.facts())
         for role in children.keys() & MATERIALS.keys():
             # A click on them selects the maze.
             ownership.put(children[role], hide_select=role != "solution")
@@ -58,17 +59,17 @@ def sync_to_scene(obj: Object, maze: Maze, mesh: Mesh | None) -> None:
             _share_material(children["walls"], obj.data.materials[WALL])
 
 
-def _share_material(walls: Any, material: Any) -> None:
+def _share_material(walls: Object, material: Any) -> None:
     """The falling walls look like the standing ones, until given a material of their own."""
     now = walls.active_material
     if now is None or TAG in now or now.name == walls.get(SHARED):
         walls.active_material, walls[SHARED] = material, material.name if material else ""
 
 
-def make_room(obj: Object, scene: Any) -> int:
+def extend_scene(obj: Object, scene: Any) -> int:
     """Lengthen the scene to hold all of the animation. Gives the frame on which it is over."""
-    maze: Any = LiveObject.of(obj).settings
-    times = Timeline.of(maze, Record.of(obj.data).facts)
+    live = LiveObject.of_kind(obj, Maze)
+    times = Timeline.of(live.settings, live.facts())
     frame = min(math.ceil(times.end * scene.render.fps / scene.render.fps_base) + 1, LAST_FRAME)
     scene.frame_end = max(scene.frame_end, frame)
     return frame
@@ -80,4 +81,4 @@ def show_the_end(obj: Object, cleanup: ExitStack) -> None:
         scene = current_scene()
         cleanup.callback(setattr, scene, "frame_end", scene.frame_end)
         cleanup.callback(scene.frame_set, scene.frame_current)
-        scene.frame_set(max(make_room(obj, scene), scene.frame_current))
+        scene.frame_set(max(extend_scene(obj, scene), scene.frame_current))

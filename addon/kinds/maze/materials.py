@@ -2,6 +2,9 @@
 
 import colorsys
 
+import numpy as np
+
+from ....core.colour import from_srgb
 from ....core.kinds.maze.timeline import COLOURS, HUES
 from ...live.materials import MaterialSpec
 
@@ -16,10 +19,9 @@ def _named(*names: str) -> list[MaterialSpec]:
 def _region(number: int) -> MaterialSpec:
     """Round the colour wheel from teal, light and deep in turn."""
     hue = (0.49 + number / HUES) % 1
-    red, green, blue = colorsys.hsv_to_rgb(hue, *((0.55, 0.97) if number % 2 else (0.8, 0.8)))
-    return MaterialSpec(
-        f"Maze Region {number:02}", (red**2.2, green**2.2, blue**2.2), roughness=0.7
-    )
+    shade = colorsys.hsv_to_rgb(hue, *((0.55, 0.97) if number % 2 else (0.8, 0.8)))
+    red, green, blue = from_srgb(np.array(shade)).tolist()
+    return MaterialSpec(f"Maze Region {number:02}", (red, green, blue), roughness=0.7)
 
 
 SOLUTION = _named("Route", "Start", "Goal")

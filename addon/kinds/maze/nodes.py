@@ -27,11 +27,8 @@ class ModifierNodes(NodeMaths):
     def input(self, name: str) -> Any:
         return self.term(self.given[name])
 
-    def layer(self, name: str, data_type: str = "INT") -> Any:
-        node = self.tree.node(
-            "GeometryNodeInputNamedAttribute", {"Name": name}, data_type=data_type
-        )
-        return self.term(node["Attribute"])
+    def attribute(self, name: str, data_type: str = "INT") -> Any:
+        return self.term(self.tree.attribute(name, data_type))
 
     def of_cell(self, value: Any, cell: Any) -> Any:
         inputs = {"Value": self.plug(value), "Index": self.plug(cell)}
@@ -47,8 +44,9 @@ class ModifierNodes(NodeMaths):
         self.geometry = node["Geometry"]
 
     def store(self, name: str, value: Any) -> None:
-        inputs = {"Name": name, "Value": value}
-        self.then("GeometryNodeStoreNamedAttribute", inputs, data_type="INT", domain="FACE")
+        self.geometry = self.tree.with_attribute(
+            self.geometry, name, self.plug(value), "INT", "FACE"
+        )
 
     def delete(self, domain: str, where: Any) -> None:
         self.then("GeometryNodeDeleteGeometry", {"Selection": where}, domain=domain)
@@ -56,28 +54,28 @@ class ModifierNodes(NodeMaths):
 
 def _falling(m: ModifierNodes) -> None:
     begins = m.multiply_add(
-        m.layer(timeline.FALLS) - 1, m.input("Build Step"), m.input("Build Start")
+        m.attribute(timeline.FALLS) - 1, m.input("Build Step"), m.input("Build Start")
     )
     sunk = (m.now - begins) / m.input("Sinking")
     m.delete("POINT", m.less(0.9999, sunk))
-    offset = m.layer(timeline.SINK, "FLOAT_VECTOR") * m.smoothstep(0.0, 1.0, sunk)
+    offset = m.attribute(timeline.SINK, "FLOAT_VECTOR") * m.smoothstep(0.0, 1.0, sunk)
     m.then("GeometryNodeSetPosition", {"Offset": offset})
 
 
 def _tinting(m: ModifierNodes) -> None:
     def has_come(name: str, step: Any) -> Any:
-        return m.less(m.layer(name), m.min(m.floor(step) + 1, timeline.NEVER))
+        return m.less(m.attribute(name), m.min(m.floor(step) + 1, timeline.NEVER))
 
     # Colours merge when the wall between them is halfway down.
     fallen = (m.now - m.input("Build Start") - m.input("Sinking") / 2) / m.input("Build Step") + 1
     itself, leader = (
         m.term(m.tree.node("GeometryNodeInputIndex")["Index"]),
-        m.layer(timeline.LEADER),
+        m.attribute(timeline.LEADER),
     )
     m.store(timeline.LEADER, m.mix(itself, leader, has_come(timeline.JOINS, fallen)))
     for _ in range(JUMPS):
         m.store(timeline.LEADER, m.of_cell(leader, leader))
-    region = m.of_cell(m.layer(timeline.HUE), leader) + len(STATES)
+    region = m.of_cell(m.attribute(timeline.HUE), leader) + len(STATES)
 
     searched = (m.now - m.input("Search Start")) / m.input("Search Step")
     state = has_come(timeline.VISITED, searched) + has_come(timeline.ABANDONED, searched)
@@ -87,8 +85,8 @@ def _tinting(m: ModifierNodes) -> None:
 
 
 def _drawing(m: ModifierNodes) -> None:
-    share = m.max((m.now - m.input("Draw Start")) / m.input("Drawing"), 0.0)
-    m.delete("FACE", m.less(share * 1.0001, m.layer(timeline.DRAWN, "FLOAT")))
+    fraction = m.max((m.now - m.input("Draw Start")) / m.input("Drawing"), 0.0)
+    m.delete("FACE", m.less(fraction * 1.0001, m.attribute(timeline.DRAWN, "FLOAT")))
 
 
 # By the companion's role: the group's name, its body, and its inputs from the `Timeline`.

@@ -31,7 +31,7 @@ class SHAPEWRIGHT_OT_animate_maze(MazeAction):
     def act(self, context: Any) -> None:
         obj, scene = context.active_object, context.scene
         editing.update(obj, {"animate": True})
-        children.make_room(obj, scene)
+        children.extend_scene(obj, scene)
         scene.frame_set(scene.frame_start)
         if not bpy.app.background and not context.screen.is_animation_playing:
             bpy.ops.screen.animation_play()

@@ -9,6 +9,7 @@ from gpu_extras.batch import batch_for_shader
 
 from ....core.arrays import Floats
 from ....core.geometry.attribute_names import MATERIAL
+from ....core.geometry.vectors import normalized
 from ....core.kinds.maze.kind import Maze
 from ....core.kinds.maze.playback import Playback, SearchResult
 from ....core.kinds.maze.timeline import COLOURS, DRAWN, NEVER
@@ -17,6 +18,7 @@ from ...live import companions, editing, jobs
 from ...live.live_object import LiveObject
 from ...tools import modal
 from ...ui import overlay
+from ...ui.shaders import compile_shader
 from .materials import SOLUTION
 
 CHOICES = ("start", "goal", "solver")
@@ -42,7 +44,8 @@ class Solving(modal.Session):
         self.built = LiveObject.of_kind(self.obj, Maze).built
         self.playback = Playback(self.built)
         self.work: Paced[None] | None = None
-        self.shader, self.batch = _shader(), None
+        self.shader = _shader()
+        self.batch: gpu.types.GPUBatch | None = None
         self._prepare()
         for child in companions.of(self.obj):
             if child.visible_get():
@@ -89,25 +92,27 @@ class Solving(modal.Session):
         gpu.state.depth_test_set("NONE")
 
     def _content(self, outcome: SearchResult) -> Any:
-        """The cells and the thread as triangles, each with a colour and its steps."""
+        """The cells and the solution as triangles, each with a colour and its steps."""
         assert self.playback.plan
-        trace, thread = outcome.trace, outcome.thread
+        trace, solution = outcome.trace, outcome.solution
         floor, cells = self.playback.floor(self.playback.plan)
         floor_steps = np.stack([trace.seen, trace.visited, trace.abandoned], axis=1)[cells]
         floor_colours = np.broadcast_to(np.float32(COLOURS["Frontier"]), (len(cells), 3))
 
-        sizes = np.diff(thread.topology.face_starts(), append=len(thread.topology.corner_verts()))
-        slots, drawn = (
-            thread.layers[name].values().repeat(sizes - 2) for name in (MATERIAL, DRAWN)
+        sizes = np.diff(
+            solution.topology.face_starts(), append=len(solution.topology.corner_verts())
         )
-        triangles = thread.positions[thread.triangles()]
-        thread_steps = np.full((len(drawn), 3), NEVER, np.float32)
-        thread_steps[:, 0] = self.playback.step_of_drawing(drawn)
+        slots, drawn = (
+            solution.layers[name].values().repeat(sizes - 2) for name in (MATERIAL, DRAWN)
+        )
+        triangles = solution.positions[solution.triangles()]
+        solution_steps = np.full((len(drawn), 3), NEVER, np.float32)
+        solution_steps[:, 0] = self.playback.step_of_drawing(drawn)
         colours = np.array([spec.colour for spec in SOLUTION])[slots] * _lit(triangles)
         return {
             "place": np.concatenate([floor, triangles]).reshape(-1, 3),
             "colour": np.concatenate([floor_colours, colours], dtype=np.float32).repeat(3, axis=0),
-            "steps": np.concatenate([floor_steps, thread_steps], dtype=np.float32).repeat(
+            "steps": np.concatenate([floor_steps, solution_steps], dtype=np.float32).repeat(
                 3, axis=0
             ),
         }
@@ -125,23 +130,16 @@ class Solving(modal.Session):
 def _lit(triangles: Floats) -> Floats:
     """Enough shading to make a ball look round."""
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    return (
-        0.65 + 0.35 * normals[:, 2:] / np.maximum(np.linalg.norm(normals, axis=1), 1e-30)[:, None]
-    )
+    return 0.65 + 0.35 * normalized(normals)[:, 2:]
 
 
 def _shader() -> Any:
-    info: Any = gpu.types.GPUShaderCreateInfo()
-    between: Any = gpu.types.GPUStageInterfaceInfo("maze_solving")
-    between.flat("VEC4", "shade")
-    info.push_constant("MAT4", "view")
-    info.push_constant("FLOAT", "clock")
-    for slot, name in enumerate(("place", "colour", "steps")):
-        info.vertex_in(slot, "VEC3", name)
-    for name in ("Visited", "Abandoned"):
-        info.define(name.upper(), f"vec3{COLOURS[name]}")
-    info.vertex_out(between)
-    info.fragment_out(0, "VEC4", "pixel")
-    info.vertex_source(VERTEX)
-    info.fragment_source(FRAGMENT)
-    return gpu.shader.create_from_info(info)
+    return compile_shader(
+        VERTEX,
+        FRAGMENT,
+        attributes=dict.fromkeys(("place", "colour", "steps"), "VEC3"),
+        flat={"shade": "VEC4"},
+        constants={"view": "MAT4", "clock": "FLOAT"},
+        outputs=["pixel"],
+        defines={name.upper(): f"vec3{COLOURS[name]}" for name in ("Visited", "Abandoned")},
+    )

@@ -1,6 +1,6 @@
 """The meshes that an animation adds to the finished maze: walls that fall, and a tint on each cell.
 
-They hold step numbers and nothing else that changes, so nodes can show any moment of the story.
+They hold step numbers and nothing else that changes, so nodes can show any moment of the animation.
 """
 
 import numpy as np
@@ -51,7 +51,7 @@ def merges(plan: Plan) -> Steps[tuple[Ints, Ints]]:
 
 
 def tint_points(plan: Plan, sizes: Sizes) -> Floats:
-    """The outline's points, just clear of the floor. Faces that are not flat need more room."""
+    """The outline's points, just clear of the floor. Faces that are not flat need more lift."""
     tiling, points = plan.tiling, plan.tiling.outline.points
     lift = min(0.05 if tiling.is_curved else 0.02, sizes.wall_height / 5)
     level = sizes.floor_level(tiling) + lift

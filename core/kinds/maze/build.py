@@ -7,7 +7,7 @@ import numpy as np
 from ...errors import ShapewrightError
 from ...geometry.attribute_names import MATERIAL, UV
 from ...geometry.intersections import crosses_itself
-from ...geometry.mesh import Attribute, Facts, Mesh, require_resolved
+from ...geometry.mesh import Attribute, Mesh, require_resolved
 from ...geometry.polygons import Polygons
 from ...geometry.uvs import face_uvs
 from ...steps import Steps, stage
@@ -17,9 +17,9 @@ from .layout import lay_out
 from .mending import mended
 from .plan import DEFAULT_THICKNESS, Plan, plan_of
 from .search import Route, Search
-from .settings import MazeSettings
+from .settings import MazeFacts, MazeSettings
 from .solid import Sizes, raise_walls
-from .solution_mesh import thread_mesh
+from .solution_mesh import solution_mesh
 
 FLOOR, WALL = range(2)  # material slots
 DEFAULT_HEIGHT, DEFAULT_FLOOR = 0.6, 0.15  # of a cell
@@ -32,14 +32,14 @@ def build(maze: MazeSettings) -> Steps[Mesh]:
     search = Search(tiling, plan.passages) if maze.animate else None
     solving = search.solve(plan.journeys, maze.solver) if search else plan.routes(maze.solver)
     routes = yield from stage(solving, 0.25, 0.3)
-    facts, parts = _facts(plan, routes[0], sizes), {"solution": thread_mesh(plan, routes, sizes)}
+    facts, parts = _facts(plan, routes[0], sizes), {"solution": solution_mesh(plan, routes, sizes)}
     yield 0.35
     layout = yield from stage(lay_out(tiling, sizes.wall_thickness), 0.35, 0.6)
     if search:
         order, trace = animation.falling_order(plan), search.trace()
         parts["cells"] = yield from stage(animation.tint_mesh(plan, trace, sizes), 0.6, 0.7)
         parts["walls"] = animation.falling_mesh(plan, layout, order, sizes)
-        facts |= {"build_steps": len(order), "search_steps": trace.steps}
+        facts["build_steps"], facts["search_steps"] = len(order), trace.steps
     solid = yield from stage(raise_walls(tiling, layout, plan.standing, sizes), 0.7, 1)
 
     if tiling.is_curved and (yield from crosses_itself(solid.positions, solid.faces.fans()[0])):
@@ -67,10 +67,10 @@ def build(maze: MazeSettings) -> Steps[Mesh]:
 def sizes_of(maze: MazeSettings, plan: Plan) -> Sizes:
     cell = plan.cell_size
     given = maze.wall_height, maze.wall_thickness, maze.floor_thickness
-    usual = DEFAULT_HEIGHT, DEFAULT_THICKNESS, DEFAULT_FLOOR
+    defaults = DEFAULT_HEIGHT, DEFAULT_THICKNESS, DEFAULT_FLOOR
     height, thickness, floor = (
-        share if metres is None else metres / cell
-        for metres, share in zip(given, usual, strict=True)
+        fraction if metres is None else metres / cell
+        for metres, fraction in zip(given, defaults, strict=True)
     )
     if thickness >= 1:
         raise ShapewrightError(f"wall_thickness must be less than the cells' size, {cell:.3g} m.")
@@ -85,9 +85,9 @@ def sizes_of(maze: MazeSettings, plan: Plan) -> Sizes:
     return Sizes(cell, height, thickness, floor)
 
 
-def _facts(plan: Plan, route: Route | None, sizes: Sizes) -> Facts:
+def _facts(plan: Plan, route: Route | None, sizes: Sizes) -> MazeFacts:
     tiling, (start, goals) = plan.tiling, plan.journeys[0]
-    facts: Facts = {
+    facts: MazeFacts = {
         "cells": tiling.count,
         "parts": len(plan.journeys),
         "dead_ends": plan.dead_ends(),
@@ -95,10 +95,10 @@ def _facts(plan: Plan, route: Route | None, sizes: Sizes) -> Facts:
         "wall_height": sizes.wall_height * sizes.cell,
         "wall_thickness": sizes.wall_thickness * sizes.cell,
         "floor_thickness": sizes.floor_thickness * sizes.cell,
-        "start": ends.shares_of(tiling, start),
+        "start": ends.fractions_of(tiling, start),
     }
     if goals:
-        facts["goal"] = ends.shares_of(tiling, goals[0] if route is None else route.cells[-1])
+        facts["goal"] = ends.fractions_of(tiling, goals[0] if route is None else route.cells[-1])
     if tiling.squares is not None:
         facts["rows"], facts["columns"] = tiling.squares.shape
     return facts

@@ -49,7 +49,7 @@ def kruskal(tiling: Tiling, seed: int) -> Steps[SpanningTree]:
 
 
 def backtracker(tiling: Tiling, seed: int, starts: list[int]) -> Steps[SpanningTree]:
-    """Walk on into any cell not yet reached, and back up when there is none."""
+    """Randomised depth-first search: walk on into any new cell, and back up when there is none."""
     passages = Passages.through(tiling, np.arange(len(tiling.first)))
     offsets, targets = passages.offsets.data, passages.targets.data
     reached, turns, taken = bytearray(tiling.count), _turns(seed), []
@@ -70,7 +70,7 @@ def backtracker(tiling: Tiling, seed: int, starts: list[int]) -> Steps[SpanningT
 
 
 def wilson(tiling: Tiling, seed: int, starts: list[int]) -> Steps[SpanningTree]:
-    """From each cell, wander until the maze is met, and add the walk without its loops."""
+    """Wilson's algorithm: a loop-erased random walk from each cell until it meets the maze."""
     passages = Passages.through(tiling, np.arange(len(tiling.first)))
     planted = yield from stage(_roots(tiling, passages, starts), 0, 0.1)
     offsets, targets = passages.offsets.data, passages.targets.data
@@ -105,7 +105,7 @@ def _roots(tiling: Tiling, passages: Passages, starts: list[int]) -> Steps[Bools
     """Where Wilson's walks may end at first: one cell of each part, unless it is long and thin.
 
     Along a strip, a walk takes the square of its length. So a strip gets a row of roots wherever
-    its resistance has grown by MOST_RESISTANCE, and the trees that they bear are joined afterwards.
+    its resistance has grown by MAX_RESISTANCE, and the trees that they bear are joined afterwards.
     """
     search = yield from flood(tiling, passages, starts)
     widths = np.diff([*search.layers, search.visits])
@@ -118,16 +118,18 @@ def _roots(tiling: Tiling, passages: Passages, starts: list[int]) -> Steps[Bools
     return planted
 
 
-def braided(tiling: Tiling, carving: SpanningTree, share: float, seed: int) -> Steps[SpanningTree]:
-    """Open this share of the dead ends, each through a random one of its walls."""
+def braided(
+    tiling: Tiling, carving: SpanningTree, fraction: float, seed: int
+) -> Steps[SpanningTree]:
+    """Open this fraction of the dead ends, each through a random one of its walls."""
     exits = openings(tiling, carving.broken)
     closed = Passages.through(tiling, np.flatnonzero(~carving.broken))
     choices = np.diff(closed.offsets)
     dead_ends = np.flatnonzero((exits == 1) & (choices > 0))
     dead_ends = dead_ends.take(np.argsort(hashed(seed, DEAD_END_ORDER, dead_ends)))
     ways = closed.offsets.take(dead_ends) + hashed(seed, LOOP_WALLS, dead_ends) % choices[dead_ends]
-    is_dead, targets = (exits == 1).data, closed.targets.data
-    wanted, taken = round(share * len(dead_ends)), []
+    is_dead, targets = np.equal(exits, 1).data, closed.targets.data
+    wanted, taken = round(fraction * len(dead_ends)), []
     for cell, way in zip(dead_ends.tolist(), ways.tolist(), strict=True):
         if wanted <= 0:
             break

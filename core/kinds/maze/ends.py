@@ -53,13 +53,13 @@ def farthest(tiling: Tiling, passages: Passages, starts: Ints) -> Steps[tuple[In
     return found[2], found[1]
 
 
-def cell_at(tiling: Tiling, shares: Sequence[float]) -> int:
+def cell_at(tiling: Tiling, fractions: Sequence[float]) -> int:
     """The cell nearest to a place, given from 0 to 1 along each side of the maze."""
     low, size = tiling.box
-    return int(lengths(tiling.centres - (low + size * shares)).round(4).argmin())
+    return int(lengths(tiling.centres - (low + size * fractions)).round(4).argmin())
 
 
-def shares_of(tiling: Tiling, cell: int) -> list[float]:
+def fractions_of(tiling: Tiling, cell: int) -> list[float]:
     low, size = tiling.box
     return ((tiling.centres[cell] - low) / np.where(size > 0, size, 1)).round(7).clip(0, 1).tolist()
 

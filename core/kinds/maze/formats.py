@@ -19,7 +19,7 @@ from .solution_mesh import waypoints
 from .text import block_places
 
 PIXELS = 24  # for each cell of an SVG
-INK, THREAD, START, GOAL = "#1b1b1f", "#f26a1b", "#1fa84f", "#d7263d"
+INK, ROUTE, START, GOAL = "#1b1b1f", "#f26a1b", "#1fa84f", "#d7263d"
 
 
 def _blocks(maze: MazeSettings, with_route: bool = False) -> np.ndarray:
@@ -48,7 +48,7 @@ def block_text(maze: MazeSettings, with_route: bool = False) -> str:
 
 def micromouse_text(maze: MazeSettings) -> str:
     blocks = _blocks(maze)
-    is_wall = blocks == "#"
+    is_wall = np.isin(blocks, "#")
     blocks = np.where(blocks == "E", "G", np.where(is_wall, " ", blocks))
     blocks[::2][is_wall[::2]] = "-"
     blocks[1::2, ::2][is_wall[1::2, ::2]] = "|"
@@ -67,7 +67,7 @@ def svg(maze: MazeSettings, with_route: bool = False) -> str:
     corner = np.array([outline.points[:, 0].min() - 1, outline.points[:, 1].max() + 1])
 
     def on_page(points: Floats) -> Floats:
-        return ((points[..., :2] - corner) * [PIXELS, -PIXELS]).round(2)
+        return ((points[..., :2] - corner) * np.array([PIXELS, -PIXELS], float)).round(2)
 
     width, height = (f"{side + PIXELS:g}" for side in on_page(outline.points).max(axis=0))
     _, starts, ends = outline.edges_of(np.flatnonzero(plan.standing))
@@ -83,7 +83,7 @@ def svg(maze: MazeSettings, with_route: bool = False) -> str:
             ("M%g %g" + "Q%g %g %g %g" * (len(places) // 2)) % _flat(on_page(places))
             for places, _ in found
         ]
-        shapes.append(_path("solution", "".join(curves), THREAD, 0.3 * (1 - thickness), "round"))
+        shapes.append(_path("solution", "".join(curves), ROUTE, 0.3 * (1 - thickness), "round"))
     radius = f"{0.3 * (1 - thickness) * PIXELS:.3g}"
     for start, goals in plan.journeys:
         for name, cells, colour in (("goal", list(goals), GOAL), ("start", [start], START)):

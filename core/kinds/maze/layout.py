@@ -17,7 +17,7 @@ from ...geometry.vectors import dot, lengths, normalized
 from ...steps import Steps, chunks
 from .tiling import UP, Outline, Tiling
 
-# Walls thin out where they would take more than this share of one of a cell's sides.
+# Walls thin out where they would take more than this fraction of one of a cell's sides.
 MAX_INSET = 0.7
 SLANT = 0.6  # the most by which the two sides of a wall's end may differ, in half thicknesses
 BLUNT = 1.3  # the same, at a tip that is better cut off
@@ -176,16 +176,16 @@ def _shrunk(tiling: Tiling, thickness: float) -> Floats:
 
 
 def _halves(outline: Outline, corners: Corners, reaches: Floats, half: float) -> Floats:
-    """Half the walls' thickness at each corner: less than was asked where a cell has no room."""
+    """Half the walls' thickness at each corner: less than was asked where a cell is too small."""
     cells, inner = outline.cells, len(outline.cells.corners)
     ends = gathered(outline.points, corners.points)
     sides = lengths(gathered(ends, corners.following) - ends)
     taken = np.maximum(reaches, 0)
-    room = MAX_INSET * sides / np.maximum(taken + gathered(taken, corners.following), 1e-6)
+    limit = MAX_INSET * sides / np.maximum(taken + gathered(taken, corners.following), 1e-6)
     widths = 2 * lengths(cells.areas(outline.points)) / cells.sums(sides[:inner])
-    limits = np.minimum(np.minimum.reduceat(room[:inner], cells.starts[:-1]), widths)
+    limits = np.minimum(np.minimum.reduceat(limit[:inner], cells.starts[:-1]), widths)
     own = np.minimum(limits, half)[cells.owners]
-    outer = np.concatenate([own, np.minimum(own[outline.rim], room[inner:])])
+    outer = np.concatenate([own, np.minimum(own[outline.rim], limit[inner:])])
     return np.minimum(outer, outer[corners.preceding])
 
 
@@ -220,7 +220,7 @@ def _posts(gates: Ints, origins: Ints, creases: Ints, count: int) -> list[Ints]:
     blocks, reached = [], 0
     while len(ring[0]):
         following = gathered(turn, ring[-1])
-        is_open = following != ring[0]
+        is_open = np.not_equal(following, ring[0])
         if not is_open.all():
             closed = np.flatnonzero(~is_open)
             blocks.append(np.stack([each.take(closed) for each in ring], axis=1))

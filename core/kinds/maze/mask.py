@@ -49,6 +49,6 @@ def covering(mask: Bools, width: float, height: float, path: str) -> Keep:
     return keep
 
 
-def _pixels(share: Floats, count: int) -> np.ndarray:
+def _pixels(fraction: Floats, count: int) -> np.ndarray:
     """Places in the padded mask, from -0.5 to 0.5 across the picture."""
-    return np.clip(np.floor((share.astype(float) + 0.5) * count).astype(int) + 1, 0, count + 1)
+    return np.clip(np.floor((fraction.astype(float) + 0.5) * count).astype(int) + 1, 0, count + 1)

@@ -27,13 +27,13 @@ DEFAULT_THICKNESS = 0.2  # of a cell
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """`part` is each cell's part, and `usual` each part's journey before any choice of ends."""
+    """`part` is each cell's part. `default_journeys` has one for each, before any choice of ends."""
 
     tiling: Tiling
     cell_size: float
     carving: SpanningTree
     part: Ints
-    usual: list[Journey]
+    default_journeys: list[Journey]
     start: Sequence[float] | None
     goal: Sequence[float] | None
     given_doors: Ints | None  # or else they follow the ends
@@ -47,8 +47,8 @@ class Plan:
         )
         chosen = goal if start is None else start
         if chosen is None:
-            return self.usual
-        others = list(self.usual)
+            return self.default_journeys
+        others = list(self.default_journeys)
         main = others.pop(int(self.part[chosen]))
         goals = main.goals if goal is None else (goal,)
         return [Journey(main.start if start is None else start, goals), *others]
@@ -95,16 +95,20 @@ def plan_of(maze: MazeSettings) -> Steps[Plan]:
         tiling, cell_size = _tiling(maze)
         yield 0.1
         carved, part = yield from stage(_carve(maze, tiling), 0.1, 0.8)
-        usual = yield from stage(_journeys(maze, tiling, carved, part), 0.8, 1)
+        default_journeys = yield from stage(_journeys(maze, tiling, carved, part), 0.8, 1)
         doors = None if maze.doors else NO_DOORS
     else:
         (tiling, standing, marked), cell_size = read_maze(maze.source), maze.cell_size
         broken, gaps = ~standing[: len(tiling.first)], np.flatnonzero(~standing)
         carved = SpanningTree(broken, lambda: _in_random_order(broken))
-        part, usual, doors = np.zeros(tiling.count, np.int32), [marked], gaps[gaps >= len(broken)]
+        part, default_journeys, doors = (
+            np.zeros(tiling.count, np.int32),
+            [marked],
+            gaps[gaps >= len(broken)],
+        )
         if maze.ends != "auto":
-            usual = yield from _journeys(maze, tiling, carved, part, marked.start)
-    return Plan(tiling, cell_size, carved, part, usual, maze.start, maze.goal, doors)
+            default_journeys = yield from _journeys(maze, tiling, carved, part, marked.start)
+    return Plan(tiling, cell_size, carved, part, default_journeys, maze.start, maze.goal, doors)
 
 
 def solved(maze: MazeSettings) -> tuple[Plan, list[Route | None]]:

@@ -15,7 +15,7 @@ from .build import sizes_of
 from .plan import NO_DOORS, Plan, plan_of
 from .search import Route, Search, Trace
 from .settings import SOLVERS, MazeSettings
-from .solution_mesh import thread_mesh
+from .solution_mesh import solution_mesh
 from .timeline import DRAWING, NEVER
 
 SLOWEST_START = 12  # steps a second
@@ -28,7 +28,7 @@ class SearchResult:
     trace: Trace
     visits: Ints  # the steps at which a cell is visited, in order
     route: Route | None
-    thread: Mesh
+    solution: Mesh
 
 
 class Playback:
@@ -44,13 +44,13 @@ class Playback:
         if self.plan is None:
             self.plan = yield from plan_of(self.maze)
             self.speed = max(self.plan.tiling.count / DEFAULT_SECONDS, SLOWEST_START)
-        # The solid keeps its old doors until the tool ends, so the thread uses none.
+        # The solid keeps its old doors until the tool ends, so the solution uses none.
         plan = replace(self.plan, start=self.maze.start, goal=self.maze.goal, given_doors=NO_DOORS)
         search = Search(plan.tiling, self.plan.passages)
         routes = yield from search.solve(plan.journeys, self.maze.solver)
-        trace, thread = search.trace(), thread_mesh(plan, routes, sizes_of(self.maze, plan))
+        trace, solution = search.trace(), solution_mesh(plan, routes, sizes_of(self.maze, plan))
         visits = np.sort(trace.visited[trace.visited < NEVER])
-        self.outcome, self.clock = SearchResult(trace, visits, routes[0], thread), 0.0
+        self.outcome, self.clock = SearchResult(trace, visits, routes[0], solution), 0.0
 
     def press(self, action: str) -> None:
         match action:
@@ -71,7 +71,7 @@ class Playback:
     def click(self, end: str, origin: Floats, direction: Floats) -> None:
         """Move the "start" or the "goal" to the cell on a line of sight, in the object's space."""
         if self.plan and (cell := self._cell_on(self.plan, origin, direction)) is not None:
-            self._change(**{end: ends.shares_of(self.plan.tiling, cell)})
+            self._change(**{end: ends.fractions_of(self.plan.tiling, cell)})
 
     def tick(self, seconds: float) -> None:
         if not self.is_paused:
@@ -89,10 +89,12 @@ class Playback:
         visits = self.outcome.visits if self.outcome else ()
         return int(np.searchsorted(visits, np.int32(self.clock), side="right"))
 
-    def step_of_drawing(self, shares: Floats) -> Floats:
-        """When the thread reaches these shares of its length. The balls always show."""
+    def step_of_drawing(self, fractions: Floats) -> Floats:
+        """When the solution reaches these fractions of its length. The balls always show."""
         assert self.outcome
-        return np.where(shares > 0, self.outcome.trace.steps * (1 + 0.999 * DRAWING * shares), 0)
+        return np.where(
+            fractions > 0, self.outcome.trace.steps * (1 + 0.999 * DRAWING * fractions), 0
+        )
 
     def status(self) -> list[str]:
         solver = next(each.label for each in SOLVERS if each.name == self.maze.solver)

@@ -1,4 +1,4 @@
-"""Rings of cells round a middle one. A ring has twice the cells of the last when it has room."""
+"""Rings of cells round a middle one. A ring has twice the cells of the last when they fit."""
 
 import math
 
@@ -43,8 +43,8 @@ def polar_tiling(rings: int, thickness: float, keep: Keep | None = None) -> Tili
 def _edges_round(radius: int, cells: int, thickness: float) -> int:
     """As many as look round, while each stays longer than the end of a wall that meets it."""
     wanted = -(-ROUND_ENOUGH // cells)
-    room = int(math.tau * radius / cells / max(0.8 * thickness, 0.1))
-    return cells * max(min(wanted, room), 1)
+    limit = int(math.tau * radius / cells / max(0.8 * thickness, 0.1))
+    return cells * max(min(wanted, limit), 1)
 
 
 def _circle(radius: float, count: int, phase: float) -> np.ndarray:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, ragged_ranges
 from ...steps import Steps
 from .tiling import Tiling
 from .timeline import NEVER
@@ -117,10 +117,9 @@ class Search:
         """Visit a whole layer at once, with just the result of visiting its cells in turn."""
         offsets, _, targets, _ = self.passages
         layer = self.order[head:tail]
-        ends = offsets[1:].take(layer)
-        counts = ends - offsets.take(layer)
-        totals = counts.cumsum()
-        ways = (ends - totals).repeat(counts) + np.arange(totals[-1])
+        firsts = offsets.take(layer)
+        cell, rank = ragged_ranges(offsets[1:].take(layer) - firsts)
+        ways = firsts.take(cell) + rank
         ways = ways[self.way_in.take(targets.take(ways)) == UNSEEN]
         beyond = targets.take(ways)
         self.way_in[beyond[::-1].copy()] = ways[::-1].copy()  # so that the first way in wins

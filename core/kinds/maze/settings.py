@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from ...errors import ShapewrightError
-from ...geometry.mesh import Facts
 from ...settings.base import Settings, setting
 from ...settings.specs import (
     FARTHEST,
@@ -40,7 +39,7 @@ ALGORITHMS = (
     Option(2, "wilson", "Wilson", "Joins up random walks. Every maze is as likely as any other"),
 )
 ENDS = (
-    Option(0, "auto", "Automatic", "As a text marks them; the centre of a polar grid; else sides"),
+    Option(0, "auto", "Automatic", "As a text has them; the centre of a polar grid; else sides"),
     Option(1, "sides", "Opposite Sides", "In at one side and out at the other"),
     Option(2, "centre", "Centre", "From the side to the middle"),
     Option(3, "farthest", "Farthest Cells", "The two cells with the longest route between them"),
@@ -79,7 +78,23 @@ def _seconds(default: float, low: float = 0) -> Number:
     return Number(default, low, 36_000, "s", (low, max(default * 6, 1)))
 
 
-class MazeSettings(Settings[Facts]):
+class MazeFacts(TypedDict):
+    cells: int
+    parts: int
+    dead_ends: int
+    solution_steps: int | None
+    wall_height: float
+    wall_thickness: float
+    floor_thickness: float
+    start: list[float]
+    goal: NotRequired[list[float]]
+    rows: NotRequired[int]
+    columns: NotRequired[int]
+    build_steps: NotRequired[int]
+    search_steps: NotRequired[int]
+
+
+class MazeSettings(Settings[MazeFacts]):
     kind = "maze"
     label = "Maze"
     icon = "MOD_BUILD"
@@ -119,7 +134,9 @@ class MazeSettings(Settings[Facts]):
     )
     algorithm: str = setting(Choice("kruskal", ALGORITHMS), "How it is carved", when=is_carved)
     seed: int = setting(SEED, "Each seed gives another maze", when=is_carved)
-    braid: float = setting(fraction(0), "The share of dead ends opened into loops", when=is_carved)
+    braid: float = setting(
+        fraction(0), "The fraction of dead ends opened into loops", when=is_carved
+    )
     source: str = setting(
         File(),
         "A picture whose dark part the maze fills, or a text maze to read in place of carving one",
@@ -177,11 +194,13 @@ class MazeSettings(Settings[Facts]):
     delay: float = _timing(_seconds(0.5), "Seconds before the animation begins")
     build_time: float = _timing(_seconds(5), "Seconds for all of the building. Zero skips it")
     build_step: float | None = _timing(
-        _seconds(0.04, 1e-6), "Seconds for each wall that falls", unset="a share of build_time"
+        _seconds(0.04, 1e-6), "Seconds for each wall that falls", unset="build_time, divided evenly"
     )
     solve_time: float = _timing(_seconds(4), "Seconds for all of the solving. Zero skips it")
     solve_step: float | None = _timing(
-        _seconds(0.04, 1e-6), "Seconds for each step of the solver", unset="a share of solve_time"
+        _seconds(0.04, 1e-6),
+        "Seconds for each step of the solver",
+        unset="solve_time, divided evenly",
     )
 
     def validate(self) -> None:
@@ -198,7 +217,7 @@ class MazeSettings(Settings[Facts]):
             raise ShapewrightError("wall_thickness must be less than cell_size.")
 
     @classmethod
-    def summary(cls, facts: Facts) -> list[str]:
+    def summary(cls, facts: MazeFacts) -> list[str]:
         steps, parts = facts["solution_steps"], facts["parts"]
         return [
             f"{facts['cells']:,} cells, {facts['dead_ends']:,} dead ends",

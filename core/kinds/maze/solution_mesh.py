@@ -1,4 +1,4 @@
-"""The solution as a mesh: a thread along each route, and a ball on each start and goal."""
+"""The solution as a mesh: a tube along each route, and a ball on each start and goal."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -9,6 +9,7 @@ from ...arrays import Floats, Ints
 from ...geometry.attribute_names import MATERIAL
 from ...geometry.mesh import Attribute, Mesh
 from ...geometry.polygons import Polygons
+from ...geometry.primitives import joined_indices, sphere_rings
 from ...geometry.topology import Tube
 from ...geometry.vectors import normalized
 from .plan import Plan
@@ -16,14 +17,13 @@ from .search import Route
 from .solid import Sizes
 from .timeline import DRAWN
 
-THREAD, START, GOAL = range(3)  # material slots
-PORCH = 0.45  # how far a thread runs on outside a door, in cells
+ROUTE, START, GOAL = range(3)  # material slots
+PORCH = 0.45  # how far a tube runs on outside a door, in cells
 # The longest routes that get so many rings at each turn, and so many sides.
 DETAIL = ((2_000, 5, 8), (30_000, 2, 6), (np.inf, 1, 4))
 BALL = Tube(7, 16)
-MeshPart = tuple[
-    Floats, Polygons, int, Floats
-]  # vertices, faces, material, when each face is drawn
+# Vertices, faces, material, and when each face is drawn.
+MeshPart = tuple[Floats, Polygons, int, Floats]
 
 
 def waypoints(plan: Plan, routes: Sequence[Route]) -> list[tuple[Floats, Floats]]:
@@ -46,7 +46,7 @@ def waypoints(plan: Plan, routes: Sequence[Route]) -> list[tuple[Floats, Floats]
             if len(doors) > (end < 0 and len(cells) == 1):
                 door = gaps[doors[end]]
                 places[end, 0] = door + normalized(door - places[end, 0]) * PORCH
-        # Each end's centre counts as a gap too, so that the thread goes right through its ball.
+        # Each end's centre counts as a gap too, so that the tube goes right through its ball.
         repeats = np.ones(len(places), int)
         repeats[[1, -2]] = 3
         places = places.repeat(repeats, axis=0)
@@ -56,13 +56,15 @@ def waypoints(plan: Plan, routes: Sequence[Route]) -> list[tuple[Floats, Floats]
 
 def rounded(places: Floats, rings: int) -> Floats:
     """A parabola from each gap to the next, about the centre between them."""
-    share = (np.arange(rings) / rings)[:, None]
+    fraction = (np.arange(rings) / rings)[:, None]
     before, centre, after = (each[:, None] for each in (places[:-1:2], places[1::2], places[2::2]))
-    bends = (1 - share) ** 2 * before + 2 * share * (1 - share) * centre + share**2 * after
+    bends = (
+        (1 - fraction) ** 2 * before + 2 * fraction * (1 - fraction) * centre + fraction**2 * after
+    )
     return np.concatenate([bends.reshape(-1, 3), places[-1:]])
 
 
-def thread_mesh(plan: Plan, routes: Sequence[Route | None], sizes: Sizes) -> Mesh:
+def solution_mesh(plan: Plan, routes: Sequence[Route | None], sizes: Sizes) -> Mesh:
     tiling, found = plan.tiling, [route for route in routes if route is not None]
     passage = 1 - min(sizes.wall_thickness, 0.9)
     radius = min(0.13 * passage, 0.5 * sizes.wall_height)
@@ -85,8 +87,8 @@ def thread_mesh(plan: Plan, routes: Sequence[Route | None], sizes: Sizes) -> Mes
         pieces.append(_balls(centres, 0.36 * passage, material))
 
     vertices, faces, materials, drawn = zip(*pieces, strict=True)
-    offsets = np.cumsum([0, *map(len, vertices)])
-    moved = [Polygons(f.corners + k, f.starts) for f, k in zip(faces, offsets, strict=False)]
+    corners = joined_indices(vertices, [each.corners for each in faces])
+    moved = [Polygons(new, old.starts) for new, old in zip(corners, faces, strict=True)]
     layers = {
         MATERIAL: Attribute.of(
             "FACE", np.repeat(np.int32(materials), [len(each) for each in faces])
@@ -111,14 +113,12 @@ def _tube(spine: Floats, up: Floats, radius: float, segments: int) -> MeshPart:
     vertices = np.concatenate([(spine[:, None] + radius * spokes).reshape(-1, 3), tips])
     bands = np.arange(1, len(spine)) / (len(spine) - 1)
     drawn = np.concatenate([bands, [bands[0], 1]]).repeat(segments)
-    return vertices, _polygons(Tube(len(spine), segments)), THREAD, drawn
+    return vertices, _polygons(Tube(len(spine), segments)), ROUTE, drawn
 
 
 @cache
 def _unit_ball() -> tuple[Floats, Polygons]:
-    from_pole = np.linspace(0, np.pi, BALL.rings + 2)[1:-1, None]
-    round_ = np.sin(from_pole) * np.exp(2j * np.pi * np.arange(BALL.segments) / BALL.segments)
-    rings = np.stack(np.broadcast_arrays(round_.real, round_.imag, -np.cos(from_pole)), axis=-1)
+    rings = sphere_rings(BALL.rings, BALL.segments)
     return np.concatenate([rings.reshape(-1, 3), [(0, 0, -1), (0, 0, 1)]]), _polygons(BALL)
 
 

@@ -16,7 +16,7 @@ LONGEST_NORMAL = 2
 
 
 def surface_tiling(surface: Surface) -> tuple[Tiling, float]:
-    """Also gives the size of a usual cell in metres, which is the tiling's unit."""
+    """Also gives the size of a median cell in metres, which is the tiling's unit."""
     corners = np.fromiter(itertools.chain.from_iterable(surface.faces), np.int32)
     cells = Polygons.of_sizes(corners, np.array([len(face) for face in surface.faces]))
     points = np.array(surface.points)

@@ -125,7 +125,7 @@ def _micromouse_columns(drawing: Drawing) -> Ints:
     """The column of characters that stands for each column of blocks."""
     posts = np.flatnonzero(drawing.holds("O+.")[0])
     on_post = np.isin(np.arange(drawing.characters.shape[1]), posts)
-    on_rule = (np.arange(len(drawing.characters)) % 2 == 0)[:, None]
+    on_rule = np.arange(len(drawing.characters))[:, None] % 2 < 1
     drawing.refuse(on_rule & on_post & ~drawing.holds("O+."), "a post")
     drawing.refuse(on_rule & ~on_post & ~drawing.holds("- "), "'-' or a space")
     drawing.refuse(~on_rule & on_post & ~drawing.holds("| "), "'|' or a space")

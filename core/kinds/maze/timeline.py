@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...geometry.mesh import Facts
-from .settings import MazeSettings
+from .settings import MazeFacts, MazeSettings
 
-# On the solution: the share of its route at which a face appears.
+# On the solution: the fraction of its route at which a face appears.
 DRAWN = "maze_drawn"
 # On the falling walls: the step at which a vertex sinks, and where to.
 FALLS, SINK = "maze_falls", "maze_sink"
@@ -50,13 +49,13 @@ class Timeline(NamedTuple):
         return self.draw_start + self.drawing
 
     @staticmethod
-    def of(maze: MazeSettings, facts: Facts) -> Timeline:
-        falls, visits = facts["build_steps"], facts["search_steps"]
+    def of(maze: MazeSettings, facts: MazeFacts) -> Timeline:
+        falls, visits = facts.get("build_steps", 0), facts.get("search_steps", 1)
         if maze.build_step:
             build_step, sinking = maze.build_step, max(SINKING, maze.build_step)
         else:
-            even_share = maze.build_time / max(falls, 1)
-            sinking = max(min(SINKING, maze.build_time / 2), even_share)
+            even_step = maze.build_time / max(falls, 1)
+            sinking = max(min(SINKING, maze.build_time / 2), even_step)
             build_step = (maze.build_time - sinking) / max(falls - 1, 1)
         building = build_step * max(falls - 1, 0) + sinking
         search_step = maze.solve_step or maze.solve_time / (visits * (1 + DRAWING))
