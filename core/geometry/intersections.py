@@ -17,6 +17,7 @@ from ..steps import Steps, chunks, finish
 from .slivers import SLIVER, without_slivers
 
 PAIRS_AT_ONCE = 1 << 18
+MAX_RETRIED = 10_000  # triangles: a larger solid keeps slivers whose removal would make it cross
 # How much to grow the parts by, and what detail to dissolve, as powers of 2 of the solid's size.
 ATTEMPTS = (
     (None, -19),
@@ -112,6 +113,7 @@ def clean_union(
     """
     parts = [*hulls, *(points for points, _ in solids)]
     reach = max(float(np.abs(each).max()) for each in parts)
+    fallback: tuple[Floats, Ints, Ints] | None = None
     for attempt, (growth, detail) in enumerate(ATTEMPTS):
         grown = parts
         if growth is not None:
@@ -130,19 +132,34 @@ def clean_union(
         kept = (volumes > np.bincount(shell, np.linalg.norm(areas, axis=1)) * reach * 2.0**-19)[
             shell
         ]
-        positions, triangles, parents = without_slivers(
-            points.astype(np.float32), triangles[kept], reach * SLIVER
-        )
-        origins = origins[kept][parents]
+        used, triangles = np.unique(triangles[kept], return_inverse=True)
+        positions, triangles = points[used].astype(np.float32), triangles.reshape(-1, 3)
         yield 0.5
-        sides = positions[triangles[:, 1:]].astype(np.float64) - positions[triangles[:, :1]]
-        is_whole = np.cross(sides[:, 0], sides[:, 1]).any(axis=1).all()
-        is_whole = is_whole and len(np.unique(positions, axis=0)) == len(positions)
-        if is_whole and not (yield from crosses_itself(positions, triangles)):
-            return positions, triangles, origins
-    raise ShapewrightError(
-        "The solid passes through itself too finely to be mended. Make it thinner or coarser."
-    )
+        if not (yield from is_clean(positions, triangles)):
+            continue
+        fallback = positions, triangles, origins[kept]
+        positions, triangles, parents = without_slivers(positions, triangles, reach * SLIVER)
+        if np.array_equal(triangles, fallback[1]):
+            break
+        if (yield from is_clean(positions, triangles)):
+            return positions, triangles, fallback[2][parents]
+        if len(triangles) > MAX_RETRIED:
+            break
+    if fallback is None:
+        raise ShapewrightError(
+            "The solid passes through itself too finely to be mended. Make it thinner or coarser."
+        )
+    return fallback
+
+
+def is_clean(positions: Floats, triangles: Ints) -> Steps[bool]:
+    """Whether no face is flat, no vertex doubled, and no face passes through another."""
+    sides = positions[triangles[:, 1:]].astype(np.float64) - positions[triangles[:, :1]]
+    if not np.cross(sides[:, 0], sides[:, 1]).any(axis=1).all():
+        return False
+    if len(np.unique(positions, axis=0)) < len(positions):
+        return False
+    return not (yield from crosses_itself(positions, triangles))
 
 
 def shell_numbers(vertices: int, triangles: Ints) -> Ints:
