@@ -60,7 +60,7 @@ def _row(kind: Any, name: str, values: Iterator[float], size: dict[str, Any]) ->
     with tempfile.TemporaryDirectory() as folder:
         command = 1000 * _command(kind.kind, *flags, "-o", "a.blend", folder=folder)
     others = f"operator {operator:,.1f}, Python {python:,.1f}, command line {command:,.0f}"
-    return Row(f"{kind.label} of {faces:,} faces, panel edit ({others})", edit)
+    return Row(f"{kind.kind_label} of {faces:,} faces, panel edit ({others})", edit)
 
 
 def rows() -> Iterator[Row]:

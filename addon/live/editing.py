@@ -41,7 +41,7 @@ def place(
 
     It takes the place, materials, modifiers and animation of the object that it is `like`.
     """
-    name = name or settings.label
+    name = name or settings.kind_label
     data = bpy.data.meshes.new(name)
     record = Record(facts=dict(mesh.facts), solid=mesh.solid)
     if like is None:

@@ -42,7 +42,9 @@ class LiveObject(Generic[Held]):
     def of_kind(obj: Object, kind: type[Kind]) -> LiveObject[Kind]:
         found = LiveObject.of(obj)
         if not issubclass(found.kind, kind):
-            raise ShapewrightError(f"{obj.name} is a {found.kind.label}, not a {kind.label}.")
+            raise ShapewrightError(
+                f"{obj.name} is a {found.kind.kind_label}, not a {kind.kind_label}."
+            )
         return found
 
     @property

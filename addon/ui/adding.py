@@ -120,7 +120,7 @@ def _operator(kind: type[Settings]) -> type:
         (Add,),
         {
             "bl_idname": f"shapewright.add_{kind.kind}",
-            "bl_label": f"Add {kind.label}",
+            "bl_label": f"Add {kind.kind_label}",
             "bl_description": kind.__doc__,
             "kind": kind,
             "__annotations__": arguments,

@@ -52,7 +52,7 @@ class Action(bpy.types.Operator):
 def not_editable(obj: Object | None, kind: type[Settings[Any]] | None = None) -> str:
     """Why this is no live object, of this kind, that can be edited; or nothing."""
     if obj is None or not stored.is_live(obj) or (kind and obj.shapewright.kind != kind.kind):
-        return f"Select a live {kind.label if kind else 'Shapewright'} object first"
+        return f"Select a live {kind.kind_label if kind else 'Shapewright'} object first"
     if not stored.is_readable(obj):
         return "Made by a newer Shapewright. Update to edit it"
     return "" if stored.is_local(obj) else "Linked from another file. Make it local to edit it"

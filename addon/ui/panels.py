@@ -23,7 +23,7 @@ CHARACTER_WIDTH = 6.4  # pixels, about, at an interface scale of 1
 def _draw_add_buttons(layout: Any) -> None:
     layout.operator_context = "INVOKE_REGION_WIN"
     for name, kind in stored.kinds.items():
-        button = layout.operator(f"shapewright.add_{name}", text=kind.label, icon=kind.icon)
+        button = layout.operator(f"shapewright.add_{name}", text=kind.kind_label, icon=kind.icon)
         button.preset = next(iter(kind.presets))
     for draw in entries.ADD:
         draw(layout)

@@ -73,7 +73,7 @@ class Settings(Generic[KindFacts]):
     """
 
     kind: ClassVar[str]  # the name in commands, recipes and stored files
-    label: ClassVar[str]
+    kind_label: ClassVar[str]  # not `label`, which may be a setting
     icon: ClassVar[str]
     declared: ClassVar[dict[str, Setting]]
     # The panel's buttons add the first of these.

@@ -11,7 +11,7 @@ class Flight(Settings[Facts]):
     """Fly through the scene with the mouse and keys, above the ground and the waves"""
 
     kind = "flight"
-    label = "Fly"
+    kind_label = "Fly"
 
     speed: float | None = setting(
         Number(30, 1e-4, 1e6, slider=(0.1, 500)),

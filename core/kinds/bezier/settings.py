@@ -53,7 +53,7 @@ class BezierFacts(TypedDict):
 
 class BezierSettings(Settings[BezierFacts]):
     kind = "bezier"
-    label = "Bézier"
+    kind_label = "Bézier"
     icon = "CURVE_BEZCURVE"
     presets = {
         "loop": {},

@@ -11,7 +11,7 @@ EYE_HEIGHT = 1.0  # metres from the cockpit's floor up to the ship's centre
 
 class ExplorerSettings(Settings[Facts]):
     kind = "explorer"
-    label = "Explorer"
+    kind_label = "Explorer"
     icon = "ORIENTATION_GIMBAL"
     presets = {
         "classic": {},

@@ -39,7 +39,7 @@ def _is_sampled(fractal: Any) -> bool:
 
 class FractalSettings(Settings[Facts]):
     kind = "fractal"
-    label = "Fractal"
+    kind_label = "Fractal"
     icon = "MOD_REMESH"
     presets = {
         "world": {},

@@ -57,7 +57,7 @@ class LatheFacts(TypedDict):
 
 class LatheSettings(Settings[LatheFacts]):
     kind = "lathe"
-    label = "Lathe"
+    kind_label = "Lathe"
     icon = "MOD_SCREW"
     presets = {
         "vase": {"template": "vase", "wall_mode": "even"},

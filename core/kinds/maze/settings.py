@@ -96,7 +96,7 @@ class MazeFacts(TypedDict):
 
 class MazeSettings(Settings[MazeFacts]):
     kind = "maze"
-    label = "Maze"
+    kind_label = "Maze"
     icon = "MOD_BUILD"
     presets = {
         "puzzle": {},

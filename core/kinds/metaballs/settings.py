@@ -74,7 +74,7 @@ class MetaballsFacts(TypedDict, total=False):
 
 class MetaballsSettings(Settings[MetaballsFacts]):
     kind = "metaballs"
-    label = "Metaballs"
+    kind_label = "Metaballs"
     icon = "META_BALL"
     presets = {
         "splash": {},

@@ -19,7 +19,7 @@ UV_LAYOUTS = (
 
 class SheetSettings(Settings[Facts]):
     kind = "sheet"
-    label = "Sheet"
+    kind_label = "Sheet"
     icon = "MESH_GRID"
     presets = {
         "floor": {"offset": (-1, -1, 0)},

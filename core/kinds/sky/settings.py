@@ -32,7 +32,7 @@ class SkyFacts(TypedDict):
 
 class SkySettings(Settings[SkyFacts]):
     kind = "sky"
-    label = "Sky"
+    kind_label = "Sky"
     icon = "LIGHT_SUN"
     presets = {
         "afternoon": {},

@@ -89,7 +89,7 @@ def _band(spec: Number, help: str) -> Any:
 
 class TerrainSettings(Settings[TerrainFacts]):
     kind = "terrain"
-    label = "Terrain"
+    kind_label = "Terrain"
     icon = "RNDCURVE"
     presets = PRESETS
     migrations = {1: _from_format_1}

@@ -47,7 +47,7 @@ class WaterFacts(TypedDict):
 
 class WaterSettings(Settings[WaterFacts]):
     kind = "water"
-    label = "Water"
+    kind_label = "Water"
     icon = "MOD_OCEAN"
     presets = {
         "ocean": {},
