@@ -27,7 +27,7 @@ DEFAULT_THICKNESS = 0.2  # of a cell
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """`part` is each cell's part. `default_journeys` has one for each, before any choice of ends."""
+    """`part` is each cell's part. `default_journeys` has one for each, before ends are chosen."""
 
     tiling: Tiling
     cell_size: float
