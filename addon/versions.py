@@ -12,6 +12,7 @@ PATH_OPTIONS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) els
 
 EEVEE = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
 HAS_SHADER_LOOPS = bpy.app.version >= (5, 0)
+HAS_SHADER_RAYCAST = hasattr(bpy.types, "ShaderNodeRaycast")
 # Before 4.5, custom normals are not a plain attribute: they are packed, corner by corner.
 HAS_FREE_NORMALS = bpy.app.version >= (4, 5)
 

@@ -76,7 +76,7 @@ class WaterAdapter(
             lambda frame, fps: surface.at(*timing.at(frame, fps)),
             half_width(water),
             water.reaches_horizon,
-            eye_height=2 * (water.tide_height + water.wave_height) + water.wave_length / 4,
+            eye_height=_eye_height(water),
         )
 
     def refresh(self, scene: Any) -> None:
@@ -92,6 +92,12 @@ class WaterAdapter(
 
     def setup_viewport(self, live: LiveObject[Water], space: Any) -> None:
         viewport.show_materials(space.shading)
+
+
+def _eye_height(water: Water) -> float:
+    if state := water.sea_state:
+        return 1.5 + 1.6 * state.significant_height
+    return 2 * (water.tide_height + water.wave_height) + water.wave_length / 4
 
 
 def _draw_float(layout: Any) -> None:

@@ -19,10 +19,11 @@ from ...live.materials import STAND_IN, MaterialSpec, add_stand_in
 from ...nodes import groups, ownership
 from ...nodes.maths import NodeMaths
 from ...nodes.tree import TAG, Tree
-from . import surface, wave_nodes
+from . import optics, surface, wave_nodes
+from .optics import IOR
 
 NAME = "Water"
-IOR = 1.333
+MIN_SURF_PERIOD = 3  # seconds
 DEPTH_KEY = "shapewright_charted"  # what the depth map was made from
 
 
@@ -76,7 +77,6 @@ def sync_to_scene(obj: Object, water: Water, waves: Waves) -> None:
         node.node_tree = group
         with ownership.writing(node.id_data) as writer:  # its sockets are new
             writer.forget(*(each.path_from_id() for each in node.inputs if each.type == "VECTOR"))
-    steepness = water.wave_height / water.wave_length
     _fill(node, wave_nodes.values(waves))
     _fill(part(material, "Displacement"), {"Scale": 0 if water.geometry else 1})
     looks = {
@@ -85,12 +85,26 @@ def sync_to_scene(obj: Object, water: Water, waves: Waves) -> None:
         "Clarity": water.clarity,
         "Crest Foam": water.foam,
         "Shore Foam": water.surf,
-        # Low, round waves never break.
-        "Usual Squeeze": max(waves.rms_compression(), 0.05),
-        "Wave Length": water.wave_length,
-        "Ripples": 1.6 * math.tanh(14 * steepness),
     }
-    _fill(part(material, "Surface"), looks, derived=("Usual Squeeze", "Wave Length", "Ripples"))
+    derived = _derived_looks(water, waves)
+    _fill(part(material, "Surface"), looks | derived, derived)
+    _fill(part(material, "Surf"), {"Frequency": 1 / max(water.peak_period, MIN_SURF_PERIOD)})
+    clearness = {"Transparency": water.transparency, "Caustics": water.caustics}
+    for engine in optics.ENGINES:
+        _fill(part(material, engine), looks | clearness)
+
+
+def _derived_looks(water: Water, waves: Waves) -> dict[str, float]:
+    # Low, round waves never break.
+    compression = max(waves.rms_compression(), 0.05)
+    length, ripples = water.wave_length, 1.6 * math.tanh(14 * water.wave_height / water.wave_length)
+    if water.wind_speed is not None and water.sea_state:
+        # The slope of ripples goes as the root of the wind speed (Cox and Munk), and whitecaps
+        # start at about 4 m/s.
+        length = min(max(water.sea_state.peak_length / 4, 6), 30)
+        ripples = 0.4 * math.sqrt(water.wind_speed) * math.tanh(water.wind_speed / 4)
+        compression /= max(math.tanh(water.wind_speed / 9) ** 2, 0.01)
+    return {"Usual Squeeze": compression, "Wave Length": length, "Ripples": ripples}
 
 
 def lacks_depth_map(obj: Object) -> bool:
@@ -99,7 +113,7 @@ def lacks_depth_map(obj: Object) -> bool:
 
 
 def keep_time(obj: Object, wave_time: WaveTime) -> None:
-    if node := part(own(obj), "Waves"):
+    for node in filter(None, (part(own(obj), name) for name in ("Waves", "Surf"))):
         for name, expression in zip(wave_nodes.TIME, wave_time.expressions(), strict=True):
             clock.drive(node.inputs[name], "default_value", expression)
 
@@ -151,12 +165,14 @@ def _build(count: int, material: Any, tree: Tree) -> None:
     has_chart.default_value = 0
     charted = m.parts(m.term(chart["Color"]))[0] * m.term(has_chart)
     depth = charted + (1.0 - m.term(has_chart)) * MAX_DEPTH
-    looks = groups.call(tree, surface.node_group(), waves | seen | {"Depth": depth.handle})
-    shaded = tree.node("ShaderNodeBsdfPrincipled", named("Surface", looks) | {"IOR": IOR})
+    surf = named("Surf", groups.call(tree, surface.surf_group()))
+    given = waves | seen | surf | {"Depth": depth.handle}
+    looks = named("Surface", groups.call(tree, surface.node_group(), given))
     moved = {"Vector": waves["Offset"], "Midlevel": 0}
     displacement = named(
         "Displacement", tree.node("ShaderNodeVectorDisplacement", moved, space="OBJECT")
     )
-    for engine in ("CYCLES", "EEVEE"):
-        ends = {"Surface": shaded["BSDF"], **displacement}
-        tree.node("ShaderNodeOutputMaterial", ends, target=engine)
+    for engine in optics.ENGINES:
+        shaded = named(engine, groups.call(tree, optics.node_group(engine), looks))
+        tree.node("ShaderNodeOutputMaterial", shaded | displacement, target=engine)
+    material.use_transparent_shadow = True

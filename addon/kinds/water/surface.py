@@ -1,9 +1,12 @@
 """The node group that colours the water: depth, foam, and ripples too small to be waves."""
 
+import math
 from typing import Any
 
 from ....core.fields.formula import Value
+from ....core.kinds.water import gerstner
 from ...nodes.maths import NodeMaths, Terms, formula_group
+from .wave_nodes import TIME
 
 INPUTS = {
     "Rest": "Vector",
@@ -20,9 +23,21 @@ INPUTS = {
     "Usual Squeeze": "Float",
     "Wave Length": "Float",
     "Ripples": "Float",
+    "Surf Phase": "Float",
 }
-OUTPUTS = {"Base Color": "Color", "Roughness": "Float", "Normal": "Vector"}
+OUTPUTS = {
+    "Base Color": "Color",  # as if the water were opaque, with a painted bed
+    "Roughness": "Float",
+    "Normal": "Vector",
+    "Body": "Color",  # the light that deep water scatters back
+    "Foam": "Float",
+    "Depth": "Float",  # under the waves
+    "Coverage": "Float",  # fades to nothing at the waterline
+    "Focus": "Float",  # how the waves gather light on the bed, about 1 on average
+}
 PIXEL_ANGLE = 0.0004  # radians
+RIPPLES = {"Scale": 9, "Detail": 3, "Roughness": 0.7}
+SURF_LINES = 2.5
 SAND, FOAM = (0.42, 0.44, 0.3), (0.82, 0.86, 0.88)
 
 
@@ -34,7 +49,7 @@ def pixel_group() -> Any:
     """The stretch of water that one pixel covers, away from the viewer."""
 
     def body(m: NodeMaths, _given: Terms) -> Terms:
-        view = _transformed(m, _view(m), "VECTOR", "WORLD", "OBJECT")
+        view = transformed(m, view_of(m), "VECTOR", "WORLD", "OBJECT")
         width = m.node("ShaderNodeCameraData")["View Distance"] * PIXEL_ANGLE
         grazing = m.max(m.abs(m.parts(m.normalize(view))[2]), 0.004)
         return {"Pixel": view * (1.0, 1.0, 0.0) * (width / grazing)}
@@ -42,55 +57,109 @@ def pixel_group() -> Any:
     return formula_group("Water Pixel", "ShaderNodeTree", {}, {"Pixel": "Vector"}, body)
 
 
+def surf_group() -> Any:
+    """The turns through which the surf has gone. It keeps to a loop as each wave does."""
+
+    def body(m: NodeMaths, given: Terms) -> Terms:
+        motion = m.vector(0.0, 0.0, given["Frequency"])
+        angle = gerstner.turned(m, motion, given["Share"], given["Period"])
+        return {"Surf Phase": angle / math.tau}
+
+    inputs, outputs = TIME | {"Frequency": "Float"}, {"Surf Phase": "Float"}
+    return formula_group("Water Surf", "ShaderNodeTree", inputs, outputs, body)
+
+
 def _body(m: NodeMaths, given: Terms) -> Terms:
     # Patterns are measured in wavelengths and carried by the waves, so they loop as those do.
     place = given["Rest"] / given["Wave Length"]
     stirred = place + given["Offset"] * (-0.8, -0.8, 1.5) / given["Wave Length"]
-    gusts = m.term(m.tree.noise(place.handle, 0.11, 2))
-    lace = m.term(m.tree.noise(place.handle, 9, 4, 0.8))
+    gusts = _noise(m, place, 0.11, 3, 0.6)["Fac"]
     depth = m.max(given["Depth"] + m.parts(given["Offset"])[2], 0.0)
-
-    crest = given["Squeeze"] / given["Usual Squeeze"]
-    body = m.mix(given["Deep"], given["Shallow"], m.exp(-depth / given["Clarity"]))
-    # Light comes through a crest, as it comes back from a shallow bed.
-    body = m.mix(body, given["Shallow"], m.smoothstep(-0.5, 3.5, crest) * 0.13)
-    body = m.mix(body, SAND, m.exp(depth * -7.0 / given["Clarity"]) * 0.8)
-    foam = _foam(m, given, crest + (gusts - 0.5) * 3.0, depth, lace)
-
     span = m.length(given["Pixel"]) / given["Wave Length"]
     far = span / (span + 0.03)
-    ripples = m.node("ShaderNodeTexNoise", {"Vector": stirred, "Scale": 11, "Detail": 2})
-    tilt = (ripples["Color"] - 0.5) * (given["Ripples"] * gusts * (1.0 - far))
+
+    crest = given["Squeeze"] / given["Usual Squeeze"]
+    # Light comes through a crest, as it comes back from a shallow bed.
+    body = m.mix(given["Deep"], given["Shallow"], m.smoothstep(-0.5, 3.5, crest) * 0.13)
+    painted = m.mix(body, given["Shallow"], m.exp(-depth / given["Clarity"]))
+    painted = m.mix(painted, SAND, m.exp(depth * -7.0 / given["Clarity"]) * 0.8)
+
+    warp = _noise(m, place, 3.5, 4, 0.68)
+    patches, warped = warp["Fac"], place + warp["Color"] * 0.2
+    edge = depth / given["Wave Length"]
+    whitecaps = _whitecaps(m, given, crest + (gusts - 0.5) * 3.0)
+    foam = _lace(m, warped, patches, m.max(whitecaps, _surf(m, given, depth, gusts, patches)))
+
+    ripples = m.node("ShaderNodeTexNoise", {"Vector": stirred, **RIPPLES})["Color"] - 0.5
+    # Past where ripples show, longer patches of slope break up the lattice of the waves' sum.
+    chop = _noise(m, stirred, 0.9, 2, 0.75)["Color"] - 0.5
+    tilt = m.mix(ripples * gusts, chop * 0.4, far) * given["Ripples"]
     # Far away a pixel holds many waves, which act as roughness.
-    roughness = 0.05 + far * m.min(given["Ripples"], 1.0) * (0.1 + gusts * 0.25)
+    roughness = 0.04 + far * m.min(given["Ripples"], 1.0) * (0.1 + gusts * 0.25)
+    threads = _cell_edges(m, stirred + ripples * 0.2 + warp["Color"] * 0.1, 13)
     return {
-        "Base Color": m.mix(body, FOAM, foam),
+        "Base Color": m.mix(painted, FOAM, foam),
         "Roughness": m.mix(roughness, 0.7, foam),
         "Normal": _facing(m, given["Normal"] + tilt),
+        "Body": body,
+        "Foam": foam,
+        "Depth": depth,
+        "Coverage": m.smoothstep(0.0, 0.004, edge - patches * 0.006),
+        "Focus": m.exp(threads * -14.0) * 2.6 + 0.35,
     }
 
 
-def _foam(m: NodeMaths, given: dict[str, Value], crest: Value, depth: Value, lace: Value) -> Value:
-    """`crest` is in standard deviations. Foam fills the lace from its highest threads down."""
+def _whitecaps(m: NodeMaths, given: Terms, crest: Value) -> Value:
+    """`crest` is the compression in standard deviations."""
     onset = m.mix(2.8, -0.6, given["Crest Foam"])
-    on_crests = m.clamp((crest - onset) / 3.2, 0.0, 0.7) * m.clamp(given["Crest Foam"] * 20.0)
-    inshore = m.clamp(1.0 - depth / m.max(given["Shore Foam"], 1e-6))
-    # The depth rises and falls with each wave, and so these bands run in and out.
-    bands = m.sin(inshore * 14.0 + lace * 7.0) * 0.2 + 0.75
-    amount = m.max(on_crests, inshore * bands)
-    return m.smoothstep(0.0, 0.26, lace + amount * 0.56 - 0.72) * m.clamp(amount * 8.0)
+    return m.clamp((crest - onset) / 2.6, 0.0, 0.9) * m.clamp(given["Crest Foam"] * 20.0)
+
+
+def _surf(m: NodeMaths, given: Terms, depth: Value, gusts: Value, patches: Value) -> Value:
+    """Fronts of foam that follow the depth contours inshore, each with a fading trail.
+
+    Shallow-water waves travel at the root of the depth, so even steps of that root bunch the
+    fronts up towards the beach.
+    """
+    reach = m.max(given["Shore Foam"], 1e-6)
+    offshore = m.sqrt(m.max(m.mix(given["Depth"], depth, 0.35), 0.0) / reach)
+    behind = m.fract(offshore * SURF_LINES + given["Surf Phase"] + gusts * 3.0 + patches * 0.22)
+    front = m.smoothstep(0.0, 0.05, behind) * m.exp(behind * -3.4)
+    breaking = m.smoothstep(1.0, 0.55, offshore + (gusts - 0.5))
+    swash = m.exp(depth / reach * -22.0)
+    amount = m.max((front * 1.05 + 0.1) * breaking, swash * 0.95)
+    return amount * m.less(depth, reach)
+
+
+def _lace(m: NodeMaths, place: Value, patches: Value, amount: Value) -> Value:
+    """Thinning foam opens into holes, until only the threads between them are left."""
+    holes = _cell_edges(m, place, 13) * 0.75 + _cell_edges(m, place, 41) * 0.5
+    thickness = amount * 0.62 + (patches - 0.5) * 0.75 - holes
+    return m.smoothstep(-0.04, 0.34, thickness) * m.clamp(amount * 5.0)
+
+
+def _noise(m: NodeMaths, place: Value, scale: float, detail: float, roughness: float) -> Terms:
+    inputs = {"Vector": place, "Scale": scale, "Detail": detail, "Roughness": roughness}
+    return m.node("ShaderNodeTexNoise", inputs, noise_dimensions="2D")
+
+
+def _cell_edges(m: NodeMaths, place: Value, scale: float) -> Value:
+    """The distance to the nearest edge of a Voronoi cell, in cells."""
+    inputs = {"Vector": place, "Scale": scale}
+    options = {"voronoi_dimensions": "2D", "feature": "DISTANCE_TO_EDGE"}
+    return m.node("ShaderNodeTexVoronoi", inputs, **options)["Distance"]
 
 
 def _facing(m: NodeMaths, normal: Value) -> Value:
     """In the world, and never turned from the viewer: the backs of far waves would be hidden."""
-    normal, view = m.normalize(_transformed(m, normal, "NORMAL", "OBJECT", "WORLD")), _view(m)
+    normal, view = m.normalize(transformed(m, normal, "NORMAL", "OBJECT", "WORLD")), view_of(m)
     facing = m.dot(normal, view)
     return m.normalize(normal + view * (m.sqrt(facing * facing + 0.004) - facing))
 
 
-def _view(m: NodeMaths) -> Value:
+def view_of(m: NodeMaths) -> Value:
     return m.term(m.tree.node("ShaderNodeNewGeometry")["Incoming"])
 
 
-def _transformed(m: NodeMaths, vector: Value, kind: str, source: str, target: str) -> Value:
+def transformed(m: NodeMaths, vector: Value, kind: str, source: str, target: str) -> Value:
     return m.term(m.tree.transformed(vector.handle, kind, source, target))

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ...clock import FIRST_FRAME, Clock
-from ...geometry.mesh import Mesh
+from ...geometry.mesh import Attribute, Mesh, MeshView
 from ...steps import Steps
 from ..sky.kind import Sky
 from .build import build
 from .gerstner import Sea
-from .settings import WaterSettings
+from .settings import WaterFacts, WaterSettings
 from .spectrum import spectrum
 
 
@@ -17,8 +19,23 @@ class Water(WaterSettings):
 
     def surface(self, frame: float = FIRST_FRAME, fps: float = 24, sky: Sky | None = None) -> Sea:
         """The waves at one frame, under this sky's clock: ask it for `heights(points)`."""
-
         return Sea(spectrum(self)).at(*self.wave_time(sky.clock if sky else Clock()).at(frame, fps))
 
     def build(self) -> Steps[Mesh]:
-        return build(self)
+        return replace((yield from build(self)), facts=self._facts())
+
+    def repaint(self, surface: MeshView) -> tuple[dict[str, Attribute], WaterFacts]:
+        return {}, self._facts()
+
+    def _facts(self) -> WaterFacts:
+        period = self.peak_period
+        height = spectrum(self).significant_height()
+        return WaterFacts(significant_height=round(height, 4), peak_period=round(period, 3))
+
+    @classmethod
+    def summary(cls, facts: WaterFacts) -> list[str]:
+        if "peak_period" not in facts or "significant_height" not in facts:
+            return []
+        return [
+            f"Waves {facts['significant_height']:.2g} m high, every {facts['peak_period']:.1f} s"
+        ]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, NamedTuple, TypedDict
 
 from ...clock import SPEED, Clock
 from ...settings.base import Settings, setting
 from ...settings.specs import SEED, Colour, Flag, Integer, Number, Spec, fraction, length
+from .jonswap import GRAVITY, SeaState
 from .wave_time import WaveTime
 
 
@@ -14,24 +16,36 @@ def _look(spec: Spec, help: str, section: str, label: str = "", **more: Any) -> 
     return setting(spec, help, section=section, label=label, look=True, **more)
 
 
+def _has_wind(water: Any) -> bool:
+    return water.use_wind_speed
+
+
+def _lacks_wind(water: Any) -> bool:
+    return not water.use_wind_speed
+
+
 def _height(default: float, section: str) -> Any:
     spec = Number(default, 0, 1000, "m", (0, 8 * default))
-    return _look(spec, "From trough to crest, of the larger ones", section, "Height")
+    return _look(
+        spec, "From trough to crest, of the larger ones", section, "Height", when=_lacks_wind
+    )
 
 
 def _length(default: float, section: str) -> Any:
     spec = Number(default, 0.01, 10_000, "m", (0.5, 8 * default))
-    return _look(spec, "The usual distance from crest to crest", section, "Length")
+    return _look(
+        spec, "The usual distance from crest to crest", section, "Length", when=_lacks_wind
+    )
 
 
 def _steepness(default: float, section: str) -> Any:
     help = "From round crests at 0 to the sharpest that cannot fold over at 1"
-    return _look(fraction(default), help, section, "Steepness")
+    return _look(fraction(default), help, section, "Steepness", when=_lacks_wind)
 
 
 def _direction(default: float, section: str) -> Any:
     help = "Where they travel, in degrees anticlockwise from +X"
-    return _look(Number(default, -360, 360, "°"), help, section, "Direction")
+    return _look(Number(default, -360, 360, "°"), help, section, "Direction", when=_lacks_wind)
 
 
 class WaveTrain(NamedTuple):
@@ -41,8 +55,9 @@ class WaveTrain(NamedTuple):
     direction: float
 
 
-class WaterFacts(TypedDict):
-    """Water reports nothing beyond its mesh."""
+class WaterFacts(TypedDict, total=False):
+    significant_height: float  # metres
+    peak_period: float  # seconds
 
 
 class WaterSettings(Settings[WaterFacts]):
@@ -61,6 +76,15 @@ class WaterSettings(Settings[WaterFacts]):
             "wave_steepness": 1,
             "foam": 0.8,
             "deep_colour": (0.002, 0.04, 0.056),
+        },
+        "glassy": {"wind_speed": 1.2, "fetch": 2000},
+        "breeze": {"wind_speed": 7, "fetch": 30_000, "components": 48},
+        "gale": {
+            "wind_speed": 20,
+            "fetch": 150_000,
+            "components": 64,
+            "foam": 0.6,
+            "deep_colour": (0.002, 0.036, 0.052),
         },
         "looping_mesh": {"geometry": True, "size": 100, "resolution": 257, "loop": 240},
     }
@@ -86,6 +110,32 @@ class WaterSettings(Settings[WaterFacts]):
         Flag(True), "Keep to the terrain's sea level, until moved to another height", ""
     )
 
+    wind_speed: float | None = _look(
+        Number(8, 0, 60, "m/s", (0, 30)),
+        "Metres a second, 10 m above the sea. It raises all of the waves, from glassy to storm",
+        "Wind",
+        unset="tides and small waves, each set by hand",
+    )
+    fetch: float = _look(
+        Number(100_000, 1, 1e7, "m", (100, 1e6)),
+        "How far the wind has blown over open water. A short fetch gives low, short waves",
+        "Wind",
+        when=_has_wind,
+    )
+    wind_direction: float = _look(
+        Number(305, -360, 360, "°"),
+        "Where the wind blows to, in degrees anticlockwise from +X",
+        "Wind",
+        "Direction",
+        when=_has_wind,
+    )
+    choppiness: float = _look(
+        fraction(0.9),
+        "From round crests at 0 to the sharpest that cannot fold over at 1",
+        "Wind",
+        when=_has_wind,
+    )
+
     tide_height: float = _height(1.6, "Tides")
     tide_length: float = _length(60, "Tides")
     tide_steepness: float = _steepness(0.6, "Tides")
@@ -97,9 +147,7 @@ class WaterSettings(Settings[WaterFacts]):
     wave_direction: float = _direction(320, "Small Waves")
 
     seed: int = _look(SEED, "Each seed gives other waves", "Variety")
-    components: int = _look(
-        Integer(32, 2, 64), "How many waves are summed, a quarter of them tides", "Variety"
-    )
+    components: int = _look(Integer(32, 2, 64), "How many waves are summed", "Variety")
     spread: float = _look(
         fraction(0.5), "How far the waves stray from their direction; at 1, every way", "Variety"
     )
@@ -124,11 +172,19 @@ class WaterSettings(Settings[WaterFacts]):
     shallow_colour: tuple[float, ...] = _look(
         Colour((0.03, 0.34, 0.33)), "Colour of shallow water", "Surface", "Shallow"
     )
-    clarity: float = _look(length(6), "The depth at which the shallow colour fades", "Surface")
+    clarity: float = _look(
+        length(6), "The depth at which a white bed takes the shallow colour", "Surface"
+    )
+    transparency: float = _look(
+        fraction(1), "How much of the real bed shows through. At 0 the water is opaque", "Surface"
+    )
+    caustics: float = _look(
+        fraction(0.6), "The net of light that the waves cast on a shallow bed, in Cycles", "Surface"
+    )
     foam: float = _look(fraction(0.4), "How much foam the crests carry", "Surface", "Crest Foam")
     surf: float = _look(
         Number(4, 0, 1000, "m", (0, 20)),
-        "Foam lies along the shore where the water is shallower than this",
+        "Lines of foam run in to the shore where the water is shallower than this",
         "Surface",
         "Shore Foam",
     )
@@ -144,6 +200,18 @@ class WaterSettings(Settings[WaterFacts]):
         return WaveTrain(
             self.wave_height, self.wave_length, self.wave_steepness, self.wave_direction
         )
+
+    @property
+    def sea_state(self) -> SeaState | None:
+        """What the wind raises, if there is one."""
+        return None if self.wind_speed is None else SeaState.raised_by(self.wind_speed, self.fetch)
+
+    @property
+    def peak_period(self) -> float:
+        """Seconds from crest to crest, of the highest waves."""
+        if self.sea_state:
+            return self.sea_state.peak_period
+        return math.sqrt(math.tau * max(self.tides, self.small_waves).length / GRAVITY)
 
     @property
     def reaches_horizon(self) -> bool:

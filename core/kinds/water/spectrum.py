@@ -14,9 +14,10 @@ import numpy as np
 
 from ...arrays import Floats
 from ...hashing import noise
+from . import jonswap
+from .jonswap import GRAVITY, SeaState
 from .settings import WaterSettings, WaveTrain
 
-GRAVITY = 9.80665
 MAX_COMPRESSION = 0.92
 MAX_SWAY = 2.0  # a particle's sideways travel over its vertical travel, at full steepness
 GOLDEN = (math.sqrt(5) - 1) / 2
@@ -58,6 +59,9 @@ class Waves:
         """The standard deviation of the fraction of its area that the surface loses."""
         return math.hypot(*self.sways * self.wavenumbers) / math.sqrt(2)
 
+    def significant_height(self) -> float:
+        return 4 * math.hypot(*self.amplitudes) / math.sqrt(2)
+
     def low_passed(self, radius: float) -> Waves:
         """As a hull of this size responds to them: it spans the short ones, which cancel out."""
         fraction = np.exp(-((self.wavenumbers * radius) ** 2) / 8)
@@ -65,6 +69,8 @@ class Waves:
 
 
 def spectrum(water: WaterSettings) -> Waves:
+    if state := water.sea_state:
+        return _wind_waves(water, state)
     tides = max(water.components // 4, 1)
     trains = [
         _train(water, water.tides, ord("t"), tides, TIDE_OCTAVES, fan=0.5),
@@ -86,17 +92,43 @@ def _train(
     order = np.arange(count)
     jitter, stray, phase = noise(water.seed, stream, np.arange(3)[:, None], order).astype(float)
     octave = np.interp((order + 0.5 + 0.4 * jitter) / count, (0, 1), octaves)
-    # Steps of the golden ratio keep waves of like length far apart in direction.
-    aside = 2 * ((order * GOLDEN + 0.1 * stray) % 1) - 1
+    aside = _scattered(stray)
     if count == 1:
         octave, aside = np.zeros(1), np.zeros(1)
     width = math.pi * water.spread ** (1 / fan)
     heading = math.radians(direction) + width * aside * (0.5 + 0.5 * aside**2)
-    numbers = math.tau / (length * 2**octave) * np.array([np.cos(heading), np.sin(heading)])
 
     # Shorter waves are all about as steep as each other; longer ones tail off.
     weights = 2 ** -np.abs(0.9 * octave)
+    return _waves(length * 2**octave, heading, math.pi * phase, weights, height, steepness)
+
+
+def _wind_waves(water: WaterSettings, state: SeaState) -> Waves:
+    order = np.arange(water.components)
+    jitter, stray, phase = noise(water.seed, ord("j"), np.arange(3)[:, None], order).astype(float)
+    frequencies, energies = jonswap.bands(0.5 + 0.4 * jitter)
+    aside = jonswap.headings(frequencies, 0.98 * _scattered(stray))
+    aside -= aside @ energies  # so that the sea as a whole runs with the wind
+    heading = math.radians(water.wind_direction) + 2 * water.spread * aside
+    lengths, height = state.peak_length / frequencies**2, state.significant_height
+    return _waves(lengths, heading, math.pi * phase, np.sqrt(energies), height, water.choppiness)
+
+
+def _scattered(stray: Floats) -> Floats:
+    """From -1 to 1. Steps of the golden ratio keep waves of like length far apart in direction."""
+    return 2 * ((np.arange(len(stray)) * GOLDEN + 0.1 * stray) % 1) - 1
+
+
+def _waves(
+    lengths: Floats,
+    heading: Floats,
+    phases: Floats,
+    weights: Floats,
+    height: float,
+    steepness: float,
+) -> Waves:
+    numbers = math.tau / lengths * np.array([np.cos(heading), np.sin(heading)])
     # The height is the oceanographer's significant height: four standard deviations.
     amplitudes = weights * (height / 4 * math.sqrt(2) / math.hypot(*weights))
-    sharpest = Waves(numbers, math.pi * phase, amplitudes, MAX_SWAY * amplitudes).unfolded()
+    sharpest = Waves(numbers, phases, amplitudes, MAX_SWAY * amplitudes).unfolded()
     return replace(sharpest, sways=sharpest.sways * steepness)

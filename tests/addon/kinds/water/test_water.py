@@ -89,7 +89,9 @@ def test_the_most_waves_fit_into_one_shader():
     assert green > 0.2 > red
 
 
-@pytest.mark.parametrize("values", [{}, {"loop": 50}, {"speed": 0.5}, {"components": 3}])
+@pytest.mark.parametrize(
+    "values", [{}, {"loop": 50}, {"speed": 0.5}, {"components": 3}, {"wind_speed": 9}]
+)
 def test_real_geometry_follows_the_clock_and_the_frame_rate(values):
     obj = sw.add(small_water(geometry=True))
     sw.update(obj, **values)
@@ -177,6 +179,44 @@ def test_depth_follows_a_sculpted_and_moved_terrain_after_reopening():
     show(bpy.data.objects["Water"], depth)
     x, y = look_down(width=24, pixels=8).T
     np.testing.assert_allclose(rendered()[:, 0] - 10, 30 - (y / 4 - (x - 4) / 8), atol=0.05)
+
+
+def glowing_plane(z, size=1):
+    bpy.ops.mesh.primitive_plane_add(size=size, location=(0, 0, z))
+    glow = bpy.data.materials.new("Glow")
+    tree = Tree(versions.node_tree(glow))
+    light = tree.node("ShaderNodeEmission", {"Color": (1, 1, 1, 1)})["Emission"]
+    tree.node("ShaderNodeOutputMaterial", {"Surface": light})
+    bpy.context.object.data.materials.append(glow)
+    return bpy.context.object
+
+
+def light_from_below():
+    look_down(width=0.5, pixels=4)
+    bpy.context.scene.cycles.samples = 64
+    return rendered().mean(axis=0)
+
+
+def test_the_bed_shows_through_by_beer_and_lambert():
+    shallow, still = np.array([0.1, 0.5, 0.6]), {"tide_height": 0, "wave_height": 0, "surf": 0}
+    land = sw.add(sw.Terrain(resolution=9, size=64, height=0.001, sea_level=0))
+    land.data.materials[0] = glowing_plane(-500).active_material
+    sea = sw.add(small_water(shallow_colour=shallow, clarity=4, follow_terrain=False, **still))
+    sw.update(sea, deep_colour=(0, 0, 0))
+    bpy.context.scene.cycles.diffuse_bounces = 0
+    for depth in (1, 4):
+        land.location.z = -depth
+        # The bed lights nothing above it, so all that is seen has come through the surface.
+        np.testing.assert_allclose(light_from_below(), 0.98 * shallow ** (depth / 4), rtol=0.12)
+    sw.update(sea, transparency=0)
+    assert light_from_below().max() < 0.01
+
+
+@pytest.mark.skipif(not versions.HAS_SHADER_RAYCAST, reason="needs the Raycast node")
+def test_a_sunken_object_shows_in_the_open_sea():
+    sw.add(small_water(tide_height=0, wave_height=0, shallow_colour=(0.5,) * 3, clarity=2))
+    glowing_plane(-2, size=9)
+    np.testing.assert_allclose(light_from_below(), 0.49, rtol=0.12)
 
 
 def depth_image(sea):

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.interpolate import RegularGridInterpolator
-from scipy.signal import fftconvolve
+from scipy.signal import fftconvolve, welch
 from scipy.spatial.transform import Rotation
 
 import shapewright as sw
@@ -25,6 +25,8 @@ waters = st.builds(
     tide_steepness=fractions,
     wave_steepness=fractions,
     tide_direction=st.just(320) | st.floats(-360, 360),
+    wind_speed=st.none() | st.floats(0, 60),
+    fetch=st.floats(1, 1e7),
     spread=fractions,
     components=st.integers(2, 64),
     seed=st.integers(0, 1000),
@@ -85,9 +87,37 @@ def test_height_is_four_standard_deviations():
     assert 4 * rises.std() == pytest.approx(5, rel=0.05)
 
 
-def test_no_pattern_repeats():
+@pytest.mark.parametrize(
+    ("wind", "fetch", "height", "period"),
+    [
+        # gH/U² = 0.0016 (gF/U²)^1/2 and gT/U = 0.2857 (gF/U²)^1/3, up to 0.2433 and 8.134.
+        (10, "20 km", 0.723, 3.65),
+        (20, "100 km", 3.23, 7.86),
+        (10, "5000 km", 2.48, 8.29),
+    ],
+)
+def test_a_wind_raises_the_published_height_and_period(wind, fetch, height, period):
+    water = sw.Water(wind_speed=wind, fetch=fetch, components=64, resolution=2)
+    assert 4 * water.surface().moved(PLACES * 10)[:, 2].std() == pytest.approx(height, rel=0.05)
+    sea, seconds = water.surface(), np.arange(0, 600, 0.5)
+    record = [sea.at(each / 3600, 3600).moved(PLACES[:8])[:, 2] for each in seconds]
+    hertz, power = welch(np.array(record), fs=2, nperseg=128, nfft=1024, axis=0)
+    assert 1 / hertz[power.mean(axis=1).argmax()] == pytest.approx(period, rel=0.04)
+    expected = {"significant_height": height, "peak_period": period}
+    assert water.mesh().facts == pytest.approx(expected, rel=0.005)
+
+
+def test_wind_waves_run_with_the_wind_and_die_without_it():
+    waves = spectrum(sw.Water(wind_speed=9, wind_direction=70))
+    east, north = (waves.numbers / waves.wavenumbers) @ waves.amplitudes**2
+    assert np.degrees(np.arctan2(north, east)) == pytest.approx(70, abs=2)
+    assert not sw.Water(wind_speed=0).surface().heights(PLACES).any()
+
+
+@pytest.mark.parametrize("values", [{}, {"wind_speed": 12}])
+def test_no_pattern_repeats(values):
     grid = np.stack(np.meshgrid(*[np.arange(200) * 2.0] * 2), axis=-1).reshape(-1, 2)
-    rises = sw.Water().surface().moved(grid)[:, 2].reshape(200, 200)
+    rises = sw.Water(**values).surface().moved(grid)[:, 2].reshape(200, 200)
     likeness = fftconvolve(rises, rises[50:150, 50:150][::-1, ::-1], "valid")
     likeness /= likeness[50, 50]
     likeness[35:66, 35:66] = 0
