@@ -13,6 +13,8 @@ from .. import versions
 from . import attributes, handwork
 from .record import Record
 
+STORED_TYPES = {"f": np.float32, "i": np.int32, "u": np.int32}  # by numpy's kind of number
+
 
 def write_whole(data: Any, mesh: Mesh, record: Record) -> None:
     """Replace the faces and every layer. Materials stay, and so does the user's shading."""
@@ -120,5 +122,6 @@ def _write_packed_normals(data: Any, normals: NDArray[Any], record: Record) -> N
 
 
 def _write(data: Any, name: str, domain: str, values: NDArray[Any], record: Record) -> None:
+    values = values.astype(STORED_TYPES.get(values.dtype.kind, values.dtype), copy=False)
     attributes.write(data, name, domain, values)
     record.checksums[name] = attributes.digest(name, values)

@@ -16,5 +16,16 @@ from .water.kind import Water
 
 KINDS: dict[str, type[Settings[Any]]] = {
     kind.kind: kind
-    for kind in (Terrain, Water, Sky, Maze, Lathe, Metaballs, Bezier, Sheet, Fractal, Explorer)
+    for kind in (
+        Terrain,
+        Water,
+        Sky,
+        Maze,
+        Lathe,
+        Metaballs,
+        Bezier,
+        Sheet,
+        Fractal,
+        Explorer,
+    )
 }

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Generic, Literal, ParamSpec, Self, TypeVar, dataclass_transform
 
 from ..errors import ShapewrightError, unknown
 from ..geometry.mesh import Attribute, Facts, Mesh, MeshView
@@ -18,6 +18,7 @@ from .specs import Choice, File, Flag, Spec, plain, spelled
 # Of .blend files and recipes. Raise it when a released setting, node group or material changes.
 FORMAT_VERSION = 2
 
+Arguments = ParamSpec("Arguments")
 KindFacts = TypeVar("KindFacts", covariant=True)
 Migration = Callable[[dict[str, Any]], dict[str, Any]]
 
@@ -59,10 +60,15 @@ class Setting:
         return None if self.unset else self.spec.check(self.spec.default)
 
 
-def setting(spec: Spec, help: str, **more: Any) -> Any:
-    """Declare a field of a kind. `more` takes the other fields of `Setting`."""
-    declared = Setting(spec, help, **more)
-    return dataclasses.field(default=declared.default, metadata={"setting": declared})
+def _as_field(declare: Callable[Arguments, Setting]) -> Callable[Arguments, Any]:
+    def field(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Any:
+        declared = declare(*arguments, **keywords)
+        return dataclasses.field(default=declared.default, metadata={"setting": declared})
+
+    return field
+
+
+setting = _as_field(Setting)  # declares a field of a kind
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
@@ -145,6 +151,7 @@ class Settings(Generic[KindFacts]):
         return {name: plain(value) for name, value in self.values().items()}
 
     def replace(self, **changes: Any) -> Self:
+        """The source uses `dataclasses.replace` for names that the type checker can check."""
         return type(self)(**{**self.values(), **changes})
 
     def mesh(self) -> Mesh:

@@ -8,7 +8,7 @@ from ...geometry.attribute_names import UV
 from ...geometry.mesh import Attribute, Mesh, require_resolved
 from ...geometry.topology import Grid
 from ...steps import Steps, chunks
-from .settings import SheetSettings
+from .settings import SheetFacts, SheetSettings
 
 
 def build(sheet: SheetSettings) -> Steps[Mesh]:
@@ -28,4 +28,4 @@ def build(sheet: SheetSettings) -> Steps[Mesh]:
 
     grid = Grid(sheet.columns, sheet.rows, sheet.triangles)
     uvs = Attribute("CORNER", grid.fitted_uvs if sheet.uv == "fit" else grid.cell_uvs, key=sheet.uv)
-    return Mesh(positions.reshape(-1, 3), grid, {UV: uvs}, {"area": sheet.area()})
+    return Mesh(positions.reshape(-1, 3), grid, {UV: uvs}, SheetFacts(area=sheet.area()))

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
+from typing import TypedDict
 
 from ...errors import ShapewrightError
-from ...geometry.mesh import Facts
 from ...settings.base import Settings, setting
 from ...settings.specs import Choice, Flag, Integer, Option, Vector
 
@@ -17,7 +17,11 @@ UV_LAYOUTS = (
 )
 
 
-class SheetSettings(Settings[Facts]):
+class SheetFacts(TypedDict):
+    area: float
+
+
+class SheetSettings(Settings[SheetFacts]):
     kind = "sheet"
     kind_label = "Sheet"
     icon = "MESH_GRID"

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import shapewright as sw
-from shapewright.addon.live import attributes, jobs, stored
+from shapewright.addon.live import attributes, editing, jobs, stored
+from shapewright.core.geometry.mesh import Attribute
 from shapewright.core.kinds.registry import KINDS
 from support import assert_matches_settings, esri_text, scene_positions
 
@@ -341,3 +342,15 @@ def test_unregister_leaves_no_handler():
     sw.unregister()
     assert not ours()
     assert not dir(bpy.ops.shapewright)
+
+
+def test_attributes_of_any_precision_are_written_and_are_no_hand_work():
+    sheet = sw.Sheet(columns=1, rows=1)
+    mesh = sheet.mesh()
+    mesh.layers.update(
+        a=Attribute.of("POINT", np.full(4, 0.1)), b=Attribute.of("FACE", np.arange(1))
+    )
+    obj = editing.place(sheet, mesh, "", (0, 0, 0))
+    assert obj.data.attributes["a"].data[3].value == pytest.approx(0.1)
+    sw.update(obj, columns=2)
+    assert_matches_settings(obj)
