@@ -65,7 +65,7 @@ class Mesh:
     def triangles(self) -> Ints:
         """(triangles, 3) vertex numbers: each face as a fan from its first corner."""
         corners, starts = self.topology.corner_verts(), self.topology.face_starts()
-        return Polygons(corners, np.append(starts, len(corners)).astype(starts.dtype)).fans()[0]
+        return Polygons(corners, np.concatenate([starts, [len(corners)]])).fans()[0]
 
 
 class MeshView(Protocol):
