@@ -71,6 +71,14 @@ def carve(obj: Object, path: Any, **knife: Any) -> None:
     _blender().carve(obj, path, knife)
 
 
+def add_guide(terrain: Object, obj: Object, /, *, kind: str = "", **options: Any) -> None:
+    """Make a curve or a mesh a live guide of a terrain: a ridge, valley, road, pad or stamp.
+
+    `options` takes the guide's other parts, such as `width`, `falloff` and `strength`.
+    """
+    _blender().add_guide(terrain, obj, kind, options)
+
+
 def detach(obj: Object) -> None:
     """Turn a live object into an ordinary one."""
     _blender().detach(obj)

@@ -4,10 +4,21 @@ from . import registration
 from .cli.main import main
 from .io.export import export_objects
 from .kinds.lathe.carve import carve
+from .kinds.terrain.guides import add_guide
 from .live.editing import add, detach, read, update
 from .registration import unregister
 
-__all__ = ["add", "carve", "detach", "export_objects", "read", "register", "unregister", "update"]
+__all__ = [
+    "add",
+    "add_guide",
+    "carve",
+    "detach",
+    "export_objects",
+    "read",
+    "register",
+    "unregister",
+    "update",
+]
 
 
 def register() -> None:

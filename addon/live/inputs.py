@@ -23,22 +23,19 @@ def link(obj: Object, name: str, source: Object, **also: Any) -> None:
     """Follow an object from now on, with other settings changed too. A failure changes nothing."""
     editing.require_editable(obj)
     links.require_suitable(obj, name, source)
-    live = LiveObject.of(obj)
     with ExitStack() as rollback:
         rollback.callback(links.point, obj, name, links.pointer(obj, name))
         links.point(obj, name, source)
         read = _read(obj, name, source, bpy.context.evaluated_depsgraph_get())
-        settings = live.settings.replace(**read | also)
-        key, before = links.SUPPLIED + name, list(obj.get(links.SUPPLIED + name, ()))
-        rollback.callback(lambda: obj.__setitem__(key, before) if before else obj.pop(key))
-        _note(obj, name, read, settings)
-        editing.update(obj, settings.values())
+        _apply(obj, name, read, also, rollback)
         rollback.pop_all()
-    forget()
 
 
 def relink(obj: Object, name: str) -> None:
     """The user has chosen an object in the panel, or cleared the field."""
+    if name in links.list_names(obj):
+        relist(obj)
+        return
     source = links.pointer(obj, name)
     links.point(obj, name, None)
     try:
@@ -48,9 +45,39 @@ def relink(obj: Object, name: str) -> None:
         obj.shapewright.problem = str(error)
 
 
-def _read(obj: Object, name: str, source: Object, graph: Any) -> dict[str, Any]:
+def relist(obj: Object) -> None:
+    """The user has edited the rows of a list."""
+    links.watch(obj)
+    forget()
+    obj.shapewright.problem = ""
+    refresh(obj, bpy.context.evaluated_depsgraph_get(), wait=False)
+
+
+def apply_rows(obj: Object, name: str, **also: Any) -> None:
+    """Build now from the rows of a list. After a failure, the caller puts the rows back."""
+    with ExitStack() as rollback:
+        links.watch(obj)
+        read = _read(obj, name, None, bpy.context.evaluated_depsgraph_get())
+        _apply(obj, name, read, also, rollback)
+        rollback.pop_all()
+
+
+def _apply(
+    obj: Object, name: str, read: dict[str, Any], also: dict[str, Any], rollback: ExitStack
+) -> None:
+    settings = LiveObject.of(obj).settings.replace(**read | also)
+    key, before = links.SUPPLIED + name, list(obj.get(links.SUPPLIED + name, ()))
+    rollback.callback(lambda: obj.__setitem__(key, before) if before else obj.pop(key))
+    _note(obj, name, read, settings)
+    editing.update(obj, settings.values())
+    forget()
+
+
+def _read(obj: Object, name: str, source: Object | None, graph: Any) -> dict[str, Any]:
     adapter = capability(obj, ReadsInputs)
     assert adapter is not None
+    if source is None:
+        return {name: adapter.read_rows(LiveObject.of(obj), name, graph)}
     return adapter.read_input(LiveObject.of(obj), name, source, graph)
 
 
@@ -63,11 +90,11 @@ def _note(obj: Object, name: str, read: dict[str, Any], settings: Settings[Any])
 
 def refresh(obj: Object, graph: Any, wait: bool) -> None:
     """Take in what has changed. The mesh and its settings stay while a source is unfit."""
-    for name in links.names(obj):
-        if (source := links.source_of(obj, name)) is None:
-            continue
+    linked = {name: source for name in links.names(obj) if (source := links.source_of(obj, name))}
+    for name in (*linked, *links.list_names(obj)):
         try:
-            links.require_suitable(obj, name, source)
+            if source := linked.get(name):
+                links.require_suitable(obj, name, source)
             read = _read(obj, name, source, graph)
             if links.value_checksum(read) == obj.get(links.SUPPLIED + name, [0])[0]:
                 continue

@@ -12,6 +12,7 @@ import numpy as np
 from ...core.arrays import Floats, checksum
 from ...core.errors import ShapewrightError
 from ...core.settings.base import Settings
+from ...core.settings.input_list import InputList
 from ...core.settings.specs import Table, as_text
 from ..bpy_types import Object
 from ..nodes import drivers
@@ -35,6 +36,14 @@ class ReadsInputs(Generic[Kind]):
         """The settings that the source supplies, as it is evaluated in the depsgraph."""
         raise NotImplementedError
 
+    def read_rows(self, live: LiveObject[Kind], name: str, graph: Any) -> list[Any]:
+        """The items of an `InputList`, from its rows and their objects."""
+        raise NotImplementedError
+
+    def write_rows(self, live: LiveObject[Kind], name: str, settings: Kind) -> None:
+        """Replace the rows of an `InputList` with ones for these items, which follow nothing."""
+        raise NotImplementedError
+
     def input_dropped(self, live: LiveObject[Kind], name: str) -> None:
         """The setting has been given a value of its own."""
 
@@ -43,30 +52,53 @@ def names(obj: Object) -> list[str]:
     return [name for name, each in stored.kind_of(obj).declared.items() if each.scene_input]
 
 
+def list_names(obj: Object) -> list[str]:
+    """Those of the settings whose items each have a row, which may point to an object."""
+    declared = stored.kind_of(obj).declared
+    return [name for name, each in declared.items() if isinstance(each.spec, InputList)]
+
+
+def rows(obj: Object, name: str) -> Any:
+    return getattr(stored.group(obj), properties.input_name(name))
+
+
 def pointer(obj: Object, name: str) -> Object | None:
     return getattr(stored.group(obj), properties.input_name(name))
 
 
 def source_of(obj: Object, name: str) -> Object | None:
+    return present(pointer(obj, name))
+
+
+def present(source: Object | None) -> Object | None:
     """A deleted object lingers in the file for as long as it is pointed to, and does not count."""
-    source = pointer(obj, name)
     return source if source is not None and source.users_collection else None
 
 
 def sources(obj: Object) -> list[Object]:
-    return [source for name in names(obj) if (source := source_of(obj, name))]
+    pointed = [pointer(obj, name) for name in names(obj)]
+    pointed += [row.source for name in list_names(obj) for row in rows(obj, name)]
+    return [source for source in map(present, pointed) if source]
+
+
+def watch(obj: Object) -> None:
+    drivers.keep_evaluated(obj, WATCH, sources(obj), "dimensions[0]")
 
 
 def point(obj: Object, name: str, source: Object | None) -> None:
     with properties.suppress_updates():
         setattr(stored.group(obj), properties.input_name(name), source)
-    drivers.keep_evaluated(obj, WATCH, sources(obj), "dimensions[0]")
+    watch(obj)
 
 
 def require_suitable(obj: Object, name: str, source: Object) -> None:
     wanted = stored.kind_of(obj).declared[name].scene_input
     if not (source.type == "MESH" if wanted == "mesh" else is_curve(source)):
         raise ShapewrightError(f"{source.name} is not a {wanted}.")
+    require_independent(obj, source)
+
+
+def require_independent(obj: Object, source: Object) -> None:
     waiting, seen = [source], set()
     while waiting:
         each = waiting.pop()
@@ -107,6 +139,19 @@ def drop_overridden(obj: Object, settings: Settings[Any]) -> None:
         supplied = obj.get(SUPPLIED + name)
         if supplied and value_checksum(getattr(settings, name)) not in supplied[1:]:
             drop(obj, name)
+
+
+def mirror_lists(obj: Object, settings: Settings[Any]) -> None:
+    """Give a list that has been set outright, as by a recipe, rows of its own."""
+    adapter = capability(obj, ReadsInputs)
+    for name in list_names(obj):
+        given, supplied = value_checksum(getattr(settings, name)), obj.get(SUPPLIED + name)
+        is_new = given not in supplied[1:] if supplied else len(getattr(settings, name))
+        if adapter and is_new:
+            with properties.suppress_updates():
+                adapter.write_rows(LiveObject.of(obj), name, settings)
+            obj[SUPPLIED + name] = [0, given]
+            watch(obj)
 
 
 def drop(obj: Object, name: str) -> None:

@@ -12,6 +12,7 @@ import bpy
 from bpy import props
 
 from ...core.settings.base import Setting, Settings
+from ...core.settings.input_list import InputList
 from ...core.settings.specs import (
     PACKED,
     Choice,
@@ -213,11 +214,33 @@ def property_group(name: str, /, **members: Any) -> Any:
     return type(name, (bpy.types.PropertyGroup,), {"__annotations__": members})
 
 
-def _kind_group(kind: type[Settings[Any]], on_edit: OnEdit) -> Any:
+def _row_group(name: str, spec: InputList, on_edit: OnEdit) -> Any:
+    def edited(row: Any, _option: str) -> None:
+        on_edit(row, input_name(name))
+
+    return property_group(
+        f"Shapewright{type(spec).__name__}Row",
+        source=props.PointerProperty(
+            type=bpy.types.Object,
+            name="Object",
+            description="The object to follow. Without one, the last shape stays",
+            update=_callback(edited, "source"),
+        ),
+        geometry=props.StringProperty(description="What was last read from the object, as JSON"),
+        **annotations(spec.options, edited, options=set()),
+    )
+
+
+def _kind_group(cleanup: ExitStack, kind: type[Settings[Any]], on_edit: OnEdit) -> Any:
     # No options: Blender calls no update for an animated property, so none may be animated.
     members = annotations(kind, on_edit, options=set())
     for name, setting in kind.declared.items():
-        if setting.scene_input:
+        if isinstance(setting.spec, InputList):
+            row = _row_group(name, setting.spec, on_edit)
+            events.register_classes(cleanup, row)
+            members[input_name(name)] = props.CollectionProperty(type=row)
+            members[f"active_{name}"] = props.IntProperty(name="Active", options=set())
+        elif setting.scene_input:
             members[input_name(name)] = props.PointerProperty(
                 type=bpy.types.Object,
                 name=setting.scene_input.title(),
@@ -230,7 +253,7 @@ def _kind_group(kind: type[Settings[Any]], on_edit: OnEdit) -> Any:
 def register(cleanup: ExitStack, kinds: Iterable[type[Settings[Any]]], on_edit: OnEdit) -> None:
     """`on_edit` gets the object and the name of the property that the user has changed."""
     groups = {
-        kind.kind: _kind_group(kind, lambda owner, name: on_edit(owner.id_data, name))
+        kind.kind: _kind_group(cleanup, kind, lambda owner, name: on_edit(owner.id_data, name))
         for kind in kinds
     }
     outer = property_group(

@@ -11,9 +11,8 @@ def edited(obj: Object, name: str) -> None:
     if (live := LiveObject.find(obj)) is None:
         return
     if name not in live.kind.declared:
-        inputs.relink(
-            obj, next(each for each in links.names(obj) if properties.input_name(each) == name)
-        )
+        linked = links.names(obj) + links.list_names(obj)
+        inputs.relink(obj, next(each for each in linked if properties.input_name(each) == name))
     elif name in live.kind.files() and live.record.values:
         before = {name: stored.path(obj, stored.built(obj)[name])}
         chosen = {name: stored.path(obj, getattr(live.properties, name))}

@@ -55,11 +55,16 @@ class ErosionParams:
     hardness: Floats | None = None
 
 
-def erode(source: HeightSource, finest: int, params: ErosionParams) -> Steps[Heightfield]:
-    """The land at a level, with its margin, and with the fields `uneroded`, `sediment`, `wear` and
-    `catchment` (a fraction of the land). They stay at the last routed level."""
-    land: Heightfield | None = None
-    for level in range(COARSEST, finest + 1):
+def erode(
+    source: HeightSource, levels: range, params: ErosionParams, land: Heightfield | None = None
+) -> Steps[Heightfield]:
+    """Take `land`, from the level before, through these levels; from COARSEST, there is none.
+
+    The result has its margin, and the fields `uneroded`, `sediment`, `wear` and `catchment` (a
+    fraction of the land), which stay at the last routed level.
+    """
+    finest = levels.stop - 1
+    for level in levels:
         if land is not None and level > LAST_ROUTED:
             work = _add_gullies(land, level, params)
         else:
@@ -68,7 +73,7 @@ def erode(source: HeightSource, finest: int, params: ErosionParams) -> Steps[Hei
         if params.wrap:
             _join_edges(land.heights)
     assert land is not None
-    if params.wrap:
+    if params.wrap and levels:
         for name in ("sediment", "wear", "catchment"):
             _join_edges(land.fields[name])
     return land

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -37,11 +38,26 @@ class Heightfield:
 
     def inset(self, cells: int) -> Heightfield:
         """Without this many cells all round."""
-        inner = np.s_[cells : -cells or None, cells : -cells or None]
+        return self.within(np.s_[cells : -cells or None, cells : -cells or None])
+
+    def patch(self, points: Floats, reach: float) -> tuple[slice, slice]:
+        """The rows and columns within reach of the bounding box of (n, 2 or more) points."""
+        columns, rows = (
+            slice(
+                max(math.ceil((min(places) - reach - start) / step), 0),
+                max(math.floor((max(places) + reach - start) / step) + 1, 0),
+            )
+            for places, start, step in zip(
+                points.T.tolist(), self.south_west, self.spacing, strict=False
+            )
+        )
+        return rows, columns
+
+    def within(self, patch: tuple[slice, slice]) -> Heightfield:
         (west, south), (east, north) = self.south_west, self.spacing
-        fields = {name: grid[inner] for name, grid in self.fields.items()}
-        corner = west + cells * east, south + cells * north
-        return Heightfield(self.heights[inner], corner, self.spacing, fields)
+        fields = {name: grid[patch] for name, grid in self.fields.items()}
+        corner = west + patch[1].start * east, south + patch[0].start * north
+        return Heightfield(self.heights[patch], corner, self.spacing, fields)
 
 
 def ground_corners(ground: Heightfield, matrix: Floats, margin: float = 0) -> Floats:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from ..steps import Steps, chunks
-from .grids import lattice_sampled
+from .grids import lattice_sampled, sampled
 from .heightfield import Heightfield
+
+PROBE_CELLS = 400  # at most, across the points that `HeightSource.under` looks at
 
 
 @dataclass(frozen=True)
@@ -45,11 +48,22 @@ class Window:
 
 
 @dataclass(frozen=True, eq=False)
+class Steering:
+    """Where a world has been shaped by hand, as grids over the whole of it."""
+
+    plain: HeightSource  # the world without that
+    influence: Floats  # 0 to 1: how far its erosion may differ from the plain world's
+    hold: Bools  # where its heights must outlast erosion
+    # A height in the units of land that erosion has left with other extremes.
+    converted: Callable[[Floats, tuple[float, float]], Floats]
+
+
+@dataclass(frozen=True, eq=False)
 class HeightSource:
     """A whole world. Overlapping windows of one lattice agree exactly."""
 
     read: Callable[[Window], Steps[Heightfield]]
-    extremes: tuple[float, float]  # the lowest and highest land
+    extremes: tuple[float, float]  # the lowest and highest land, before any shaping by hand
     extent: tuple[float, float] = (1, 1)  # east, north
     cells: tuple[int, int] = (1, 1)  # of its own lattice, if it has one
     unseen: float = 0  # how far fine detail may lie past the extremes
@@ -57,6 +71,35 @@ class HeightSource:
     is_placed: bool = False  # whether its extent is a real one
     height_unit: float = 1  # the metres in one unit of the file that it came from
     held: tuple[Floats, ...] = ()  # the grids that `read` keeps alive, for the cache to weigh
+    shaped_range: tuple[float, ...] = ()  # heights that shaping has taken it to
+    steering: Steering | None = None
+
+    @property
+    def span(self) -> tuple[float, float]:
+        heights = self.extremes + self.shaped_range
+        return min(heights), max(heights)
+
+    def spanning(self, *heights: float) -> HeightSource:
+        return replace(self, shaped_range=self.shaped_range + heights)
+
+    def plus(self, change: Floats) -> HeightSource:
+        """With a grid over the whole world added to its heights."""
+
+        def read(window: Window) -> Steps[Heightfield]:
+            land = yield from self.read(window)
+            return land.changed(land.heights + window.sampled(change, _cells(change), (0, 0)))
+
+        return replace(self, read=read, held=(*self.held, change))
+
+    def under(self, points: Floats) -> Steps[Floats]:
+        """The heights at (n, 2 or more) points on the map. Past the edge, those of the edge."""
+        places = (points[:, :2] / self.extent + 0.5).clip(0, 1)
+        cells = 2 ** int(math.log2(PROBE_CELLS / max(np.ptp(places, axis=0).max(), 1e-3)))
+        places *= cells
+        first, last = places.min(axis=0).astype(int), places.max(axis=0).astype(int) + 2
+        window = Window((cells, cells), range(first[1], last[1]), range(first[0], last[0]))
+        columns, rows = (places - first).astype(np.float32).T
+        return sampled((yield from self.read(window)).heights, rows, columns).astype(float)
 
     def mapped(self, function: Callable[[Floats], Floats]) -> HeightSource:
         """With each height put through a function."""
@@ -80,8 +123,8 @@ class HeightSource:
             for name in filter(window.wants, fields):
                 found[name] = window.sampled(fields[name], _cells(fields[name]), (0, 0))
                 yield 0.0
-            sampled = window.sampled(heights, _cells(inner), (-margin, -margin))
-            return window.placed(extent, sampled, **found)
+            between = window.sampled(heights, _cells(inner), (-margin, -margin))
+            return window.placed(extent, between, **found)
 
         extremes, held = (float(inner.min()), float(inner.max())), (heights, *fields.values())
         return replace(self, read=read, extremes=extremes, cells=_cells(inner), unseen=0, held=held)

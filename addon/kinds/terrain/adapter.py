@@ -12,14 +12,16 @@ from ....core.kinds.terrain.kind import Terrain
 from ....core.kinds.terrain.maps import TerrainMaps
 from ...environment.ground import ProvidesGround
 from ...io.custom import CustomExport
-from ...live import events, stored
+from ...live import events, links, stored
 from ...live.adapter import KindAdapter
+from ...live.links import ReadsInputs
 from ...live.live_object import LiveObject
 from ...live.materials import MaterialSpec
 from ...nodes.tree import Tree
 from ...preview.studio import CustomStudio, Studio
 from ...ui import entries
 from ...ui.form import CustomPanel
+from . import guide_list, guides
 from .landscape import SHAPEWRIGHT_OT_add_landscape
 from .preview import flood
 from .readback import scene_ground, scene_maps
@@ -35,8 +37,10 @@ class TerrainAdapter(
     CustomExport[Terrain],
     CustomStudio[Terrain],
     CustomPanel[Terrain],
+    ReadsInputs[Terrain],
 ):
     kind = Terrain
+    reads_itself = True  # guides are read in its space
 
     def material_specs(self, settings: Terrain) -> list[MaterialSpec]:
         return [LAND, BASE] if settings.solid else [LAND]
@@ -48,10 +52,18 @@ class TerrainAdapter(
         obj[SPECULAR], obj[DETAIL] = settings.specular, settings.detail
         if mesh is not None:
             obj[GRAIN] = min(mesh.facts["spacing"])
+        links.mirror_lists(obj, settings)
         obj.update_tag()
+
+    def read_rows(self, live: LiveObject[Terrain], name: str, graph: Any) -> list[Any]:
+        return guides.read_rows(live.obj, graph)
+
+    def write_rows(self, live: LiveObject[Terrain], name: str, settings: Terrain) -> None:
+        guides.write_rows(live.obj, settings.guides)
 
     def register(self, cleanup: ExitStack) -> None:
         events.register_classes(cleanup, SHAPEWRIGHT_OT_cut_tiles, SHAPEWRIGHT_OT_add_landscape)
+        events.register_classes(cleanup, *guide_list.CLASSES)
         entries.extend(cleanup, entries.ADD, _draw_add)
 
     def ground(self, live: LiveObject[Terrain]) -> Heightfield:
@@ -70,6 +82,11 @@ class TerrainAdapter(
     def draw_tools(self, layout: Any, context: Any, live: LiveObject[Terrain]) -> None:
         if live.properties.tiles > 1 and stored.values(live.obj)["tile"] is None:
             layout.operator("shapewright.cut_tiles", icon="MESH_GRID")
+
+    def draw_setting(self, layout: Any, live: LiveObject[Terrain], name: str) -> bool:
+        if name == "guides":
+            guide_list.draw(layout, live.obj)
+        return name == "guides"
 
 
 def _draw_add(layout: Any) -> None:

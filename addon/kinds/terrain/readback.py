@@ -92,5 +92,8 @@ def scene_maps(obj: Object, terrain: Terrain) -> TerrainMaps:
     facts["sea_level"] *= up
     corner = west - spacing[0], south - spacing[1]
     land = Heightfield(padded[mirrored] * np.float32(up), corner, spacing)
-    flow = None if (flow := layer("flow")) is None else flow.clip(0, 1)
-    return TerrainMaps(terrain, land, facts, lambda: flow, lambda: layer(COLOUR))
+
+    def fraction(name: str) -> Floats | None:
+        return None if (values := layer(name)) is None else values.clip(0, 1)
+
+    return TerrainMaps(terrain, land, facts, fraction, lambda: layer(COLOUR))

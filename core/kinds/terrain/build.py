@@ -14,7 +14,7 @@ from ...heightfield.grids import bordered, normals, steepness
 from ...heightfield.heightfield import Heightfield
 from ...steps import Steps, chunks, finish, stage
 from .blocks import levels, stack_faces, without_pinches
-from .colours import Palette
+from .colours import Palette, paint_roads
 from .facts import TerrainFacts
 from .land import shape_land
 from .plinth import Plinth
@@ -51,6 +51,7 @@ def build(terrain: TerrainSettings) -> Steps[Mesh]:
     yield 0.85
     painting = paint_grid(terrain, facts, padded.heights, fields.get("flow"))
     colours, fields["slope"] = yield from stage(painting, 0.85, 1)
+    paint_roads(terrain, colours, fields.get("road"))
     if terrain.tile and terrain.tiles > 1 and not terrain.solid:
         # Blender's own normals would stop at the rim, and show a seam between tiles.
         shading = {NORMAL: normals(padded.heights, land.spacing).reshape(-1, 3)}
@@ -123,7 +124,7 @@ def _blocks(
     fields = dict(land.fields)
     fields["slope"] = steepness(padded.heights, land.spacing)
     fields = {name: grid[row, column] for name, grid in fields.items()}
-    colours = _block_colours(terrain, facts, positions, faces, fields["slope"])
+    colours = _block_colours(terrain, facts, positions, faces, fields["slope"], fields.get("road"))
     layers = {
         UV: Attribute("CORNER", lambda: box_uvs(positions, [faces], 1 / cube)),
         COLOUR: Attribute.of("CORNER", colours),
@@ -133,7 +134,12 @@ def _blocks(
 
 
 def _block_colours(
-    terrain: TerrainSettings, facts: TerrainFacts, positions: Floats, faces: Ints, slopes: Floats
+    terrain: TerrainSettings,
+    facts: TerrainFacts,
+    positions: Floats,
+    faces: Ints,
+    slopes: Floats,
+    road: Floats | None,
 ) -> Floats:
     """One colour for each face. The sides are earth, and a little darker."""
     heights = positions[:, 2][faces]
@@ -141,6 +147,7 @@ def _block_colours(
     colours = Palette(terrain, facts, False).colours(
         heights.max(axis=1), slopes[faces].mean(axis=1) * np.float32(0.85), None
     )
+    paint_roads(terrain, colours, None if road is None else road[faces].mean(axis=1))
     earth = np.multiply(terrain.rock_colour, [0.55, 0.42, 0.3], dtype=np.float32)
     colours[is_side, :3] = colours[is_side, :3] * np.float32(0.45) + earth
     return np.repeat(colours.clip(0, 1), 4, axis=0)
@@ -152,14 +159,16 @@ def repaint(terrain: TerrainSettings, surface: MeshView) -> tuple[dict[str, Attr
         facts["usual_sea_level"] if terrain.sea_level is None else terrain.sea_level
     )
     positions, flow, slopes = surface.positions(), surface.layer("flow"), surface.layer("slope")
+    road = surface.layer("road")
     if not surface.intact() or slopes is None:
         slopes = np.hypot(*surface.normals()[:, :2].T).clip(0, 1)
         flow = None if flow is None else flow.clip(0, 1)
         colours = Palette(terrain, facts, flow is not None).colours(positions[:, 2], slopes, flow)
+        paint_roads(terrain, colours, road)
         return {COLOUR: Attribute.of("POINT", colours)}, facts
     if terrain.blocks:
         faces = surface.corner_verts().reshape(-1, 4)
-        colours = _block_colours(terrain, facts, positions, faces, slopes.clip(0, 1))
+        colours = _block_colours(terrain, facts, positions, faces, slopes.clip(0, 1), road)
         return {COLOUR: Attribute.of("CORNER", colours)}, facts
 
     columns, rows = facts["grid"]
@@ -172,6 +181,7 @@ def repaint(terrain: TerrainSettings, surface: MeshView) -> tuple[dict[str, Attr
     colours = Palette(terrain, facts, flow is not None).colours(
         heights.ravel(), slopes.ravel(), None if flow is None else flow[: rows * columns]
     )
+    paint_roads(terrain, colours, None if road is None else road[: rows * columns])
     if terrain.solid:
         colours = Plinth(Grid(columns - 1, rows - 1)).extended(colours)
     return {COLOUR: Attribute.of("POINT", colours)}, facts

@@ -136,3 +136,12 @@ class Palette:
             )
             index += wet.astype(np.int32) * np.int32(HEIGHT_STEPS * SLOPE_STEPS)
         return index
+
+
+def paint_roads(terrain: TerrainSettings, colours: Floats, road: Floats | None) -> Floats:
+    """Lay the road's colour over (..., 4) colours, in place, by the `road` field."""
+    if road is not None:
+        paved = road > 0
+        over = np.array([*terrain.road_colour, 1], np.float32)
+        colours[paved] = _mix(colours[paved], over, np.minimum(road[paved], 1)[:, None])
+    return colours

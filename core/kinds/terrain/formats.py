@@ -191,6 +191,10 @@ def flow_map(maps: TerrainMaps) -> TileWriter:
     return TileWriter(maps.flow(), _picture(16))
 
 
+def road_map(maps: TerrainMaps) -> TileWriter:
+    return TileWriter(maps.road_map(), _picture(8))
+
+
 FORMATS = {
     suffix: Format(label, partial(write_tiles, suffix=suffix, plan_for=writer))
     for suffix, label, writer in (
@@ -208,5 +212,6 @@ FORMATS = {
         (".color.png", "Colour Map", colour_map),
         (".splat.png", "Splat Map", splat_map),
         (".flow.png", "Flow Map", flow_map),
+        (".road.png", "Road Mask", road_map),
     )
 }

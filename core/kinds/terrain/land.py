@@ -53,7 +53,7 @@ def _facts(
     terrain: TerrainSettings, world: HeightSource, window: Window, padded: Heightfield
 ) -> TerrainFacts:
     land = window.placed(world.extent, padded.inset(1).heights)
-    low, high = world.extremes
+    low, high = world.span
     span = lowest, highest = float(land.heights.min()), float(land.heights.max())
     if terrain.tiles > 1:
         # Every tile reports its world's range, padded for what no tile has seen.
@@ -65,7 +65,7 @@ def _facts(
         lowest=lowest,
         highest=highest,
         size=max(world.extent),
-        height=high - low,
+        height=world.extremes[1] - world.extremes[0],
         erosion=terrain.erosion_used,
         grid=(len(window.columns), len(window.rows)),
         span=span,

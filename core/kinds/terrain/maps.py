@@ -10,7 +10,7 @@ from ...colour import to_srgb
 from ...heightfield.grids import normals, resampled, steepness
 from ...heightfield.heightfield import Heightfield
 from ...steps import finish
-from .colours import Palette
+from .colours import Palette, paint_roads
 from .facts import TerrainFacts
 from .land import shape_land
 from .settings import TerrainSettings
@@ -22,21 +22,21 @@ UNREAL_SIZES = (127, 253, 505, 1009, 2017, 4033, 8129)
 
 @dataclass(frozen=True, eq=False)
 class TerrainMaps:
-    """The land with one more cell all round, and its flow and painted colours if it has them."""
+    """The land with one more cell all round, and the fields and painted colours that it has."""
 
     terrain: TerrainSettings
     padded: Heightfield
     facts: TerrainFacts
-    built_flow: Callable[[], Floats | None]
+    field: Callable[[str], Floats | None]
     painted: Callable[[], Floats | None] = lambda: None
 
     @staticmethod
     def of(terrain: TerrainSettings) -> "TerrainMaps":
-        def flow() -> Floats | None:
-            padded, _ = finish(shape_land(terrain, frozenset({"flow"})))
-            return padded.inset(1).fields.get("flow")
+        def field(name: str) -> Floats | None:
+            padded, _ = finish(shape_land(terrain, frozenset({name})))
+            return padded.inset(1).fields.get(name)
 
-        return TerrainMaps(terrain, *finish(shape_land(terrain)), flow)
+        return TerrainMaps(terrain, *finish(shape_land(terrain)), field)
 
     @property
     def land(self) -> Heightfield:
@@ -82,7 +82,7 @@ class TerrainMaps:
         return np.rint(steps, out=steps).clip(0, 65535, out=steps)
 
     def flow(self) -> Floats:
-        if (flow := self.built_flow()) is not None:
+        if (flow := self.field("flow")) is not None:
             return flow
         return resampled(finish(flow_over(self.land)), *self.land.heights.shape)
 
@@ -92,8 +92,13 @@ class TerrainMaps:
 
     def colour_map(self) -> Floats:
         """sRGB."""
-        linear = self.painted()
-        return to_srgb((self._looked_up(Palette.colours) if linear is None else linear)[..., :3])
+        if (linear := self.painted()) is None:
+            linear = paint_roads(self.terrain, self._looked_up(Palette.colours), self.field("road"))
+        return to_srgb(linear[..., :3])
+
+    def road_map(self) -> Floats:
+        road = self.field("road")
+        return np.zeros_like(self.land.heights) if road is None else road
 
     def splat_map(self) -> Floats:
         """Sand, grass, rock and snow, which add up to exactly 255 in 8 bits."""
@@ -101,7 +106,7 @@ class TerrainMaps:
         return np.diff(running, axis=-1, prepend=np.float32(0)) / np.float32(255)
 
     def _looked_up(self, table: Callable[..., Floats]) -> Floats:
-        land, flow = self.land, self.built_flow()
+        land, flow = self.land, self.field("flow")
         palette = Palette(self.terrain, self.facts, flow is not None)
         return table(palette, land.heights, steepness(self.padded.heights, land.spacing), flow)
 

@@ -23,6 +23,7 @@ from ...settings.specs import (
     length,
 )
 from .facts import TerrainFacts
+from .guides import LANDFORMS, Guide, GuideList, Guides
 from .presets import PRESETS
 
 DEFAULT_RESOLUTION, DEFAULT_BLOCKS = 513, 97
@@ -147,6 +148,18 @@ class TerrainSettings(Settings[TerrainFacts]):
         when=lambda terrain: terrain.source,
     )
 
+    guides: Guides = setting(
+        GuideList(),
+        "Ridges, valleys, roads, pads and stamps that the land follows",
+        section="Guides",
+        hand_work=True,
+    )
+    relief: float = setting(
+        fraction(1),
+        "How much of the land's own hills is kept. Lower it to let the guides stand out",
+        section="Guides",
+    )
+
     falloff: str = _shape(
         Choice("none", FALLOFFS), "Where land sinks into the sea", when=_generated
     )
@@ -207,6 +220,7 @@ class TerrainSettings(Settings[TerrainFacts]):
     grass_colour: tuple[float, ...] = _colour((0.075, 0.145, 0.03), "Colour of low land", "Grass")
     rock_colour: tuple[float, ...] = _colour((0.19, 0.165, 0.14), "Colour of cliffs", "Rock")
     snow_colour: tuple[float, ...] = _colour((0.86, 0.88, 0.92), "Colour of the peaks", "Snow")
+    road_colour: tuple[float, ...] = _colour((0.3, 0.25, 0.19), "Colour of roads", "Road")
     detail: float = setting(
         fraction(0.5),
         "Grain that the material adds, finer than the mesh",
@@ -230,6 +244,18 @@ class TerrainSettings(Settings[TerrainFacts]):
     @property
     def is_eroded(self) -> bool:
         return self.erosion_used > 0
+
+    @property
+    def landforms(self) -> tuple[Guide, ...]:
+        return self.guides.acting(*LANDFORMS)
+
+    @property
+    def earthworks(self) -> tuple[Guide, ...]:
+        return self.guides.acting("road", "pad")
+
+    @property
+    def valleys(self) -> tuple[Guide, ...]:
+        return self.guides.acting("valley")
 
     @property
     def has_shore(self) -> bool:

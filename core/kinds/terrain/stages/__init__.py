@@ -8,15 +8,18 @@ To add a stage:
 4. Import the file here and list its `STAGE`. After `scale`, heights and places are in metres.
 """
 
-from . import erosion, flow, generated, imported, scale, terraces, voxels
+from . import earthworks, erosion, flow, generated, imported, landforms, scale, terraces, voxels
 from .stage import Stage, WorldStage
 
 STAGES: tuple[Stage | WorldStage, ...] = (
     generated.STAGE,
     imported.STAGE,
+    landforms.STAGE,
     erosion.STAGE,
     flow.STAGE,
     terraces.STAGE,
     scale.STAGE,
+    earthworks.STREAM_BEDS,
+    earthworks.STAGE,
     voxels.STAGE,
 )

@@ -8,19 +8,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....arrays import Floats
+from ....arrays import Floats, checksum
+from ....cache import Cache
 from ....heightfield.erosion import COARSEST, LAST_ROUTED, MARGIN, MIN_LEVEL, ErosionParams, erode
 from ....heightfield.grids import bordered, resampled
 from ....heightfield.heightfield import Heightfield
 from ....heightfield.source import HeightSource, Window
 from ....io import images
-from ....steps import Steps, chunks
+from ....steps import Steps, chunks, stage
 from ..settings import TerrainSettings
 from . import flow
 from .stage import WorldStage
+from .steering import confined, held
 
 # Rivers cut to just below the shore, which drowns their mouths into bays.
 RIVER_MOUTHS = -0.03
+
+_plain_lands = Cache[Heightfield]("terrain without guides")
 
 
 def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
@@ -35,10 +39,34 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
         finest = max(terrain.lattice_level, MIN_LEVEL)
         datum = np.float32(0 if terrain.has_shore else terrain.base_level)
         relief = 1 - datum
-    land = yield from erode(source.mapped(lambda grid: (grid - datum) / relief), finest, params)
-    if params.imported:
-        return (yield from _carried_back(source, land, params, float(relief)))
-    return (yield from _replaced(source, land, params, datum))
+
+    def eroded(
+        world: HeightSource, first: int, last: int, land: Heightfield | None = None
+    ) -> Steps[Heightfield]:
+        unitless = world.mapped(lambda grid: (grid - datum) / relief)
+        return erode(unitless, range(first, last + 1), params, land)
+
+    def finished(world: HeightSource, land: Heightfield, like: Heightfield) -> Steps[HeightSource]:
+        if params.imported:
+            return _carried_back(world, land, params, float(relief))
+        return _replaced(world, land, like, params, datum)
+
+    if (steering := source.steering) is None:
+        land = yield from eroded(source, COARSEST, finest)
+        return (yield from finished(source, land, land))
+
+    # The plain land sets the scale, so that no guide changes the height of land far from it.
+    overview = yield from steering.plain.read(Window.whole((2**MIN_LEVEL, 2**MIN_LEVEL)))
+    parts = overview.heights, float(datum), *vars(params).values()
+    key = tuple(checksum(each) if isinstance(each, np.ndarray) else each for each in parts)
+    work = stage(eroded(steering.plain, COARSEST, MIN_LEVEL), 0, 0.2)
+    plain = yield from _plain_lands.computed(key, work)
+    land = yield from stage(eroded(source, COARSEST, MIN_LEVEL), 0.2, 0.4)
+    land = confined(land, plain, steering)
+    land = yield from stage(eroded(source, MIN_LEVEL + 1, finest, land), 0.4, 1)
+    extremes = (yield from finished(steering.plain, plain, plain)).extremes
+    world = yield from finished(source, land, plain)
+    return (yield from held(source, steering, world, extremes))
 
 
 def _params(terrain: TerrainSettings, source: HeightSource) -> ErosionParams:
@@ -62,16 +90,22 @@ def _params(terrain: TerrainSettings, source: HeightSource) -> ErosionParams:
 
 
 def _replaced(
-    source: HeightSource, land: Heightfield, params: ErosionParams, shore: np.float32
+    source: HeightSource,
+    land: Heightfield,
+    like: Heightfield,
+    params: ErosionParams,
+    shore: np.float32,
 ) -> Steps[HeightSource]:
+    """`like` is the land whose range is to fill the height."""
     heights, stretch = land.heights, np.float32(1)
     if shore:
         # Land and sea floor each regain their range, so the shore stays at its part of the height.
-        inner = _inner(heights)
+        inner, heights = _inner(like.heights), np.empty_like(heights)
         stretch = (1 - shore) / max(inner.max(), np.float32(0.01))
         sinking = shore / max(-inner.min(), np.float32(0.01))
         for band in chunks(len(heights), 100_000 // heights.shape[1]):
-            heights[band] = heights[band] * np.where(heights[band] > 0, stretch, sinking) + shore
+            part = land.heights[band]
+            heights[band] = part * np.where(part > 0, stretch, sinking) + shore
         yield 1.0
     if (exposure := _exposure(params, heights.shape)) is not None:
         cells = len(heights) - 2 * MARGIN - 1

@@ -1,5 +1,7 @@
 """The `flow` field of imported land that erosion has not routed."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ....arrays import Floats
@@ -17,7 +19,8 @@ def run(_terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
     if min(source.cells) < 2:
         return source
     land = yield from source.read(Window.whole(source.cells))
-    return source.holding(bordered(land.heights), 1, {"flow": (yield from flow_over(land))})
+    world = source.holding(bordered(land.heights), 1, {"flow": (yield from flow_over(land))})
+    return replace(world, extremes=source.extremes)
 
 
 def flow_over(land: Heightfield) -> Steps[Floats]:

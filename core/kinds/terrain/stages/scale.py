@@ -51,8 +51,14 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
 
     yield 1.0
     low, high = ((height - zero) * factor for height in source.extremes)
-    unseen = source.unseen * factor
-    return replace(source, read=read, extremes=(low, high), extent=extent, unseen=unseen)
+    return replace(
+        source,
+        read=read,
+        extremes=(low, high),
+        extent=extent,
+        unseen=source.unseen * factor,
+        shaped_range=tuple((height - zero) * factor for height in source.shaped_range),
+    )
 
 
 STAGE = WorldStage(run, settings=SETTINGS)

@@ -38,7 +38,7 @@ class Stage:
             made = self.run(terrain, replace(land, fields=given))
             return land.changed(made.heights, **made.fields).inset(self.reach)
 
-        return replace(source, read=lambda window: _windows.computed((key, window), work(window)))
+        return _with_cached_reads(replace(source, read=work), key)
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,13 @@ class WorldStage:
     settings: tuple[str, ...]
     when: Callable[[TerrainSettings], object] = lambda terrain: True
     cached: bool = False  # not for one that only wraps `read`, which takes no time
+    cached_reads: bool = False  # for one whose `read` is slow
+
+
+def _with_cached_reads(source: HeightSource, key: Hashable) -> HeightSource:
+    return replace(
+        source, read=lambda window: _windows.computed((key, window), source.read(window))
+    )
 
 
 def _no_land(window: Window) -> Steps[Heightfield]:
@@ -74,6 +81,8 @@ def run_stages(
             source = stage.over(declared, source, key)
         else:
             source = yield from stage.run(declared, source)
+            if stage.cached_reads:
+                source = _with_cached_reads(source, key)
             if stage.cached:
                 _worlds.put(key, source)
     return source

@@ -1,0 +1,58 @@
+"""Distances on the map: from a grid's samples to polylines, polygons and marked cells."""
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, ragged_ranges
+
+
+def map_lengths(points: Floats) -> Floats:
+    """How far along an (n, 3) polyline each point is, seen from above."""
+    return np.concatenate([[0], np.cumsum(np.hypot(*np.diff(points[:, :2], axis=0).T))])
+
+
+def subdivided(points: Floats, step: float) -> Floats:
+    """The same polyline, with no segment longer than `step` on the map."""
+    counts = np.ceil(np.diff(map_lengths(points)) / step).astype(np.intp)
+    segment, place = ragged_ranges(counts)
+    t = (place / counts[segment])[:, None]
+    return np.vstack([points[segment] + (points[segment + 1] - points[segment]) * t, points[-1:]])
+
+
+def evenly_spaced(points: Floats, count: int) -> Floats:
+    along = map_lengths(points)
+    wanted = np.linspace(0, along[-1], count)
+    return np.column_stack([np.interp(wanted, along, values) for values in points.T])
+
+
+def to_segment(x: Floats, y: Floats, start: Floats, end: Floats) -> tuple[Floats, Floats]:
+    """For a row `x` and a column `y`: the distance to a segment, and its height nearest there."""
+    (x0, y0, z0), (east, north, rise) = start.tolist(), (end - start).tolist()
+    x, y = (x - x0).astype(np.float32), (y - y0).astype(np.float32)
+    squared = max(east * east + north * north, 1e-20)
+    t = x * (east / squared) + y * (north / squared)
+    np.minimum(np.maximum(t, 0, out=t), 1, out=t)
+    across, up = x - t * east, y - t * north
+    return np.sqrt(across * across + up * up), z0 + t * rise
+
+
+def is_inside(x: Floats, y: Floats, outline: Floats) -> Bools:
+    """By the even-odd rule, for a row `x` and a column `y`. The outline's ends must meet."""
+    inside = np.zeros((len(y), len(x)), bool)
+    for (x0, y0), (x1, y1) in zip(outline[:-1, :2], outline[1:, :2], strict=True):
+        rows = np.flatnonzero((y0 <= y) != (y1 <= y))
+        inside[rows] ^= x < x0 + (y[rows] - y0) / (y1 - y0) * (x1 - x0)
+    return inside
+
+
+def distance_transform(marked: Bools, spacing: tuple[float, float]) -> tuple[Floats, Ints]:
+    """The Euclidean distance to the nearest marked cell, and that cell's flat index."""
+    rows, columns = (np.arange(count) for count in marked.shape)
+    far = 4 * len(rows)
+    below = np.maximum.accumulate(np.where(marked, rows[:, None], -far), axis=0)
+    above = np.minimum.accumulate(np.where(marked, rows[:, None], far)[::-1], axis=0)[::-1]
+    row = np.where(rows[:, None] - below <= above - rows[:, None], below, above)
+    tall = np.where(marked.any(axis=0), (row - rows[:, None]) * spacing[1], np.inf) ** 2
+    wide = ((columns[:, None] - columns) * spacing[0]) ** 2
+    column = np.array([(each + wide).argmin(axis=1) for each in tall])
+    squared = tall[rows[:, None], column] + wide[columns, column]
+    return np.sqrt(squared).astype(np.float32), row[rows[:, None], column] * len(columns) + column

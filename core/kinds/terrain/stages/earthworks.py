@@ -1,0 +1,173 @@
+"""Roads, pads and the stream beds of valleys, cut into the eroded land in metres.
+
+Each is a level strip or polygon. Its banks are two cones round every point of it: the land is cut
+down to the one that opens upwards, and filled up to the other. Their effect fades with distance,
+or they would plane off any mountain steeper than they are. A sample depends on no other, so tiles
+match.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ....arrays import Floats, smoothstep
+from ....heightfield.distances import is_inside, map_lengths, subdivided, to_segment
+from ....heightfield.heightfield import Heightfield
+from ....heightfield.source import HeightSource, Window
+from ....steps import Steps
+from ..guides import Guide
+from .landforms import downhill
+from .stage import WorldStage
+
+FILL_ANGLES = (
+    50,
+    18,
+)  # degrees, at a falloff of 0 and of 1; midway is loose rock's angle of repose
+CUT_STEEPER = 1.25
+BED_WIDTH = 0.012  # of a valley's
+MAX_STATIONS = 128  # the points that are added to a curve, to fit it to the land
+
+
+@dataclass(frozen=True, eq=False)
+class _Strip:
+    guide: Guide
+    points: Floats
+    half_width: float
+    depths: Floats  # of the cut or fill at each point
+
+    @property
+    def bank(self) -> float:
+        """The rise over run of its fill."""
+        angle = np.interp(self.guide.options.falloff, (0, 1), FILL_ANGLES)
+        return math.tan(math.radians(angle))
+
+
+def _cut_in(guides: Sequence[Guide], source: HeightSource) -> Steps[HeightSource]:
+    strips = []
+    for guide in guides:
+        points, width = yield from _profile(guide, source)
+        points = subdivided(points, max(4 * width, map_lengths(points)[-1] / MAX_STATIONS))
+        points = points if len(points) > 1 else points[[0, 0]]
+        depths = np.abs(points[:, 2] - (yield from source.under(points)))
+        strips.append(_Strip(guide, points, width / 2, depths))
+
+    def read(window: Window) -> Steps[Heightfield]:
+        return (yield from _graded((yield from source.read(window)), strips, window))
+
+    heights = np.concatenate([each.points[:, 2] for each in strips])
+    return replace(source.spanning(float(heights.min()), float(heights.max())), read=read)
+
+
+def _profile(guide: Guide, source: HeightSource) -> Steps[tuple[Floats, float]]:
+    """The line that is to be level across, at its final heights, and its width."""
+    options, points, width = guide.options, guide.points.copy(), guide.width(max(source.extent))
+    if guide.kind == "pad":
+        if options.follow_land:
+            points[:, 2] = yield from source.under(points)
+        is_closed = len(points) > 1 and (points[0] == points[-1]).all()
+        points[:, 2] = points[int(is_closed) :, 2].mean()
+        return np.vstack([points, points[:1]]), width
+    length = map_lengths(points)[-1]
+    if guide.kind == "valley":
+        points = subdivided(downhill(points), max(width / 16, length / MAX_STATIONS))
+        slack = 0.04 * (source.extremes[1] - source.extremes[0])
+        ground = yield from source.under(points)
+        bed = np.minimum.accumulate(ground.clip(points[:, 2] - slack, points[:, 2] + slack))
+        points[:, 2] = bed - 1e-3 * map_lengths(points).clip(0, 250 * slack)
+        width *= BED_WIDTH
+    elif options.follow_land:
+        points = subdivided(points, max(width, length / MAX_STATIONS))
+        ground = yield from source.under(points)
+        points[:, 2] = _smoothed(ground, map_lengths(points), 2.5 * width)
+    if guide.kind == "road" and options.grade is not None:
+        points[:, 2] = _within_grade(points[:, 2], options.grade * map_lengths(points))
+    return points, width
+
+
+def _smoothed(values: Floats, along: Floats, deviation: float) -> Floats:
+    """By a Gaussian, over stations that are evenly spaced."""
+    stations = np.linspace(0, along[-1], MAX_STATIONS)
+    weights = np.exp(-0.5 * np.square((stations[:, None] - stations) / deviation))
+    even = weights @ np.interp(stations, along, values) / weights.sum(axis=1)
+    return np.interp(along, stations, even)
+
+
+def _within_grade(heights: Floats, climb: Floats) -> Floats:
+    """Midway between the profile that only cuts and the one that only fills."""
+
+    def cut(heights: Floats) -> Floats:
+        forwards = np.minimum.accumulate(heights - climb) + climb
+        return np.minimum(forwards, np.minimum.accumulate((heights + climb)[::-1])[::-1] - climb)
+
+    return (cut(heights) - cut(-heights)) / 2
+
+
+def _graded(land: Heightfield, strips: Sequence[_Strip], window: Window) -> Steps[Heightfield]:
+    ground, x, y, cell = land.heights, land.x, land.y, max(land.spacing)
+    ceiling, floor, level = ground.copy(), ground.copy(), ground.copy()
+    outside = np.full_like(ground, np.inf)  # the distance from the edge of the nearest strip
+    masks: dict[str, Floats] = {}
+    for strip in strips:
+        kind, strength = strip.guide.kind, np.float32(strip.guide.options.strength)
+        # Every cell that the centre line crosses is level, however coarse the grid.
+        half, bank = max(strip.half_width, 1.42 * cell), strip.bank
+        mask = masks.setdefault(kind, np.zeros_like(ground))
+        segments = np.stack([strip.points[:-1], strip.points[1:]], axis=1)
+        depths = np.maximum(strip.depths[:-1], strip.depths[1:])
+        for segment, reach in zip(segments, (3 * half + 2.5 * depths / bank).tolist(), strict=True):
+            rows, columns = patch = land.patch(segment, half + reach)
+            if not (under := ground[patch]).size:
+                continue
+            away, height = to_segment(x[columns], y[rows], *segment)
+            np.maximum(mask[patch], strip.half_width - away + cell, out=mask[patch])
+            away -= half
+            beyond = np.maximum(away, 0)
+            rise, t = beyond * bank, np.minimum(beyond * (1 / reach), 1)
+            weight, change = 1 - t * t, height - under
+            if strength < 1:
+                weight *= strength
+                height = under + change * strength
+            cut = under + np.minimum(change + rise * CUT_STEEPER, 0) * weight
+            fill = under + np.maximum(change - rise, 0) * weight
+            np.minimum(ceiling[patch], cut, out=ceiling[patch])
+            np.maximum(floor[patch], fill, out=floor[patch])
+            np.copyto(level[patch], height, where=away < outside[patch])
+            np.minimum(outside[patch], away, out=outside[patch])
+        if kind == "pad":
+            rows, columns = patch = land.patch(strip.points, 0)
+            inside = is_inside(x[columns], y[rows], strip.points)
+            height = ground[patch] + (float(strip.points[0, 2]) - ground[patch]) * strength
+            level[patch][inside], outside[patch][inside] = height[inside], -half
+            mask[patch][inside] = np.inf
+        yield 1.0
+
+    heights = ceiling + (floor - ground)
+    # Where one strip's cut meets another's fill, a steeper bank joins them.
+    tight = (floor > ground) & (ceiling < ground) & (outside > 0)
+    limit = outside[tight] * np.float32(3 * max(each.bank for each in strips))
+    heights[tight] = heights[tight].clip(level[tight] - limit, level[tight] + limit)
+    np.copyto(heights, level, where=outside <= 0)
+    fields = {
+        kind: smoothstep(mask / np.float32(1.5 * cell))
+        for kind, mask in masks.items()
+        if kind != "valley" and window.wants(kind)
+    }
+    if "flow" in land.fields and "valley" not in masks:  # the old streams have been built over
+        fields["flow"] = np.where(outside <= 0, np.float32(0.15), land.fields["flow"])
+    return land.changed(heights, **fields)
+
+
+STREAM_BEDS = WorldStage(
+    lambda terrain, source: _cut_in(terrain.valleys, source),
+    settings=("valleys",),
+    when=lambda terrain: terrain.valleys,
+    cached=True,
+    cached_reads=True,
+)
+STAGE = WorldStage(
+    lambda terrain, source: _cut_in(terrain.earthworks, source),
+    settings=("earthworks",),
+    when=lambda terrain: terrain.earthworks,
+)

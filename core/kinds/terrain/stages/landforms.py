@@ -1,0 +1,203 @@
+"""Ridges, valleys and stamps, pressed into the land before erosion.
+
+They are worked out once, in metres, on a lattice of their own. The change is then added to whatever
+window is read, so the land keeps its fine detail. `Steering` tells erosion where they are.
+"""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ....arrays import Bools, Floats, smoothstep
+from ....heightfield.distances import distance_transform, evenly_spaced, map_lengths, to_segment
+from ....heightfield.grids import blurred, resampled
+from ....heightfield.heightfield import Heightfield
+from ....heightfield.rasterise import top_heights
+from ....heightfield.source import HeightSource, Steering, Window
+from ....heightfield.value_noise import value_noise
+from ....steps import Steps
+from ..guides import Guide
+from ..settings import TerrainSettings
+from . import scale
+from .stage import WorldStage
+
+MAX_LEVEL, STAMP_LEVEL = 10, 9
+CELLS_ACROSS = 16  # the narrowest guide, as far as MAX_LEVEL allows
+MAX_SEGMENTS = 96
+SKIRT_SIDE = 97  # samples, of the grid on which the distance from a stamp is measured
+
+
+@dataclass(frozen=True, eq=False)
+class _Form:
+    """What one guide asks of a patch of land."""
+
+    target: Floats
+    weight: Floats
+    hold: Bools  # where erosion must leave the target's height
+    influence: Floats
+
+
+def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
+    zero, factor, extent = scale.scale_of(terrain, source)
+    window = Window.whole(_lattice(terrain, extent))
+    low, high = ((each - zero) * factor for each in source.extremes)
+    foot, base = 0 if terrain.has_shore else low, source
+    if terrain.relief < 1:
+        level, lost = np.float32(foot / factor + zero), np.float32(1 - terrain.relief)
+        base = source.mapped(lambda heights: heights - np.maximum(heights - level, 0) * lost)
+    plain = ((yield from base.read(window)).heights - np.float32(zero)) * np.float32(factor)
+    land = window.placed(extent, plain.copy())
+    influence, covered = np.zeros_like(plain), np.zeros_like(plain)
+    hold = np.zeros(plain.shape, bool)
+    earlier = {kind: np.zeros_like(plain) for kind in ("ridge", "valley")}
+    for guide in terrain.landforms:
+        width = guide.width(max(extent))
+        patch = land.patch(guide.points, 1.2 * width)
+        here = land.within(patch)
+        if min(here.heights.shape) < 2:
+            continue
+        if guide.kind == "stamp":
+            form = _stamp(terrain, guide, here, width)
+        else:
+            form = _line(terrain, guide, here, width, foot, high - low)
+        if form is None:
+            continue
+        weight = form.weight * np.float32(guide.options.strength)
+        change = (form.target - here.heights) * weight
+        if guide.kind in earlier:
+            # Ridges merge: the flank of one does not cut down another. So too for valleys.
+            same, opposes = earlier[guide.kind][patch], (change < 0) == (guide.kind == "ridge")
+            change *= 1 - same * opposes
+            np.maximum(same, weight, out=same)
+        land.heights[patch] += change
+        hold[patch] |= form.hold
+        influence[patch] = np.maximum(influence[patch], form.influence)
+        covered[patch] = np.maximum(covered[patch], weight)
+        yield 0.0
+    if terrain.relief < 1:
+        influence[:], hold = 1, hold | (covered < 0.05)
+    if not influence.any():
+        return source
+    guided = base.plus((land.heights - plain) / np.float32(factor))
+    lowest, highest = (
+        float(each) / factor + zero for each in (land.heights.min(), land.heights.max())
+    )
+
+    def converted(heights: Floats, extremes: tuple[float, float]) -> Floats:
+        after = scale.scale_of(terrain, replace(source, extremes=extremes))
+        return (heights - zero) * (factor / after.factor) + after.zero
+
+    steering = Steering(source, influence, hold, converted)
+    return replace(guided.spanning(lowest, highest), steering=steering)
+
+
+def _lattice(terrain: TerrainSettings, extent: tuple[float, float]) -> tuple[int, int]:
+    size, level = max(extent), 7 if terrain.is_eroded else 8
+    for guide in terrain.landforms:
+        needed = math.ceil(math.log2(CELLS_ACROSS * size / guide.width(size)))
+        level = max(level, STAMP_LEVEL if guide.kind == "stamp" else min(needed, MAX_LEVEL))
+    rows, columns = (max(round(side / size * 2**level), 2) for side in extent[::-1])
+    return rows, columns
+
+
+def downhill(points: Floats) -> Floats:
+    """A polyline from its higher end, lowered wherever it would climb."""
+    points = (points if points[0, 2] >= points[-1, 2] else points[::-1]).copy()
+    points[:, 2] = np.minimum.accumulate(points[:, 2])
+    return points
+
+
+def _line(
+    terrain: TerrainSettings,
+    guide: Guide,
+    land: Heightfield,
+    width: float,
+    foot: float,
+    relief: float,
+) -> _Form:
+    """A ridge or a valley: flanks that fall or rise from the curve, pushed in and out by noise."""
+    options, radius, x, y = guide.options, width / 2, land.x, land.y
+    points = guide.points if guide.kind == "ridge" else downhill(guide.points)
+    count = min(math.ceil(map_lengths(points)[-1] / (radius / 6)), MAX_SEGMENTS)
+    points = evenly_spaced(points, max(count, 1) + 1)
+    distance = np.full(land.heights.shape, 1.2 * width, np.float32)
+    weights, line = np.full_like(distance, 1e-20), np.zeros_like(distance)
+    for segment in np.stack([points[:-1], points[1:]], axis=1):
+        rows, columns = patch = land.patch(segment, 0.8 * width)
+        away, height = to_segment(x[columns], y[rows], *segment)
+        np.minimum(distance[patch], away, out=distance[patch])
+        # Shepard's weights, since the nearest point's height would jump on the inside of a bend.
+        weight = np.square(np.maximum(1.6 * radius - away, 0) / (away + 0.02 * radius))
+        weight *= weight
+        weights[patch] += weight
+        line[patch] += weight * height
+    line /= weights
+
+    spurs = value_noise(terrain.seed, x, y, 0.55 * radius, 3) * np.float32(options.roughness)
+    out = distance / np.float32(radius) * (1 + np.float32(0.7) * spurs).clip(0.65, 1.6)
+    solid = 0.7 * (1 - options.falloff)
+    weight = 1 - smoothstep((out - solid) / (1 - solid))
+    if guide.kind == "ridge":
+        drop = np.maximum(line - foot, 0.2 * relief)
+        target = line - drop * out * (1.15 - 0.4 * np.minimum(out, 1))
+    else:
+        rise = np.clip(foot + relief - line, 0.2 * relief, None)
+        target = line + np.minimum(0.45 * rise, radius) * out * np.sqrt(out)
+        # Only the floor itself is built up, so that a valley makes no hills on a plain.
+        target = np.minimum(target, np.maximum(land.heights, line + 0.15 * (target - line)))
+    influence = 1 - smoothstep(distance / np.float32(0.3 * width) - np.float32(0.5 / 0.3))
+    return _Form(target, weight, distance < 0.75 * max(land.spacing), influence)
+
+
+def _stamp(terrain: TerrainSettings, guide: Guide, land: Heightfield, width: float) -> _Form | None:
+    """A mesh's top, or its underside, with a skirt that carries its edge down to the land."""
+    options = guide.options
+    up = -1 if options.mode == "lower" else 1
+    points = (guide.points * (1, 1, up)).astype(np.float32)
+    top = top_heights(points, guide.triangles(), land)
+    covered = ~np.isnan(top)
+    if not covered.any():
+        return None
+    distance, rim = _beyond(top, covered, land)
+    shape = np.where(covered, top, rim) * np.float32(up)
+    rise = (shape - land.heights) * np.float32(up)
+    out = np.where(covered, np.float32(0), distance / np.float32(width / 2))
+    highest, lowest = float(top[covered].max()), float(top[covered].min())
+    hold = covered & (up * shape >= highest - 0.12 * (highest - lowest)) & (rise > 0)
+    if options.mode == "replace":
+        hold = covered & (hold | (shape <= lowest + 0.05 * (highest - lowest)) | (shape >= highest))
+    if terrain.is_eroded:
+        across = math.sqrt(covered.sum() * land.spacing[0] * land.spacing[1])
+        bumps = value_noise(terrain.seed, land.x, land.y, across / 3.5, 4)
+        bumps *= np.float32(options.roughness)
+        # Folded noise has crests, which break a smooth dome up into spurs.
+        depth = np.minimum(np.abs(rise), max(highest - lowest, 0.15 * float(np.abs(rise).max())))
+        shape = shape + up * depth * (0.12 * options.roughness - np.abs(bumps)) * 0.8 * ~hold
+        out = out * (1 + 0.6 * bumps).clip(0.7, 1.6)
+    if options.mode != "replace":
+        shape = (np.maximum if up > 0 else np.minimum)(shape, land.heights)
+    weight = np.maximum(1 - out, 0) ** np.float32(0.6 + 2 * options.falloff)
+    influence = 1 - smoothstep((distance / np.float32(width) - np.float32(0.6)) * 2)
+    return _Form(shape, weight, hold, influence)
+
+
+def _beyond(top: Floats, covered: Bools, land: Heightfield) -> tuple[Floats, Floats]:
+    """The distance from the covered cells, and the height of the nearest, from a coarser grid."""
+    step = math.ceil(max(top.shape) / SKIRT_SIDE)
+    rows, columns = (-(-count // step) for count in top.shape)
+    spare = (0, rows * step - len(top)), (0, columns * step - top.shape[1])
+    blocks = np.pad(top, spare, constant_values=np.nan).reshape(rows, step, columns, step)
+    coarse = np.fmin.reduce(blocks, axis=(1, 3))
+    spacing = land.spacing[0] * step, land.spacing[1] * step
+    distance, nearest = distance_transform(~np.isnan(coarse), spacing)
+    rim = blurred(coarse.take(nearest))
+    return resampled(distance, *top.shape) * ~covered, resampled(rim, *top.shape)
+
+
+STAGE = WorldStage(
+    run,
+    settings=("landforms", "relief", "seed", "is_eroded", *scale.SETTINGS),
+    when=lambda terrain: (terrain.landforms or terrain.relief < 1) and terrain.height != 0,
+    cached=True,
+)

@@ -1,0 +1,94 @@
+import bpy
+import numpy as np
+import pytest
+
+import shapewright as sw
+from shapewright.addon.cli.main import main
+from support import scene_positions
+
+LAND = sw.Terrain(seed=4, resolution=41, size=400, height=50, erosion=0)
+
+
+def curve(*lines):
+    data = bpy.data.curves.new("Line", "CURVE")
+    data.dimensions = "3D"
+    for line in lines:
+        spline = data.splines.new("POLY")
+        spline.points.add(len(line) - 1)
+        for point, place in zip(spline.points, line, strict=True):
+            point.co = (*place, 1)
+    bpy.context.collection.objects.link(obj := bpy.data.objects.new("Line", data))
+    return obj
+
+
+def heights(obj):
+    bpy.context.view_layer.update()
+    return scene_positions(obj)[:, 2].reshape(41, 41)
+
+
+def test_land_follows_a_guide_through_moves_edits_reloads_and_its_deletion():
+    land, line = sw.add(LAND, location=(1000, 0, 0)), curve([(900, 0, 70), (1100, 0, 70)])
+    line.data.bevel_depth = 2
+    sw.add_guide(land, line, kind="road", width="20 m")
+    assert heights(land)[20, 10:31] == pytest.approx(70)
+    line.location.y = 100
+    assert heights(land)[30, 10:31] == pytest.approx(70) and heights(land)[10].max() < 51
+    bpy.ops.wm.save_as_mainfile(filepath="a.blend")
+    bpy.ops.wm.open_mainfile(filepath="a.blend")
+    land, line = bpy.data.objects["Terrain"], bpy.data.objects["Line"]
+    sw.update(land, seed=5)
+    line.data.splines[0].points[1].co.z = 90
+    assert heights(land)[30, 20] == pytest.approx(80)
+    bpy.data.objects.remove(line)
+    land.shapewright.terrain.input_guides[0].width = 60
+    assert heights(land)[28:33, 20] == pytest.approx(80)
+
+
+def test_the_list_orders_and_removes_guides():
+    land = sw.add(LAND)
+    for top in (60, 80):
+        bpy.ops.mesh.primitive_cube_add(size=100, location=(0, 0, top - 50))
+        cube, bpy.context.view_layer.objects.active = bpy.context.object, land
+        bpy.ops.shapewright.add_guide(guide_kind="pad")
+    assert heights(land)[20, 20] == 80 and cube.hide_render
+    bpy.ops.shapewright.move_guide(step=-1)
+    assert heights(land)[20, 20] == 60
+    bpy.ops.shapewright.remove_guide()
+    assert not cube.hide_render and len(sw.settings(land).guides) == 1
+    bpy.ops.shapewright.remove_guide()
+    np.testing.assert_array_equal(heights(land), LAND.heights())
+
+
+def test_guides_given_as_numbers_get_rows_and_all_go_into_a_recipe():
+    land = sw.add(LAND.replace(guides=[{"kind": "ridge", "points": [(0, 0, 90)]}]))
+    lines = curve([(-150, 90, 9), (150, 90, 5)], [(-150, -90, 9), (150, -90, 5)])
+    sw.add_guide(land, lines, kind="valley", width=60)
+    assert [guide.kind for guide in sw.settings(land).guides] == ["ridge", "valley", "valley"]
+    sw.export(land, "land.toml")
+    sw.export(land, "live.r16")
+    with open("land.toml", "a") as recipe:
+        recipe.write('outputs = ["again.r16"]\n')
+    assert main(["run", "land.toml"]) == 0
+    np.testing.assert_array_equal(np.fromfile("again.r16", "<u2"), np.fromfile("live.r16", "<u2"))
+    sw.update(land, guides=[])
+    lines.location.x = 5
+    np.testing.assert_array_equal(heights(land), LAND.heights())
+    assert not land.shapewright.terrain.input_guides
+
+
+def test_an_unfit_guide_is_named_and_changes_nothing():
+    land, line = sw.add(LAND), curve([(0, 0, 0), (50, 0, 0)])
+    for source, options, cause in (
+        (land, {}, "depends on it"),
+        (curve(), {}, "empty"),
+        (line, {"kind": "stamp"}, "no faces"),
+        (line, {"widht": 3}, "Did you mean"),
+    ):
+        with pytest.raises(sw.ShapewrightError, match=cause):
+            sw.add_guide(land, source, **options)
+        assert not land.shapewright.terrain.input_guides
+    sw.add_guide(land, line)
+    before = heights(land)
+    line.data.splines.clear()
+    np.testing.assert_array_equal(heights(land), before)
+    assert "empty" in land.shapewright.problem
