@@ -78,7 +78,7 @@ def _viewport() -> Iterator[Row]:
         unframed[glsl.ROWS.index("frame")] = gpu_raymarch.WHOLE_VIEW
         plain = partial(
             gpu_raymarch.fill,
-            glsl.marcher(fractal.formula, fractal.levels, PLAIN),
+            glsl.marcher(glsl.Program.of(fractal.shape), PLAIN),
             gpu.types.GPUUniformBuf(unframed.tobytes()),
             [theirs.colours, theirs.depths],
             wait=True,

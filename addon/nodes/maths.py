@@ -45,6 +45,8 @@ class NodeMaths(SymbolicMaths):
 
     def write(self, operation: Operation, operands: tuple[Value, ...], of_vectors: bool) -> Any:
         inputs = [self.plug(each, of_vectors) for each in operands]
+        if operation.constant is not None:
+            inputs.append(operation.constant)
         if not of_vectors:
             return self.tree.math(operation.node, *inputs)
         outputs = self.tree.node(

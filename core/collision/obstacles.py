@@ -10,13 +10,15 @@ from typing import Protocol
 import numpy as np
 
 from ..arrays import Floats
+from ..fields import primitives
+from ..fields.formula import NUMPY
 from ..geometry.vectors import transformed
 from ..heightfield.heightfield import Heightfield, ground_corners
 from .sphere_cast import UP, Contact
 
 HEADROOM = 1.25  # radii: this far above a wave, a sphere clears a slope of 37°
 CRESTS_AHEAD = 16  # points of the path
-TETRAHEDRON = np.array([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)], float)
+OFFSETS = np.array(primitives.GRADIENT_OFFSETS, float)
 
 
 class SeaSurface(Protocol):
@@ -81,7 +83,8 @@ class FieldCollider(Placed):
         if not gaps[first] < radius:
             return None
         probe = radius / 16
-        gradient = self._distances(points[first] + probe * TETRAHEDRON) @ TETRAHEDRON / (4 * probe)
+        samples = self._distances(points[first] + probe * OFFSETS)
+        gradient = primitives.gradient(NUMPY, samples / probe)[:, 0]
         steepness = math.hypot(*gradient)
         normal = gradient / steepness if steepness > 1e-6 else UP
         # Where the function understates, it also grows slowly, and the way out is longer.

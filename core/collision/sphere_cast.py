@@ -73,7 +73,8 @@ class Space:
     def _path(self, start: Floats, end: Floats) -> Floats:
         step = end - start
         strides = math.ceil(math.hypot(*step) / (STRIDE * self.radius))
-        return start + np.arange(min(strides, MAX_STRIDES) + 1)[:, None] * (step / (strides or 1))
+        counts = np.arange(min(strides, MAX_STRIDES) + 1, dtype=float)
+        return start + counts[:, None] * (step / (strides or 1))
 
     def _first_contact(self, path: Floats) -> Contact | None:
         for batch in chunks(len(path), BATCH):

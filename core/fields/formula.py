@@ -2,17 +2,19 @@
 
 A formula is a function whose first argument is a `Maths`. Its values are numbers and 3-vectors,
 which take + - * / and mix freely: a number stands for a vector of three equal parts. It has no
-branches; `less` and `mix` choose between values.
+branches; `less` and `mix` choose between values, and `iterate` loops.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 Value = Any
+State = list[Value]
 
 
 class Operation(NamedTuple):
@@ -20,6 +22,7 @@ class Operation(NamedTuple):
     glsl: str
     node: str  # the operation of a Math or Vector Math node
     gives_number: bool = False  # even of vectors
+    constant: float | None = None  # a last input that only the node needs
 
 
 def _dot(first: Any, second: Any) -> Any:
@@ -46,6 +49,7 @@ OPERATIONS = {
     # Of numbers only.
     "sqrt": Operation(np.sqrt, "sqrt({})", "SQRT"),
     "exp": Operation(np.exp, "exp({})", "EXPONENT"),
+    "log": Operation(np.log, "log({})", "LOGARITHM", constant=math.e),
     "power": Operation(np.power, "pow({}, {})", "POWER"),
     "atan2": Operation(np.arctan2, "atan({}, {})", "ARCTAN2"),
     "less": Operation(lambda a, b: np.less(a, b).astype(np.float32), "float({} < {})", "LESS_THAN"),
@@ -77,12 +81,26 @@ class Maths:
     def clamp(self, value: Value, low: Value = 0.0, high: Value = 1.0) -> Value:
         return self.min(self.max(value, low), high)
 
-    def mix(self, start: Value, end: Value, share: Value) -> Value:
-        return self.multiply_add(end - start, share, start)
+    def mix(self, start: Value, end: Value, t: Value) -> Value:
+        return self.multiply_add(end - start, t, start)
 
     def smoothstep(self, start: Value, end: Value, value: Value) -> Value:
-        share = self.clamp((value - start) / (end - start))
-        return share * share * self.multiply_add(share, -2.0, 3.0)
+        t = self.clamp((value - start) / (end - start))
+        return t * t * self.multiply_add(t, -2.0, 3.0)
+
+    def iterate(
+        self, count: int, step: Callable[..., State], state: State, is_going: Callable[..., Value]
+    ) -> State:
+        """Apply `step` at most `count` times, and no more once `is_going` gives 0.
+
+        Whatever they read that differs from point to point must be part of the state. Nodes cannot
+        stop, so they go on and discard the results, which must therefore be finite.
+        """
+        for _ in range(count):
+            going = is_going(*state)
+            pairs = zip(state, step(*state), strict=True)
+            state = [old if new is old else self.mix(old, new, going) for old, new in pairs]
+        return state
 
 
 class NumpyMaths(Maths):
@@ -99,6 +117,22 @@ class NumpyMaths(Maths):
 
     def parts(self, vector: Value) -> tuple[Value, Value, Value]:
         return vector[0], vector[1], vector[2]
+
+    def iterate(
+        self, count: int, step: Callable[..., State], state: State, is_going: Callable[..., Value]
+    ) -> State:
+        """Only the points still going are stepped."""
+        width = np.broadcast(*state).shape[-1]
+        results = [each + np.zeros(width) for each in state]
+        state, active = results, np.arange(width)
+        for _ in range(count):
+            going = np.flatnonzero(is_going(*state))
+            if len(going) < len(active):
+                state, active = [each.take(going, axis=-1) for each in state], active[going]
+            state = step(*state)
+            for result, value in zip(results, state, strict=True):
+                result[..., active] = value
+        return results
 
 
 NUMPY = NumpyMaths()
@@ -196,6 +230,22 @@ class GlslMaths(SymbolicMaths):
 
     def write_parts(self, vector: Term) -> list[str]:
         return [f"{vector.handle}.{axis}" for axis in "xyz"]
+
+    def iterate(
+        self, count: int, step: Callable[..., State], state: State, is_going: Callable[..., Value]
+    ) -> State:
+        variables = [self._copy(each) for each in state]
+        self.statements.append(f"for (int i = 0; i < {count}; i++) {{")
+        going = self.text(is_going(*variables))
+        self.statements.append(f"if ({going} < 0.5) break;")
+        results = [self._copy(each) for each in step(*variables)]
+        for variable, result in zip(variables, results, strict=True):
+            self.statements.append(f"{variable.handle} = {result.handle};")
+        self.statements.append("}")
+        return list(variables)
+
+    def _copy(self, value: Value) -> Term:
+        return Term(self, self._named(self.text(value), is_vector(value)), is_vector(value))
 
     def _named(self, expression: str, is_vector: bool) -> str:
         name = f"v{len(self.statements)}"

@@ -3,7 +3,13 @@
 Each is a formula over `Maths`. A shape is centred on the origin and negative inside.
 """
 
+from collections.abc import Iterable
+from functools import reduce
+
 from .formula import Maths, Value
+
+# The corners of a tetrahedron: the fewest samples that give a centred gradient.
+GRADIENT_OFFSETS = ((1, -1, -1), (-1, -1, 1), (-1, 1, -1), (1, 1, 1))
 
 
 def sphere(m: Maths, point: Value, radius: Value) -> Value:
@@ -25,10 +31,8 @@ def torus(m: Maths, point: Value, radius: Value, tube_radius: Value) -> Value:
 
 def cross(m: Maths, point: Value, half_length: Value, half_width: Value) -> Value:
     """Three boxes, one along each axis. The nearest lies along the point's largest part."""
-    x, y, z = m.parts(m.abs(point))
-    low, high = m.min(x, y), m.max(x, y)
-    ordered = m.vector(m.min(low, z), m.max(low, m.min(high, z)), m.max(high, z))
-    return box(m, ordered, m.vector(half_width, half_width, half_length))
+    ordered = sorted_parts(m, m.abs(point))
+    return box(m, ordered, m.vector(half_length, half_width, half_width))
 
 
 def union(m: Maths, first: Value, second: Value) -> Value:
@@ -73,3 +77,22 @@ def repeat(m: Maths, point: Value, period: Value) -> Value:
 def unit(m: Maths, vector: Value) -> Value:
     """Of length 1, or still zero."""
     return vector / m.max(m.length(vector), 1e-12)
+
+
+def largest(m: Maths, vector: Value) -> Value:
+    return reduce(m.max, m.parts(vector))
+
+
+def sorted_parts(m: Maths, vector: Value) -> Value:
+    """Largest first."""
+    x, y, z = m.parts(vector)
+    low, high = m.min(x, y), m.max(x, y)
+    return m.vector(m.max(high, z), m.max(low, m.min(high, z)), m.min(low, z))
+
+
+def gradient(m: Maths, samples: Iterable[Value]) -> Value:
+    """From a field's values at the GRADIENT_OFFSETS, for each unit of those. It is never zero."""
+    total: Value = m.vector(0, 0, 1e-15)
+    for sample, offset in zip(samples, GRADIENT_OFFSETS, strict=True):
+        total = m.multiply_add(sample, m.vector(*offset) / 4, total)
+    return total

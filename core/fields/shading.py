@@ -1,13 +1,15 @@
 """What the material and the viewport both work out about a ray and the place that it hits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
+from . import primitives
+from .distance_field import REACH
 from .formula import Maths, Value
-from .fractals import REACH
 
 Field = Callable[[Value], Value]
 
-CORNERS = ((1, -1, -1), (-1, -1, 1), (-1, 1, -1), (1, 1, 1))
+COLOURS = ("colour", "fine_colour", "accent_colour")
+PALETTE = (*COLOURS, "accent", "bands")
 OCCLUSION_REACHES = (0.012, 0.04, 0.12)
 # Clear of the cube's faces, so that a ray never starts on the surface.
 BOUND = 1.01
@@ -25,31 +27,36 @@ def span(m: Maths, origin: Value, direction: Value, is_endless: bool) -> tuple[V
 
 
 def normal(m: Maths, field: Field, point: Value, spread: Value) -> Value:
-    """The field's slope, from the corners of a small tetrahedron."""
-    slope: Value = m.vector(0, 0, 1e-15)
-    for corner in (m.vector(*each) for each in CORNERS):
-        slope = m.multiply_add(field(m.multiply_add(corner, spread, point)), corner, slope)
-    return m.normalize(slope)
+    places = (
+        m.multiply_add(m.vector(*each), spread, point) for each in primitives.GRADIENT_OFFSETS
+    )
+    return m.normalize(primitives.gradient(m, map(field, places)))
 
 
-def ambient_occlusion(m: Maths, field: Field, point: Value, facing: Value) -> Value:
+def ambient_occlusion(m: Maths, field: Field, point: Value, facing: Value, slope: float) -> Value:
     """1 in the open, and less where other surfaces stand close over this one."""
-    share: Value = 0.0
+    visibility: Value = 0.0
     for reach in OCCLUSION_REACHES:
-        free = m.clamp(field(m.multiply_add(facing, reach, point)) * (1 / reach))
-        share = m.multiply_add(free, 1 / len(OCCLUSION_REACHES), share)
-    return share
+        free = m.clamp(field(m.multiply_add(facing, reach, point)) * (1 / (reach * slope)))
+        visibility = m.multiply_add(free, 1 / len(OCCLUSION_REACHES), visibility)
+    return visibility
 
 
-def palette(m: Maths, colour: Value, fine_colour: Value, level_trap: Value) -> Value:
-    """Colours are mixed about as the eye sees them, or the brighter would swamp the other."""
-    ends = [m.vector(*map(m.sqrt, m.parts(each))) for each in (colour, fine_colour)]
-    mixed = m.mix(ends[0], ends[1], level_trap)
+def palette(m: Maths, look: Mapping[str, Value], trap: Value) -> Value:
+    """The gradient's colour at a value of the trap. `look` has the settings in PALETTE.
+
+    Colours are mixed about as the eye sees them, or the brighter would swamp the other.
+    """
+    first, last, accent = (m.vector(*map(m.sqrt, m.parts(look[name]))) for name in COLOURS)
+    # There and back, so that the bands have no seams.
+    t = 1.0 - m.abs(m.multiply_add(m.fract(trap * m.max(look["bands"], 1.0) * 0.5), 2.0, -1.0))
+    middle = 1.0 - m.smoothstep(0.0, 0.5, m.abs(t - 0.5))
+    mixed = m.mix(m.mix(first, last, t), accent, middle * look["accent"])
     return mixed * mixed
 
 
 def fog(m: Maths, travelled: Value, glow: Value) -> Value:
-    """The share of a surface that is lost in the glow."""
+    """The fraction of a surface that is lost in the glow."""
     depth = travelled * glow * 0.4
     squared = depth * depth
     return 1.0 - m.exp(-depth * squared / (squared + 0.7))  # near things stay clear

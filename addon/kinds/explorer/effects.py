@@ -5,7 +5,6 @@ handler lacks.
 """
 
 import math
-import time
 from functools import cache
 from typing import Any
 
@@ -19,9 +18,8 @@ from ....core.geometry import quaternion
 from ....core.kinds.explorer.game import ENDING_SECONDS, WRECK_SECONDS, Game, Phase
 from ....core.kinds.explorer.level import PORTAL_RADIUS
 from ....core.kinds.fractal.kind import Fractal
-from ....core.tools.pacing import Pace
 from ...ui import overlay
-from ...ui.raymarch import gpu_raymarch
+from ...ui.raymarch.gpu_raymarch import PacedView
 from ...ui.shaders import compile_shader
 
 OPENING_SECONDS = 1.2
@@ -58,29 +56,11 @@ class Sponge:
 
     def __init__(self, fractal: Fractal) -> None:
         self.fractal = fractal
-        self.paces = {False: Pace(), True: Pace()}
-        self.canvases: dict[bool, gpu_raymarch.Canvas] = {}
+        # A ship at rest never quite stops, and rounding lets its picture sharpen.
+        self.views = {is_eye: PacedView(1 + is_eye, decimals=3) for is_eye in (False, True)}
 
     def draw(self, to_ship: Floats, is_eye: bool) -> None:
-        width, height = gpu.state.viewport_get()[2:]
-        to_view = np.array(gpu.matrix.get_model_view_matrix(), float) @ to_ship
-        projection = np.array(gpu.matrix.get_projection_matrix(), float)
-        # A ship at rest never quite stops, and rounding lets its picture sharpen.
-        picture = (to_view.round(3) + 0.0).tobytes(), projection.tobytes(), width, height
-        pace, start = self.paces[is_eye], time.perf_counter()
-        coarseness = pace.coarseness(picture, width * height * (1 + is_eye), start)
-        size = max(round(width / coarseness), 1), max(round(height / coarseness), 1)
-        canvas = self.canvases.get(is_eye)
-        if canvas is None or canvas.size != size:
-            canvas = self.canvases[is_eye] = gpu_raymarch.Canvas(size)
-        if canvas.shows != picture:
-            is_timing = pace.is_timing()
-            rows = gpu_raymarch.view_rows(self.fractal, to_view, projection, size)
-            canvas.march(self.fractal, rows, is_timing)
-            canvas.shows = picture
-            if is_timing:
-                pace.record(time.perf_counter() - start, size[0] * size[1])
-        canvas.show()
+        self.views[is_eye].draw({"world": (self.fractal, to_ship)})
 
 
 def draw_portal(game: Game, to_ship: Floats) -> None:

@@ -28,7 +28,8 @@ GAIN, ARROW_GAIN = 1.9, 4.0
 class GameScene:
     def __init__(self, game: Game, cleanup: ExitStack) -> None:
         self.game, level = game, game.level
-        self.scene: Any = bpy.data.scenes.new("Explorer")
+        scenes: Any = bpy.data.scenes
+        self.scene = scenes.new("Explorer")
         self._made: list[Any] = [self.scene]
         cleanup.callback(bpy.data.batch_remove, self._made)
         self.scene.view_settings.view_transform = "Standard"

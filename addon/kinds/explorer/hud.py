@@ -91,11 +91,11 @@ def _dashboard(pane: Pane, game: Game, is_muted: bool) -> None:
     for label, value, colour, x, align in readings:
         pane.text(label, x, 5.4, 2.6, GREY, align)
         pane.text(value, x, 0, 4.6 if len(value) < 7 else 3.8, colour, align)
-    share = game.health / FULL_HEALTH
+    fraction = game.health / FULL_HEALTH
     pane.text("HEALTH", -25, -6.2, 2.6, GREY)
     pane.box(-13.5, -6.7, 17.5, -3.8, TROUGH)
-    colour = GREEN if share > 0.5 else GOLD if share > 0.25 else RED
-    pane.box(-13.5, -6.7, -13.5 + 31 * share, -3.8, colour)
+    colour = GREEN if fraction > 0.5 else GOLD if fraction > 0.25 else RED
+    pane.box(-13.5, -6.7, -13.5 + 31 * fraction, -3.8, colour)
     pane.text(str(game.health), 25, -6.4, 3.2, WHITE, RIGHT)
     if is_muted:
         pane.text("MUTED", 11, 5.4, 2.3, ORANGE, CENTRE)

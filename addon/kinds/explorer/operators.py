@@ -11,7 +11,7 @@ from bpy.app.handlers import persistent
 from ....core.errors import ShapewrightError
 from ....core.kinds.explorer.kind import Explorer
 from ...bpy_types import Object
-from ...live import events, stored
+from ...live import events
 from ...live.live_object import LiveObject
 from ...tools import bindings, modal
 from ...tools.bindings import Binding
@@ -72,10 +72,9 @@ class SHAPEWRIGHT_OT_play_explorer(modal.Tool):
 
 
 def _chosen(obj: Object, otherwise: Explorer | None = None) -> Explorer:
-    if obj and stored.is_live(obj) and obj.shapewright.kind == Explorer.kind:
-        settings: Any = LiveObject.of(obj).settings
-        return settings
-    return otherwise or Explorer()
+    live = LiveObject.find(obj)
+    settings = live.settings if live and live.kind is Explorer else None
+    return settings if isinstance(settings, Explorer) else otherwise or Explorer()
 
 
 def draw_buttons(layout: Any, text: str) -> None:

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from ....core.arrays import Floats
+from ....core.fields.fractals import FORMULAS
 from ....core.geometry.mesh import Mesh
 from ....core.io.export_item import SceneFormat
 from ....core.kinds.fractal.build import field_as_shown
@@ -76,7 +77,7 @@ class FractalAdapter(
         return live.built.size
 
     def is_endless(self, live: LiveObject[Fractal]) -> bool:
-        return keyed.is_marched(live.obj) and live.properties.formula == "folded_menger"
+        return keyed.is_marched(live.obj) and FORMULAS[live.properties.formula].is_endless
 
     def stand_in(
         self, live: LiveObject[Fractal], scene_format: SceneFormat, cleanup: ExitStack
@@ -94,7 +95,13 @@ class FractalAdapter(
     def draw_setting(self, layout: Any, live: LiveObject[Fractal], name: str) -> bool:
         if name not in keyed.KEYED or keyed.key(name) not in live.obj:
             return False
-        column = layout.column()
+        column, setting = layout.column(), Fractal.declared[name]
+        if setting.unset:
+            column.prop(live.properties, f"use_{name}", text=label(name, setting))
         column.use_property_decorate = True
-        column.prop(live.obj, f'["{keyed.key(name)}"]', text=label(name, Fractal.declared[name]))
+        column.prop(
+            live.obj,
+            f'["{keyed.key(name)}"]',
+            text="Constant" if setting.unset else label(name, setting),
+        )
         return True

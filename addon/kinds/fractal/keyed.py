@@ -3,18 +3,26 @@
 There they can be keyframed, a copy has its own, and a file without the extension still has them.
 """
 
+import math
 from typing import Any
 
+from ....core.fields.escape_time import MIN_GROWTH
+from ....core.fields.fractals import PARAMETERS
+from ....core.fields.shading import PALETTE
 from ....core.kinds.fractal.kind import Fractal
-from ....core.settings.specs import Colour, Number, to_float32
+from ....core.settings.specs import Colour, Number, Vector, to_float32
 from ...bpy_types import Object
 
-KEYED = ("turn", "plane", "colour", "fine_colour", "glow", "glow_colour")
-FIXED = ("size", "growth")
+KEYED = (*PARAMETERS, *PALETTE, "glow", "glow_colour")
+FIXED = ("size",)
 
 
 def key(name: str) -> str:
     return f"fractal_{name}"
+
+
+def socket_type(name: str) -> str:
+    return "Vector" if isinstance(Fractal.declared[name].spec, Vector) else "Float"
 
 
 def is_marched(obj: Object) -> bool:
@@ -24,6 +32,9 @@ def is_marched(obj: Object) -> bool:
 def write(obj: Object, fractal: Fractal) -> None:
     for name in (*KEYED, *FIXED):
         value, setting = getattr(fractal, name), Fractal.declared[name]
+        if value is None:
+            obj.pop(key(name), None)
+            continue
         is_new = key(name) not in obj
         if is_new or isinstance(value, float):
             obj[key(name)] = value
@@ -32,9 +43,10 @@ def write(obj: Object, fractal: Fractal) -> None:
         if is_new:
             limits = _limits(name)
             low, high = limits.slider or (limits.low, limits.high)
-            obj.id_properties_ui(key(name)).update(
+            ui: Any = obj.id_properties_ui(key(name))
+            ui.update(
                 description=setting.help,
-                default=setting.default,
+                default=setting.spec.check(setting.spec.default),
                 subtype="COLOR" if isinstance(setting.spec, Colour) else "NONE",
                 min=limits.low,
                 max=limits.high,
@@ -60,6 +72,8 @@ def read(obj: Object) -> dict[str, Any]:
                 for part in (value if is_list else [value])
             ]
             found[name] = parts if is_list else parts[0]
+    if "growth" in found:  # it may also pass through the gap in its range
+        found["growth"] = math.copysign(max(abs(found["growth"]), MIN_GROWTH), found["growth"])
     return found
 
 

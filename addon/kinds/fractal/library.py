@@ -8,6 +8,7 @@ from ....core.fields import primitives
 from ....core.fields.formula import Value
 from ....core.kinds.fractal.kind import Fractal
 from ...nodes.maths import NodeMaths, Terms, formula_group
+from . import keyed
 from .raymarch_nodes import NodeField, group_name, title
 
 POINT = {"Point": "Vector"}
@@ -55,17 +56,15 @@ def piece(name: str, tree_type: str) -> Any:
 def whole(fractal: Fractal, tree_type: str) -> Any:
     """The fractal of this formula and number of levels, in metres."""
     inputs: dict[str, Any] = POINT | {"Size": ("Float", 2)}
-    for name, socket in (("turn", "Float"), ("plane", "Vector"), ("growth", "Float")):
-        if (setting := fractal.declared[name]).when and setting.when(fractal):
-            inputs[name.title()] = socket, setting.default
+    for name in fractal.parameters:
+        inputs[name.title()] = keyed.socket_type(name), getattr(fractal, name)
     name = group_name(f"Field {title(fractal)}", tree_type)
     outputs = {"Distance": "Float", "Fineness": "Float"}
     return formula_group(name, tree_type, inputs, outputs, partial(_whole, fractal))
 
 
 def _whole(fractal: Fractal, m: NodeMaths, given: Terms) -> Terms:
-    turn, growth = given.get("Turn", 0.0), given.get("Growth", 0.0)
-    field = NodeField(m, fractal, turn, given.get("Plane", m.vector(0, 0, 0)), growth)
+    field = NodeField(m, fractal, lambda name: given[name.title()])
     half = given["Size"] * 0.5
     point = given["Point"] / half
-    return {"Distance": field.distance(point) * half, "Fineness": field.level_trap(point)}
+    return {"Distance": field.distance(point) * half, "Fineness": field.trap(point)}

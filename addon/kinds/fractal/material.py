@@ -62,19 +62,19 @@ def _surface(m: NodeMaths, given: Terms) -> Terms:
     return {"Surface": _mixed(m, lit, glow, given["Haze"])}
 
 
-def _mixed(m: NodeMaths, first: Value, second: Value, share: Value) -> Value:
-    shaders = {"Fac": share, "Shader": first, "Shader_001": second}
+def _mixed(m: NodeMaths, first: Value, second: Value, t: Value) -> Value:
+    shaders = {"Fac": t, "Shader": first, "Shader_001": second}
     return m.node("ShaderNodeMixShader", shaders)["Shader"]
 
 
-def _setting(m: NodeMaths, name: str, output: str = "Fac") -> Value:
+def _setting(m: NodeMaths, name: str) -> Value:
     options = {"attribute_type": "OBJECT", "attribute_name": f'["{keyed.key(name)}"]'}
-    return m.node("ShaderNodeAttribute", {}, **options)[output]
+    outputs = m.node("ShaderNodeAttribute", {}, **options)
+    return outputs["Vector" if keyed.socket_type(name) == "Vector" else "Fac"]
 
 
-def _moved(m: NodeMaths, vector: Value, kind: str, start: str, end: str) -> Value:
-    options = {"vector_type": kind, "convert_from": start, "convert_to": end}
-    return m.node("ShaderNodeVectorTransform", {"Vector": vector}, **options)["Vector"]
+def _moved(m: NodeMaths, vector: Value, vector_type: str, source: str, target: str) -> Value:
+    return m.term(m.tree.transformed(vector.handle, vector_type, source, target))
 
 
 def _seen_group() -> Any:
@@ -113,8 +113,7 @@ def _ray(m: NodeMaths, _: Terms) -> Terms:
 def _hit(fractal: Fractal, marches: bool, m: NodeMaths, _: Terms) -> Terms:
     ray = m.call(formula_group("Fractal Ray", SHADER, {}, RAY, _ray))
     origin, direction = ray["Origin"], ray["Direction"]
-    turn, plane, growth = _setting(m, "turn"), _setting(m, "plane", "Vector"), _setting(m, "growth")
-    field = NodeField(m, fractal, turn, plane, growth)
+    field = NodeField(m, fractal, partial(_setting, m))
     is_camera = m.node("ShaderNodeLightPath")["Is Camera Ray"]
 
     entry, end = field.span(origin, direction)
@@ -135,7 +134,7 @@ def _hit(fractal: Fractal, marches: bool, m: NodeMaths, _: Terms) -> Terms:
 
     facing = shading.normal(m, field.distance, point, spread) * side
     ambient_occlusion = shading.ambient_occlusion(
-        m, lambda at: field.distance(at) * side, point, facing
+        m, lambda at: field.distance(at) * side, point, facing, fractal.definition.slope
     )
     # Where there are no shadows, occlusion has to do their work too.
     shade = (
@@ -143,14 +142,14 @@ def _hit(fractal: Fractal, marches: bool, m: NodeMaths, _: Terms) -> Terms:
         if fractal.is_endless
         else m.mix(0.4, 1.0, ambient_occlusion)
     )
-    colours = (_setting(m, each, "Color") for each in ("colour", "fine_colour"))
-    colour = shading.palette(m, next(colours), next(colours), field.level_trap(point))
+    look = {each: _setting(m, each) for each in shading.PALETTE}
+    colour = shading.palette(m, look, field.trap(point))
 
     return {
         "Colour": colour * shade,
         "Normal": _moved(m, facing, "NORMAL", "OBJECT", "WORLD"),
         "Haze": m.max(shading.fog(m, travelled, _setting(m, "glow")), 1.0 - is_within),
-        "Glow": _setting(m, "glow_colour", "Color"),
+        "Glow": _setting(m, "glow_colour"),
         "Is Hit": is_hit,
         "Distance": travelled * ray["Metres"],
     }

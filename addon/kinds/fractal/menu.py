@@ -7,8 +7,8 @@ import bpy
 from bpy import props
 
 from ....core.errors import ShapewrightError
+from ....core.fields.fractals import FORMULAS
 from ....core.kinds.fractal.kind import Fractal
-from ....core.kinds.fractal.settings import FORMULAS
 from ...live.events import register_classes
 from ...ui.base import Action
 from . import library
@@ -21,7 +21,7 @@ SECTIONS = (
     ("fold", "repeat"),
 )
 LABELS = {name: name.replace("_", " ").title() for section in SECTIONS for name in section} | {
-    each.name: each.label for each in FORMULAS
+    each.name: each.label for each in FORMULAS.values()
 }
 
 
@@ -47,13 +47,13 @@ class SHAPEWRIGHT_OT_add_field_node(Action):
         return "" if is_open else "Open a shader or geometry node tree first"
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
-        if self.piece in (each.name for each in FORMULAS):
+        if self.piece in FORMULAS:
             return context.window_manager.invoke_props_dialog(self)  # to ask for the levels
         return self.execute(context)
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        if self.piece in (each.name for each in FORMULAS):
+        if self.piece in FORMULAS:
             layout.prop(self, "levels")
 
     def act(self, context: Any) -> None:
@@ -77,7 +77,7 @@ class SHAPEWRIGHT_MT_fields(bpy.types.Menu):
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
         layout.operator_context = "INVOKE_REGION_WIN"
-        for index, section in enumerate((*SECTIONS, [each.name for each in FORMULAS])):
+        for index, section in enumerate((*SECTIONS, FORMULAS)):
             if index:
                 layout.separator()
             for name in section:

@@ -11,14 +11,15 @@ from functools import partial
 from typing import Any
 
 from ....core.fields import shading
+from ....core.fields.distance_field import REACH
 from ....core.fields.formula import Value
-from ....core.fields.fractals import REACH
+from ....core.fields.fractals import PARAMETERS
 from ....core.kinds.fractal.kind import Fractal
 from ... import versions
 from ...bpy_types import Object
 from ...live import materials
 from ...live.materials import MaterialSpec
-from ...nodes import drivers, groups, modifiers
+from ...nodes import drivers, groups, modifiers, ownership
 from ...nodes.maths import NodeMaths, Terms, formula_group
 from ...nodes.tree import Tree
 from . import keyed
@@ -73,26 +74,44 @@ INPUTS = {
     "Screen Faces": ("Int", 600_000),  # at most, and never more than one for each pixel
     "Shadow Cells": ("Int", 112),
 }
+# A modifier keeps its values by socket number, so all formulas have all of the sockets.
+INPUTS |= {name.title(): keyed.socket_type(name) for name in PARAMETERS}
 
 
 def fit(obj: Object, fractal: Fractal) -> None:
     """Give the object the modifier for these settings."""
     name = f"{PREFIX}{title(fractal)}, {fractal.steps} Steps"
-    outputs, is_new = {"Geometry": "Geometry"}, modifiers.find(obj, PREFIX) is None
+    outputs, found = {"Geometry": "Geometry"}, modifiers.find(obj, PREFIX)
     group = formula_group(name, GEOMETRY, INPUTS, outputs, partial(_proxy, fractal))
+    if found:
+        _release(found, group, fractal)
     modifier = modifiers.ensure(obj, group, role=PREFIX)
     if modifier is None:
         return
-    if is_new:
+    if found is None:
         modifier.name, modifier.show_in_editmode = "Fractal Proxy", False
-    values = {"Size": fractal.size, "Growth": fractal.growth}
+    values = {name.title(): getattr(fractal, name) for name in ("size", *fractal.parameters)}
     modifiers.ensure(obj, group, values, role=PREFIX, settings=values)
     known = groups.identifiers(modifier.node_group)
-    turn, plane = (versions.modifier_input(modifier, known[each]) for each in ("Turn", "Plane"))
-    drivers.drive(*turn, "value", {"value": (obj, f'["{keyed.key("turn")}"]')})
-    for axis in range(3):
-        part = {"value": (obj, f'["{keyed.key("plane")}"][{axis}]')}
-        drivers.drive(*plane, "value", part, axis)
+    for name in (each for each in fractal.parameters if each.title() in known):
+        socket, path = modifiers.input_of(modifier, name.title()), f'["{keyed.key(name)}"]'
+        if keyed.socket_type(name) == "Float":
+            drivers.drive(*socket, "value", {"value": (obj, path)})
+        else:
+            for axis in range(3):
+                drivers.drive(*socket, "value", {"value": (obj, f"{path}[{axis}]")}, axis)
+
+
+def _release(modifier: Any, group: Any, fractal: Fractal) -> None:
+    """Remove the drivers whose setting is now unset, or whose socket is another in `group`."""
+    before, after = groups.identifiers(modifier.node_group), groups.identifiers(group)
+    for name in PARAMETERS:
+        identifier = before.get(name.title())
+        if identifier and (getattr(fractal, name) is None or identifier != after.get(name.title())):
+            owner, path = versions.modifier_input(modifier, identifier)
+            owner.driver_remove(path)
+            with ownership.writing(modifier.id_data) as writer:
+                writer.forget(ownership.full_path(owner, path))
 
 
 def remove(obj: Object) -> None:
@@ -112,7 +131,7 @@ def _frame(m: NodeMaths, _: Terms) -> Terms:
 def _proxy(fractal: Fractal, m: NodeMaths, given: Terms) -> Terms:
     outputs = dict.fromkeys(FRAME, "Float")
     frame = m.call(formula_group("Fractal Camera Frame", GEOMETRY, {}, outputs, _frame))
-    field = NodeField(m, fractal, given["Turn"], given["Plane"], given["Growth"])
+    field = NodeField(m, fractal, lambda name: given[name.title()])
     is_rendering = 1.0 - m.node("GeometryNodeIsViewport")["Is Viewport"]
     has_screen = is_rendering * frame["Is Flat"]
 
@@ -132,10 +151,7 @@ def _reach(fractal: Fractal) -> float:
 
 
 def _joined(m: NodeMaths, first: Value, second: Value) -> Value:
-    whole = m.node("GeometryNodeJoinGeometry")["Geometry"]
-    for part in (second, first):
-        m.tree.feed(whole.handle.node.inputs[0], part.handle)
-    return whole
+    return m.term(m.tree.joined(second.handle, first.handle))
 
 
 def _only_if(m: NodeMaths, condition: Value, geometry: Value) -> Value:
@@ -149,7 +165,7 @@ def _stored(m: NodeMaths, geometry: Value, name: str, value: Value, where: Value
 
 
 def _loaded(m: NodeMaths, name: str) -> Value:
-    return m.node("GeometryNodeInputNamedAttribute", {"Name": name})["Attribute"]
+    return m.term(m.tree.attribute(name))
 
 
 def _screen(field: NodeField, given: Terms, frame: Terms) -> Value:
@@ -203,8 +219,8 @@ def _marched(field: NodeField, grid: Value, origin: Value, direction: Value) -> 
     grid = _stored(m, grid, TRAVELLED, start)
     grid = _stored(m, grid, SIDE, field.side(m.multiply_add(direction, start, origin)))
     travelled, side = _loaded(m, TRAVELLED), _loaded(m, SIDE)
-    room = field.distance(m.multiply_add(direction, travelled, origin)) * side
-    is_going = m.less(travelled * 2e-5, m.min(room, end - travelled))
+    distance = field.distance(m.multiply_add(direction, travelled, origin)) * side
+    is_going = m.less(travelled * 2e-5, m.min(distance, end - travelled))
     further = field.march(origin, direction, travelled, end, side, STAGE)
     for _ in range(-(-steps // STAGE)):
         grid = _stored(m, grid, TRAVELLED, further, where=is_going)

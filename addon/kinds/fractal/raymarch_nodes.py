@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from ....core.fields import shading
+from ....core.fields.distance_field import DistanceField
 from ....core.fields.formula import Value, is_vector
-from ....core.fields.fractals import DistanceField
 from ....core.kinds.fractal.kind import Fractal
-from ....core.kinds.fractal.settings import FORMULAS
 from ... import versions
 from ...nodes import groups
 from ...nodes.maths import NodeMaths, Terms, formula_group
+from . import keyed
 
 SHADER, GEOMETRY = "ShaderNodeTree", "GeometryNodeTree"
 BLOCK = 8  # steps in one group, where they are unrolled
@@ -19,24 +19,24 @@ TRAVELLED = {"Travelled": "Float"}
 
 
 def title(fractal: Fractal) -> str:
-    label = next(each.label for each in FORMULAS if each.name == fractal.formula)
-    return f"{label} {fractal.levels}"
+    """It names every node tree whose structure follows from the formula."""
+    optional = (name.title() for name in fractal.parameters if fractal.declared[name].unset)
+    return " ".join([fractal.definition.label, str(fractal.levels), *optional])
 
 
 class NodeField:
     """The field within one tree, in the space where the fractal's cube runs from -1 to 1."""
 
-    def __init__(
-        self, m: NodeMaths, fractal: Fractal, turn: Value, plane: Value, growth: Value
-    ) -> None:
+    def __init__(self, m: NodeMaths, fractal: Fractal, parameter: Callable[[str], Value]) -> None:
+        """`parameter` gives the value of a setting that the formula reads."""
         self.m, self.fractal = m, fractal
         self.tree_type = m.tree.nodes.id_data.bl_idname
         self.sockets = {
             name: "Vector" if is_vector(value) else "Float"
             for name, value in fractal.shape.constants.items()
         }
-        given = {"Turn": turn, "Plane": plane, "Growth": growth}
-        inputs = {"Turn": "Float", "Plane": "Vector", "Growth": "Float"}
+        given = {name.title(): parameter(name) for name in fractal.parameters}
+        inputs = {name.title(): keyed.socket_type(name) for name in fractal.parameters}
         self.constants: Terms = {}
         if self.sockets:
             self.constants = m.call(
@@ -46,7 +46,7 @@ class NodeField:
     def distance(self, point: Value) -> Value:
         return self._sampled(self.m, self.constants, "Distance", point)
 
-    def level_trap(self, point: Value) -> Value:
+    def trap(self, point: Value) -> Value:
         return self._sampled(self.m, self.constants, "Fineness", point)
 
     def march(
@@ -86,22 +86,20 @@ class NodeField:
         return shading.span(self.m, origin, direction, self.fractal.is_endless)
 
     def _set_up(self, m: NodeMaths, given: Terms) -> Terms:
-        formula, levels = self.fractal.formula, self.fractal.levels
-        return DistanceField.of(
-            m, formula, levels, given["Turn"], given["Plane"], given["Growth"]
-        ).constants
+        parameters = {name: given[name.title()] for name in self.fractal.parameters}
+        return self.fractal.definition.field(m, self.fractal.levels, parameters).constants
 
     def _step(self, m: NodeMaths, given: Terms) -> Terms:
         point = m.multiply_add(given["Direction"], given["Travelled"], given["Origin"])
-        room = self._sampled(m, given, "Distance", point)
-        further = m.multiply_add(room, given["Side"], given["Travelled"])
+        distance = self._sampled(m, given, "Distance", point)
+        further = m.multiply_add(distance, given["Side"], given["Travelled"])
         return {"Travelled": m.min(further, given["End"])}
 
     def _sampled(self, m: NodeMaths, known: Terms, output: str, point: Value) -> Value:
         def formula(m: NodeMaths, given: Terms) -> Terms:
-            shape = DistanceField(self.fractal.formula, self.fractal.levels, given)
+            shape = DistanceField(self.fractal.definition, self.fractal.levels, given)
             found = shape.sample(m, given["Point"])
-            return {output: found.distance if output == "Distance" else found.level_trap()}
+            return {output: found.distance if output == "Distance" else found.trap()}
 
         group = self._group(output, {"Point": "Vector"} | self.sockets, {output: "Float"}, formula)
         return m.call(group, {"Point": point} | {name: known[name] for name in self.sockets})[

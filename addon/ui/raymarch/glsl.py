@@ -4,15 +4,17 @@ A coarse pass marches one cone for each tile of pixels, as far as all of the til
 to be clear. The fine pass goes on from there, and stops each ray within a pixel of the surface.
 """
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+from collections.abc import Iterable
 from functools import cache
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from ....core.fields import shading
-from ....core.fields.formula import NUMPY, GlslMaths, Term, Value, glsl_function, is_vector
-from ....core.fields.fractals import REACH, DistanceField
+from ....core.fields.distance_field import REACH, DistanceField, Formula, Sample
+from ....core.fields.formula import GlslMaths, Term, Value, glsl_function, is_vector
 from ..shaders import compile_shader
 
 TILE = 4  # pixels a side
@@ -22,7 +24,8 @@ ROWS = (
     *("heading_x", "heading_y", "heading_0"),  # and its direction
     *("clip_z", "clip_w"),
     *("normal_x", "normal_y", "normal_z"),  # the view's axes, to dot with the field's normals
-    *("colour", "fine_colour", "glow"),
+    *shading.PALETTE,
+    "glow",
     "frame",  # the corners of the part of the view that the fractal may be in
     "pixels",  # width, height, and a pixel's radius at the ray's start and for each unit along it
 )
@@ -57,9 +60,9 @@ void main()
     float travelled = 0.0, end = farthest(ray.origin), pace = 1.0 / (1.0 + spread);
     for (int i = 0; i < 96 && travelled < end; i++) {
         float width = radius + spread * travelled;
-        float room = abs(field(ray.origin + ray.direction * travelled)) - width;
-        travelled += max(room, 0.0) * pace;
-        if (room < 0.25 * width) break;
+        float gap = abs(field(ray.origin + ray.direction * travelled)) - width;
+        travelled += max(gap, 0.0) * pace;
+        if (gap < 0.25 * width) break;
     }
     result = vec4(travelled);
 }
@@ -81,12 +84,12 @@ void shade(Ray ray, float travelled, float side)
     vec3 facing = normal(point, pixel) * side;
     vec3 seen = normalize(vec3(dot(view.normal_x.xyz, facing), dot(view.normal_y.xyz, facing),
                                dot(view.normal_z.xyz, facing)));
-    float open = side > 0.0 ? openness(point, facing) : 0.4;
+    float open = side > 0.0 ? ambient_occlusion(point, facing) : 0.4;
     vec3 light = vec3(0.72, 0.68, 0.6) * max(dot(seen, vec3(-0.48, 0.64, 0.6)), 0.0)
                + vec3(0.1, 0.14, 0.2) * max(dot(seen, vec3(0.8, -0.36, 0.48)), 0.0)
                + vec3(0.13 + 0.12 * abs(seen.z));
-    vec3 lit = palette(view.colour.rgb, view.fine_colour.rgb, point) * light * (0.15 + 0.85 * open);
-    result = vec4(mix(lit, view.glow.rgb, missed ? 1.0 : haze(travelled, view.glow.a)), 1.0);
+    vec3 lit = palette(point) * light * (0.15 + 0.85 * open);
+    result = vec4(mix(lit, view.glow.rgb, missed ? 1.0 : fog(travelled, view.glow.a)), 1.0);
     float clipped = dot(view.clip_z, vec4(point, 1.0)) / dot(view.clip_w, vec4(point, 1.0));
     // What lies past the far plane is still drawn, behind all else.
     depth = vec4(clamp(0.5 + 0.5 * clipped, 1e-9, 0.9999998));
@@ -100,14 +103,14 @@ void main()
     float travelled = max(ray.start, texelFetch(cones, ivec2(gl_FragCoord.xy / TILE), 0).r);
     float side = 1.0;
     if (travelled < ray.end) {
-        float room = field(ray.origin + ray.direction * travelled);
+        float gap = field(ray.origin + ray.direction * travelled);
         // From within the solid its walls are seen from behind, as a mesh's would be.
-        side = room < 0.0 ? -1.0 : 1.0;
-        room *= side;
+        side = gap < 0.0 ? -1.0 : 1.0;
+        gap *= side;
         for (int i = 0; i < 200; i++) {
-            travelled += room;
-            if (room < 0.5 * (ray.radius + ray.spread * travelled) || travelled >= ray.end) break;
-            room = side * field(ray.origin + ray.direction * travelled);
+            travelled += gap;
+            if (gap < 0.5 * (ray.radius + ray.spread * travelled) || travelled >= ray.end) break;
+            gap = side * field(ray.origin + ray.direction * travelled);
         }
     }
     shade(ray, travelled, side);
@@ -121,13 +124,13 @@ void main()
     if (found == 0.0) discard;
     // Colours are blended between marched pixels, by hand since Python cannot set a filter.
     ivec2 last = textureSize(colours, 0) - 1;
-    vec2 between = place * vec2(last + 1) - 0.5, share = fract(between);
+    vec2 between = place * vec2(last + 1) - 0.5, t = fract(between);
     ivec2 low = clamp(ivec2(floor(between)), ivec2(0), last);
     ivec2 high = min(ivec2(floor(between)) + 1, last);
     vec4 sum = mix(
-        mix(texelFetch(colours, low, 0), texelFetch(colours, ivec2(high.x, low.y), 0), share.x),
-        mix(texelFetch(colours, ivec2(low.x, high.y), 0), texelFetch(colours, high, 0), share.x),
-        share.y);
+        mix(texelFetch(colours, low, 0), texelFetch(colours, ivec2(high.x, low.y), 0), t.x),
+        mix(texelFetch(colours, ivec2(low.x, high.y), 0), texelFetch(colours, high, 0), t.x),
+        t.y);
     result = vec4(sum.rgb / sum.a, 1.0);
 #ifndef DEPTH_BY_VERTEX
     gl_FragDepth = found;
@@ -151,44 +154,48 @@ class Marched(Protocol):
     @property
     def shape(self) -> DistanceField: ...
     @property
-    def formula(self) -> str: ...
-    @property
-    def levels(self) -> int: ...
-    @property
     def size(self) -> float: ...
-    @property
-    def is_endless(self) -> bool: ...
-    @property
-    def colour(self) -> tuple[float, ...]: ...
-    @property
-    def fine_colour(self) -> tuple[float, ...]: ...
     @property
     def glow(self) -> float: ...
     @property
     def glow_colour(self) -> tuple[float, ...]: ...
+    def operands(self, names: Iterable[str]) -> dict[str, Value]: ...
 
 
-def uniforms(fractal: Marched, rows: Mapping[str, Any]) -> bytes:
-    values = [*(rows[name] for name in ROWS), *fractal.shape.constants.values()]
-    table = np.zeros((len(values), 4), np.float32)
-    for row, value in zip(table, values, strict=True):
-        row[: np.size(value)] = np.ravel(value)
+class Program(NamedTuple):
+    """All that decides a field's GLSL. The constants' values come in the uniform buffer."""
+
+    formula: Formula
+    levels: int
+    constants: tuple[tuple[str, bool], ...]  # each one's name, and whether it is a vector
+
+    @staticmethod
+    def of(shape: DistanceField) -> Program:
+        constants = tuple((name, is_vector(value)) for name, value in shape.constants.items())
+        return Program(shape.formula, shape.levels, constants)
+
+
+def packed(values: Iterable[Any]) -> bytes:
+    """One vec4 for each value."""
+    rows = [np.ravel(value) for value in values]
+    table = np.zeros((len(rows), 4), np.float32)
+    for row, value in zip(table, rows, strict=True):
+        row[: len(value)] = value
     return table.tobytes()
 
 
 @cache
-def marcher(formula: str, levels: int, main: str) -> Any:
+def marcher(program: Program, main: str) -> Any:
     """A shader that runs `main`, with the fractal's functions and `view` to hand."""
-    example = DistanceField.of(NUMPY, formula, levels, 0.0, NUMPY.vector(1, 0, 0), 2.0)
     shades = "shade(" in main
     return compile_shader(
         VERTEX.format("mix(view.frame.xy, view.frame.zw, corner)"),
-        _functions(example) + RAY + SHADE * shades + main,
+        functions(program) + RAY + SHADE * shades + main,
         attributes={"corner": "VEC2"},
         smooth={"place": "VEC2"},
         outputs=("result", "depth") if shades else ("result",),
         samplers=("cones",) if "cones" in main else (),
-        blocks={"view": (*ROWS, *example.constants)},
+        blocks={"view": (*ROWS, *dict(program.constants))},
     )
 
 
@@ -206,21 +213,27 @@ def composite_shader(by_vertex: bool) -> Any:
     )
 
 
-def _functions(example: DistanceField) -> str:
-    def sample(m: GlslMaths, point: Value) -> Any:
-        constants = {
-            name: Term(m, f"view.{name}.{'xyz' if is_vector(value) else 'x'}", is_vector(value))
-            for name, value in example.constants.items()
-        }
-        return DistanceField(example.formula, example.levels, constants).sample(m, point)
+def functions(program: Program) -> str:
+    """The field and its shading, as GLSL that reads the constants and the palette from `view`."""
+
+    def uniform(m: GlslMaths, name: str, is_vector: bool) -> Term:
+        return Term(m, f"view.{name}.{'xyz' if is_vector else 'x'}", is_vector)
+
+    def sample(m: GlslMaths, point: Value) -> Sample:
+        constants = {name: uniform(m, name, is_vector) for name, is_vector in program.constants}
+        return DistanceField(program.formula, program.levels, constants).sample(m, point)
+
+    def palette(m: GlslMaths, point: Value) -> Value:
+        look = {name: uniform(m, name, name in shading.COLOURS) for name in shading.PALETTE}
+        return shading.palette(m, look, sample(m, point).trap())
 
     def field(m: GlslMaths) -> shading.Field:
         return lambda point: m.call("field", point)
 
-    is_endless = example.is_endless
+    is_endless, slope = program.formula.is_endless, program.formula.slope
     return "".join(
         [
-            f"#define ENDLESS {str(is_endless).lower()}\n",
+            f"#define ENDLESS {str(is_endless).lower()}\n#define SLOPE {float(slope)}\n",
             glsl_function("field", lambda m, point: sample(m, point).distance, point="vec3"),
             glsl_function(
                 "span",
@@ -240,20 +253,14 @@ def _functions(example: DistanceField) -> str:
                 spread="float",
             ),
             glsl_function(
-                "openness",
-                lambda m, point, facing: shading.ambient_occlusion(m, field(m), point, facing),
+                "ambient_occlusion",
+                lambda m, point, facing: shading.ambient_occlusion(
+                    m, field(m), point, facing, slope
+                ),
                 point="vec3",
                 facing="vec3",
             ),
-            glsl_function(
-                "palette",
-                lambda m, coarse, fine, point: shading.palette(
-                    m, coarse, fine, sample(m, point).level_trap()
-                ),
-                coarse="vec3",
-                fine="vec3",
-                point="vec3",
-            ),
-            glsl_function("haze", shading.fog, travelled="float", glow="float"),
+            glsl_function("palette", palette, point="vec3"),
+            glsl_function("fog", shading.fog, travelled="float", glow="float"),
         ]
     )

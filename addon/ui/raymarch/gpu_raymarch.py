@@ -1,7 +1,8 @@
 """March one fractal into textures, and lay those over whatever is being drawn."""
 
 import itertools
-from collections.abc import Iterator
+import time
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,6 +11,8 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 
 from ....core.arrays import Floats
+from ....core.fields.shading import PALETTE
+from ....core.tools.pacing import Pace
 from ... import versions
 from . import glsl
 from .glsl import Marched
@@ -30,7 +33,7 @@ def view_rows(fractal: Marched, to_view: Floats, projection: Floats, size: Size)
         heading = np.zeros((4, 3))
         heading[2, 2] = -1
         # A parallel viewport's near plane is far behind it, where an endless world would hide all.
-        if fractal.is_endless:
+        if fractal.shape.formula.is_endless:
             near[2, 2] = min(near[2, 2], 0)
     else:
         heading = near * [[1], [1], [1], [0]] / -near[2, 2]
@@ -42,17 +45,16 @@ def view_rows(fractal: Marched, to_view: Floats, projection: Floats, size: Size)
         *heading,
         *clip[2:],
         *(from_view[:3, :3].T / np.abs(from_view[:3, :3]).max()),
-        fractal.colour,
-        fractal.fine_colour,
+        *fractal.operands(PALETTE).values(),
         (*fractal.glow_colour, fractal.glow),
-        WHOLE_VIEW if fractal.is_endless else _frame(clip, size),
+        WHOLE_VIEW if fractal.shape.formula.is_endless else _frame(clip, size),
         (*size, *radii),
     )
-    return glsl.uniforms(fractal, dict(zip(glsl.ROWS, rows, strict=True)))
+    return glsl.packed([*rows, *fractal.shape.constants.values()])
 
 
 def _frame(clip: Floats, size: Size) -> Any:
-    """The lowest and highest corners of the cube's picture, as shares of the view."""
+    """The lowest and highest corners of the cube's picture, as fractions of the view."""
     corners = CUBE @ clip.T
     if corners[:, 3].min() <= 0:  # it reaches behind the eye
         return WHOLE_VIEW
@@ -73,10 +75,10 @@ class Canvas:
 
     def march(self, fractal: Marched, rows: Any, wait: bool = False) -> None:
         """`wait` returns only once the graphics card has finished."""
-        view = gpu.types.GPUUniformBuf(rows)
+        view, program = gpu.types.GPUUniformBuf(rows), glsl.Program.of(fractal.shape)
         with _state("NONE", write_depth=False):
-            fill(glsl.marcher(fractal.formula, fractal.levels, glsl.CONES), view, [self.cones])
-            rays = glsl.marcher(fractal.formula, fractal.levels, glsl.RAYS)
+            fill(glsl.marcher(program, glsl.CONES), view, [self.cones])
+            rays = glsl.marcher(program, glsl.RAYS)
             fill(rays, view, [self.colours, self.depths], wait, cones=self.cones)
 
     def show(self) -> None:
@@ -94,11 +96,57 @@ class Canvas:
                 _screen(shader).draw(shader)
 
 
+class PacedView:
+    """Draws fractals as coarsely as holds the frame rate while they move, and in full at rest.
+
+    Movements that round to nothing at so many `decimals` count as rest.
+    """
+
+    def __init__(self, eyes: int = 1, decimals: int = 12) -> None:
+        self.eyes, self.decimals, self.pace = eyes, decimals, Pace()
+        self.canvases: dict[Hashable, Canvas] = {}
+        self.drawn_at, self.is_coarse = 0.0, False
+
+    def draw(self, placed: Mapping[Any, tuple[Marched, Floats]]) -> None:
+        """Each fractal has a lasting key and its matrix. The view is that of the `gpu` state."""
+        width, height = gpu.state.viewport_get()[2:]
+        eye = np.array(gpu.matrix.get_model_view_matrix(), float)
+        projection = np.array(gpu.matrix.get_projection_matrix(), float)
+        pictures = {
+            key: (
+                fractal,
+                ((eye @ matrix).round(self.decimals) + 0.0).tobytes(),
+                projection.tobytes(),
+            )
+            for key, (fractal, matrix) in placed.items()
+        }
+        start, pixels = time.perf_counter(), width * height * self.eyes
+        coarseness = self.pace.coarseness((*pictures.values(), width, height), pixels, start)
+        size = max(round(width / coarseness), 1), max(round(height / coarseness), 1)
+
+        kept = {key: canvas for key, canvas in self.canvases.items() if canvas.size == size}
+        self.canvases = {key: kept.get(key) or Canvas(size) for key in placed}
+        stale = [key for key in placed if self.canvases[key].shows != pictures[key]]
+        is_timing = bool(stale) and self.pace.is_timing()
+        for key in stale:
+            (fractal, matrix), canvas = placed[key], self.canvases[key]
+            canvas.march(fractal, view_rows(fractal, eye @ matrix, projection, size), is_timing)
+            canvas.shows = pictures[key]
+        if is_timing:
+            self.pace.record(time.perf_counter() - start, size[0] * size[1])
+        for canvas in self.canvases.values():
+            canvas.show()
+        self.drawn_at, self.is_coarse = time.perf_counter(), coarseness > 1
+        if self.is_coarse:  # a slow frame is no rest
+            self.pace.changed_at += self.drawn_at - start
+
+
 def _row_of_quads(shader: Any, count: int) -> Any:
     """Each corner is x, y and its quad's number."""
     quad = np.float32([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 0, 0), (1, 1, 0), (0, 1, 0)])
     corners = quad + np.arange(count, dtype=np.float32)[:, None, None] * np.float32([1, 0, 1])
-    return batch_for_shader(shader, "TRIS", {"corner": corners.reshape(-1, 3)})
+    content: Any = {"corner": corners.reshape(-1, 3)}
+    return batch_for_shader(shader, "TRIS", content)
 
 
 def fill(shader: Any, view: Any, targets: list[Any], wait: bool = False, **samplers: Any) -> None:

@@ -8,7 +8,7 @@ from ...steps import Steps, stage
 from . import models
 from .level import lay_out
 from .parts import joined, rod
-from .settings import ExplorerSettings
+from .settings import ExplorerFacts, ExplorerSettings
 
 LANE_COLOUR, LANE_RADIUS = (0.03, 0.4, 0.8), 0.55
 # At their true sizes, the ship and the coins would be specks on a map of the whole course.
@@ -33,7 +33,7 @@ def build(explorer: ExplorerSettings) -> Steps[Mesh]:
         zip(asteroids.positions(0), asteroids.radii, strict=True)
     ):
         parts.append(rocks[index % len(rocks)].placed(place, np.identity(3) * radius))
-    facts = {
+    facts: ExplorerFacts = {
         "course_length": round(float(np.linalg.norm(level.lanes, axis=1).sum()), 3),
         "coin_positions": level.coins.round(3).tolist(),
         "exit": level.exit.round(3).tolist(),

@@ -9,6 +9,8 @@ import numpy as np
 
 from ...arrays import Floats
 from ...geometry import quaternion
+from ...geometry.vectors import lengths
+from ...steps import FixedStep
 from .level import PORTAL_RADIUS, Level
 from .ship import RADIUS, STEP, Ship, Sticks
 
@@ -19,7 +21,7 @@ COIN_RADIUS = 1.8
 PICKUP = COIN_RADIUS + RADIUS + 0.6
 AUDIBLE_BUMP = 3.0  # metres a second
 WRECK_SECONDS, ENDING_SECONDS = 2.5, 5.0
-LONGEST_TICK = 0.5  # a longer stall loses time, rather than fly the ship blind
+MAX_TICK = 0.5  # a longer stall loses time, rather than fly the ship blind
 STICK_EASE, ARROW_EASE = (1 - math.exp(-rate * STEP) for rate in (14, 5))
 
 
@@ -44,7 +46,7 @@ class Game:
         self.level, self.best = level, best
         self.sticks = Sticks()
         self.clock = 0.0  # it never stops or goes back, and moves what is only for show
-        self._owed = 0.0  # seconds that have passed but fill no step yet
+        self._stepper = FixedStep(STEP)
         self._interrupted = Phase.FLYING, 0.0
         self._events: list[Event] = []
         self.restart()
@@ -83,23 +85,21 @@ class Game:
         left = self.level.coins[self.is_left]
         if not len(left):
             return self.level.exit
-        return left[_squares(left - self.ship.position).argmin()]
+        return left[lengths(left - self.ship.position).argmin()]
 
     def shown(self) -> tuple[Floats, quaternion.Quat, float]:
         """The ship's position and turn and the level's time, between the last two steps."""
-        (position, turn, seconds), share = self._before, self._owed / STEP
+        (position, turn, seconds), t = self._before, self._stepper.remainder / STEP
         return (
-            position + (self.ship.position - position) * share,
-            turn if turn == self.ship.turn else quaternion.slerp(turn, self.ship.turn, share),
-            seconds + (self.seconds - seconds) * share,
+            position + (self.ship.position - position) * t,
+            turn if turn == self.ship.turn else quaternion.slerp(turn, self.ship.turn, t),
+            seconds + (self.seconds - seconds) * t,
         )
 
     def advance(self, seconds: float, wanted: Sticks) -> list[Event]:
         """Let time pass with the player's hands in this position. Returns what happened."""
         self._events = []
-        self._owed += min(seconds, LONGEST_TICK)
-        while self._owed >= STEP - 1e-9:
-            self._owed -= STEP
+        for _ in range(self._stepper.due(min(seconds, MAX_TICK))):
             self._step(wanted)
         return self._events
 
@@ -137,7 +137,7 @@ class Game:
         self._meet_asteroids()
 
     def _take_coins(self) -> None:
-        is_taken = self.is_left & (_squares(self.level.coins - self.ship.position) < PICKUP**2)
+        is_taken = self.is_left & (lengths(self.level.coins - self.ship.position) < PICKUP)
         if is_taken.any():
             self.is_left &= ~is_taken
             self.coin_at = self.clock
@@ -162,7 +162,7 @@ class Game:
     def _meet_asteroids(self) -> None:
         asteroids = self.level.asteroids
         offsets = self.ship.position - asteroids.positions(self.seconds)
-        touching = np.flatnonzero(_squares(offsets) < (asteroids.radii + RADIUS) ** 2)
+        touching = np.flatnonzero(lengths(offsets) - asteroids.radii < RADIUS)
         for index in touching:
             normal = offsets[index] / (math.hypot(*offsets[index]) or 1)
             self.ship.rebound(normal, KNOCK, asteroids.velocities(self.seconds)[index] @ normal)
@@ -172,7 +172,3 @@ class Game:
             if not self.health:
                 self._events.append(Event.WRECKED)
                 self._enter(Phase.WRECKED)
-
-
-def _squares(vectors: Floats) -> Floats:
-    return np.einsum("ij,ij->i", vectors, vectors)

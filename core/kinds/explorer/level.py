@@ -21,7 +21,7 @@ from .settings import ExplorerSettings
 WORLD = Fractal(formula="folded_menger", levels=2, size=200)
 SHORTEST_LANE, LONGEST_LANE = 30.0, 62.0  # metres
 LANE_RADIUS = 4.0
-COIN_ROOM, EXIT_ROOM = 6.0, 10.0  # metres from the nearest wall
+COIN_CLEARANCE, EXIT_CLEARANCE = 6.0, 10.0  # metres from the nearest wall
 SPACING = 26.0  # between any two stops
 PORTAL_RADIUS = 6.0
 CANDIDATES, LANE_SAMPLES = 96, 32
@@ -67,17 +67,17 @@ class Level:
 
 def lay_out(explorer: ExplorerSettings) -> Steps[Level]:
     stops, parents = np.zeros((1, 3)), [0]
-    # The course stays among the asteroids, in a ball that grows with the room that it needs.
+    # The course stays among the asteroids, in a ball that grows with the space that it needs.
     reach = max(120.0, 36 * explorer.coins ** (1 / 3))
-    for room in [COIN_ROOM] * explorer.coins + [EXIT_ROOM]:
-        parent, stop = _next_stop(explorer.seed, stops, room, reach)
+    for clearance in [COIN_CLEARANCE] * explorer.coins + [EXIT_CLEARANCE]:
+        parent, stop = _next_stop(explorer.seed, stops, clearance, reach)
         stops, parents = np.vstack([stops, stop]), [*parents, parent]
         yield len(parents) / (explorer.coins + 2)
     asteroids = Asteroids.scattered(explorer.seed, explorer.asteroids, reach)
     return Level(WORLD, stops, np.array(parents), asteroids)
 
 
-def _next_stop(seed: int, stops: Floats, room: float, reach: float) -> tuple[int, Floats]:
+def _next_stop(seed: int, stops: Floats, clearance: float, reach: float) -> tuple[int, Floats]:
     """Go on from the latest stop, or failing that from ever earlier ones, and ever farther out."""
     attempt = 0
     while True:
@@ -91,7 +91,9 @@ def _next_stop(seed: int, stops: Floats, room: float, reach: float) -> tuple[int
             quaternion.on_sphere(height * (1 if attempt else 0.6), angle * np.pi) * lengths[:, None]
         )
         ends = stops[parent] + lanes
-        fits = (np.linalg.norm(ends, axis=1) <= reach + attempt) & (WORLD.distance(ends) >= room)
+        fits = (np.linalg.norm(ends, axis=1) <= reach + attempt) & (
+            WORLD.distance(ends) >= clearance
+        )
         is_apart = np.linalg.norm(ends[fits, None] - stops, axis=2).min(axis=1) >= SPACING
         lanes = lanes[fits][is_apart]
         samples = stops[parent] + np.linspace(0, 1, LANE_SAMPLES)[:, None, None] * lanes

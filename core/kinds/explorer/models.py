@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...geometry import quaternion
+from ...geometry.primitives import sphere_rings
 from ...hashing import noise
 from .game import COIN_RADIUS
 from .level import PORTAL_RADIUS
@@ -89,11 +90,7 @@ def coin() -> Part:
 
 def rock(shape: int) -> Part:
     """Its radius is about 1."""
-    rows, corners = 6, 9
-    row, corner = np.divmod(np.arange(rows * corners), corners)
-    heights = np.cos((row + 1) * np.pi / (rows + 1))
-    ball = quaternion.on_sphere(heights, (corner + row / 2) * 2 * np.pi / corners)
-    body = lofted(ball.reshape(rows, corners, 3), ROCK, [(0, 0, 1), (0, 0, -1)])
+    body = lofted(sphere_rings(6, 9, stagger=0.5) * (1, 1, -1), ROCK, [(0, 0, 1), (0, 0, -1)])
     bumps = noise(shape, np.arange(len(body.positions)))[:, None]
     shades = 1 + bumps * (0.5, 0.5, 0.5, 0)
     return Part(body.positions * (0.97 + 0.16 * bumps), body.triangles, body.colours * shades)

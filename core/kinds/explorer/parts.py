@@ -13,6 +13,7 @@ from ...arrays import Floats, Ints
 from ...geometry import quaternion
 from ...geometry.attribute_names import COLOUR, UV
 from ...geometry.mesh import Attribute, Facts, Mesh
+from ...geometry.primitives import joined_indices
 from ...geometry.topology import Faces, Tube
 from ...geometry.uvs import box_uvs
 
@@ -45,8 +46,7 @@ class Part(NamedTuple):
 
 def joined(parts: Iterable[Part]) -> Part:
     positions, triangles, colours = zip(*parts, strict=True)
-    starts = np.cumsum([0, *map(len, positions[:-1])])
-    renumbered = [each + start for each, start in zip(triangles, starts, strict=True)]
+    renumbered = joined_indices(positions, triangles)
     return Part(np.concatenate(positions), np.concatenate(renumbered), np.concatenate(colours))
 
 

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from ...geometry.mesh import Facts
+from typing import TypedDict
+
 from ...settings.base import Settings, setting
 from ...settings.specs import SEED, Integer, Number, fraction
 
 EYE_HEIGHT = 1.0  # metres from the cockpit's floor up to the ship's centre
 
 
-class ExplorerSettings(Settings[Facts]):
+class ExplorerFacts(TypedDict):
+    course_length: float
+    coin_positions: list[list[float]]
+    exit: list[float]
+
+
+class ExplorerSettings(Settings[ExplorerFacts]):
     kind = "explorer"
     kind_label = "Explorer"
     icon = "ORIENTATION_GIMBAL"
@@ -35,5 +42,5 @@ class ExplorerSettings(Settings[Facts]):
     )
 
     @classmethod
-    def summary(cls, facts: Facts) -> list[str]:
+    def summary(cls, facts: ExplorerFacts) -> list[str]:
         return [f"A course of {facts['course_length']:,.0f} m"]

@@ -1,6 +1,6 @@
 """How the ship flies, and how the walls stop it.
 
-It moves in fixed steps, each shorter than the room that its centre is made to keep. The field
+It moves in fixed steps, each shorter than the clearance that its centre is made to keep. The field
 never overstates a distance, so no step can cross a wall, however thin.
 """
 
@@ -17,7 +17,7 @@ from ...geometry import quaternion
 
 STEP = 1 / 60  # seconds
 RADIUS = 1.8  # metres
-CORE = 0.7  # the least room round the centre, where an edge pokes in between the feelers
+CORE = 0.7  # the least clearance round the centre, where an edge pokes in between the feelers
 CRUISE, REVERSE, FASTEST = 20.0, 9.0, 32.0  # metres a second; only a knock reaches the last
 DRAG = 1.8  # a second
 TORQUE, STEADYING, LEVELLING = 7.5, 5.0, 3.5  # over the moment of inertia
@@ -44,7 +44,7 @@ class Ship:
         self.field, self.position, self.turn = field, position.copy(), turn
         self.velocity = np.zeros(3)
         self.spin = np.zeros(3)  # radians a second about its own axes
-        self._room = 0.0  # round the centre, at least
+        self._clearance = 0.0  # round the centre, at least
 
     def step(self, sticks: Sticks) -> float:
         """Fly for one STEP. Returns the speed at which it met a wall, or zero."""
@@ -60,9 +60,9 @@ class Ship:
         speed = math.hypot(*self.velocity)
         if speed > FASTEST:
             self.velocity *= FASTEST / speed
-        self._room -= speed * STEP
+        self._clearance -= speed * STEP
         ahead = self.position + self.velocity * STEP
-        if self._room >= RADIUS:
+        if self._clearance >= RADIUS:
             self.position = ahead
             return 0
         return self._feel_way_to(ahead)
@@ -75,24 +75,24 @@ class Ship:
 
     def _feel_way_to(self, ahead: Floats) -> float:
         distances = self.field(ahead + _PROBES)
-        self._room, depths = float(distances[0]), np.maximum(-distances[1:], 0)
-        if self._room >= CORE and not depths.any():
+        self._clearance, depths = float(distances[0]), np.maximum(-distances[1:], 0)
+        if self._clearance >= CORE and not depths.any():
             self.position = ahead
             return 0
         away, depth = -depths @ FEELERS, float(depths.max())
-        if self._room < CORE:
+        if self._clearance < CORE:
             away = self.field(ahead + FEELERS * (CORE / 4)) @ FEELERS  # the field's slope
-            depth = max(depth, 1.1 * (CORE - self._room))
+            depth = max(depth, 1.1 * (CORE - self._clearance))
         length = math.hypot(*away)
         if length < 1e-9:  # squeezed evenly from both sides
             away, length = -self.velocity, math.hypot(*self.velocity) or 1
         normal = away / length
         freed = ahead + normal * min(depth, CORE)
-        self._room = float(self.field(freed))
+        self._clearance = float(self.field(freed))
         impact = self.rebound(normal, MIN_REBOUND)
-        if self._room >= CORE:
+        if self._clearance >= CORE:
             self.position = freed
         else:  # the end of a crack: it stays where it was, and loses the speed that led there
-            self._room = 0
+            self._clearance = 0
             self.velocity *= BOUNCE
         return impact

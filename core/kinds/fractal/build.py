@@ -9,39 +9,38 @@ from ...arrays import Bools, Floats, Ints
 from ...errors import ShapewrightError
 from ...fields import primitives, shading
 from ...fields.formula import NUMPY
+from ...fields.ifs import MENGER
 from ...fields.isosurface import isosurface
 from ...geometry.attribute_names import COLOUR, UV
-from ...geometry.mesh import Attribute, Facts, Mesh, MeshView, require_resolved
+from ...geometry.mesh import Attribute, Mesh, MeshView, require_resolved
 from ...geometry.topology import Faces
 from ...geometry.uvs import box_uvs
 from ...steps import Steps, finish, stage
 from . import sampling, sponge
 from .sampling import distances
-from .settings import FractalSettings
+from .settings import FractalFacts, FractalSettings
 
 MAX_FACES = 8_000_000
-# Shapes whose parts meet at points, or thin to nothing, are thickened by this many cells.
-THICKENING = {"sierpinski": 0.75, "mandelbox": 0.3}
 PROBES = 1 << 15
 
 
 def build(fractal: FractalSettings) -> Steps[Mesh]:
     if fractal.output == "shader":
         return _proxy(fractal)
-    return _sponge(fractal) if fractal.formula == "menger" else _sampled(fractal)
+    return _sponge(fractal) if fractal.definition is MENGER else _sampled(fractal)
 
 
 def repainted(fractal: FractalSettings, surface: MeshView) -> dict[str, Attribute]:
     if fractal.output == "shader":
         return {}
-    if fractal.formula == "menger" and surface.intact():
+    if fractal.definition is MENGER and surface.intact():
         return {COLOUR: _face_colours(fractal, finish(sponge.squares(fractal.levels))[2])}
     return {COLOUR: _point_colours(fractal, surface.positions())}
 
 
 def field_as_shown(fractal: FractalSettings) -> Callable[[Floats], Floats]:
     """Distances from (n, 3) points to what is there to see: a sampled mesh ends at its box."""
-    if fractal.output == "shader" or fractal.formula == "menger":
+    if fractal.output == "shader" or fractal.definition is MENGER:
         return lambda points: distances(fractal, points)
     field = BoxedField(fractal)
     return lambda points: field.at(np.reshape(points, (-1, 3)).T)
@@ -77,7 +76,7 @@ class BoxedField:
         self.cell = cell = float(sides.max()) / fractal.resolution
         self.shape, self.half = fractal.shape, fractal.size / 2
         self.centre, self.half_sides = np.array(fractal.box_centre)[:, None], sides[:, None] / 2
-        self.thickening = THICKENING.get(fractal.formula, 0) * cell
+        self.thickening = fractal.definition.thickening * cell
 
     def at(self, points: Floats) -> Floats:
         """For (3, n) points."""
@@ -85,7 +84,7 @@ class BoxedField:
         return np.maximum(inner, primitives.box(NUMPY, points - self.centre, self.half_sides))
 
     def may_cross(self, centres: Floats, half_side: float) -> Bools:
-        if self.shape.formula == "mandelbox":
+        if self.shape.formula.is_estimate:
             # Its field is only an estimate, so it may not rule any space out.
             outside = primitives.box(NUMPY, centres.T - self.centre, self.half_sides)
             return outside <= half_side * math.sqrt(3) * 1.001
@@ -107,7 +106,7 @@ def _sampled(fractal: FractalSettings) -> Steps[Mesh]:
             f"limit is {MAX_FACES:,}. Lower it, or mesh a smaller box."
         )
     positions, triangles = yield from stage(isosurface(field, low, high, cell), 0, 1)
-    facts: Facts = {"box_size": sides.tolist()}
+    facts: FractalFacts = {"box_size": sides.tolist()}
     if not len(triangles):
         facts["hint"] = (
             "No surface: the box holds none of the fractal, or only parts thinner than a cell. "
@@ -132,7 +131,7 @@ def _mesh(
     positions: Floats,
     corners: Ints,
     layers: dict[str, Attribute],
-    facts: Facts,
+    facts: FractalFacts,
 ) -> Mesh:
     faces = Faces(corners)
     uvs = Attribute("CORNER", lambda: box_uvs(positions, faces.blocks, 1 / fractal.size))
@@ -140,10 +139,9 @@ def _mesh(
     return Mesh(positions, faces, {UV: uvs} | layers, facts, smooth=False, solid=is_solid)
 
 
-def _colours(fractal: FractalSettings, level_trap: Floats) -> Floats:
-    ends = (NUMPY.vector(*each) for each in (fractal.colour, fractal.fine_colour))
-    colours = np.ones((len(level_trap), 4), np.float32)
-    colours[:, :3] = shading.palette(NUMPY, next(ends), next(ends), level_trap).T
+def _colours(fractal: FractalSettings, traps: Floats) -> Floats:
+    colours = np.ones((len(traps), 4), np.float32)
+    colours[:, :3] = shading.palette(NUMPY, fractal.operands(shading.PALETTE), traps).T
     return colours
 
 
@@ -154,4 +152,4 @@ def _face_colours(fractal: FractalSettings, bared_by: Ints) -> Attribute:
 
 
 def _point_colours(fractal: FractalSettings, positions: Floats) -> Attribute:
-    return Attribute("POINT", lambda: _colours(fractal, sampling.level_trap(fractal, positions)))
+    return Attribute("POINT", lambda: _colours(fractal, sampling.traps(fractal, positions)))

@@ -18,7 +18,7 @@ class Fractal(FractalSettings):
     def distance(self, points: ArrayLike) -> Floats:
         """Metres to the surface, negative in the solid, from (n, 3) points or from one.
 
-        It may understate. Only the Mandelbox's, an estimate, may also overstate.
+        It may understate. That of a formula marked `is_estimate` may also overstate.
         """
 
         return distances(self, points)

@@ -31,10 +31,10 @@ def distances(fractal: FractalSettings, points: ArrayLike) -> Floats:
     return found.reshape(given.shape[:-1])[()]
 
 
-def level_trap(fractal: FractalSettings, positions: Floats) -> Floats:
-    """For (n, 3) points on the surface, the level that shaped it there, from 0 to 1."""
+def traps(fractal: FractalSettings, positions: Floats) -> Floats:
+    """For (n, 3) points on the surface, the place in the colour gradient, from 0 to 1."""
     found = np.empty(len(positions), np.float32)
     for part in chunks(len(positions), BATCH):
         point = np.divide(positions[part].T, fractal.size / 2, order="C", dtype=np.float64)
-        found[part] = fractal.shape.sample(NUMPY, point).level_trap()
+        found[part] = fractal.shape.sample(NUMPY, point).trap()
     return found

@@ -2,31 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 from ...errors import ShapewrightError
-from ...fields.formula import NUMPY
-from ...fields.fractals import DistanceField
-from ...geometry.mesh import Facts
+from ...fields.distance_field import DistanceField, Formula
+from ...fields.escape_time import DEFAULT_QUATERNION, MIN_GROWTH
+from ...fields.formula import NUMPY, Value
+from ...fields.fractals import FORMULAS
+from ...fields.ifs import MENGER
 from ...settings.base import Settings, setting
-from ...settings.specs import Choice, Colour, Integer, Number, Option, Vector, length
+from ...settings.specs import Choice, Colour, Integer, Number, Option, Vector, fraction, length
+from .presets import PRESETS
 
-FORMULAS = (
-    Option(0, "menger", "Menger Sponge", "A cube with square tunnels at every scale"),
-    Option(1, "folded_menger", "Folded Sponge", "An endless world of turned and mirrored tunnels"),
-    Option(2, "mandelbox", "Mandelbox", "A cube of arches, folded through a box and a sphere"),
-    Option(3, "sierpinski", "Sierpinski Tetrahedron", "Four half-size copies of itself"),
-)
+CHOICES = tuple(Option(each.number, each.name, each.label, each.help) for each in FORMULAS.values())
 OUTPUTS = (
     Option(0, "shader", "Ray-Marched", "Drawn for each pixel, in the viewport and by a material"),
     Option(1, "mesh", "Mesh", "Watertight polygons, for printing and export"),
 )
-MIN_GROWTH = 1.25
 
 
-def _is_folded(fractal: Any) -> bool:
-    return fractal.formula == "folded_menger"
+class FractalFacts(TypedDict, total=False):
+    box_size: list[float]
+    hint: str
+
+
+def _reads(parameter: str) -> Callable[[Any], bool]:
+    return lambda fractal: parameter in FORMULAS[fractal.formula].parameters
 
 
 def _is_marched(fractal: Any) -> bool:
@@ -34,38 +37,16 @@ def _is_marched(fractal: Any) -> bool:
 
 
 def _is_sampled(fractal: Any) -> bool:
-    return fractal.output == "mesh" and fractal.formula != "menger"
+    return fractal.output == "mesh" and FORMULAS[fractal.formula] is not MENGER
 
 
-class FractalSettings(Settings[Facts]):
+class FractalSettings(Settings[FractalFacts]):
     kind = "fractal"
     kind_label = "Fractal"
     icon = "MOD_REMESH"
-    presets = {
-        "world": {},
-        "sponge": {"formula": "menger", "levels": 4, "size": 2, "glow": 0, "steps": 48},
-        "mandelbox": {
-            "formula": "mandelbox",
-            "levels": 5,
-            "size": 2,
-            "glow": 0,
-            "steps": 40,
-            "colour": (0.85, 0.6, 0.25),
-            "fine_colour": (0.03, 0.25, 0.33),
-        },
-        "sierpinski": {
-            "formula": "sierpinski",
-            "levels": 5,
-            "size": 2,
-            "glow": 0,
-            "steps": 40,
-            "colour": (0.2, 0.6, 0.8),
-            "fine_colour": (0.85, 0.75, 0.5),
-        },
-        "printed_sponge": {"formula": "menger", "levels": 3, "size": 0.081, "output": "mesh"},
-    }
+    presets = PRESETS
 
-    formula: str = setting(Choice("folded_menger", FORMULAS), "Which fractal")
+    formula: str = setting(Choice("folded_menger", CHOICES), "Which fractal")
     output: str = setting(Choice("shader", OUTPUTS), "How the fractal is shown")
     levels: int = setting(
         Integer(2, 0, 12, slider=(0, 8)), "How many times the pattern repeats at a smaller scale"
@@ -74,17 +55,44 @@ class FractalSettings(Settings[Facts]):
     turn: float = setting(
         Number(90, -36000, 36000, "degrees", slider=(-180, 180)),
         "Degrees that the first level turns about each axis; level k turns by this over k",
-        when=_is_folded,
+        when=_reads("turn"),
     )
     plane: tuple[float, ...] = setting(
         Vector((1, -1, 1), each=Number(0, -1e6, 1e6)),
         "The normal of the mirror through the origin; zero for no mirror",
-        when=_is_folded,
+        when=_reads("plane"),
     )
     growth: float = setting(
         Number(2.5, -4, 4),
         f"How much each level magnifies space: at least {MIN_GROWTH}, of either sign",
-        when=lambda fractal: fractal.formula == "mandelbox",
+        when=_reads("growth"),
+    )
+    power: float = setting(
+        Number(8, 2, 16), "The exponent. A bulb has one lobe fewer round it", when=_reads("power")
+    )
+    julia: tuple[float, ...] | None = setting(
+        Vector(DEFAULT_QUATERNION, each=Number(0, -4, 4, slider=(-1.5, 1.5))),
+        "The constant that each level adds, which gives the formula's Julia set",
+        unset="the formula's usual form",
+        when=_reads("julia"),
+    )
+    slice: float = setting(
+        Number(0, -1, 1), "Where the fourth dimension is cut", when=_reads("slice")
+    )
+    inversion: float = setting(
+        Number(1.2, 0.8, 1.6),
+        "The squared radius of the sphere that each level turns inside out",
+        when=_reads("inversion"),
+    )
+    angles: tuple[float, ...] = setting(
+        Vector((0, 0, 0), each=Number(0, -36000, 36000, "degrees", slider=(-90, 90))),
+        "Degrees that each level turns about X, then Y, then Z",
+        when=_reads("angles"),
+    )
+    offset: tuple[float, ...] = setting(
+        Vector((1, 0, 0), each=Number(0, -1e6, 1e6, slider=(0, 1))),
+        "The direction in which each level's copies lie, before they are mirrored",
+        when=_reads("offset"),
     )
 
     colour: tuple[float, ...] = setting(
@@ -92,6 +100,18 @@ class FractalSettings(Settings[Facts]):
     )
     fine_colour: tuple[float, ...] = setting(
         Colour((0.55, 0.09, 0.03)), "The colour of the finest level", section="Look", look=True
+    )
+    accent: float = setting(
+        fraction(0), "How much of a third colour shows between the two", section="Look", look=True
+    )
+    accent_colour: tuple[float, ...] = setting(
+        Colour((0.9, 0.35, 0.03)), "The middle of the gradient", section="Look", look=True
+    )
+    bands: float = setting(
+        Number(1, 1, 32, slider=(1, 8)),
+        "How many times the gradient is run through, there and back",
+        section="Look",
+        look=True,
     )
     glow: float = setting(
         Number(1, 0, 100, slider=(0, 4)),
@@ -139,16 +159,31 @@ class FractalSettings(Settings[Facts]):
             )
 
     @property
+    def definition(self) -> Formula:
+        return FORMULAS[self.formula]
+
+    @property
     def is_endless(self) -> bool:
-        return _is_folded(self)
+        return self.definition.is_endless
+
+    @property
+    def parameters(self) -> list[str]:
+        """The names of the settings that the formula reads, less any that are unset."""
+        return [name for name in self.definition.parameters if getattr(self, name) is not None]
+
+    def operands(self, names: Iterable[str]) -> dict[str, Value]:
+        """These settings, as a formula takes them in numpy."""
+        values = {name: getattr(self, name) for name in names}
+        return {
+            name: NUMPY.vector(*value) if isinstance(value, tuple) else value
+            for name, value in values.items()
+        }
 
     @cached_property
     def shape(self) -> DistanceField:
         """The field for numpy, in a space where the fractal's cube runs from -1 to 1."""
-
-        plane = NUMPY.vector(*self.plane)
-        return DistanceField.of(NUMPY, self.formula, self.levels, self.turn, plane, self.growth)
+        return self.definition.field(NUMPY, self.levels, self.operands(self.parameters))
 
     @classmethod
-    def summary(cls, facts: Facts) -> list[str]:
+    def summary(cls, facts: FractalFacts) -> list[str]:
         return [facts["hint"]] if "hint" in facts else []

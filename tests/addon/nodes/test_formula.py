@@ -8,7 +8,7 @@ from shapewright.addon.nodes.maths import NodeMaths
 from shapewright.core.fields.formula import NUMPY, OPERATIONS
 from support import scene_positions
 
-OF_NUMBERS = {"sqrt": 1, "exp": 1, "power": 2, "atan2": 2, "less": 2}
+OF_NUMBERS = {"sqrt": 1, "exp": 1, "log": 1, "power": 2, "atan2": 2, "less": 2}
 
 
 @pytest.mark.parametrize("name", OPERATIONS)

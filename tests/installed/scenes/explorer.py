@@ -51,11 +51,11 @@ def play(window, sw):
 
     def still(name):
         """With time stopped, the sponge is drawn in full even by a software renderer."""
-        longest, rules.LONGEST_TICK = rules.LONGEST_TICK, 0
+        longest, rules.MAX_TICK = rules.MAX_TICK, 0
         yield from window.wait(0.3)
         system.viewport_aa = "FXAA"
         yield from window.screenshot(name)
-        rules.LONGEST_TICK, system.viewport_aa = longest, "OFF"
+        rules.MAX_TICK, system.viewport_aa = longest, "OFF"
 
     sw.add(sw.Explorer(seed=35, coins=1))
     yield
@@ -79,7 +79,7 @@ def play(window, sw):
     assert game.seconds == 0
 
     # However slowly the window draws, the pilot gets to look six times in a second of the game.
-    rules.LONGEST_TICK = 1 / 6
+    rules.MAX_TICK = 1 / 6
     yield from window.press("SPACE")
     yield from window.move(window.x + 150, window.y + 100)
     yield from window.until(lambda: game.sticks.yaw > 0.02 and game.sticks.pitch > 0.02, 10)
@@ -102,9 +102,9 @@ def play(window, sw):
     def is_within(metres):
         return sum((game.goal() - game.ship.position) ** 2) < metres**2
 
-    frames, began = memory.playing.sponge.paces[False].frames, time.perf_counter()
+    frames, began = memory.playing.sponge.views[False].pace.frames, time.perf_counter()
     yield from fly_until(lambda: is_within(15))
-    frames = memory.playing.sponge.paces[False].frames - frames
+    frames = memory.playing.sponge.views[False].pace.frames - frames
     size = f"{window.region().width}×{window.region().height}"
     print(f"Flying at {size}: {frames / (time.perf_counter() - began):.1f} frames a second")
     yield from still("flight")
@@ -114,7 +114,7 @@ def play(window, sw):
     yield from still("portal")
     yield from fly_until(lambda: game.phase.name == "ENDING")
     hold(set())
-    rules.LONGEST_TICK, best = 0.5, game.seconds
+    rules.MAX_TICK, best = 0.5, game.seconds
     yield from window.until(lambda: game.phase_seconds > 1)
     yield from still("ending")
     yield from window.until(lambda: game.phase.name == "FLYING")
@@ -123,7 +123,7 @@ def play(window, sw):
 
     asteroids = game.level.asteroids
     game.ship.position = asteroids.positions(game.seconds)[0] + (0, 0, asteroids.radii[0])
-    rules.LONGEST_TICK = 1 / 30
+    rules.MAX_TICK = 1 / 30
     yield from window.until(lambda: game.health < 100)
     yield from still("hit")
     assert len(heard) >= 4  # the coin, the portal opening, the ending and the hit

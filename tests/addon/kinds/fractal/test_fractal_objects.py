@@ -11,8 +11,8 @@ from shapewright.addon.live.live_object import LiveObject
 from shapewright.addon.nodes import modifiers
 from shapewright.addon.nodes.maths import formula_group
 from shapewright.core.fields.formula import NUMPY
+from shapewright.core.fields.fractals import FORMULAS
 from shapewright.core.geometry.attribute_names import COLOUR
-from shapewright.core.kinds.fractal.settings import FORMULAS
 from support import scene_positions, welded
 
 POINTS = np.random.default_rng(0).uniform(-150, 150, (50, 3))
@@ -76,6 +76,23 @@ def test_copies_and_neighbours_are_independent():
         assert len(obj.modifiers) == 1
 
 
+def test_a_julia_constant_is_keyed_while_it_is_set():
+    obj = sw.add(sw.Fractal(formula="mandelbulb", levels=1, steps=8))
+    assert len(obj.animation_data.drivers) == 1
+    sw.update(obj, julia=(0.5, 0, 0))
+    obj["fractal_julia"][1], obj["fractal_power"] = 0.25, 3.0
+    assert (sw.settings(obj).julia, sw.settings(obj).power) == ((0.5, 0.25, 0), 3)
+    assert len(obj.animation_data.drivers) == 4
+    obj.shapewright.fractal.use_julia = False
+    assert (sw.settings(obj).julia, sw.settings(obj).power) == (None, 3)
+    assert len(obj.animation_data.drivers) == 1
+    sw.update(obj, formula="mandelbox", julia=(1, 0, 0))
+    obj["fractal_growth"] = -0.5  # as a curve from -2 to 2 would have it
+    assert sw.settings(obj).growth == -1.25
+    bpy.context.view_layer.update()
+    assert [each.driver.is_valid for each in obj.animation_data.drivers] == [True] * 5
+
+
 def test_a_ray_marched_fractal_exports_as_its_mesh(tmp_path):
     obj = sw.add(sw.Fractal(formula="menger", levels=2, size=0.09), location=(1, 0, 0))
     sw.export(obj, "a.stl")
@@ -129,7 +146,7 @@ def test_the_pieces_as_node_groups_agree_with_numpy():
         np.testing.assert_allclose(found, expected + 0 * found, atol=1e-5, err_msg=name)
 
 
-@pytest.mark.parametrize("formula", [each.name for each in FORMULAS])
+@pytest.mark.parametrize("formula", list(FORMULAS))
 def test_the_fractals_as_node_groups_agree_with_numpy(formula):
     fractal = sw.Fractal(formula=formula, levels=3, size=2)
     group = library.whole(fractal, "GeometryNodeTree")

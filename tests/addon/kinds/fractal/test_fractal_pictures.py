@@ -21,6 +21,11 @@ VIEWS = {
     "parallel": (sw.Fractal(formula="sierpinski", size=2), (2.5, -3.5, 2), "ORTHO"),
     "inside": (sw.Fractal(size=8, turn=70, plane=(1, 0.5, 1)), (0.5, -0.6, 0.3), "PERSP"),
     "mandelbox": (sw.Fractal(formula="mandelbox", levels=3, size=2), (2.5, -3.5, 2), "PERSP"),
+    "mandelbulb": (
+        sw.Fractal(formula="mandelbulb", levels=2, size=2, julia=(0.3, 0.2, 0.4)),
+        (2.5, -3.5, 2),
+        "PERSP",
+    ),
 }
 
 

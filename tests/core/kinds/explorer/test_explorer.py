@@ -197,7 +197,7 @@ def test_the_frame_rate_changes_nothing():
 def test_a_long_stall_loses_time():
     game = begun()
     game.advance(3600, Sticks(thrust=1))
-    assert game.seconds == pytest.approx(rules.LONGEST_TICK)
+    assert game.seconds == pytest.approx(rules.MAX_TICK)
 
 
 def test_what_is_shown_moves_evenly_between_steps():

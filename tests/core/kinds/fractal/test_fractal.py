@@ -10,12 +10,12 @@ from scipy.spatial.transform import Rotation
 import shapewright as sw
 from shapewright.core.fields import primitives
 from shapewright.core.fields.formula import NUMPY
+from shapewright.core.fields.fractals import FORMULAS
 from shapewright.core.geometry.attribute_names import COLOUR
-from shapewright.core.kinds.fractal.settings import FORMULAS
 from shapewright.core.tools.pacing import BUDGET, REST, Pace
 from support import as_trimesh, assert_clean_solid
 
-NAMES = [each.name for each in FORMULAS]
+NAMES = list(FORMULAS)
 
 
 def scattered(count, reach, seed=0):
@@ -65,7 +65,7 @@ def test_the_quick_field_has_the_same_surface(formula):
     assert 0 < (quick < 0).mean() < 1
 
 
-@pytest.mark.parametrize("formula", ["menger", "folded_menger", "sierpinski"])
+@pytest.mark.parametrize("formula", [name for name in NAMES if not FORMULAS[name].is_estimate])
 def test_distance_changes_no_faster_than_one_moves(formula):
     fractal, points = sw.Fractal(formula=formula, levels=4, size=2), scattered(20_000, 1.5)
     moves = scattered(20_000, 0.02, seed=1)

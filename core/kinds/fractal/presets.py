@@ -1,0 +1,94 @@
+"""Named fractals. The first is what the Add menu gives."""
+
+from typing import Any
+
+SOLID = {"size": 2, "glow": 0}
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "world": {},
+    "sponge": {"formula": "menger", "levels": 4, "size": 2, "glow": 0, "steps": 48},
+    "mandelbox": {
+        "formula": "mandelbox",
+        "levels": 5,
+        "size": 2,
+        "glow": 0,
+        "steps": 40,
+        "colour": (0.85, 0.6, 0.25),
+        "fine_colour": (0.03, 0.25, 0.33),
+    },
+    "sierpinski": {
+        "formula": "sierpinski",
+        "levels": 5,
+        "size": 2,
+        "glow": 0,
+        "steps": 40,
+        "colour": (0.2, 0.6, 0.8),
+        "fine_colour": (0.85, 0.75, 0.5),
+    },
+    "mandelbulb": SOLID
+    | {
+        "formula": "mandelbulb",
+        "levels": 5,
+        "colour": (0.9, 0.72, 0.45),
+        "fine_colour": (0.06, 0.015, 0.1),
+        "accent": 1,
+        "accent_colour": (0.75, 0.13, 0.02),
+    },
+    "julia_bulb": SOLID
+    | {
+        "formula": "mandelbulb",
+        "levels": 6,
+        "power": 5,
+        "julia": (0.5, 0.45, -0.6),
+        "colour": (0.85, 0.85, 0.7),
+        "fine_colour": (0.01, 0.06, 0.2),
+        "accent": 1,
+        "accent_colour": (0.03, 0.5, 0.45),
+    },
+    "julia_box": SOLID
+    | {
+        "formula": "mandelbox",
+        "levels": 8,
+        "growth": -1.8,
+        "julia": (0.6, 0.6, 0.6),
+        "colour": (0.8, 0.8, 0.78),
+        "fine_colour": (0.3, 0.02, 0.03),
+        "accent": 1,
+    },
+    "quaternion": SOLID
+    | {
+        "formula": "quaternion_julia",
+        "levels": 10,
+        "julia": (-0.2, 0.6, 0.42),
+        "colour": (0.9, 0.75, 0.6),
+        "fine_colour": (0.25, 0.01, 0.08),
+        "accent": 1,
+        "accent_colour": (0.9, 0.2, 0.1),
+    },
+    "apollonian": {
+        "formula": "apollonian",
+        "levels": 7,
+        "size": 40,
+        "steps": 96,
+        "glow": 0.8,
+        "colour": (0.85, 0.8, 0.68),
+        "fine_colour": (0.35, 0.04, 0.02),
+        "accent": 1,
+        "accent_colour": (0.9, 0.5, 0.08),
+        "glow_colour": (0.04, 0.2, 0.3),
+    },
+    "kaleidoscope": SOLID
+    | {
+        "formula": "kaleidoscope",
+        "levels": 6,
+        "growth": 1.9,
+        "angles": (12, 20, 0),
+        "offset": (1, 0.4, 0),
+        "steps": 48,
+        "colour": (0.02, 0.03, 0.15),
+        "fine_colour": (0.9, 0.85, 0.7),
+        "accent": 1,
+        "accent_colour": (0.05, 0.4, 0.7),
+    },
+    "printed_sponge": {"formula": "menger", "levels": 3, "size": 0.081, "output": "mesh"},
+}
