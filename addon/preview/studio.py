@@ -1,7 +1,7 @@
 """Frame and light a set of objects, and render them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any, Generic
@@ -38,6 +38,8 @@ class Studio:
     sun: Any
     cleanup: ExitStack
     has_floor: bool = True
+    # Changes that are for the picture alone, and that it hands to this stack to undo.
+    before_render: Callable[[ExitStack], None] | None = None
 
     @property
     def spaces(self) -> list[Any]:
@@ -189,6 +191,8 @@ def render(made: Studio, path: str, file_format: str) -> None:
         floor.hide_render = not made.has_floor
         cleanup.callback(bpy.data.batch_remove, [floor, data, material])
 
+        if made.before_render:
+            made.before_render(cleanup)
         scene.render.image_settings.file_format = file_format
         scene.render.image_settings.color_mode = "RGB"
         try:

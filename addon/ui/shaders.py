@@ -34,7 +34,8 @@ def compile_shader(
     for declare, declared in ((varyings.smooth, smooth), (varyings.flat, flat)):
         for name, glsl_type in declared.items():
             declare(glsl_type, name)
-    info.vertex_out(varyings)
+    if smooth or flat:
+        info.vertex_out(varyings)
     for name, glsl_type in constants.items():
         info.push_constant(glsl_type, name)
     for slot, name in enumerate(outputs):

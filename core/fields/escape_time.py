@@ -26,10 +26,8 @@ def _mandelbox_set_up(m: Maths, levels: int, growth: Value, julia: Value = None)
     constants["Skin"] = m.min(m.power(size, -float(levels)) * 0.3, 0.003)
     if julia is not None:
         # Beyond this, a coordinate that the box fold has mirrored can only grow.
-        constants["Half"] = (2.0 * size + primitives.largest(m, m.abs(julia))) / m.mix(
-            size + 1.0, size - 1.0, is_positive
-        )
-        constants |= {"Half": m.max(constants["Half"], 2.0), "Julia": julia}
+        half = m.multiply_add(size, 2.0, primitives.largest(m, m.abs(julia))) / (size - 1.0)
+        constants |= {"Half": half, "Julia": julia}
     return constants
 
 

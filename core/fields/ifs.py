@@ -133,28 +133,28 @@ def _kaleidoscope_set_up(
     axes = _turned_axes(m, angles * (math.pi / 180))
     return {name: axis * growth for name, axis in zip("XYZ", axes, strict=True)} | {
         "Mirror": primitives.unit(m, plane),
-        "Shrink": 1.0 / growth,
+        "Scale": m.power(growth, -float(levels)),
         "Shift": primitives.unit(m, offset) * (1.0 - 1.0 / growth),
     }
 
 
 def _kaleidoscope(m: Maths, shape: DistanceField, point: Value, exact: bool) -> Sample:
-    """Knighty's kaleidoscopic IFS, with a cube kept from every level so that the parts join up.
+    """Knighty's kaleidoscopic IFS, with a cube's mirrors and one more.
 
-    Each copy touches the unit ball from within, and so the whole stays inside it.
+    Each level replaces the unit ball by copies that touch it from within.
     """
-    axes, shrink = [shape.constants[name] for name in "XYZ"], shape.constants["Shrink"]
-    cubes, scale = [], 1.0
-    for level in range(shape.levels + 1):
+    axes, orbit = [shape.constants[name] for name in "XYZ"], []
+    for _ in range(shape.levels):
         point = primitives.sorted_parts(m, m.abs(point))
-        cubes.append((m.parts(point)[0] - ROOT_THIRD) * scale)
-        if level < shape.levels:
-            point = primitives.fold(m, point, shape.constants["Mirror"])
-            point, scale = _turned(m, point - shape.constants["Shift"], axes), scale * shrink
-    distance = reduce(m.min, cubes)
-    return Sample(
-        distance, lambda: _first_to_reach(m, (-each for each in cubes), len(cubes), -distance)
-    )
+        point = primitives.fold(m, point, shape.constants["Mirror"])
+        point = _turned(m, point - shape.constants["Shift"], axes)
+        orbit.append(point)
+
+    def trap() -> Value:
+        """How near the orbit came to the origin."""
+        return 1.0 - m.smoothstep(0.35, 1.0, reduce(m.min, map(m.length, orbit), m.length(point)))
+
+    return Sample((m.length(point) - 1.0) * shape.constants["Scale"], trap)
 
 
 MENGER = Formula(0, "menger", "Menger Sponge", "A cube with square tunnels at every scale", _menger)
@@ -193,8 +193,9 @@ KALEIDOSCOPE = Formula(
     7,
     "kaleidoscope",
     "Kaleidoscopic IFS",
-    "Crystals that grow from crystals, through mirrors and turns of your choice",
+    "Copies of a ball within itself, through mirrors and turns of your choice",
     _kaleidoscope,
     ("growth", "angles", "plane", "offset"),
     _kaleidoscope_set_up,
+    thickening=0.3,
 )

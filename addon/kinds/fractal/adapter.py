@@ -24,7 +24,7 @@ from ...live.properties import label
 from ...preview.studio import CustomStudio, Studio
 from ...preview.viewport import CustomViewport
 from ...ui.form import CustomPanel
-from . import keyed, material, menu, preview, proxy, viewport
+from . import engine, keyed, material, menu, preview, proxy, viewport
 
 CLAY = (0.7, 0.45, 0.28)
 
@@ -64,6 +64,7 @@ class FractalAdapter(
         proxy.fit(obj, settings)
 
     def register(self, cleanup: ExitStack) -> None:
+        engine.register(cleanup)
         menu.register(cleanup)
         viewport.register(cleanup)
 
@@ -87,6 +88,10 @@ class FractalAdapter(
     def setup_preview(self, live: LiveObject[Fractal], studio: Studio) -> None:
         if self.is_endless(live):
             preview.stage(live.obj, studio)
+        elif studio.objects == [live.obj] and keyed.is_marched(live.obj):
+            preview.frame_solid(live.obj, studio)
+        if all(map(keyed.is_marched, studio.objects)):
+            studio.before_render = preview.use_fast_engine
 
     def setup_viewport(self, live: LiveObject[Fractal], space: Any) -> None:
         if self.is_endless(live):

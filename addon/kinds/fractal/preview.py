@@ -1,22 +1,30 @@
 """Where to stand in the endless world and how to light it, and what a shader exports as."""
 
+import math
 from contextlib import ExitStack
 from typing import Any
 
 import bpy
+import numpy as np
 from mathutils import Matrix, Vector
 
 from ....core.fields.distance_field import REACH
+from ....core.geometry.vectors import transformed
 from ....core.kinds.fractal.kind import Fractal
-from ...bpy_types import Object, new_object, update_view_layer
+from ...bpy_types import Object, current_scene, new_object, update_view_layer
 from ...live import companions, materials, writer
 from ...live.adapter import adapter_for
 from ...live.live_object import LiveObject
 from ...live.record import Record
-from ...preview.studio import Studio
+from ...preview.studio import AZIMUTH, Studio, frame
+from ...ui.base import override_props
+from . import engine
 
 LANTERN_COLOURS = ((1, 0.72, 0.45), (0.1, 0.3, 0.55))
+SKY = (0.42, 0.47, 0.56)  # about the mean of the studio's
 LENS = 20  # mm
+ELEVATION = math.radians(22)
+PROBES = 32  # along each side of the cube, to find where the fractal is
 
 
 def _viewpoint(obj: Object) -> tuple[list[Vector], float]:
@@ -52,6 +60,29 @@ def stage(obj: Object, studio: Studio) -> None:
     for place, colour in zip(lamps, LANTERN_COLOURS, strict=True):
         lantern = studio.add_light("Lantern", "POINT", energy=9 * unit**2, color=colour)
         lantern.location = place
+
+
+def frame_solid(obj: Object, studio: Studio) -> None:
+    """Come as close as the fractal allows, which may fill little of its cube, and light its rim."""
+    fractal, render = LiveObject.of_kind(obj, Fractal).settings, current_scene().render
+    lattice = (np.indices((PROBES,) * 3).reshape(3, -1).T / (PROBES - 1) - 0.5) * fractal.size
+    near = lattice[fractal.distance(lattice) < fractal.size / PROBES / 4]
+    if len(near) >= PROBES:
+        size = render.resolution_x, render.resolution_y
+        frame(
+            studio.camera, transformed(near, np.array(obj.matrix_world)), ELEVATION, AZIMUTH, size
+        )
+    rim = studio.add_light("Rim", "SUN", energy=1.6, color=(0.55, 0.75, 1), angle=0.5)
+    rim.rotation_euler = (math.radians(72), 0, AZIMUTH + math.radians(115))
+
+
+def use_fast_engine(cleanup: ExitStack) -> None:
+    """For one picture: a saved file keeps to Cycles, which needs no extension."""
+    scene: Any = current_scene()
+    if engine.has_graphics():
+        override_props(cleanup, scene.render, engine=engine.NAME)
+        override_props(cleanup, scene.eevee, taa_render_samples=scene.cycles.samples)
+        override_props(cleanup, scene.world, color=SKY)
 
 
 def stand_in(obj: Object, cleanup: ExitStack) -> Any:

@@ -28,6 +28,7 @@ from .raymarch_nodes import GEOMETRY, NodeField, title
 PREFIX = "Proxy of "
 ONLY_CAMERA, NOT_CAMERA = "fractal_screen", "fractal_box"
 TRAVELLED, SIDE = "fractal_travelled", "fractal_side"
+NO_SCREEN = "fractal_no_screen"  # a property of the scene, during a render that needs none
 MARGIN = 1.08  # for depth of field, motion blur and overscan
 STAGE = 8  # steps, after which the rays that have arrived are left out
 SHADOW_GAP = 0.0025  # of half the size: the surface stands clear of what casts its shadow
@@ -48,6 +49,7 @@ SCENE = {
     "ax": "render.pixel_aspect_x",
     "ay": "render.pixel_aspect_y",
     "share": "render.resolution_percentage",
+    "skip": f'["{NO_SCREEN}"]',
 }
 # The frame, one metre ahead. Blender numbers the kinds of camera perspective, orthographic and
 # panoramic, and the sensor's fits automatic, horizontal and vertical.
@@ -63,7 +65,7 @@ FRAME = {
     "Near": "near",
     "Far": "far",
     "Is Parallel": "kind == 1",
-    "Is Flat": "lens > 0 and kind < 2",
+    "Is Flat": "lens > 0 and kind < 2 and not skip",
 }
 INPUTS = {
     "Geometry": "Geometry",

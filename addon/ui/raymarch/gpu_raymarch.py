@@ -76,7 +76,7 @@ class Canvas:
     def march(self, fractal: Marched, rows: Any, wait: bool = False) -> None:
         """`wait` returns only once the graphics card has finished."""
         view, program = gpu.types.GPUUniformBuf(rows), glsl.Program.of(fractal.shape)
-        with _state("NONE", write_depth=False):
+        with gpu_state():
             fill(glsl.marcher(program, glsl.CONES), view, [self.cones])
             rays = glsl.marcher(program, glsl.RAYS)
             fill(rays, view, [self.colours, self.depths], wait, cones=self.cones)
@@ -87,7 +87,7 @@ class Canvas:
         shader.bind()
         shader.uniform_sampler("colours", self.colours)
         shader.uniform_sampler("depths", self.depths)
-        with _state("LESS_EQUAL", write_depth=True):
+        with gpu_state("NONE", "LESS_EQUAL", write_depth=True):
             if by_vertex:
                 _row_of_quads(shader, self.size[0]).draw_instanced(
                     shader, instance_count=self.size[1]
@@ -154,13 +154,17 @@ def fill(shader: Any, view: Any, targets: list[Any], wait: bool = False, **sampl
     buffer: Any = gpu.types.GPUFrameBuffer(color_slots=targets)
     with buffer.bind():
         buffer.clear(color=(0, 0, 0, 0))
-        shader.bind()
-        shader.uniform_block("view", view)
-        for name, texture in samplers.items():
-            shader.uniform_sampler(name, texture)
-        _screen(shader).draw(shader)
+        draw_screen(shader, view, samplers)
         if wait:
             buffer.read_color(0, 0, 1, 1, 4, 0, "FLOAT")
+
+
+def draw_screen(shader: Any, view: Any, samplers: Mapping[str, Any]) -> None:
+    shader.bind()
+    shader.uniform_block("view", view)
+    for name, texture in samplers.items():
+        shader.uniform_sampler(name, texture)
+    _screen(shader).draw(shader)
 
 
 def _screen(shader: Any) -> Any:
@@ -168,10 +172,12 @@ def _screen(shader: Any) -> Any:
 
 
 @contextmanager
-def _state(depth_test: Any, write_depth: bool) -> Iterator[None]:
+def gpu_state(
+    blend: Any = "NONE", depth_test: Any = "NONE", write_depth: bool = False
+) -> Iterator[None]:
     state: Any = gpu.state
     before = state.blend_get(), state.depth_test_get(), state.depth_mask_get()
-    state.blend_set("NONE")
+    state.blend_set(blend)
     state.depth_test_set(depth_test)
     state.depth_mask_set(write_depth)
     try:

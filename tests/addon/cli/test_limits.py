@@ -57,5 +57,7 @@ def test_endless_work_is_estimated_first():
 
 def test_a_deep_march_renders_on_a_small_stack(tmp_path):
     render = "fractal --levels 5 --steps 128 --render a.png --render-size 16x16 --render-samples 1"
-    subprocess.run(["bash", "-c", f'ulimit -s 1024; "$0" -m shapewright {render}', sys.executable])
+    # With no graphics driver to be found, it falls back on the material in Cycles.
+    limited = f'ulimit -s 1024; __EGL_VENDOR_LIBRARY_FILENAMES=none "$0" -m shapewright {render}'
+    subprocess.run(["bash", "-c", limited, sys.executable])
     assert np.ptp(np.array(Image.open(tmp_path / "a.png"))) > 20

@@ -1,5 +1,7 @@
 """What the material and the viewport draw, against rays marched in numpy and against meshes."""
 
+import os
+
 import bpy
 import gpu
 import numpy as np
@@ -8,7 +10,8 @@ from mathutils import Euler, Matrix, Vector
 
 import shapewright as sw
 from shapewright.addon import versions
-from shapewright.addon.kinds.fractal import viewport
+from shapewright.addon.kinds.fractal import engine as fast
+from shapewright.addon.kinds.fractal import proxy, render_scene, viewport
 from shapewright.addon.nodes import modifiers
 from shapewright.addon.nodes.tree import Tree
 from shapewright.addon.ui.raymarch import gpu_raymarch
@@ -169,6 +172,50 @@ def test_a_cube_half_in_the_sponge_hides_it_and_is_hidden(engine):
     assert (np.abs(marched - meshed)[..., 3] > 0.5).sum() <= 6
 
 
+def test_the_fast_render_mixes_with_a_mesh_and_follows_keyframes(monkeypatch):
+    monkeypatch.setattr(fast, "TILE", 24)
+    obj = added(sw.Fractal(formula="menger", levels=1, size=2, steps=16))
+    obj.matrix_world = SKEWED
+    obj.keyframe_insert('["fractal_colour"]', frame=1)
+    obj["fractal_colour"][:] = obj["fractal_fine_colour"][:] = (0, 1, 0)
+    obj.keyframe_insert('["fractal_colour"]', frame=2)
+    bpy.ops.mesh.primitive_cube_add(size=1.1, location=(0.2, -0.9, 0.1))
+    bpy.context.object.data.materials.append(glowing((1, 0, 0, 1)))
+    bpy.context.object.active_material.diffuse_color = (1, 0, 0, 1)
+    scene = bpy.context.scene
+    scene.world = bpy.data.worlds.new("World")
+    for kind in ("PERSP", "ORTHO"):
+        set_up_scene((2.5, -3.5, 2), kind, fast.NAME)
+        scene.frame_start = scene.frame_end = 2
+        scene.render.filepath = os.path.abspath(kind)
+        bpy.ops.render.render(animation=True)
+    assert proxy.NO_SCREEN not in scene
+    sw.update(obj, output="mesh")
+    for kind in ("PERSP", "ORTHO"):
+        set_up_scene((2.5, -3.5, 2), kind)
+        meshed = rendered()
+        marched = np.reshape(bpy.data.images.load(f"{kind}0002.exr").pixels[:], meshed.shape)
+        assert (meshed[..., 0] > 0.99).sum() > 100
+        assert ((marched[..., 0] > 0) != (meshed[..., 0] > 0.99)).sum() <= 12
+        assert (np.abs(marched - meshed)[..., 3] > 0.5).sum() <= 30
+
+
+@pytest.mark.parametrize("lamp", ["SUN", "POINT", "SPOT", "AREA"])
+def test_the_fast_render_lights_and_shades_a_floor_as_cycles_does(lamp):
+    bpy.ops.mesh.primitive_plane_add(size=20)
+    bpy.ops.object.light_add(type=lamp, location=(0, 0, 6))
+    light = bpy.context.object.data
+    light.energy = 3 if lamp == "SUN" else 500
+    obj = sw.add(sw.Fractal(formula="menger", levels=1, size=0.4, steps=8), location=(0, 0, 3.5))
+    set_up_scene((2.5, -3.5, 2), engine=fast.NAME)
+    marched = rendered()[..., 0]
+    sw.update(obj, output="mesh")
+    bpy.context.scene.render.engine, bpy.context.scene.cycles.samples = "CYCLES", 8
+    traced = rendered()[..., 0]
+    assert np.median(marched / np.maximum(traced, 1e-6)) == pytest.approx(1, abs=0.07)
+    assert marched[12:18, 15:21].min() < 0.4 * np.median(marched)
+
+
 @pytest.fixture
 def graphics():
     if bpy.app.version >= (5, 0):
@@ -193,6 +240,25 @@ def drawn_depths(scale):
         buffer.clear(depth=1)
         viewport.draw("offscreen", None)
         return np.array(buffer.read_depth(0, 0, *size).to_list())
+
+
+def test_a_fast_panorama_has_the_true_depths(graphics):
+    world = sw.settings(sw.add(sw.Fractal(size=8)))
+    set_up_scene((0.5, -0.6, 0.3), "PANO", fast.NAME)
+    camera, graph = bpy.context.scene.camera, bpy.context.evaluated_depsgraph_get()
+    with pytest.raises(sw.ShapewrightError, match="equirectangular"):
+        render_scene.renderer(graph, camera, (200, 100), pytest.fail)
+    camera.data.panorama_type = "EQUIRECTANGULAR"
+    renderer = render_scene.renderer(graph, camera, (200, 100), pytest.fail)
+    _, depths = next(renderer.tile((0, 0), (200, 100), 1))
+    across, up = np.meshgrid(
+        (np.arange(200) - 99.5) * np.pi / 100, (np.arange(100) - 49.5) * np.pi / 100
+    )
+    rays = np.stack([np.sin(across) * np.cos(up), np.sin(up), -np.cos(across) * np.cos(up)], -1)
+    matrix = np.array(camera.matrix_world)
+    hits = matrix[:3, 3] + rays.reshape(-1, 3) @ matrix[:3, :3].T * depths[:, None]
+    assert (np.abs(world.distance(hits)) < 0.01 * depths).mean() > 0.99
+    assert depths.max() > 4 * depths.min()
 
 
 def test_the_viewport_hits_where_numpy_does(graphics):

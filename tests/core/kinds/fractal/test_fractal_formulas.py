@@ -100,14 +100,12 @@ def test_the_apollonian_gasket_follows_its_definition():
     np.testing.assert_allclose(gasket.distance(POINTS * 3), expected, atol=1e-9)
 
 
-def test_the_plain_kaleidoscope_is_cubes_on_the_faces_of_cubes():
-    flake = sw.Fractal(formula="kaleidoscope", growth=2, levels=2, size=2)
-    ways, inside = np.vstack([np.eye(3), -np.eye(3)]), np.zeros(len(POINTS), bool)
-    for level in range(3):
-        for path in itertools.product(ways, repeat=level):
-            centre = sum(way / 2**depth for depth, way in enumerate(path, start=1))
-            inside |= np.abs(POINTS - centre).max(axis=1) < 3**-0.5 / 2**level
-    np.testing.assert_array_equal(flake.distance(POINTS) < 0, inside)
+def test_the_plain_kaleidoscope_is_six_copies_of_itself():
+    flake = sw.Fractal(formula="kaleidoscope", growth=2, levels=3, size=2)
+    ways = np.vstack([np.eye(3), -np.eye(3)])
+    centres = np.array([a / 2 + b / 4 + c / 8 for a, b, c in itertools.product(ways, repeat=3)])
+    expected = np.linalg.norm(POINTS[:, None] - centres, axis=2).min(axis=1) - 1 / 8
+    np.testing.assert_allclose(flake.distance(POINTS), expected, atol=1e-9)
 
 
 def test_the_kaleidoscope_turns_and_folds_as_asked():
@@ -115,10 +113,11 @@ def test_the_kaleidoscope_turns_and_folds_as_asked():
     fractal = sw.Fractal(
         formula="kaleidoscope", levels=3, size=2, angles=angles, plane=(-1, 2, 2), offset=(4, 3, 0)
     )
-    z, nearest = POINTS, np.inf
-    for level in range(4):
+    z = POINTS
+    for _ in range(3):
         z = np.sort(np.abs(z))[:, ::-1]
-        nearest = np.minimum(nearest, (z[:, 0] - 3**-0.5) / 2.5**level)
         z = z - 2 * np.outer((z @ normal).clip(max=0), normal)
         z = Rotation.from_euler("xyz", angles, degrees=True).apply(2.5 * z - 1.5 * offset)
-    np.testing.assert_allclose(fractal.distance(POINTS), nearest, atol=1e-9)
+    np.testing.assert_allclose(
+        fractal.distance(POINTS), (np.linalg.norm(z, axis=1) - 1) / 2.5**3, atol=1e-9
+    )
