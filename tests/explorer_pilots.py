@@ -45,6 +45,13 @@ def collector(game):
     return keys_towards(ship, ship.position + ways[rooms.argmax()])
 
 
+def follower(game):
+    """Knows nothing but where the arrow points."""
+    w, x, y, z = game.arrow
+    ahead = np.array([2 * (x * y - w * z), 1 - 2 * (x * x + z * z), 2 * (y * z + w * x)])
+    return keys_towards(game.ship, game.ship.position + ahead)
+
+
 def rammer(game):
     """Chases whichever asteroid is nearest, of those in the great hall."""
     places = game.level.asteroids.positions(game.seconds + 0.3)

@@ -66,6 +66,11 @@ class Printability:
         shell, volumes = self._shells
         return np.not_equal(shell, volumes.argmax()) & (volumes[shell] > 0)
 
+    def largest_shell(self) -> Bools:
+        """The triangles of the largest part's outside."""
+        shell, volumes = self._shells
+        return np.equal(shell, volumes.argmax())
+
     def overhanging(self, degrees: float) -> Bools:
         """The triangles, clear of the bed, that lean out from upright by more than this."""
         is_clear = self.corners[:, :, 2].max(axis=1) > self.low[2] + BED_TOLERANCE

@@ -188,7 +188,8 @@ void main()
         // Jimenez's fit to the light that bounces within creases, which keeps their colour.
         float open = HERE(visibility).r;
         vec3 a = 2.0404 * colour.rgb - 0.3324, b = 0.6417 - 4.7951 * colour.rgb;
-        vec3 bounced = max(vec3(open), ((open * a + b) * open + 2.7552 * colour.rgb + 0.6903) * open);
+        vec3 c = 2.7552 * colour.rgb + 0.6903;
+        vec3 bounced = max(vec3(open), ((open * a + b) * open + c) * open);
         lit = colour.rgb * light * bounced * (0.7 + 0.3 * facing.z);
     }} else if (is_hit) {{
         vec3 towards = to_light(ray.origin + ray.heading * surface.w), way = normalize(towards);

@@ -66,7 +66,7 @@ class Renderer:
         self.meshes = [(_batch(each), each.matrices) for each in meshes]
 
     def tile(self, corner: Size, size: Size, samples: int) -> Iterator[tuple[Floats, Floats]]:
-        """After each sample, the (pixels, 4) colours so far and the depths at the pixels' centres."""
+        """After each sample, the (pixels, 4) colours so far, and the first one's depths."""
         buffers = [
             [_texture(size, each) for each in ("RGBA32F", "RGBA16F", "RGBA16F")] for _ in range(2)
         ]

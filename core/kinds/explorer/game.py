@@ -11,6 +11,7 @@ from ...arrays import Floats
 from ...geometry import quaternion
 from ...geometry.vectors import lengths
 from ...steps import FixedStep
+from .guide import Guide
 from .level import PORTAL_RADIUS, Level
 from .ship import RADIUS, STEP, Ship, Sticks
 
@@ -22,6 +23,7 @@ PICKUP = COIN_RADIUS + RADIUS + 0.6
 AUDIBLE_BUMP = 3.0  # metres a second
 WRECK_SECONDS, ENDING_SECONDS = 2.5, 5.0
 MAX_TICK = 0.5  # a longer stall loses time, rather than fly the ship blind
+GUIDE_INTERVAL = 0.2  # seconds between looks for the way
 STICK_EASE, ARROW_EASE = (1 - math.exp(-rate * STEP) for rate in (14, 5))
 
 
@@ -56,6 +58,7 @@ class Game:
         level = self.level
         self.ship = Ship(level.world.distance, level.start, level.start_turn)
         self.arrow = level.start_turn  # in the world's space
+        self._guide, self._guided_at, self._waypoint = Guide(level), -math.inf, level.stops[1]
         self.health, self.seconds, self.is_record = FULL_HEALTH, 0.0, False
         self.is_left = np.ones(len(level.coins), bool)
         self.hit_at = self.coin_at = self.opened_at = -math.inf  # by the clock
@@ -127,20 +130,27 @@ class Game:
         self.seconds += STEP
         if self.ship.step(self.sticks) > AUDIBLE_BUMP:
             self._events.append(Event.BUMP)
-        to_goal = self.goal() - self.ship.position
-        self.arrow = quaternion.slerp(self.arrow, quaternion.facing(to_goal), ARROW_EASE)
-        if math.hypot(*to_goal) < PORTAL_RADIUS + RADIUS:
+        self._swing_arrow()
+        if math.dist(self.goal(), self.ship.position) < PORTAL_RADIUS + RADIUS:
             self._take_coins()
             if self.is_open and self._is_in_portal():
                 self._win()
                 return
         self._meet_asteroids()
 
+    def _swing_arrow(self) -> None:
+        position = self.ship.position
+        if self.seconds - self._guided_at >= GUIDE_INTERVAL:
+            self._guided_at = self.seconds
+            self._waypoint = self._guide.waypoint(position, self.is_left)
+        wanted = quaternion.facing(self._waypoint - position)
+        self.arrow = quaternion.slerp(self.arrow, wanted, ARROW_EASE)
+
     def _take_coins(self) -> None:
         is_taken = self.is_left & (lengths(self.level.coins - self.ship.position) < PICKUP)
         if is_taken.any():
             self.is_left &= ~is_taken
-            self.coin_at = self.clock
+            self.coin_at, self._guided_at = self.clock, -math.inf
             self._events.append(Event.COIN)
             if self.is_open:
                 self.opened_at = self.clock

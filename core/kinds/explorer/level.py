@@ -7,6 +7,7 @@ stop. So all can be reached, and the next is nearly always in sight.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -55,6 +56,14 @@ class Level:
     def lanes(self) -> Floats:
         """The step to each coin, and to the exit, from the stop before it."""
         return (self.stops - self.stops[self.parents])[1:]
+
+    @cached_property
+    def lane_distances(self) -> Floats:
+        """(stops, stops): the length of the way from one to another along the lanes."""
+        table = np.zeros((len(self.stops),) * 2)
+        for stop, length in enumerate(np.linalg.norm(self.lanes, axis=1), start=1):
+            table[stop, :stop] = table[:stop, stop] = table[self.parents[stop], :stop] + length
+        return table
 
     @property
     def start_turn(self) -> quaternion.Quat:

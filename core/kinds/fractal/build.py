@@ -13,6 +13,7 @@ from ...fields.ifs import MENGER
 from ...fields.isosurface import isosurface
 from ...geometry.attribute_names import COLOUR, UV
 from ...geometry.mesh import Attribute, Mesh, MeshView, require_resolved
+from ...geometry.printability import Printability
 from ...geometry.topology import Faces
 from ...geometry.uvs import box_uvs
 from ...steps import Steps, finish, stage
@@ -76,7 +77,10 @@ class BoxedField:
         self.cell = cell = float(sides.max()) / fractal.resolution
         self.shape, self.half = fractal.shape, fractal.size / 2
         self.centre, self.half_sides = np.array(fractal.box_centre)[:, None], sides[:, None] / 2
-        self.thickening = fractal.definition.thickening * cell
+        formula = fractal.definition
+        self.thickening = max(
+            formula.thickening * cell, (fractal.min_feature or 0) / 2 * formula.slope
+        )
 
     def at(self, points: Floats) -> Floats:
         """For (3, n) points."""
@@ -105,13 +109,22 @@ def _sampled(fractal: FractalSettings) -> Steps[Mesh]:
             f"resolution {fractal.resolution} would give about {expected:,.0f} faces, and the "
             f"limit is {MAX_FACES:,}. Lower it, or mesh a smaller box."
         )
-    positions, triangles = yield from stage(isosurface(field, low, high, cell), 0, 1)
+    positions, triangles = yield from stage(isosurface(field, low, high, cell), 0, 0.9)
     facts: FractalFacts = {"box_size": sides.tolist()}
     if not len(triangles):
         facts["hint"] = (
             "No surface: the box holds none of the fractal, or only parts thinner than a cell. "
             "Try fewer levels, a higher resolution or another box"
         )
+    elif fractal.keep_largest:
+        measures = Printability(positions, triangles)
+        facts["islands_dropped"], facts["voids_filled"] = (
+            measures.part_count - 1,
+            measures.void_count,
+        )
+        yield 0.95
+        used, corners = np.unique(triangles[measures.largest_shell()], return_inverse=True)
+        positions, triangles = positions[used], corners.reshape(-1, 3).astype(np.int32)
     layers = {COLOUR: _point_colours(fractal, positions)}
     return _mesh(fractal, positions, triangles, layers, facts)
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 SOLID = {"size": 2, "glow": 0}
+PRINT = {"size": 0.08, "output": "mesh", "keep_largest": True, "min_feature": 0.0008}
 
 PRESETS: dict[str, dict[str, Any]] = {
     "world": {},
@@ -101,5 +102,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "accent_colour": (0.55, 0.12, 0.03),
         "glow_colour": (0.05, 0.42, 0.6),
     },
-    "printed_sponge": {"formula": "menger", "levels": 3, "size": 0.081, "output": "mesh"},
+    "printed_sponge": PRINT | {"formula": "menger", "levels": 3, "size": 0.081},
+    "printed_bulb": PRINT | {"formula": "mandelbulb", "levels": 4, "resolution": 160},
+    "printed_box": PRINT | {"formula": "mandelbox", "levels": 4, "resolution": 128},
 }

@@ -13,7 +13,17 @@ from ...fields.formula import NUMPY, Value
 from ...fields.fractals import FORMULAS
 from ...fields.ifs import MENGER
 from ...settings.base import Settings, setting
-from ...settings.specs import Choice, Colour, Integer, Number, Option, Vector, fraction, length
+from ...settings.specs import (
+    Choice,
+    Colour,
+    Flag,
+    Integer,
+    Number,
+    Option,
+    Vector,
+    fraction,
+    length,
+)
 from .presets import PRESETS
 
 CHOICES = tuple(Option(each.number, each.name, each.label, each.help) for each in FORMULAS.values())
@@ -26,6 +36,8 @@ OUTPUTS = (
 class FractalFacts(TypedDict, total=False):
     box_size: list[float]
     hint: str
+    islands_dropped: int
+    voids_filled: int
 
 
 def _reads(parameter: str) -> Callable[[Any], bool]:
@@ -151,6 +163,20 @@ class FractalSettings(Settings[FractalFacts]):
         section="Mesh",
         when=_is_sampled,
     )
+    keep_largest: bool = setting(
+        Flag(False),
+        "Drop loose islands and fill sealed voids, which leaves one printable solid",
+        section="Mesh",
+        when=_is_sampled,
+    )
+    min_feature: float | None = setting(
+        length(0.001, slider=1),
+        "Thicken the mesh all round, so that no strand or sheet is thinner than about this",
+        label="Smallest Feature",
+        unset="as thin as the cells allow",
+        section="Mesh",
+        when=_is_sampled,
+    )
 
     def validate(self) -> None:
         if abs(self.growth) < MIN_GROWTH:
@@ -186,4 +212,9 @@ class FractalSettings(Settings[FractalFacts]):
 
     @classmethod
     def summary(cls, facts: FractalFacts) -> list[str]:
+        if "islands_dropped" in facts and "voids_filled" in facts:
+            return [
+                f"Islands dropped: {facts['islands_dropped']:,}",
+                f"Voids filled: {facts['voids_filled']:,}",
+            ]
         return [facts["hint"]] if "hint" in facts else []

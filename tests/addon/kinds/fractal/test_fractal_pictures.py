@@ -174,7 +174,7 @@ def test_a_cube_half_in_the_sponge_hides_it_and_is_hidden(engine):
 
 def test_the_fast_render_mixes_with_a_mesh_and_follows_keyframes(monkeypatch):
     monkeypatch.setattr(fast, "TILE", 24)
-    obj = added(sw.Fractal(formula="menger", levels=1, size=2, steps=16))
+    obj = added(sw.Fractal(formula="menger", levels=1, size=2, steps=16, glow=0))
     obj.matrix_world = SKEWED
     obj.keyframe_insert('["fractal_colour"]', frame=1)
     obj["fractal_colour"][:] = obj["fractal_fine_colour"][:] = (0, 1, 0)
@@ -196,13 +196,18 @@ def test_the_fast_render_mixes_with_a_mesh_and_follows_keyframes(monkeypatch):
         meshed = rendered()
         marched = np.reshape(bpy.data.images.load(f"{kind}0002.exr").pixels[:], meshed.shape)
         assert (meshed[..., 0] > 0.99).sum() > 100
-        assert ((marched[..., 0] > 0) != (meshed[..., 0] > 0.99)).sum() <= 12
+        assert ((marched[..., 0] > 1e-3) != (meshed[..., 0] > 0.99)).sum() <= 12
         assert (np.abs(marched - meshed)[..., 3] > 0.5).sum() <= 30
 
 
 @pytest.mark.parametrize("lamp", ["SUN", "POINT", "SPOT", "AREA"])
 def test_the_fast_render_lights_and_shades_a_floor_as_cycles_does(lamp):
     bpy.ops.mesh.primitive_plane_add(size=20)
+    matte = glowing((0, 0, 0, 1))
+    tree = Tree(matte.node_tree)
+    diffuse = tree.node("ShaderNodeBsdfDiffuse", {"Color": (0.5, 0.5, 0.5, 1)})["BSDF"]
+    tree.node("ShaderNodeOutputMaterial", {"Surface": diffuse})
+    bpy.context.object.data.materials.append(matte)
     bpy.ops.object.light_add(type=lamp, location=(0, 0, 6))
     light = bpy.context.object.data
     light.energy = 3 if lamp == "SUN" else 500
@@ -212,7 +217,7 @@ def test_the_fast_render_lights_and_shades_a_floor_as_cycles_does(lamp):
     sw.update(obj, output="mesh")
     bpy.context.scene.render.engine, bpy.context.scene.cycles.samples = "CYCLES", 8
     traced = rendered()[..., 0]
-    assert np.median(marched / np.maximum(traced, 1e-6)) == pytest.approx(1, abs=0.07)
+    assert np.median(marched / np.maximum(traced, 1e-6)) == pytest.approx(1, abs=0.05)
     assert marched[12:18, 15:21].min() < 0.4 * np.median(marched)
 
 
@@ -257,8 +262,9 @@ def test_a_fast_panorama_has_the_true_depths(graphics):
     rays = np.stack([np.sin(across) * np.cos(up), np.sin(up), -np.cos(across) * np.cos(up)], -1)
     matrix = np.array(camera.matrix_world)
     hits = matrix[:3, 3] + rays.reshape(-1, 3) @ matrix[:3, :3].T * depths[:, None]
-    assert (np.abs(world.distance(hits)) < 0.01 * depths).mean() > 0.99
-    assert depths.max() > 4 * depths.min()
+    is_hit = depths < 1e9
+    assert is_hit.mean() > 0.95
+    assert (np.abs(world.distance(hits[is_hit])) < 0.02 * depths[is_hit]).all()  # a pixel is 0.03
 
 
 def test_the_viewport_hits_where_numpy_does(graphics):

@@ -225,11 +225,30 @@ def test_the_tutorial_holds_the_game():
     np.testing.assert_array_equal(game.ship.position, position)
 
 
-def test_the_arrow_swings_to_the_nearest_coin_and_then_to_the_exit():
-    game = begun(coins=3, asteroids=0)
-    for _ in range(4):
-        left = game.level.coins[game.is_left]
-        goal = min(left, key=lambda at: math.dist(at, game.ship.position), default=game.level.exit)
+def test_lane_distances_are_shortest_paths():
+    level = sw.Explorer(coins=40, asteroids=0).level()
+    ends = np.arange(1, 42), level.parents[1:]
+    graph = scipy.sparse.csr_matrix((np.linalg.norm(level.lanes, axis=1), ends), shape=(42, 42))
+    expected = scipy.sparse.csgraph.shortest_path(graph, directed=False)
+    np.testing.assert_allclose(level.lane_distances, expected)
+
+
+def test_the_arrow_leads_back_a_ship_that_has_strayed():
+    game, desk = begun(asteroids=0), Desk()
+    for seed in range(8):
+        ways = np.random.default_rng(seed).normal(size=(60, 3)) + np.array([1.5, 0, 0])
+        reached = game.ship.position + np.arange(1, 20)[:, None, None] * ways
+        way = ways[(WORLD.distance(reached).min(axis=0) > 2).argmax()]
+        for _ in range(40):
+            keys = explorer_pilots.keys_towards(game.ship, game.ship.position + way)
+            game.advance(0.1, desk.sticks(Controls(held=keys), 0.1))
+    assert np.linalg.norm(game.level.stops - game.ship.position, axis=1).min() > 110
+    fly(game, explorer_pilots.follower, until=Event.WON, seconds=200)
+
+
+def test_the_arrow_swings_to_the_next_coin_and_then_to_the_exit():
+    game = begun(coins=2, asteroids=0)
+    for goal in game.level.stops[1:]:
         wanted = (goal - game.ship.position) / math.dist(goal, game.ship.position)
         arrows = [game.arrow]
         for _ in range(150):
@@ -278,9 +297,9 @@ def test_an_asteroid_hurts_once_and_knocks_the_ship_away():
 
 
 @pytest.mark.parametrize("seed", range(1, 11))
-def test_an_autopilot_wins_with_the_players_keys(seed):
+def test_an_autopilot_wins_by_the_arrow_with_the_players_keys(seed):
     game = begun(seed=seed)
-    events = fly(game, explorer_pilots.collector, until=Event.WON)
+    events = fly(game, explorer_pilots.follower, until=Event.WON)
     assert events.count(Event.COIN) == game.score == 10
     assert Event.WRECKED not in events
     best = game.seconds

@@ -171,6 +171,26 @@ def test_the_tetrahedrons_mesh_prints_in_one_piece():
     assert len(trimesh.graph.connected_components(as_trimesh(mesh).edges)) == 1
 
 
+def test_keep_largest_leaves_the_outside_of_the_largest_part():
+    whole = sw.Fractal(formula="mandelbox", levels=5, size=2, output="mesh", resolution=32)
+    surface = as_trimesh(whole.mesh())
+    shells = trimesh.graph.connected_components(surface.face_adjacency)
+    volumes = np.array([np.linalg.det(surface.triangles[each]).sum() / 6 for each in shells])
+    mesh = whole.replace(keep_largest=True).mesh()
+    kept = assert_clean_solid(mesh)
+    assert (kept.body_count, kept.volume) == (1, pytest.approx(volumes.max(), rel=1e-5))
+    assert mesh.facts["voids_filled"] == (volumes < 0).sum() > 0
+    assert mesh.facts["islands_dropped"] == (volumes > 0).sum() - 1
+
+
+def test_the_smallest_feature_joins_dust_into_balls_that_wide():
+    dust = {"formula": "kaleidoscope", "growth": 4, "levels": 5, "size": 0.08, "resolution": 32}
+    assert not len(sw.Fractal(**dust | {"output": "mesh", "box_size": [0.01] * 3}).mesh().positions)
+    mesh = sw.Fractal(**dust, output="mesh", min_feature="8mm", box_size=[0.1] * 3).mesh()
+    parts = assert_clean_solid(mesh).split()
+    assert min(part.extents.min() for part in parts) >= 0.008
+
+
 def test_a_chosen_box_holds_its_share_of_the_world():
     centre, sides = np.array([300, -150, 80]), np.array([60, 40, 30])
     world = sw.Fractal(output="mesh", resolution=48, box_centre=centre, box_size=sides)
