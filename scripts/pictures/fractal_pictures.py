@@ -16,10 +16,19 @@ from shapewright.addon.preview import studio
 CROP = (0, 26, 1150, 800)  # the 3D view, within the window
 
 
+PRESETS = ("mandelbulb", "apollonian", "quaternion", "caverns", "julia_bulb", "kaleidoscope")
+
+
 def make() -> None:
+    presets()
     darkroom.save("fractal-world", world(RenderOptions(size=(1400, 700), samples=4)))
     darkroom.save("fractal-solids", solids(RenderOptions(size=(880, 352), samples=2)))
     darkroom.save("fractal-viewport", darkroom.screenshot("fractal_viewport-solids").crop(CROP))
+
+
+def presets() -> None:
+    tiles = [darkroom.rendered(f"fractal --preset {name}", (480, 360), 8) for name in PRESETS]
+    darkroom.sheet(tiles, 3).save(darkroom.PICTURES / "fractal-presets.jpg", quality=80)
 
 
 def world(picture: RenderOptions) -> Image.Image:
