@@ -27,7 +27,11 @@ def make() -> None:
 
 
 def presets() -> None:
-    tiles = [darkroom.rendered(f"fractal --preset {name}", (480, 360), 8) for name in PRESETS]
+    tiles = []
+    for name in PRESETS:
+        bpy.ops.wm.read_homefile(use_empty=True)
+        with studio.studio([sw.add(sw.Fractal.preset(name))], (480, 360), 6) as made:
+            tiles.append(_rendered(made))
     darkroom.sheet(tiles, 3).save(darkroom.PICTURES / "fractal-presets.jpg", quality=80)
 
 
@@ -36,7 +40,8 @@ def world(picture: RenderOptions) -> Image.Image:
     obj = sw.add(sw.Fractal(levels=3, glow=1.25))
     ahead = Vector((0.645, 0.685, 0.339))
     facing = (-ahead).to_track_quat("Z", "Y")
-    with studio.studio([obj], picture) as made:
+    with studio.studio([obj], picture.size, picture.samples) as made:
+        made.before_render = None  # in Cycles, where the balls cast shadows
         made.camera.location, made.camera.rotation_euler = -6 * ahead, facing.to_euler()
         made.camera.data.lens, made.sun.data.energy = 22, 0.15
         for lantern in (each for each in bpy.data.objects if each.name.startswith("Lantern")):
@@ -71,7 +76,8 @@ def solids(picture: RenderOptions) -> Image.Image:
     _ball(
         along + Vector((0, -0.8, 0)), 0.46, {"Base Color": (0.02, 0.25, 0.4, 1), "Roughness": 0.25}
     )
-    with studio.studio(objects, picture) as made:
+    with studio.studio(objects, picture.size, picture.samples) as made:
+        made.before_render = None  # in Cycles, where the balls cast shadows
         made.camera.data.lens *= 1.1
         made.camera.data.shift_x, made.camera.data.shift_y = -0.03, -0.03
         made.sun.rotation_euler.z += 0.45

@@ -63,7 +63,7 @@ def remove(obj: Object) -> None:
 
 def read(obj: Object) -> dict[str, Any]:
     """The values at this frame. A curve may overshoot a setting's range, so they are clamped."""
-    found = {}
+    found: dict[str, Any] = {}
     for name in KEYED:
         if (value := obj.get(key(name))) is not None:
             limits, is_list = _limits(name), hasattr(value, "__len__")

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from mathutils import Matrix
 
 from ....core.arrays import Floats
 from ....core.errors import ShapewrightError
@@ -82,7 +81,7 @@ def _ambient(scene: Any) -> Light:
     return Light((0, 0, 0, render_glsl.AMBIENT), (0, 0, -1, 0), (*colour, shows))
 
 
-def _light(data: Any, matrix: Matrix) -> Light:
+def _light(data: Any, matrix: Any) -> Light:
     place, axis = matrix.translation, -matrix.col[2].xyz.normalized()
     colour = (np.array(data.color) * data.energy * 2 ** getattr(data, "exposure", 0)).tolist()
     if data.type == "SUN":
