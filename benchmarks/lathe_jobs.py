@@ -26,7 +26,7 @@ def block(side: int, **more: Any) -> sw.Lathe:
 
 def our_tick(lathe: sw.Lathe, undo: ExitStack) -> Work:
     """All that the tool does to the piece in a tick: the cut, the score, the spin and the mesh."""
-    carving = Carving(lathe, ToolSettings())
+    carving = Carving(lathe, ToolSettings(round_cuts=False))
     workpiece = Workpiece(sw.add(lathe), carving, undo)
     carving.press()
 

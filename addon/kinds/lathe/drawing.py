@@ -15,6 +15,7 @@ from ....core.kinds.lathe.effects import Chips
 from ....core.kinds.lathe.settings import LatheSettings, minutes_text
 from ....core.kinds.lathe.strokes import TOOLS
 from ...ui import overlay
+from .gauge import Gauge
 from .results import Score
 
 # Blue and red, which people with the common kinds of colour blindness tell apart.
@@ -113,22 +114,26 @@ def chips(flying: Chips) -> None:
     overlay.triangles(*flying.triangles())
 
 
-def cards(carving: Carving, best: Score | None, is_mute: bool) -> None:
+def cards(carving: Carving, best: Score | None, gauge: Gauge) -> None:
     choices, blade = carving.choices, carving.blade
     if carving.goal:
         overlay.card([f"{carving.goal.match:.1%}   {minutes_text(carving.seconds)}"], up=1, size=22)
-    width = 2000 * blade.half_width / blade.rings_per_metre
+    width = 2 * blade.half_width / blade.rings_per_metre
     label = next(tool.label for tool in TOOLS if tool.name == choices.tool)
     switches = {
         "Round cuts": choices.round_cuts,
         "Guard": choices.guard and carving.goal,
-        "Mute": is_mute,
+        "Mute": choices.mute,
     }
-    lines = [f"{label}, {width:,.1f} mm", f"{choices.spin:.2g} turns a second"]
+    lines = [
+        f"{label}, {gauge.text(width * gauge.scale.height)}",
+        f"{choices.spin:.2g} turns a second",
+    ]
     lines += [name for name, is_on in switches.items() if is_on]
     overlay.card(lines, across=0, up=1)
     if carving.goal:
         legend = ["Blue: left to remove", "Red: cut too deep"]
         overlay.card(legend + [f"Best: {best}"] * (best is not None), across=1, up=1)
     if not carving.strokes and not carving.is_cutting:
-        overlay.card(["Move to slide the knife. Press to cut"])
+        overlay.card(["Move to slide the knife. Press to cut, or with Shift to trace"], across=0)
+    overlay.card(gauge.lines(carving), across=1, size=16)

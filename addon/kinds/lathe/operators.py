@@ -34,6 +34,7 @@ class SHAPEWRIGHT_OT_carve(modal.Tool):
         Binding("faster", "Spin", "EQUAL", repeats=True),
         Binding("round_cuts", "Round Cuts", "R"),
         Binding("guard", "Guard", "G"),
+        Binding("snap", "Snap", "S"),
         Binding("left_handed", "Other Side", "F"),
         Binding("mute", "Mute", "M"),
         Binding("grain", "Grain", "Z"),

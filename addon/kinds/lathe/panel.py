@@ -6,7 +6,7 @@ from ....core.kinds.lathe.kind import Lathe
 from ....core.kinds.lathe.strokes import ToolSettings
 from ...bpy_types import Object
 from ...live import stored
-from ...ui.form import draw_input
+from ...ui.form import draw_input, draw_settings
 from . import results
 
 
@@ -21,10 +21,7 @@ def draw_tools(layout: Any, context: Any, obj: Object) -> None:
     header, body = layout.panel("shapewright_lathe_knife", default_closed=True)
     header.label(text="Knife")
     if body is not None:
-        body.use_property_split, body.use_property_decorate = True, False
-        column = body.column()
-        for name in ToolSettings.declared:
-            column.prop(knife, name)
+        draw_settings(body, knife, ToolSettings)
 
 
 def draw_setting(layout: Any, obj: Object, name: str) -> bool:

@@ -20,9 +20,10 @@ from ...tools import modal, sound
 from ...ui import overlay
 from ...ui.base import override_props
 from . import drawing, results
+from .gauge import Gauge
 from .workpiece import Workpiece, require_carvable
 
-SWITCHES = ("round_cuts", "guard", "left_handed", "mute", "grain")
+SWITCHES = ("round_cuts", "guard", "snap", "left_handed", "mute", "grain")
 NUDGES = {
     "narrower": ("width", 0.8),
     "wider": ("width", 1.25),
@@ -44,12 +45,13 @@ class CarvingSession(modal.Session):
         if new_block:
             self.lathe = self.lathe.replace(turned=False, strokes=())
         self.carving = Carving(self.lathe, self._choices())
+        context.view_layer.update()
+        self.gauge = Gauge(self.scene, self.obj)
         self.best = results.best(self.scene, self.obj)
         self.work_material = WORK_MATERIALS[self.lathe.material]
         self.chips = Chips(self.work_material, drawing.size(self.lathe))
 
         results.showing.close()
-        context.view_layer.update()
         self.overrides = cleanup.enter_context(ExitStack())
         self.workpiece = Workpiece(self.obj, self.carving, self.overrides)
         self.facing = 0.0  # the angle about the axis, in the piece's space, of the view's right
@@ -129,6 +131,7 @@ class CarvingSession(modal.Session):
         """Presses count from when they come, not from the next tick."""
         now = time.perf_counter()
         seconds, self.clock = now - self.clock, now
+        self.carving.grid = self.gauge.grid(self.carving)
         self.carving.advance(seconds, self._aim(), self.controls.pressure)
 
     def press(self, action: str) -> None:
@@ -180,7 +183,7 @@ class CarvingSession(modal.Session):
             drawing.chips(self.chips)
 
     def draw_screen(self) -> None:
-        drawing.cards(self.carving, self.best, self.knife.mute)
+        drawing.cards(self.carving, self.best, self.gauge)
 
     def close(self, keep: bool) -> None:
         carving, lathe = self.carving, self.lathe

@@ -34,6 +34,11 @@ class Blade:
         self._wing = max(self.half_width - 0.5, 0)
         # Beyond its corners the cut climbs out within two rings, which softens a spiral's stairs.
         self._flank = min(max(self.half_width / 2, 0.5), 2)
+        # With a draft it climbs this many metres a ring instead, for as far as it takes.
+        self._climb = 0.0
+        if knife.draft:
+            self._climb = self.stretch / self.rings_per_metre / math.tan(math.radians(knife.draft))
+            self._flank = min(self.radius / self._climb + 3, self.rings)
         self.reach = 0.5 + self._wing + self._flank
 
     def tips(self, path: Floats) -> tuple[Floats, Floats]:
@@ -54,15 +59,24 @@ class Blade:
         away -= run
         np.maximum(away, np.float32(0), out=away)
         away *= away
-        away *= np.float32(self.radius / self._flank**2)
+        if self._climb:
+            away = (np.sqrt(away + np.float32(1)) - np.float32(1)) * np.float32(self._climb)
+        else:
+            away *= np.float32(self.radius / self._flank**2)
         run *= np.float32(self.stretch / self.rings_per_metre)
         away += edge_shape(self.knife.tool, run, self._wing * self.stretch / self.rings_per_metre)
         return away
 
+    def fillet(self, rise: Floats) -> Floats:
+        """How near to the surface the edge starts to round off the lip of its cut."""
+        widest = np.float32(2 * self._climb)
+        return rise * widest / (rise + 2 * widest + np.float32(1e-30))
+
     def resting(self, profile: Floats, places: Floats) -> Floats:
         """The tip's radius at each place, where the edge just touches this radius of each ring."""
         rows = self.rows(places)
-        return (profile[rows, None] - self.rise(rows, places)).max(axis=0, initial=0)
+        rise = self.rise(rows, places)
+        return (profile[rows, None] - rise + self.fillet(rise)).max(axis=0, initial=0)
 
     def followed(self, path: Floats, per_ring: int) -> Floats:
         """The same path, with at least this many rows for each ring that it passes."""

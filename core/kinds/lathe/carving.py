@@ -5,6 +5,7 @@ path and cuts along that row, so that replaying the path gives just what the use
 """
 
 import math
+from collections import deque
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +31,8 @@ LIFT = 4  # radii a second, at most
 FEED = 0.3  # radii a second, into wood
 BITE = 0.5  # the tip goes at most this many seconds of feed under the surface
 TRACE = 4  # the knife makes for the pointer this many times faster than it feeds
+ROUND_TRACE = 24  # and so with round cuts, which need not wait for the piece to turn
+SPIRAL_DRAFT = 15  # degrees
 PAD = 2.5  # the sander is this many times as wide as the knives
 SNAPSHOTS = 64  # strokes that undo takes back at once; older ones are replayed
 
@@ -47,14 +50,16 @@ class Carving:
         self.effort = 0.0  # from 0 to 1: how hard the knife is working
         self.revision = 0  # rises whenever a stroke is finished, undone or redone
         self.used_guard = False
+        self.grid: Point | None = None  # the steps of height and of radius to snap to
         self.seconds = round(lathe.strokes.seconds, 2)  # the clock starts with the first press
 
         self._path: list[Row] = []  # of the stroke being made
         self._before = self.piece.radii  # as that stroke began
         self._snapshots: dict[int, tuple[slice, Floats]] = {}
         self._undone: list[Stroke] = []
+        self._backlog: deque[Point] = deque()  # aims that came while the knife was plunging
         self._stale: list[slice] = []
-        self._is_pressed = self._is_tracing = self._has_begun = False
+        self._is_pressed = self._is_tracing = self._is_plunging = self._has_begun = False
         self._steps = FixedStep(STEP)
         self._turns = self._time_left = 0.0
         self._digits = 5 - math.floor(math.log10(min(lathe.radius, lathe.length)))
@@ -73,6 +78,14 @@ class Carving:
         return self._turns + self.choices.spin * (self._steps.remainder - STEP)
 
     @property
+    def reading(self) -> Point:
+        """The knife's height, and the radius that it cuts to or else the piece's radius there."""
+        if self._path and self.choices.tool != "sand":
+            return Point(*self._path[-1][1:])
+        height = self._tip.height
+        return Point(height, float(np.interp(height, self.piece.heights, self.piece.thickest)))
+
+    @property
     def is_cutting(self) -> bool:
         return bool(self._path)
 
@@ -83,6 +96,8 @@ class Carving:
     def press(self, tracing: bool = False) -> None:
         """Feed the knife in: for as long as the press lasts or, `tracing`, as far as the aim."""
         self._is_pressed, self._is_tracing, self._has_begun = True, tracing, True
+        self._backlog.clear()
+        self._is_plunging = tracing and self.choices.round_cuts and self.choices.tool != "sand"
         self._begin_stroke()
 
     def release(self) -> None:
@@ -169,6 +184,7 @@ class Carving:
             spin=choices.spin,
             angle=angle,
             round_cuts=choices.round_cuts,
+            draft=None if choices.round_cuts or choices.tool == "sand" else SPIRAL_DRAFT,
             block=(self.lathe.radius, self.lathe.length),
         )
         return Blade(knife, self.lathe)
@@ -189,20 +205,39 @@ class Carving:
         place = np.array([height * self.blade.rings_per_metre])
         return float(self.blade.resting(self.piece.thickest, place)[0])
 
+    def _in_turn(self, aim: Point) -> Point:
+        """The aim to go for now. After a plunge, the knife catches up at twice the hand's speed."""
+        self._backlog.append(aim)
+        if self._is_plunging:
+            return self._backlog[0]
+        if len(self._backlog) > 1:
+            self._backlog.popleft()
+        return self._backlog.popleft()
+
     def _step(self, aim: Point, pressure: float) -> None:
         self._begin_stroke()
         self.seconds += STEP * self._has_begun
         self._turns = (self._turns + self.choices.spin * STEP) % 1
         self._last_tip = tip = self._tip
         lathe, bulk = self.lathe, self.piece.means.sum(dtype=np.float64)
-        height = _glide(tip.height, min(max(aim.height, 0), lathe.length), SLIDE * lathe.length)
+        if self.grid:
+            aim = Point(*(round(at / step) * step for at, step in zip(aim, self.grid, strict=True)))
+        aim = self._in_turn(aim)
+        # A trace goes in before it goes along, or it would leave a fin where it starts.
+        slide = 0 if self._is_plunging and self._path else SLIDE * lathe.length
+        height = _glide(tip.height, min(max(aim.height, 0), lathe.length), slide)
         resting = self._resting(height)
         feed = FEED * lathe.radius / WORK_MATERIALS[lathe.material].hardness
         if not self._path or self.choices.tool == "sand":
             radius = _glide(tip.radius, resting, LIFT * lathe.radius)
         elif self._is_tracing:
-            speed = LIFT * lathe.radius if aim.radius > tip.radius else TRACE * feed * pressure
-            radius = _glide(tip.radius, min(aim.radius, lathe.radius), speed)
+            inward = (ROUND_TRACE if self.choices.round_cuts else TRACE) * feed * pressure
+            depth = min(aim.radius, lathe.radius)
+            if self._is_plunging:
+                radius = max(min(depth, tip.radius), tip.radius - inward * STEP)
+            else:
+                speed = max(LIFT * lathe.radius, inward) if depth > tip.radius else inward
+                radius = _glide(tip.radius, depth, speed)
         elif (stop := resting - BITE * feed) > tip.radius:
             radius = _glide(tip.radius, stop, LIFT * lathe.radius)
         else:
@@ -210,6 +245,7 @@ class Carving:
         self._tip = Point(height, max(radius, self.blade.min_radius))
         if self._path:
             self._cut_to_tip()
+        self._is_plunging &= max(aim.radius, self.blade.min_radius) < self._tip.radius < tip.radius
 
         # Against what the whole edge takes off at full feed.
         full = 2 * self.blade.half_width * feed * STEP * (0.1 if self.choices.tool == "sand" else 1)
@@ -219,6 +255,8 @@ class Carving:
     def _depth(self, tip: Point) -> float:
         """A path's radius. The pad rides on the surface, and may wear it down to any depth."""
         if self.choices.tool != "sand":
+            if self.grid and not self._is_tracing:
+                return math.ceil(tip.radius / self.grid.radius - 1e-3) * self.grid.radius
             return tip.radius
         if not (self.choices.guard and self.goal):
             return 0
@@ -232,9 +270,10 @@ class Carving:
             path = np.array([self._path[-1], (self.seconds, tip.height, self._depth(tip))])
             if self.choices.guard and self.goal:
                 path = self.blade.guarded(path, self.goal.profile)
-                self._tip = Point(tip.height, max(tip.radius, float(path[-1, 2])))
+                if path[-1, 2] > self._depth(tip):
+                    self._tip = Point(tip.height, max(tip.radius, float(path[-1, 2])))
             self._extend(path.tolist())
-        if not self._is_pressed and lasted >= MIN_STROKE:
+        if not (self._is_pressed or self._backlog) and lasted >= MIN_STROKE:
             self.end_stroke()
 
     def _extend(self, path: list[Any]) -> None:

@@ -45,12 +45,20 @@ def _edge(blade: Blade, rows: slice, places: Floats, tips: Floats) -> Floats:
     return edge
 
 
+def _smooth_min(first: Floats, second: Floats, width: Floats) -> Floats:
+    """The quadratic smooth minimum."""
+    overlap = np.maximum(width - np.abs(first - second), np.float32(0))
+    return np.minimum(first, second) - overlap * overlap / (4 * width + np.float32(1e-30))
+
+
 def _cut_columns(radii: Floats, blade: Blade, path: Floats) -> Iterator[slice]:
     segments = radii.shape[1]
     # Columns are counted on through every turn, and serve as the clock.
     clock = (blade.knife.angle / 360 + blade.knife.spin * path[:, 0]) * segments
     path_places, path_tips = blade.tips(path)
     start, end = math.ceil(clock[0]), math.floor(clock[-1]) + 1
+    if blade.knife.draft:  # a second pass over a column would round it further
+        start = math.floor(clock[0]) + 1
     while start < end:
         column = start % segments
         passing = np.arange(start, min(start - column + segments, end), dtype=np.float64)
@@ -61,7 +69,10 @@ def _cut_columns(radii: Floats, blade: Blade, path: Floats) -> Iterator[slice]:
         tips = np.interp(passing, clock[near], path_tips[near])
         rows = blade.rows(places)
         touched = radii[rows, column : column + len(passing)]
-        np.minimum(touched, _edge(blade, rows, places, tips), out=touched)
+        edge = _edge(blade, rows, places, tips)
+        if blade.knife.draft:
+            edge = _smooth_min(touched, edge, blade.fillet(blade.rise(rows, places)))
+        np.minimum(touched, edge, out=touched)
         start += len(passing)
         yield rows
 

@@ -54,6 +54,11 @@ class Knife(Settings[Facts]):
         "The size of the block that was cut. The stroke stretches with the piece",
         unset="the piece's own",
     )
+    draft: float | None = setting(
+        Number(15, 5, 60, "degrees"),
+        "How far the sides of the cut lean. Its corners are rounded too, so a spiral has no stairs",
+        unset="upright sides",
+    )
 
 
 def _as_knife(name: str, **changes: Any) -> Any:
@@ -72,8 +77,12 @@ class ToolSettings(Settings[Facts]):
         Number(DEFAULT_WIDTH, 0.005, 0.4), "The knife's width, as a fraction of the piece's length"
     )
     spin: float = _as_knife("spin")
-    round_cuts: bool = _as_knife("round_cuts")
+    round_cuts: bool = _as_knife("round_cuts", default=True)
     guard: bool = setting(Flag(False), "Stop the knife at the template")
+    snap: bool = setting(Flag(False), "Move the knife in whole steps of height and of diameter")
+    step: float | None = setting(
+        length(0.001, slider=0.1), "The step to snap to", unset="a round 50th or so of the piece"
+    )
     left_handed: bool = setting(Flag(False), "Hold the knife on the left", label="Left-Handed")
     mute: bool = setting(Flag(False), "Cut in silence")
     grain: bool = setting(

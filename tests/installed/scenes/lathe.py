@@ -84,7 +84,6 @@ def play(window, sw):
     yield from window.press("Z", ctrl=True)
 
     # No guard: the hand alone brings it over 90%.
-    yield from window.press("R")
     yield from trace(0.24, 0.11)
     if os.environ.get("GRAIN"):  # for the manual: without a graphics card it takes a minute
         yield from window.press("Z")
@@ -97,6 +96,11 @@ def play(window, sw):
         window.event("LEFTMOUSE", "RELEASE")
         yield from window.press("Z", ctrl=True)
         yield from window.press("Z")
+    yield from window.press("S")
+    yield from point(0.0812, 0.09)
+    yield from window.until(lambda: abs(carving.reading.height - 0.08) < 1e-5)
+    yield from window.screenshot("snapped")
+    yield from window.press("S")
     yield from window.press("F")
     yield from trace(0, 0.11)
     yield from window.screenshot("left-handed")

@@ -11,6 +11,7 @@ from scipy.interpolate import BPoly
 import shapewright as sw
 from shapewright.addon.cli.main import main
 from shapewright.addon.kinds.lathe import results
+from shapewright.addon.kinds.lathe.gauge import Gauge
 from shapewright.addon.kinds.lathe.workpiece import Workpiece, require_carvable
 from shapewright.addon.live import attributes
 from shapewright.addon.tools import sound
@@ -112,6 +113,25 @@ def test_the_workpiece_is_put_back_exactly_and_spares_edited_uvs(rotation_mode):
         ]
         assert during[2] != before[2]
     assert state(obj) == before
+
+
+@pytest.mark.parametrize(
+    ("system", "unit", "scale_length", "shown"),
+    [
+        ("METRIC", "METERS", 1, ["Diameter 0.0800 m", "Height 0.1000 m", "Snap 0.0020 m"]),
+        ("METRIC", "MILLIMETERS", 0.001, ["Diameter 80.0 mm", "Height 100.0 mm", "Snap 2.0 mm"]),
+        ("IMPERIAL", "INCHES", 1, ["Diameter 3.150 in", "Height 3.937 in", "Snap 0.100 in"]),
+    ],
+)
+def test_the_gauge_reads_the_scaled_piece_in_the_scenes_units(system, unit, scale_length, shown):
+    units = bpy.context.scene.unit_settings
+    units.system = system
+    units.length_unit, units.scale_length = unit, scale_length
+    obj = block(radius=0.02, length=0.1)
+    obj.scale *= 2
+    bpy.context.view_layer.update()
+    carving = Carving(sw.settings(obj), ToolSettings(snap=True))
+    assert Gauge(bpy.context.scene, obj).lines(carving) == shown
 
 
 def test_cuts_leave_the_grain_where_it_was():

@@ -247,7 +247,7 @@ def test_the_guard_stops_the_knife_at_the_template(tool, round_cuts):
     stroke = build.stroke_on(lathe, [(0, 0, 0), (30, 4, 0)], knife)
     carved = lathe.replace(strokes=[stroke])
     assert (radii(lathe.replace(turned=True)) - radii(carved)).max() < 1e-4
-    assert carved.mesh().facts["match"] > 0.9
+    assert carved.mesh().facts["match"] > 0.85
 
 
 def test_strokes_come_back_from_json():

@@ -62,8 +62,8 @@ def test_the_knife_glides_over_the_surface_without_cutting():
 
 
 def test_a_click_leaves_a_notch_and_a_hold_a_circle():
-    assert 0 < (pressed(Carving(BLOCK, ToolSettings()), 0) < 1).mean() < 0.25
-    groove = pressed(Carving(BLOCK, ToolSettings()), 1)
+    assert 0 < (pressed(Carving(BLOCK, ToolSettings(round_cuts=False)), 0) < 1).mean() < 0.25
+    groove = pressed(Carving(BLOCK, ToolSettings(round_cuts=False)), 1)
     assert np.ptp(groove) == 0
     assert groove[0] == pytest.approx(1 - rules.FEED, abs=0.01)
 
@@ -79,6 +79,63 @@ def test_the_guard_holds_a_knife_that_is_pressed_for_ever():
         carving := Carving(BLOCK, ToolSettings(tool="pointed", guard=True)), 4, height=3.2
     )
     np.testing.assert_allclose(groove, carving.goal.profile[80], atol=1e-4)
+
+
+def traced(rate, passes, margin=0.0, **choices):
+    """A pawn, by a hand that follows its outline from end to end in four seconds."""
+    carving = Carving(BLOCK.replace(template="pawn", length=3.5), ToolSettings(**choices))
+    outline = carving.piece.heights, carving.goal.profile + margin
+
+    def aim(seconds):
+        height = 3.5 * (1 - seconds / 4)
+        return height, np.interp(height, *outline)
+
+    for _ in range(passes):
+        play(carving, 1, aim(0), rate)
+        carving.press(tracing=True)
+        play(carving, 4, aim, rate)
+        carving.release()
+        carving.end_stroke()
+    carving.refresh()
+    return carving
+
+
+@pytest.mark.parametrize("rate", [10, 120])
+def test_one_trace_leaves_a_smooth_piece_with_no_fin(rate):
+    carving = traced(rate, 1)
+    assert np.ptp(carving.piece.radii, axis=1).max() == 0
+    assert carving.piece.radii[-1, 0] < 0.15
+    assert carving.goal.match > 0.88
+
+
+def test_a_thorny_screw_scores_below_a_smooth_piece_that_is_further_off():
+    screw, smooth = traced(30, 3, round_cuts=False), traced(30, 1, margin=0.15)
+    errors = [np.abs(each.piece.radii - each.goal.target).mean() for each in (screw, smooth)]
+    assert errors[0] < errors[1]
+    assert screw.goal.match < smooth.goal.match
+
+
+@pytest.mark.parametrize("tracing", [False, True])
+def test_snapping_cuts_to_whole_steps(tracing):
+    carving = Carving(BLOCK, ToolSettings(tool="pointed"))
+    carving.grid = Point(0.4, 0.125)
+    play(carving, 1, (2.13, 0.72))
+    carving.press(tracing)
+    play(carving, 1, (2.13, 0.72))
+    assert carving.reading == pytest.approx((2, 0.75), abs=1e-4)
+    assert carving.piece.radii[50].max() == pytest.approx(0.75, abs=1e-4)
+
+
+def test_a_draft_takes_the_stairs_out_of_a_spiral():
+    """A true helix is the same at every angle, so each column loses as much as the next."""
+    spiral = {"path": [(0, -1, 0.7), (2, 5, 0.7)], "spin": 2, "tool": "flat", "width": 0.3}
+    stairs = []
+    for draft in (None, rules.SPIRAL_DRAFT):
+        lathe = BLOCK.replace(rings=201, segments=360, strokes=[spiral | {"draft": draft}])
+        groove = Carving(lathe, ToolSettings()).piece.radii[:, 100:200]
+        assert groove.min() == pytest.approx(0.7)
+        stairs.append(np.ptp(groove[55:130].sum(axis=0)))  # one whole pitch
+    assert stairs[1] < stairs[0] / 10
 
 
 CHOICES = st.builds(
