@@ -79,6 +79,14 @@ def add_guide(terrain: Object, obj: Object, /, *, kind: str = "", **options: Any
     _blender().add_guide(terrain, obj, kind, options)
 
 
+def check_print(obj: Object, **printer: Any) -> dict[str, Any]:
+    """The Print panel's measures of an object, in millimetres and grams.
+
+    `printer` takes `material`, `min_wall` and `max_overhang`.
+    """
+    return _blender().check_print(obj, printer)
+
+
 def detach(obj: Object) -> None:
     """Turn a live object into an ordinary one."""
     _blender().detach(obj)

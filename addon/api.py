@@ -3,6 +3,7 @@
 from . import registration
 from .cli.main import main
 from .io.export import export_objects
+from .io.print_check import check_print
 from .kinds.lathe.carve import carve
 from .kinds.terrain.guides import add_guide
 from .live.editing import add, detach, read, update
@@ -12,6 +13,7 @@ __all__ = [
     "add",
     "add_guide",
     "carve",
+    "check_print",
     "detach",
     "export_objects",
     "read",

@@ -12,7 +12,7 @@ from .live import adapter, events, handlers, inputs, lifecycle, properties, stor
 from .tools import bindings, modal
 from .tools.fly import operators as fly
 from .tools.handles import setup as handles
-from .ui import adding, edits, keymap, operators, panels
+from .ui import adding, edits, keymap, operators, panels, print_panel
 
 _cleanup: ExitStack | None = None
 
@@ -26,7 +26,7 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
         adapter.register(cleanup, ADAPTERS)
         properties.register(cleanup, stored.kinds.values(), edits.edited)
         events.register_classes(cleanup, *adding.classes(), *operators.CLASSES, *panels.CLASSES)
-        for part in (tracker, keymap, modal, fly):
+        for part in (tracker, keymap, modal, fly, print_panel):
             part.register(cleanup)
         handles.define_properties(cleanup)
         # In this order they hear of a file that is opened, and of each change.

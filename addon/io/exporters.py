@@ -41,7 +41,7 @@ MAX_MEASURED_FACES, WALL_RAYS = 150_000, 1000
 
 
 @contextmanager
-def _alone(objects: list[Object]) -> Iterator[None]:
+def alone(objects: list[Object]) -> Iterator[None]:
     users = current_scene()
     with ExitStack() as cleanup:
         scene = bpy.data.scenes.new("Shapewright")
@@ -83,7 +83,7 @@ def _is_mirrored(obj: Object) -> bool:
 
 
 def _in_place(obj: Object, cleanup: ExitStack) -> Any:
-    with _alone([obj]):
+    with alone([obj]):
         shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
         data = bpy.data.meshes.new_from_object(shown)
         data.transform(shown.matrix_world)
@@ -96,7 +96,7 @@ def _in_place(obj: Object, cleanup: ExitStack) -> Any:
 def joined(objects: list[Object], cleanup: ExitStack) -> Any:
     """One clean solid from the closed shells of some objects. Lines and ribbons have none."""
     shells = []
-    with _alone(objects):
+    with alone(objects):
         for obj in (each.evaluated_get(bpy.context.evaluated_depsgraph_get()) for each in objects):
             data, matrix = obj.data, np.array(obj.matrix_world)
             triangles = attributes.triangles(data)[:, :: -1 if obj.matrix_world.is_negative else 1]
@@ -133,7 +133,7 @@ def _run(exporter: Any, path: str, **options: Any) -> None:
 
 
 def gltf(objects: list[Object], request: Request) -> None:
-    with _alone(objects):
+    with alone(objects):
         _run(
             bpy.ops.export_scene.gltf,
             request.path,
@@ -186,7 +186,7 @@ def _wall_as_printed(objects: list[Object], scale: float) -> str:
 
 
 def stl(objects: list[Object], request: Request) -> str | None:
-    with _unmirrored(objects) as objects, _alone(objects):
+    with _unmirrored(objects) as objects, alone(objects):
         scale = _print_scale(objects, request)
         if not 1e-6 <= scale <= 1e6:
             raise ShapewrightError(
@@ -198,7 +198,7 @@ def stl(objects: list[Object], request: Request) -> str | None:
 
 def solids_3mf(objects: list[Object], request: Request) -> str | None:
     """A child is a part of its parent, and keeps its place on it. 3MF holds only solids."""
-    with _alone(objects):
+    with alone(objects):
         unit = 1000 * stored.scene_unit()
         parts = {obj: part for obj in objects if (part := print_parts.read(obj, unit))}
         solids = {obj: part for obj, part in parts.items() if is_closed(part.triangles)}
@@ -228,7 +228,7 @@ def solids_3mf(objects: list[Object], request: Request) -> str | None:
 
 
 def wavefront(objects: list[Object], request: Request) -> None:
-    with _alone(objects):
+    with alone(objects):
         _run(
             bpy.ops.wm.obj_export,
             request.path,
@@ -239,7 +239,7 @@ def wavefront(objects: list[Object], request: Request) -> None:
 
 
 def ply(objects: list[Object], request: Request) -> None:
-    with _unmirrored(objects) as objects, _alone(objects):
+    with _unmirrored(objects) as objects, alone(objects):
         # PLY has one UV for each vertex, so UV seams would cut a solid open. Some readers, trimesh
         # for one, take only faces of a single size.
         _run(
@@ -252,7 +252,7 @@ def ply(objects: list[Object], request: Request) -> None:
 
 
 def fbx(objects: list[Object], request: Request) -> None:
-    with _alone(objects):
+    with alone(objects):
         _run(bpy.ops.export_scene.fbx, request.path, mesh_smooth_type="FACE", path_mode="ABSOLUTE")
 
 
@@ -279,11 +279,18 @@ WRITERS = {
 }
 
 
+def as_written(
+    objects: Sequence[Object], scene_format: SceneFormat, cleanup: ExitStack
+) -> list[Object]:
+    """Each object with its parts, or whatever stands in for it in this format."""
+    written: list[Object] = []
+    for obj in objects if scene_format is not SceneFormat.BLEND else ():
+        adapter = capability(obj, CustomExport)
+        other = adapter and adapter.stand_in(LiveObject.of(obj), scene_format, cleanup)
+        written += [other] if other else with_parts(obj)
+    return written
+
+
 def export(objects: Sequence[Object], scene_format: SceneFormat, request: Request) -> str | None:
     with ExitStack() as cleanup:
-        written: list[Object] = []
-        for obj in objects if scene_format is not SceneFormat.BLEND else ():
-            adapter = capability(obj, CustomExport)
-            other = adapter and adapter.stand_in(LiveObject.of(obj), scene_format, cleanup)
-            written += [other] if other else with_parts(obj)
-        return WRITERS[scene_format](written, request)
+        return WRITERS[scene_format](as_written(objects, scene_format, cleanup), request)
