@@ -31,7 +31,7 @@ class Gauge:
         self._unit = METRES_IN[self._symbol]
         x, y, z = (abs(each) * self._scene_unit or 1 for each in obj.matrix_world.to_scale())
         self.scale = Point(z, max(x, y))
-        self._size = max(obj.dimensions) * self._scene_unit / self._unit or 1
+        self._size = max(obj.dimensions[:]) * self._scene_unit / self._unit or 1
 
     def text(self, metres: float) -> str:
         decimals = max(3 - math.floor(math.log10(self._size) + 1e-6), 0)
