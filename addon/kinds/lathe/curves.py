@@ -8,7 +8,7 @@ import numpy as np
 
 from ....core.arrays import Floats
 from ....core.errors import ShapewrightError
-from ....core.geometry.vectors import transformed
+from ....core.geometry.vectors import lengths, transformed
 from ....core.kinds.lathe.polylines import envelope
 from ...bpy_types import Object, new_object
 from ...live import attributes, stored
@@ -18,6 +18,7 @@ from ...live.live_object import LiveObject
 
 AXIS = "shapewright_axis"  # on the lathe: what its curve is spun about
 POINTS = 513
+MAX_POINTS = 4000
 FLAT = 0.05  # a curve lies on the ground if its height is under this fraction of its size
 
 
@@ -53,6 +54,25 @@ def outline_of(curve: Object, about: str, lathe: Object) -> Floats:
     pieces = np.stack([heights, radii], axis=2)
     widest = envelope(pieces[:, 0], pieces[:, 1], POINTS)
     return np.column_stack([np.linspace(0, extents[axis], POINTS), widest])
+
+
+def section_of(curve: Object) -> Floats:
+    """(x, y) rows of the curve's longest spline, seen square to the plane that it is nearest to."""
+    points = _longest_chain(_pieces(curve)) @ np.array(curve.matrix_world)[:3, :3].T
+    if len(points) < 3:
+        raise ShapewrightError(f"{curve.name} encloses no area.")
+    flat = np.delete(points, 2 - np.ptp(points, axis=0)[::-1].argmin(), axis=1)
+    return flat / (np.abs(flat).max() or 1)
+
+
+def _longest_chain(ends: Floats) -> Floats:
+    """The points in order along the longest run of pieces that join up, thinned if need be."""
+    if not len(ends):
+        return ends[:, 0]
+    breaks = np.flatnonzero(np.not_equal(ends[1:, 0], ends[:-1, 1]).any(axis=1)) + 1
+    chain = max(np.split(ends, breaks), key=lambda run: lengths(run[:, 1] - run[:, 0]).sum())
+    points = np.concatenate([chain[:, 0], chain[-1:, 1]])
+    return points[np.linspace(0, len(points) - 1, min(len(points), MAX_POINTS)).round().astype(int)]
 
 
 def _axis_of_drawing(ends: Floats) -> float:

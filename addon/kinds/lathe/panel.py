@@ -30,7 +30,7 @@ def draw_setting(layout: Any, obj: Object, name: str) -> bool:
         row = layout.row(align=True)
         row.prop(lathe, name)
         row.menu("SHAPEWRIGHT_MT_curves", text="", icon="CURVE_DATA")
-    elif name == "outline":
+    elif Lathe.declared[name].scene_input:
         draw_input(layout, obj, name)
     elif name == "strokes" and lathe.strokes != "[]":
         layout.operator("shapewright.clear_strokes", icon="TRASH")

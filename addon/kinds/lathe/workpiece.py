@@ -10,7 +10,7 @@ from ....core.errors import ShapewrightError
 from ....core.geometry.attribute_names import SHARP_EDGE, UV
 from ....core.kinds.lathe.carving import Carving
 from ...bpy_types import Object
-from ...live import attributes, editing, handwork, jobs, stored, writer
+from ...live import attributes, companions, editing, handwork, jobs, stored, writer
 from ...live.record import Record
 from ...ui.base import override_props
 
@@ -37,6 +37,8 @@ class Workpiece:
         self._record = Record.of(obj.data)  # never stored: it only tells our layers from the user's
         self._revision = carving.revision
         override_props(cleanup, obj, *TRANSFORM)
+        for child in companions.of(obj):
+            override_props(cleanup, child, hide_viewport=True)
         cleanup.callback(
             self._put_back, {name: attributes.read(obj.data, name) for name in WRITTEN}
         )

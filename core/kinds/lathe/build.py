@@ -14,13 +14,24 @@ from ...steps import Steps, stage
 from .blades import Blade
 from .cutting import cut, work
 from .goal import Goal
+from .lid import lid
 from .piece import Piece
 from .settings import MIN_RADIUS, LatheFacts, LatheSettings
 from .strokes import Stroke, ToolSettings
 from .templates import profile, target
 
 MAX_WORK = 3e9  # radii updated, which takes about a quarter of a minute
-AFTER_CUTTING = ("strokes", "material", "hollow", "wall", "wall_mode", "floor")
+AFTER_CUTTING = (
+    "strokes",
+    "material",
+    "hollow",
+    "wall",
+    "wall_mode",
+    "floor",
+    "drain",
+    "lid",
+    "lid_clearance",
+)
 
 # Radii by their start and strokes. One more stroke, or another wall, goes on from the last replay.
 replays: Cache[Floats] = Cache("lathe replays")
@@ -31,22 +42,31 @@ def build(lathe: LatheSettings) -> Steps[Mesh]:
     require_resolved(2 * core * np.sin(np.pi / lathe.segments), core, "The radius is too small")
     if lathe.is_hollow:
         require_resolved(wall, lathe.radius, "The wall is too thin")
+        if lathe.drain:
+            edge = lathe.drain * np.sin(np.pi / lathe.segments)
+            require_resolved(edge, lathe.drain, "The drain hole is too small")
         require_resolved(floor, lathe.length, "The floor is too thin")
     radii = yield from stage(replay(lathe), 0, 0.5)
     piece = yield from stage(Piece.of(lathe, radii), 0.5, 0.9)
+    # A cut that narrows the foot narrows the hole too, since refusing would lose the carving.
+    if lathe.drain and 0 < 2 * piece.drain_radius < lathe.drain and not lathe.strokes:
+        widest = 2000 * piece.drain_radius * 0.995
+        raise ShapewrightError(f"The drain hole is too wide: {widest:.3g} mm would fit.")
     yield 0.9
     goal = Goal.of(lathe, radii)
     facts: LatheFacts = {
         "hollow": lathe.is_hollow,
         "wall": wall,
         "floor": floor,
+        "drain": 2 * piece.drain_radius,
         "capacity": piece.capacity(),
         "stroke_count": len(lathe.strokes),
         "seconds": lathe.strokes.seconds,
         "match": goal.match if goal else None,
     }
     yield 0.95
-    return piece.mesh(facts)
+    parts = {"lid": lid(piece)} if lathe.lid and piece.has_cavity else {}
+    return replace(piece.mesh(facts), parts=parts)
 
 
 def replay(lathe: LatheSettings) -> Steps[Floats]:

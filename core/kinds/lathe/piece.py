@@ -28,11 +28,15 @@ class Piece:
 
         angles = np.linspace(0, 2 * np.pi, lathe.segments, endpoint=False)
         self._circle = np.array([np.cos(angles), np.sin(angles)], np.float32)
-        rings = lathe.rings + len(self.inner_profile)
-        self.positions = np.zeros((rings * lathe.segments + 2, 3), np.float32)
-        self._rings = self.positions[:-2].reshape(rings, lathe.segments, 3)
+        # A drain hole takes two more rings in place of the caps' centres, and closes the loop.
+        self.drain_radius = (lathe.drain or 0) / 2 if lathe.is_hollow else 0.0
+        drain_rings, centres = (2, 0) if self.drain_radius else (0, 2)
+        rings = lathe.rings + len(self.inner_profile) + drain_rings
+        self.positions = np.zeros((rings * lathe.segments + centres, 3), np.float32)
+        self._rings = self.positions[: rings * lathe.segments].reshape(rings, lathe.segments, 3)
+        self._centres = self.positions[rings * lathe.segments :]
         self._rings[: lathe.rings, :, 2] = self.heights[:, None]
-        self.positions[-1, 2] = lathe.length
+        self._centres[1:, 2] = lathe.length
         self.measure(slice(0, lathe.rings))
 
     @staticmethod
@@ -51,8 +55,12 @@ class Piece:
     def place(self, rows: slice) -> Steps[None]:
         """Move the vertices of rings that have been measured, and those of the cavity."""
         self._place(rows, self.radii[rows])
-        if not self.lathe.is_hollow:
-            return
+        if self.lathe.is_hollow:
+            yield from self._place_cavity(rows)
+        if self.drain_radius:
+            self._place_drain()
+
+    def _place_cavity(self, rows: slice) -> Steps[None]:
         before, bore = self.inner_profile, round_bore(self.thinnest, self.lathe)
         self.inner_profile = inner_profile(self.thinnest, bore, self.lathe)
         heights, radii = self.inner_profile.T
@@ -74,7 +82,24 @@ class Piece:
         inner = slice(self.lathe.rings + part.start, self.lathe.rings + part.stop)
         self._place(inner, self.inner_radii[part])
         self._rings[inner, :, 2] = heights[part, None]
-        self.positions[-1, 2] = heights[-1]
+        self._centres[1:, 2] = heights[-1]
+
+    def _place_drain(self) -> None:
+        """The floor's rings close in on the hole, which is no wider than the piece allows."""
+        lathe, heights = self.lathe, self.inner_profile[:, 0]
+        first = int(np.argmax(heights == heights[-1]))
+        edge = self.inner_radii[first] if self.has_cavity else self.thinnest[-1:]
+        thinnest = float(self.thinnest[: int(heights[-1] / self.heights[1]) + 2].min())
+        widest = min(0.9 * float(edge.min()), max(thinnest - lathe.thicknesses[0], thinnest / 2))
+        self.drain_radius = min((lathe.drain or 0) / 2, widest)
+        hole = np.full((1, 1), self.drain_radius, np.float32)
+        first += self.has_cavity
+        self._place(slice(lathe.rings, lathe.rings + first), self.inner_radii[:first])
+        self._place(
+            slice(lathe.rings + first, -2), hole + self.inner_radii[first:] * (1 - hole / edge)
+        )
+        self._place(slice(-2, None), hole)
+        self._rings[-2, :, 2] = heights[-1]
 
     @property
     def has_cavity(self) -> bool:
@@ -97,9 +122,18 @@ class Piece:
     def mesh(self, facts: Facts) -> Mesh:
         heights = np.concatenate([self.heights, self.inner_profile[:, 0]])
         profile = np.column_stack([heights, np.append(self.means, self.inner_radii.mean(axis=1))])
-        along = distances_along(profile)
+        if self.drain_radius:
+            hole = [(heights[-1], self.drain_radius), (0, self.drain_radius)]
+            floor = self._rings[self.lathe.rings : -2, :, :2]
+            profile[self.lathe.rings :, 1] = np.hypot(floor[..., 0], floor[..., 1]).mean(axis=1)
+            profile = np.concatenate([profile, hole])
         creases, ridges = self._creases(profile), self._ridges()
-        return tube_mesh(self._rings, along, self.positions[-2:], facts, creases, ridges)
+        if not self.drain_radius:
+            along = distances_along(profile)
+            return tube_mesh(self._rings, along, self._centres, facts, creases, ridges)
+        creases[[0, -1]] = True
+        along = distances_along(np.concatenate([profile, profile[:1]]))
+        return tube_mesh(self._rings, along, None, facts, creases, np.pad(ridges, ((0, 3), (0, 0))))
 
     def _creases(self, profile: Floats) -> Bools:
         """Which edges round the rings are hard."""

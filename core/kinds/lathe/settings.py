@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TypedDict
 
 from ...errors import ShapewrightError
 from ...settings.base import Settings, setting
-from ...settings.specs import Choice, Flag, Integer, Number, Option, Rows, Vector
+from ...settings.specs import Choice, Flag, Integer, Number, Option, Rows, Vector, fraction
 from ...settings.specs import length as distance
 from .strokes import StrokeList, Strokes
 
@@ -30,6 +31,13 @@ WALL_MODES = (
     Option(0, "round", "Round", "A round cavity, one wall inside the deepest flutes and cuts"),
     Option(1, "even", "Even", "A cavity that follows the outside, for a wall of one thickness"),
 )
+CROSS_SECTIONS = (
+    Option(0, "circle", "Circle", "Round, as a lathe leaves it"),
+    Option(1, "polygon", "Polygon", "A regular polygon"),
+    Option(2, "star", "Star", "A star with straight sides"),
+    Option(3, "curve", "Curve", "A closed outline of your own, such as one taken from a curve"),
+)
+LOZENGE = ((1, 0), (0, 0.6), (-1, 0), (0, -0.6))
 SPINDLE = ((0, 1), (0.1, 1), (0.2, 0.45), (0.5, 0.8), (0.8, 0.45), (0.9, 1), (1, 1))
 
 MAX_CELLS = 4096 * 1024
@@ -45,10 +53,19 @@ def _is_fluted(lathe: LatheSettings) -> bool:
     return lathe.turned and lathe.flutes > 0
 
 
+def _has_section(*names: str) -> Callable[[LatheSettings], bool]:
+    return lambda lathe: lathe.turned and lathe.cross_section in names
+
+
+def _can_twist(lathe: LatheSettings) -> bool:
+    return lathe.turned and (lathe.flutes > 0 or lathe.cross_section != "circle")
+
+
 class LatheFacts(TypedDict):
     hollow: bool
     wall: float
     floor: float
+    drain: float  # the hole's diameter, or 0
     capacity: float  # cubic metres
     stroke_count: int
     seconds: float
@@ -84,6 +101,46 @@ class LatheSettings(Settings[LatheFacts]):
             "flutes": 14,
             "twist": 140,
             "segments": 224,
+        },
+        "star_vase": {
+            "template": "vase",
+            "wall_mode": "even",
+            "material": "metal",
+            "cross_section": "star",
+            "sides": 7,
+            "star_depth": 0.26,
+            "rounding": 0.15,
+            "twist": 100,
+            "length": 0.18,
+            "radius": 0.052,
+            "wall": 0.0016,
+            "segments": 280,
+        },
+        "planter": {
+            "template": "curve",
+            "outline": ((0, 0.68), (0.6, 1), (1, 0.94)),
+            "hollow": True,
+            "wall_mode": "even",
+            "cross_section": "polygon",
+            "rounding": 0,
+            "drain": 0.01,
+            "length": 0.09,
+            "rings": 61,
+            "segments": 144,
+        },
+        "jar": {
+            "template": "curve",
+            "outline": ((0, 0.9), (0.05, 1), (1, 1)),
+            "hollow": True,
+            "material": "stone",
+            "lid": True,
+            "flutes": 24,
+            "flute_depth": 0.04,
+            "radius": 0.04,
+            "length": 0.08,
+            "wall": 0.003,
+            "rings": 81,
+            "segments": 240,
         },
         "blank": {},
     }
@@ -125,23 +182,70 @@ class LatheSettings(Settings[LatheFacts]):
         section="Hollow",
         unset="twice the wall",
     )
+    drain: float | None = setting(
+        distance(0.008, slider=0.05),
+        "The diameter of a hole through the floor",
+        label="Drain Hole",
+        section="Hollow",
+        unset="no hole",
+    )
+    lid: bool = setting(Flag(False), "Make a lid that fits the mouth", section="Hollow")
+    lid_clearance: float = setting(
+        Number(0.0002, 0, 1000, "m", (0, 0.002)),
+        "The gap all round the lid's plug",
+        label="Clearance",
+        section="Hollow",
+        when=lambda lathe: lathe.lid,
+    )
+    cross_section: str = setting(
+        Choice("circle", CROSS_SECTIONS),
+        "The shape of the turned template, seen from above",
+        label="Shape",
+        section="Cross-Section",
+        when=_is_turned,
+    )
+    sides: int = setting(
+        Integer(6, 3, 256, slider=(3, 16)),
+        "The sides of the polygon, or the points of the star",
+        section="Cross-Section",
+        when=_has_section("polygon", "star"),
+    )
+    star_depth: float = setting(
+        Number(0.3, 0, 0.9),
+        "How far the star dips between its points, as a fraction of the radius",
+        section="Cross-Section",
+        when=_has_section("star"),
+    )
+    section_outline: tuple[tuple[float, ...], ...] = setting(
+        Rows(LOZENGE, Vector((0, 1), "x, y"), 3, 4096),
+        "The corners of the cross-section, in any unit: it is centred, and scaled to the radius",
+        section="Cross-Section",
+        when=_has_section("curve"),
+        scene_input="curve",
+    )
+    rounding: float = setting(
+        fraction(0.1),
+        "How much the corners of the cross-section are rounded",
+        section="Cross-Section",
+        when=_has_section("polygon", "star", "curve"),
+    )
     flutes: int = setting(
         Integer(0, 0, 256, slider=(0, 32)),
         "Grooves that run along the turned template",
-        section="Flutes",
+        section="Cross-Section",
         when=_is_turned,
     )
     flute_depth: float = setting(
         Number(0.09, 0, 0.9),
         "The depth of the flutes, as a fraction of the radius there",
-        section="Flutes",
+        section="Cross-Section",
         when=_is_fluted,
     )
     twist: float = setting(
         Number(0, -3600, 3600, "degrees", (-360, 360)),
-        "How far the flutes wind from bottom to top, in degrees",
-        section="Flutes",
-        when=_is_fluted,
+        "How far the cross-section and flutes wind from bottom to top, in degrees",
+        section="Cross-Section",
+        when=_can_twist,
     )
     rings: int = setting(
         Integer(192, 2, 4096, slider=(2, 512)), "Rings of vertices along the axis", section="Detail"
@@ -158,6 +262,9 @@ class LatheSettings(Settings[LatheFacts]):
         if _is_fluted(self) and self.segments < MIN_SEGMENTS_PER_FLUTE * self.flutes:
             needed = MIN_SEGMENTS_PER_FLUTE * self.flutes
             raise ShapewrightError(f"{self.flutes} flutes need at least {needed} segments.")
+        corners = self.sides * (2 if self.cross_section == "star" else 1)
+        if _has_section("polygon", "star")(self) and self.segments < corners:
+            raise ShapewrightError(f"This {self.cross_section} needs at least {corners} segments.")
         heights, radii = zip(*self.outline, strict=True)
         if min(heights) == max(heights):
             raise ShapewrightError("outline has all of its points at one height.")

@@ -9,16 +9,14 @@ from functools import cache
 
 import numpy as np
 
-from ...arrays import Floats, smoothstep
+from ...arrays import Floats
 from ...geometry.bezier import evaluate
 from ...steps import finish
 from .polylines import envelope
+from .sections import factors
 from .settings import MIN_RADIUS, LatheSettings
 
 Arc = tuple[tuple[float, float], ...]
-
-RIDGE = 0.12  # how blunt the ridges between flutes are
-RUN_OUT = 0.08  # the fraction of the length over which flutes fade
 
 OUTLINES: dict[str, tuple[Arc, ...]] = {
     "blank": (((0, 1), (1, 1)),),
@@ -85,18 +83,6 @@ def profile(lathe: LatheSettings) -> Floats:
 
 
 def target(lathe: LatheSettings) -> Floats:
-    """The template's (rings, segments) radii. Only a turned one has flutes."""
-    radii = np.repeat(profile(lathe)[:, None], lathe.segments, axis=1)
-    if not (lathe.turned and lathe.flutes):
-        return radii
-    heights = np.linspace(0, 1, lathe.rings)
-    around = np.linspace(0, 2 * np.pi, lathe.segments, endpoint=False) * lathe.flutes
-    wound = np.radians(lathe.twist) * heights * lathe.flutes
-    wave = np.cos((around - wound[:, None] % (2 * np.pi)).astype(np.float32))
-    # Broad hollows between narrow ridges, which are rounded so that a twist leaves no stairs.
-    hollow = (np.sqrt(1 + RIDGE - wave) - RIDGE**0.5) / ((2 + RIDGE) ** 0.5 - RIDGE**0.5)
-    # They run out before the ends, leaving a round foot and lip.
-    inside = (np.minimum(heights, 1 - heights) - RUN_OUT / 2) / RUN_OUT
-    depths = lathe.flute_depth * smoothstep(inside)
-    radii *= 1 - depths.astype(np.float32)[:, None] * np.maximum(hollow, 0)
+    """The template's (rings, segments) radii. Only a turned one is other than round."""
+    radii = profile(lathe)[:, None] * factors(lathe, np.linspace(0, 1, lathe.rings))
     return np.maximum(radii, np.float32(MIN_RADIUS * lathe.radius))

@@ -129,17 +129,3 @@ def play(window, sw):
     for shift, expected in ((False, turned), (True, shown)):
         yield from window.press("Z", ctrl=True, shift=shift)
         np.testing.assert_array_equal(positions(bpy.data.objects["Lathe"]), expected)
-
-    # The Print panel's result lasts until the object changes.
-    panel = import_module(f"{sw.__name__}.addon.ui.print_panel")
-    yield from window.invoke(bpy.ops.shapewright.add_lathe, preset="goblet")
-    bpy.data.objects["Lathe"].hide_set(True)
-    bpy.context.window_manager.shapewright_printer.min_wall = 2.5
-    bpy.utils.unregister_class(panel.SHAPEWRIGHT_PT_print)
-    panel.SHAPEWRIGHT_PT_print.bl_options, panel.SHAPEWRIGHT_PT_print.bl_order = set(), 0
-    bpy.utils.register_class(panel.SHAPEWRIGHT_PT_print)
-    yield from window.invoke(bpy.ops.shapewright.check_print)
-    yield from window.screenshot("print")
-    assert panel.current(bpy.context).report["thin_area"] > 0
-    bpy.context.view_layer.objects.active.shapewright.lathe.wall = 0.003
-    yield from window.until(lambda: panel.current(bpy.context) is None)

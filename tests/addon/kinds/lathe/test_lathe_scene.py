@@ -216,3 +216,21 @@ def test_sound_is_silent_without_a_device():
         voice = sound.Speaker(undo).play(np.zeros(100), loop=True)
         voice.set(0.5, pitch=2)
         assert not voice.is_playing
+
+
+def test_the_lid_is_a_child_that_follows_the_piece_and_is_exported():
+    obj = block(hollow=True, lid=True)
+    (lid,) = obj.children
+    sw.update(obj, material="ice")
+    assert lid.data.materials[:] == obj.data.materials[:]
+    sw.export(obj, "a.stl")
+    assert welded(Path("a.stl").read_bytes()).body_count == 2
+    sw.update(obj, lid=False)
+    assert not obj.children
+
+
+def test_a_curve_becomes_the_cross_section():
+    lozenge = polyline([(3, 0, 0), (1, 1, 0), (-1, 0, 0), (1, -1, 0)])
+    obj = block(cross_section="curve", rounding=0)
+    obj.shapewright.lathe.input_section_outline = lozenge
+    np.testing.assert_allclose(np.ptp(scene_positions(obj), axis=0), (2, 1, 4), atol=1e-5)
