@@ -43,7 +43,7 @@ def linked(request):
     settings, make = request.param
     make().name = "Source"
     obj = sw.add(settings, name="Live")
-    (name,) = links.names(obj)
+    name = links.names(obj)[0]
     if name == "balls":
         bpy.ops.shapewright.balls_from_mesh(source="Source")
     else:
