@@ -17,6 +17,7 @@ SOURCE = ("__init__.py", "addon", "core", "libraries", "LICENSE", "README.md")
 # rasterio's other needs either come with Blender or serve only its command line.
 PACKAGES = ("rasterio", "affine", "attrs", "click", "pyparsing", "manifold3d", "pydyf")
 PYTHONS = ("3.11", "3.13")
+LINUX_PYTHONS = (*PYTHONS, "3.14")  # a distribution builds Blender against its own
 # By Blender's name for the platform: pip's.
 PLATFORMS = {
     "windows-x64": ["win_amd64"],
@@ -39,7 +40,7 @@ def wheels_for(name: str) -> list[Path]:
     pins = [re.findall(rf"^{package}==\S+", locked, re.MULTILINE)[0] for package in PACKAGES]
     folder = ROOT / "build" / "wheels" / name / "+".join(pins).replace("==", "-")
     tags = [f"--platform={tag}" for tag in PLATFORMS[name]]
-    for python in PYTHONS:
+    for python in LINUX_PYTHONS if name.startswith("linux") else PYTHONS:
         options = ["--quiet", "--no-deps", "--only-binary=:all:", f"--python-version={python}"]
         download = [sys.executable, "-m", "pip", "download", *options, *tags, "-d", folder]
         subprocess.run([*download, *pins], check=True)
