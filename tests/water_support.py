@@ -5,6 +5,9 @@ import os
 import bpy
 import numpy as np
 
+from shapewright.addon import versions
+from shapewright.addon.nodes.tree import Tree
+
 
 def camera_with(pixels, engine="CYCLES"):
     scene = bpy.context.scene
@@ -37,3 +40,13 @@ def rendered(frame=1):
     pixels = np.array(image.pixels[:]).reshape(-1, 4)[:, :3]
     bpy.data.images.remove(image)
     return pixels
+
+
+def glowing_plane(z, size=1):
+    bpy.ops.mesh.primitive_plane_add(size=size, location=(0, 0, z))
+    glow = bpy.data.materials.new("Glow")
+    tree = Tree(versions.node_tree(glow))
+    light = tree.node("ShaderNodeEmission", {"Color": (1, 1, 1, 1)})["Emission"]
+    tree.node("ShaderNodeOutputMaterial", {"Surface": light})
+    bpy.context.object.data.materials.append(glow)
+    return bpy.context.object

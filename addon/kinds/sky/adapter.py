@@ -3,6 +3,8 @@
 from contextlib import ExitStack
 from typing import Any
 
+import bpy
+from bpy.app.handlers import persistent
 from mathutils import Vector
 
 from ....core.clock import Clock
@@ -12,13 +14,15 @@ from ...bpy_types import current_scene
 from ...environment import clock
 from ...environment.clock import ProvidesDaylight
 from ...environment.scene import Surrounds, scene_of
+from ...live import events, stored, tracker
 from ...live.adapter import KindAdapter
 from ...live.live_object import LiveObject
+from ...live.tracker import Changes
 from ...preview import outdoors, viewport
 from ...preview.studio import CustomStudio, Studio
 from ...preview.viewport import CustomViewport
 from ...ui.form import CustomPanel
-from . import interface, lamps, world
+from . import haze, interface, lamps, world
 
 
 class SkyAdapter(
@@ -36,9 +40,13 @@ class SkyAdapter(
         lamps.sync_to_scene(live.obj, settings)
         world.sync_to_scene(live.obj, settings, scene)
         clock.broadcast(scene)
+        if settings.haze or settings.mist:
+            haze.add_to_own_materials()
 
     def register(self, cleanup: ExitStack) -> None:
         interface.register(cleanup)
+        tracker.listen(cleanup, _haze_new_materials)
+        events.listen(cleanup, render_init=_before_render, save_pre=_before_save)
 
     def clock(self, live: LiveObject[Sky]) -> Clock:
         return Clock(live.properties.start_time, live.properties.speed)
@@ -73,3 +81,23 @@ class SkyAdapter(
         if name == "start_time":
             interface.draw_start_time(layout, live.obj)
         return name == "start_time"
+
+
+def _haze_new_materials(changes: Changes) -> None:
+    """A build may have brought some."""
+    built = (obj for obj, has_new_geometry in changes.objects.items() if has_new_geometry)
+    is_due = not changes.is_frame and haze.is_on(changes.graph.scene.world)
+    if is_due and any(map(stored.is_live, built)):
+        haze.add_to_own_materials()
+
+
+@persistent
+def _before_render(scene: Any, *_: Any) -> None:
+    if events.may_write(scene):
+        _before_save()
+
+
+@persistent
+def _before_save(*_: Any) -> None:
+    if any(haze.is_on(scene.world) for scene in bpy.data.scenes):
+        haze.add_to_own_materials()

@@ -1,7 +1,8 @@
 """The node group that paints the sky.
 
 Its colours are ramps over the sun's height, which hold one exposure from noon to midnight and look
-alike in every engine and version. A physical sky is a million times darker by night.
+alike in every engine and version. A physical sky is a million times darker by night, so it is
+exposed for the sun's height, and gives way to the ramps after dusk.
 """
 
 import math
@@ -23,6 +24,8 @@ INPUTS = {
     "Clouds": "Float",
     "Stars": "Float",
     "Brightness": "Float",
+    "Physical": "Float",  # 1 where the next is linked
+    "Scattering": "Color",  # of a Sky Texture
 }
 Colour = tuple[float, float, float]
 
@@ -79,7 +82,13 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     cover = cover * (0.5 + 0.5 * is_seen)  # mirrored in full, clouds look like oil on the water
     cloud = m.mix(_by_hour(m, sun, CLOUD_SHADE), _by_hour(m, sun, CLOUD_LIT), lit)
     halos = _halos(m, view, sun, moon, sunlight, night) * (1.0 - cover * 0.35)
-    sky = m.mix(_air(m, view, sun), cloud, cover) + halos + bodies * m.power(1.0 - cover, 2.0)
+    # Its horizon is the colour of the haze, into which far land fades.
+    is_physical = given["Physical"] * smooth(m, -0.1, -0.04, sun_height)
+    aloft = 1.0 - m.exp(m.max(up, 0.0) * -16.0)
+    air = m.mix(
+        _air(m, view, sun), _exposed(m, given["Scattering"], sun_height), is_physical * aloft
+    )
+    sky = m.mix(air, cloud, cover) + halos + bodies * m.power(1.0 - cover, 2.0)
 
     # An eye opens up for the shadows once the sun is low. They get more light, from overhead,
     # where water hardly mirrors it.
@@ -100,6 +109,22 @@ def _air(m: NodeMaths, view: Value, sun: Value) -> Value:
     low = m.exp(m.max(m.parts(view)[2], 0.0) * -7.0)
     air = m.mix(_by_hour(m, sun, ZENITH), _by_hour(m, sun, HORIZON), low)
     return m.mix(air, _by_hour(m, sun, SUNWARD), low * m.exp((m.dot(view, sun) - 1.0) * 1.6))
+
+
+def _exposed(m: NodeMaths, radiance: Value, sun_height: Value) -> Value:
+    """The gain undoes most of the fall of the median, and Reinhard's curve holds the glare."""
+    height = m.max(sun_height, -0.075)
+    light = radiance * (0.14 + m.exp(height / -0.15) * 0.13 + m.exp(height / -0.028) * 0.26)
+    return light / (1.0 + m.dot(light, (0.15, 0.5, 0.05)))
+
+
+def haze_colour(m: NodeMaths, view: Value, sun: Value, clear: Value, mist: Value) -> Value:
+    """That of the sky in this direction. Thin haze, with much still `clear`, is darker and bluer."""
+    east, north, up = m.parts(view)
+    air = _air(m, m.vector(east, north, m.max(up, 0.0) * 0.5 + clear * 0.1), sun)
+    pale = m.mix(_by_hour(m, sun, CLOUD_SHADE), _by_hour(m, sun, CLOUD_LIT), 0.4)
+    glow = _by_hour(m, sun, SUNLIGHT) * (m.exp(m.length(view - sun) * -5.0) * 0.4)
+    return m.mix((air + glow) * (1.0 - clear * 0.4), pale + glow, mist * 0.7)
 
 
 @grouped("Halos")

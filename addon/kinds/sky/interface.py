@@ -13,8 +13,8 @@ from ...environment import clock
 from ...live import events, stored
 from ...live.events import register_classes
 from ...live.live_object import LiveObject
-from ...ui.base import LiveAction
-from . import world
+from ...ui.base import Action, LiveAction
+from . import haze, world
 from .lamps import WORLD
 
 TYPED_TIME, HOUR = "shapewright_time", "shapewright_hour"
@@ -40,12 +40,36 @@ class SHAPEWRIGHT_OT_switch_world(LiveAction):
         clock.broadcast(scene)
 
 
+class SHAPEWRIGHT_OT_add_haze(Action):
+    """Let the sky's haze and mist fade the selected objects, by a node group in their materials"""
+
+    bl_idname = "shapewright.add_haze"
+    bl_label = "Add Haze to Selected"
+
+    @classmethod
+    def poll_reason(cls, context: Any) -> str:
+        if not _without_haze(context):
+            return "Select objects that have materials without haze"
+        return super().poll_reason(context)
+
+    def act(self, context: Any) -> None:
+        for material in _without_haze(context):
+            haze.add(material)
+
+
+def _without_haze(context: Any) -> list[Any]:
+    slots = (slot for obj in context.selected_objects for slot in obj.material_slots)
+    return haze.lacking(slot.material for slot in slots)
+
+
 def draw_tools(layout: Any, context: Any, obj: Object) -> None:
     scene = context.scene
     now = clock.scene_clock(scene).seconds(scene.frame_float, clock.frame_rate(scene))
     layout.label(text=f"{shown(now)} at frame {scene.frame_current}", icon="TIME")
     text = "Use My Own World" if world.is_shown(obj, scene) else "Use This Sky"
     layout.operator(SHAPEWRIGHT_OT_switch_world.bl_idname, text=text, icon="WORLD")
+    if haze.is_on(obj.get(WORLD)):
+        layout.operator(SHAPEWRIGHT_OT_add_haze.bl_idname, icon="OUTLINER_DATA_VOLUME")
 
 
 def draw_start_time(layout: Any, obj: Object) -> None:
@@ -68,7 +92,7 @@ def _set_start_time(obj: Object, time: str | int) -> None:
 
 
 def register(cleanup: ExitStack) -> None:
-    register_classes(cleanup, SHAPEWRIGHT_OT_switch_world)
+    register_classes(cleanup, SHAPEWRIGHT_OT_switch_world, SHAPEWRIGHT_OT_add_haze)
     field = bpy.props.StringProperty(
         name="Start Time",
         description="The time of day at frame 1, as hh:mm:ss",

@@ -1,6 +1,7 @@
 """A sky's own world, which takes the place of the user's without changing it."""
 
 import math
+from functools import partial
 from typing import Any
 
 import bpy
@@ -12,10 +13,11 @@ from ...bpy_types import Object, all_objects
 from ...environment import clock
 from ...nodes import drivers, groups, ownership
 from ...nodes.tree import TAG, Tree
-from . import dome, lamps
+from . import dome, haze, lamps
 from .lamps import WORLD
 
 USERS_WORLD = "shapewright_users_world"  # on the scene
+OZONE = 2.5  # more than is usual keeps the zenith blue at sunset
 
 
 def sync_to_scene(obj: Object, sky: Sky, scene: Any) -> None:
@@ -23,33 +25,51 @@ def sync_to_scene(obj: Object, sky: Sky, scene: Any) -> None:
     # A duplicate starts with its original's world.
     shared = any(other != obj and other.get(WORLD) == world for other in all_objects())
     if world is None or shared:
-        world = obj[WORLD] = _copied(world) if world else _new_world(obj.name)
+        world = obj[WORLD] = _copied(world) if world else _new_world(obj.name, sky)
         use(obj, scene)
-    if not ownership.upgrade(world, _build):
+    haze.write(obj, world, sky)
+    is_physical = sky.model == "physical"
+    is_other = is_physical == (_part(world, "Scattering") is None)
+    if not ownership.upgrade(world, partial(_build, is_physical), is_other):
         dome.node_group()
-    node = next((each for each in world.node_tree.nodes if each.get(TAG) == "Sky"), None)
-    if node is None:
+    if (node := _part(world, "Sky")) is None:
         return
+    if scattering := _part(world, "Scattering"):
+        _aim_scattering(scattering, sky)
     values = {
         "Latitude": sky.sun.latitude,
         "Disc Radius": math.radians(sky.disc_size) / 2,
         "Clouds": sky.clouds,
         "Stars": sky.stars,
         "Brightness": sky.brightness,
+        "Physical": float(is_physical and scattering is not None),
     }
     with ownership.writing(world.node_tree) as writer:
         for socket in (each for each in node.inputs if each.name in values):
             writer.set(socket, "default_value", values[socket.name], is_setting=True)
     for name, value in _motion(sky).items():
         clock.set_or_drive(node.inputs[name], "default_value", value)
-    turned = node.inputs["Rotation"]
-    for axis, letter in enumerate("XYZ"):
-        drivers.drive(turned, "default_value", "angle", {"angle": (obj, f"ROT_{letter}")}, axis)
+    for turned in filter(None, (node, _part(world, "Compass"))):
+        for axis, letter in enumerate("XYZ"):
+            angle = {"angle": (obj, f"ROT_{letter}")}
+            drivers.drive(turned.inputs["Rotation"], "default_value", "angle", angle, axis)
     # A copy's drivers still follow its original.
     for curve in world.node_tree.animation_data.drivers:
         variable = curve.driver.variables.get("angle")
         if variable and (variable.targets[0].id != obj or variable.type != "TRANSFORMS"):
             drivers.aim(variable, obj, f"ROT_{'XYZ'[curve.array_index]}")
+
+
+def _part(world: Any, name: str) -> Any:
+    return next((each for each in world.node_tree.nodes if each.get(TAG) == name), None)
+
+
+def _aim_scattering(texture: Any, sky: Sky) -> None:
+    """Blender works the whole sky out again for each new angle, so they go in small steps."""
+    elevation = f"asin(clamp({sky.sun.height_expression(sky.clock)}, -0.2, 1))"
+    angles = {"sun_elevation": elevation, "sun_rotation": sky.sun.azimuth_expression(sky.clock)}
+    for name, angle in angles.items():
+        clock.drive(texture, name, f"round(2e3*{angle})/2e3")
 
 
 def _motion(sky: Sky) -> dict[str, str | float]:
@@ -88,19 +108,26 @@ def _copied(world: Any) -> Any:
     return copy
 
 
-def _new_world(name: str) -> Any:
+def _new_world(name: str, sky: Sky) -> Any:
     world: Any = bpy.data.worlds.new(name)
     world[TAG], world.color = 0, (0.25, 0.42, 0.75)
     # The light is smooth, and Cycles maps it again for every frame.
     world.cycles.sampling_method, world.cycles.sample_map_resolution = "MANUAL", 128
-    _build(world)
+    _build(sky.model == "physical", world)
     ownership.seal(world)
     return world
 
 
-def _build(world: Any) -> None:
+def _build(is_physical: bool, world: Any) -> None:
     tree = Tree(versions.node_tree(world))
-    colour = groups.call(tree, dome.node_group())["Colour"]
+    given = {}
+    if is_physical:
+        view = {"Vector": tree.node("ShaderNodeTexCoord")["Generated"]}
+        turned = tree.node("ShaderNodeVectorRotate", view, rotation_type="EULER_XYZ", invert=True)
+        given["Scattering"] = tree.node("ShaderNodeTexSky", turned, sun_disc=False)["Color"]
+        turned["Vector"].node[TAG], given["Scattering"].node[TAG] = "Compass", "Scattering"
+        given["Scattering"].node.ozone_density = OZONE
+    colour = groups.call(tree, dome.node_group(), given)["Colour"]
     colour.node[TAG] = "Sky"
     background = tree.node("ShaderNodeBackground", {"Color": colour})["Background"]
     tree.node("ShaderNodeOutputWorld", {"Surface": background})

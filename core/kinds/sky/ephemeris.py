@@ -87,6 +87,14 @@ class Body:
         middle, swing = self.height_range(self.declination)
         return f"({middle:.4f} + {swing:.4f} * cos({self.hour_angle_expression(clock)}))"
 
+    def azimuth_expression(self, clock: Clock) -> str:
+        """Clockwise from north."""
+        hour, slope = self.hour_angle_expression(clock), self.declination_expression(clock)
+        north = (
+            f"{math.cos(self.latitude):.4f}*tan({slope})-{math.sin(self.latitude):.4f}*cos({hour})"
+        )
+        return f"atan2(-sin({hour}),{north})".replace(" ", "")
+
 
 @dataclass(frozen=True)
 class DatedBody(Body):

@@ -7,9 +7,14 @@ from typing import Any, NotRequired, TypedDict
 
 from ...clock import DAY, SPEED, Clock, Date, TimeOfDay
 from ...settings.base import Settings, setting
-from ...settings.specs import Integer, Number, Spec, fraction
+from ...settings.specs import Choice, Integer, Number, Option, Spec, fraction, length
 from . import almanac
 from .ephemeris import SPRING_EQUINOX, Body, DatedBody
+
+MODELS = (
+    Option(0, "painted", "Painted", "Rich colours that are alike in every version of Blender"),
+    Option(1, "physical", "Physical", "Blender's own scattering model, under one exposure"),
+)
 
 
 def _look(spec: Spec, help: str, section: str = "", **more: Any) -> Any:
@@ -35,13 +40,15 @@ class SkySettings(Settings[SkyFacts]):
     kind_label = "Sky"
     icon = "LIGHT_SUN"
     presets = {
-        "afternoon": {},
+        "afternoon": {"model": "physical", "haze": 0.22},
         "sunrise": {"start_time": "06:20"},
         "noon": {"start_time": "12:00"},
         "sunset": {"start_time": "17:42"},
         "dusk": {"start_time": "18:25"},
         "moonrise": {"start_time": "19:10", "clouds": 0.2},
         "midnight": {"start_time": "00:00", "clouds": 0.2},
+        "golden_hour": {"start_time": "17:20", "model": "physical", "haze": 0.34, "clouds": 0.3},
+        "misty_morning": {"start_time": "06:50", "model": "physical", "haze": 0.22, "mist": 0.4},
         "time_lapse": {"start_time": "05:00", "speed": DAY / 10},
     }
 
@@ -79,6 +86,9 @@ class SkySettings(Settings[SkyFacts]):
         when=_is_undated,
     )
 
+    model: str = _look(
+        Choice("painted", MODELS), "How the colours of day and twilight are made", "Look"
+    )
     clouds: float = _look(fraction(0.4), "How much of the sky is cloud", "Look")
     stars: float = _look(Number(1, 0, 10), "How bright the stars are", "Look")
     disc_size: float = _look(
@@ -86,6 +96,19 @@ class SkySettings(Settings[SkyFacts]):
     )
     brightness: float = _look(
         Number(1, 0, 1000, slider=(0, 4)), "Scales the light of the sky and of both lamps", "Look"
+    )
+
+    haze: float = _look(
+        fraction(0),
+        "Fades things with distance: you see 100 km at 0.1, 11 km at 0.3, 1 km at 1",
+        "Air",
+    )
+    haze_height: float = _look(
+        length(900, 5000), "The haze thins to 37% in each such rise above the sky's object", "Air"
+    )
+    mist: float = _look(fraction(0), "Banks of pale mist that lie in the valleys", "Air")
+    mist_height: float = _look(
+        length(30, 500), "The mist thins to 37% in each such rise above the sky's object", "Air"
     )
 
     @property

@@ -98,6 +98,32 @@ def test_a_grey_card_is_neither_black_nor_white(preset):
     assert 0.02 < rendered().mean() < 1.2
 
 
+@pytest.mark.parametrize("time", ["12:00", "17:55", "18:20"])
+def test_a_physical_sky_holds_one_exposure_and_glows_round_the_sun(time):
+    sky = sw.add(sw.Sky(start_time=time, clouds=0, stars=0, speed=0))
+    sky.rotation_euler.z = 2
+    sw.update(sky, model="physical")
+    world, (east, north, up) = (
+        bpy.context.scene.world,
+        sw.settings(sky).sun.direction(sw.settings(sky).start_time),
+    )
+    x, y, _ = lamp(sky, "Sun")[0]
+    texture = next(node for node in world.node_tree.nodes if node.type == "TEX_SKY")
+    angles = texture.sun_rotation, texture.sun_elevation
+    assert math.cos(angles[0] - math.atan2(east, north)) == pytest.approx(1)
+    assert angles[1] == pytest.approx(math.asin(up), abs=1e-3)
+    assert all(each.driver.is_simple_expression for each in world.node_tree.animation_data.drivers)
+
+    camera, light = camera_with(2), []
+    for side in (1, -1):
+        point(camera, (side * x, side * y, 0.2 * math.hypot(x, y)), 5)
+        light.append(rendered().mean())
+    assert 0.04 < min(light) < max(light) < 1.6
+    assert up > 0.5 or light[0] > light[1]
+    sw.update(sky, model="painted")
+    assert all(node.type != "TEX_SKY" for node in world.node_tree.nodes)
+
+
 def test_the_users_world_is_kept_and_comes_back():
     scene = bpy.context.scene
     scene.world = bpy.data.worlds.new("Mine")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import trimesh
 from mathutils import Vector
-from water_support import look_down, rendered
+from water_support import glowing_plane, look_down, rendered
 
 import shapewright as sw
 from shapewright.addon import versions
@@ -82,7 +82,7 @@ def test_normals_come_from_the_formula_on_a_mesh_of_one_face():
 
 
 def test_the_most_waves_fit_into_one_shader():
-    sw.add(sw.Sky(clouds=0))
+    sw.add(sw.Sky(clouds=0, haze=0.1))
     sw.add(small_water(components=64, resolution=2, deep_colour=(0, 0.5, 0), foam=0))
     look_down(width=24, pixels=4)
     red, green, _ = np.median(rendered(), axis=0)
@@ -179,16 +179,6 @@ def test_depth_follows_a_sculpted_and_moved_terrain_after_reopening():
     show(bpy.data.objects["Water"], depth)
     x, y = look_down(width=24, pixels=8).T
     np.testing.assert_allclose(rendered()[:, 0] - 10, 30 - (y / 4 - (x - 4) / 8), atol=0.05)
-
-
-def glowing_plane(z, size=1):
-    bpy.ops.mesh.primitive_plane_add(size=size, location=(0, 0, z))
-    glow = bpy.data.materials.new("Glow")
-    tree = Tree(versions.node_tree(glow))
-    light = tree.node("ShaderNodeEmission", {"Color": (1, 1, 1, 1)})["Emission"]
-    tree.node("ShaderNodeOutputMaterial", {"Surface": light})
-    bpy.context.object.data.materials.append(glow)
-    return bpy.context.object
 
 
 def light_from_below():
@@ -322,7 +312,7 @@ def test_a_hull_sits_at_its_draft():
 
 def test_playback_runs_no_python():
     sw.add(sw.Terrain(resolution=5))
-    sw.add(sw.Sky())
+    sw.add(sw.Sky.preset("misty_morning", date="2027-03-01"))
     sw.add(small_water(geometry=True, loop=40))
     bpy.ops.mesh.primitive_cube_add()
     bpy.ops.shapewright.float()
@@ -335,7 +325,11 @@ def test_playback_runs_no_python():
     sys.setprofile(None)
     assert not [path for path in calls if "bl_" not in path and "addons_core" not in path]
     trees = [each.node_tree for each in (*bpy.data.materials, *bpy.data.worlds)]
-    blocks = (each for each in (*bpy.data.objects, *bpy.data.lights, *trees) if each.animation_data)
+    blocks = (
+        each
+        for each in (*bpy.data.objects, *bpy.data.lights, *bpy.data.worlds, *trees)
+        if each.animation_data
+    )
     drivers = [curve.driver for each in blocks for curve in each.animation_data.drivers]
     assert len(drivers) > 10
     assert all(each.is_valid and each.is_simple_expression for each in drivers)

@@ -1,0 +1,73 @@
+import math
+
+import bpy
+import numpy as np
+import pytest
+import trimesh
+from scipy.integrate import quad
+from water_support import camera_with, glowing_plane, rendered
+
+import shapewright as sw
+from shapewright.addon.kinds.sky import haze
+from shapewright.addon.nodes import ownership
+
+
+def looking_down_from(height):
+    camera = camera_with(2)
+    camera.location.z, camera.data.clip_end, camera.data.lens = height, 1e5, 500
+    bpy.context.scene.cycles.samples = 4
+
+
+def test_haze_is_the_integral_of_a_density_that_thins_with_height():
+    sky = sw.add(sw.Sky(haze=0.7, haze_height=400, brightness=0), location=(0, 0, 50))
+    plane = glowing_plane(150, size=1000)
+    bpy.ops.shapewright.add_haze()
+    with pytest.raises(RuntimeError, match="without haze"):
+        bpy.ops.shapewright.add_haze()
+    looking_down_from(900)
+
+    def expected(low, high):
+        return math.exp(-quad(lambda z: 3.912e-3 * 0.49 * math.exp(-z / 400), low, high)[0])
+
+    assert rendered().mean() == pytest.approx(expected(100, 850), rel=0.01)
+    sky.location.z, plane.location.z = 0, 600
+    bpy.ops.wm.save_as_mainfile(filepath="a.blend")
+    sw.unregister()
+    bpy.ops.wm.open_mainfile(filepath="a.blend")
+    assert rendered().mean() == pytest.approx(expected(600, 900), rel=0.01)
+    bpy.context.scene.world = bpy.data.worlds.new("Mine")
+    assert rendered().mean() == pytest.approx(1, rel=0.001)
+
+
+@pytest.mark.parametrize("model", ["painted", "physical"])
+def test_far_land_takes_the_colour_of_the_sky_behind_it(model):
+    sky = sw.add(sw.Sky(start_time="17:30", haze=1, clouds=0, model=model))
+    sky.rotation_euler.z = 1
+    land = sw.add(sw.Terrain(resolution=3, size=500, height=1), location=(0, 5000, 0))
+    land.rotation_euler.x = math.pi / 2
+    camera = camera_with(2)
+    camera.rotation_euler.x, camera.data.lens, camera.data.clip_end = math.pi / 2 + 0.005, 5e3, 1e5
+    hazed = rendered().mean(axis=0)
+    land.hide_render = True
+    np.testing.assert_allclose(hazed, rendered().mean(axis=0), rtol=0.08)
+
+
+def test_own_materials_take_haze_stay_ours_and_export_as_before():
+    land = sw.add(sw.Terrain(resolution=3))
+    material = land.active_material
+
+    def exported():
+        sw.export(land, "a.glb")
+        return trimesh.load_scene("a.glb").dump()[0].visual.material._data
+
+    before = exported()
+    sky = sw.add(sw.Sky(haze=0.3))
+    assert not haze.lacking([material])
+    assert not ownership.has_edited_nodes(material)
+    np.testing.assert_equal(exported(), before)
+
+    nodes = material.node_tree.nodes
+    for node in [each for each in nodes if each.get("shapewright") == haze.NAME]:
+        nodes.remove(node)
+    sw.update(sky, haze=0.5)
+    assert haze.lacking([material])
