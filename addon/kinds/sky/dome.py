@@ -119,7 +119,7 @@ def _exposed(m: NodeMaths, radiance: Value, sun_height: Value) -> Value:
 
 
 def haze_colour(m: NodeMaths, view: Value, sun: Value, clear: Value, mist: Value) -> Value:
-    """That of the sky in this direction. Thin haze, with much still `clear`, is darker and bluer."""
+    """That of the sky in this direction. Thin haze, which leaves much `clear`, is bluer."""
     east, north, up = m.parts(view)
     air = _air(m, m.vector(east, north, m.max(up, 0.0) * 0.5 + clear * 0.1), sun)
     pale = m.mix(_by_hour(m, sun, CLOUD_SHADE), _by_hour(m, sun, CLOUD_LIT), 0.4)

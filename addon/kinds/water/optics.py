@@ -57,7 +57,14 @@ def _body(engine: str, m: NodeMaths, given: Terms) -> Terms:
     inputs = {"Base Color": colour, "Roughness": given["Roughness"], "Normal": normal, "IOR": IOR}
     shaders = {"Shader": m.node("ShaderNodeBsdfPrincipled", inputs)["BSDF"], "Shader_001": through}
     water = m.node("ShaderNodeAddShader", shaders)["Shader"]
-    return {"Surface": _letting_light_in(m, given, water, has_caustics=engine == "CYCLES")}
+    water = _cleared(m, water, (1.0 - given["Coverage"]) * clearness)
+    rays = m.node("ShaderNodeLightPath")
+    if engine == "EEVEE":  # its shadow pass then has nothing to work out
+        return {"Surface": _cleared(m, water, rays["Is Shadow Ray"])}
+    # Lamps cannot be sampled through refraction, so their light comes straight through.
+    is_light = m.max(rays["Is Shadow Ray"], rays["Is Diffuse Ray"])
+    light = _caustics(m, given, rays["Is Shadow Ray"]) * (1.0 - foam * 0.4)
+    return {"Surface": _cleared(m, water, is_light * clearness, light)}
 
 
 def _turbidity(m: NodeMaths, path: Value) -> Value:
@@ -73,16 +80,13 @@ def _distance_along(m: NodeMaths, ray: Value, limit: Value) -> Value:
     return hit["Hit Distance"] * scale + (1.0 - is_solid) * 1e9
 
 
-def _letting_light_in(m: NodeMaths, given: Terms, water: Value, has_caustics: bool) -> Value:
-    """Lamps cannot be sampled through refraction, so their light comes straight through."""
-    rays = m.node("ShaderNodeLightPath")
-    is_light = m.max(rays["Is Shadow Ray"], rays["Is Diffuse Ray"])
-    light = 1.0 - given["Foam"] * is_light * 0.4
-    if has_caustics:
-        depth = given["Depth"] / given["Clarity"]
-        focused = m.smoothstep(0.0, 0.08, depth) * m.exp(-depth) * given["Caustics"]
-        light = light * m.mix(1.0, given["Focus"], focused * rays["Is Shadow Ray"])
+def _caustics(m: NodeMaths, given: Terms, is_from_lamp: Value) -> Value:
+    depth = given["Depth"] / given["Clarity"]
+    focused = m.smoothstep(0.0, 0.08, depth) * m.exp(-depth) * given["Caustics"]
+    return m.mix(1.0, given["Focus"], focused * is_from_lamp)
+
+
+def _cleared(m: NodeMaths, shader: Value, amount: Value, light: Value = (1, 1, 1, 1)) -> Value:
     clear = m.node("ShaderNodeBsdfTransparent", {"Color": light})["BSDF"]
-    gone = m.max(is_light, 1.0 - given["Coverage"]) * given["Transparency"]
-    mixed = {"Fac": gone, "Shader": water, "Shader_001": clear}
+    mixed = {"Fac": amount, "Shader": shader, "Shader_001": clear}
     return m.node("ShaderNodeMixShader", mixed)["Shader"]
