@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
 from .arrays import Floats, Ints
+from .pages import Shape
+
+Shell = tuple[Floats, Ints]  # the points and triangles of a closed mesh
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,29 @@ class Libraries(Protocol):
         Gives points, triangles, and the part that each triangle came from, counting hulls first.
         """
         ...
+
+    def combine(
+        self, added: Sequence[Shell], removed: Sequence[Shell]
+    ) -> tuple[Floats, Ints, Ints]:
+        """The union of some solids, less some others.
+
+        Gives points, triangles, and the triangle that each lies in, counting through all in turn.
+        """
+        ...
+
+    def offset(self, contours: Sequence[Floats], distance: float) -> list[Floats]:
+        """The union of (points, 2) contours, grown with mitred corners. A hole runs clockwise."""
+        ...
+
+    def extrude(self, contours: Sequence[Floats], bottom: float, top: float) -> Shell: ...
+
+    def text_outlines(self, text: str, font: str) -> list[Floats]:
+        """Contours about one unit to the em, from a font file or else Blender's own. Read only."""
+        ...
+
+    def write_pdf(
+        self, path: str, size: tuple[float, float], pages: Iterable[Sequence[Shape]]
+    ) -> None: ...
 
 
 _provided: list[Libraries] = []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from importlib.util import find_spec
@@ -12,7 +12,8 @@ from pathlib import Path
 
 from ..core.arrays import Floats, Ints
 from ..core.errors import ShapewrightError
-from ..core.libraries import Raster
+from ..core.libraries import Raster, Shell
+from ..core.pages import Shape
 
 
 @contextmanager
@@ -55,3 +56,35 @@ class Bundled:
             _find_dlls("manifold3d")
             from .manifold import union
         return union(hulls, solids, tolerance)
+
+    def combine(
+        self, added: Sequence[Shell], removed: Sequence[Shell]
+    ) -> tuple[Floats, Ints, Ints]:
+        with _needing("Cutting a solid"):
+            _find_dlls("manifold3d")
+            from .manifold import combine
+        return combine(added, removed)
+
+    def offset(self, contours: Sequence[Floats], distance: float) -> list[Floats]:
+        with _needing("An outline"):
+            _find_dlls("manifold3d")
+            from .manifold import offset
+        return offset(contours, distance)
+
+    def extrude(self, contours: Sequence[Floats], bottom: float, top: float) -> Shell:
+        with _needing("Cutting a solid"):
+            _find_dlls("manifold3d")
+            from .manifold import extrude
+        return extrude(contours, bottom, top)
+
+    def text_outlines(self, text: str, font: str) -> list[Floats]:
+        from .blender_text import outlines
+
+        return outlines(text, font)
+
+    def write_pdf(
+        self, path: str, size: tuple[float, float], pages: Iterable[Sequence[Shape]]
+    ) -> None:
+        with _needing("A PDF"):
+            from .pdf import write
+        write(path, size, pages)

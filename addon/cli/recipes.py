@@ -12,6 +12,7 @@ from typing import Any
 from ...core.errors import ShapewrightError, unknown
 from ...core.io.export_item import ExportItem, Placement
 from ...core.io.files import read_text
+from ...core.io.formats import formats_for
 from ...core.io.outputs import PRINT_SIZE
 from ...core.kinds.registry import KINDS
 from ...core.settings.base import FORMAT_VERSION, Setting, Settings
@@ -55,7 +56,8 @@ def read_recipe(path: str, command: Task) -> list[Task]:
         raise ShapewrightError(f"{where}: {error}") from None
     if not tasks:
         raise ShapewrightError(f"{path} has no objects. Add a table such as [[maze]].")
-    whole = replace(whole, items=[task.items[0] for task in tasks])
+    # An object that is in a book has two tasks.
+    whole = replace(whole, items=list(dict.fromkeys(task.items[0] for task in tasks)))
     return [task for task in (*tasks, whole) if task.targets or task.print_size]
 
 
@@ -130,7 +132,20 @@ def _object_tasks(
     for combination in itertools.product(*sweep.values()):
         settings = settings_with(dict(zip(sweep, combination, strict=True)))
         tasks.append(_task([ExportItem(settings, placement)], table, folder, settings.values()))
-    return tasks
+    return _with_books(kind, tasks)
+
+
+def _with_books(kind: type[Settings], tasks: list[Task]) -> list[Task]:
+    """Objects of a sweep that name the same book all go into it."""
+    suffixes = tuple(suffix for suffix, each in formats_for(kind).items() if each.is_book)
+    books: dict[str, list[ExportItem]] = {}
+    singles = []
+    for task in tasks:
+        bound = [each for each in task.outputs if each.lower().endswith(suffixes)]
+        for target in bound:
+            books.setdefault(target, []).extend(task.items)
+        singles.append(replace(task, outputs=[each for each in task.outputs if each not in bound]))
+    return singles + [Task(items, [target], RenderOptions()) for target, items in books.items()]
 
 
 def _swept(name: str, values: Any) -> Any:

@@ -34,6 +34,7 @@ class Format:
     label: str
     write: Callable[[Request], str | None]
     max_faces: float = math.inf
+    is_book: bool = False  # it holds any number of objects of its kind, such as a whole sweep
 
 
 class HasFormats:
@@ -86,7 +87,10 @@ def formats_for(kind: type[Settings] | None) -> dict[str, Format]:
 
 
 def format_of(target: str, items: Sequence[ExportItem]) -> Format:
-    formats = formats_for(items[0].kind if len(items) == 1 else None)
+    kinds = {item.kind for item in items}
+    formats = formats_for(kinds.pop() if len(kinds) == 1 else None)
+    if len(items) > 1:
+        formats = FORMATS | {suffix: each for suffix, each in formats.items() if each.is_book}
     name = os.path.basename(target).lower()
     matches = [suffix for suffix in formats if name.endswith(suffix)]
     if matches:

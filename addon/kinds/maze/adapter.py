@@ -7,7 +7,7 @@ from typing import Any
 
 from ....core.geometry.mesh import Mesh
 from ....core.kinds.maze.kind import Maze
-from ....core.kinds.maze.settings import has_surface
+from ....core.kinds.maze.settings import has_fittings, has_surface
 from ...bpy_types import Object
 from ...live import stored
 from ...live.adapter import KindAdapter
@@ -19,7 +19,7 @@ from ...tools import modal
 from ...ui import entries
 from ...ui.form import CustomPanel, draw_input
 from . import children, operators
-from .materials import FLOOR_MATERIAL, WALL_MATERIAL
+from .materials import FITTINGS, FLOOR_MATERIAL, WALL_MATERIAL
 from .source_mesh import surface_of
 
 
@@ -27,7 +27,7 @@ class MazeAdapter(KindAdapter[Maze], ReadsInputs[Maze], CustomStudio[Maze], Cust
     kind = Maze
 
     def material_specs(self, settings: Maze) -> list[MaterialSpec]:
-        return [FLOOR_MATERIAL, WALL_MATERIAL]
+        return [FLOOR_MATERIAL, WALL_MATERIAL, *(FITTINGS if has_fittings(settings) else ())]
 
     def sync_to_scene(self, live: LiveObject[Maze], settings: Maze, mesh: Mesh | None) -> None:
         children.sync_to_scene(live, settings, mesh)

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from ....core.errors import ShapewrightError
 from ....core.geometry.mesh import Mesh
-from ....core.kinds.maze.build import WALL
+from ....core.kinds.maze.fittings import WALL
 from ....core.kinds.maze.kind import Maze
 from ....core.kinds.maze.settings import MazeFacts
 from ....core.kinds.maze.timeline import Timeline

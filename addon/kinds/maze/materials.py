@@ -25,5 +25,6 @@ def _region(number: int) -> MaterialSpec:
 
 
 SOLUTION = _named("Route", "Start", "Goal")
+FITTINGS = [MaterialSpec("Maze Label", (0.85, 0.45, 0.08), roughness=0.4), *_named("Start", "Goal")]
 STATES = _named("Frontier", "Visited", "Abandoned")
 CELLS = [*STATES, *map(_region, range(HUES))]

@@ -68,6 +68,8 @@ def doors(tiling: Tiling, journeys: Sequence[Journey]) -> Ints:
     """An outer wall for each end that lies on the rim: the one farthest from the other end."""
     cells = np.array([(start, goals[0]) for start, goals in journeys])
     places = np.flatnonzero(np.isin(tiling.rim, cells))
+    if tiling.sealed is not None:
+        places = np.setdiff1d(places, tiling.sealed - len(tiling.first))
     middles, _ = tiling.outline.middles(len(tiling.first) + places)
     chosen = []
     for end, lean in enumerate((1e-3, -1e-3)):  # given the choice, south for a start

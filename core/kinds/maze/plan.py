@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -13,16 +13,17 @@ from ...steps import Steps, finish, stage
 from . import carving, ends, mask
 from .carving import SpanningTree
 from .lattices import LATTICES, LatticePatch, lattice_tiling
+from .plaque import Plaque, with_plaque
 from .polar import polar_tiling
 from .search import Journey, Passages, Route, Search
-from .settings import MazeSettings, has_mask, is_carved, require_few_enough
+from .settings import MazeSettings, has_doors, has_mask, is_carved, require_few_enough
+from .sizing import GridSize, fitted, in_cells
 from .surface_tiling import surface_tiling
 from .text import read_maze
 from .tiling import Tiling
 
 MAX_PARTS = 2000
 NO_DOORS = np.empty(0, int)
-DEFAULT_THICKNESS = 0.2  # of a cell
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +31,18 @@ class Plan:
     """`part` is each cell's part. `default_journeys` has one for each, before ends are chosen."""
 
     tiling: Tiling
-    cell_size: float
+    size: GridSize
     carving: SpanningTree
     part: Ints
     default_journeys: list[Journey]
     start: Sequence[float] | None
     goal: Sequence[float] | None
     given_doors: Ints | None  # or else they follow the ends
+    plaque: Plaque | None = None
+
+    @property
+    def cell_size(self) -> float:
+        return self.size.cell
 
     @cached_property
     def journeys(self) -> list[Journey]:
@@ -91,14 +97,18 @@ class Plan:
 
 
 def plan_of(maze: MazeSettings) -> Steps[Plan]:
+    plaque = None
     if is_carved(maze):
-        tiling, cell_size = _tiling(maze)
+        tiling, size = _tiling(maze)
+        if maze.label.strip() and not tiling.is_curved:
+            tiling, plaque = with_plaque(maze, tiling, in_cells(maze, size.cell))
         yield 0.1
         carved, part = yield from stage(_carve(maze, tiling), 0.1, 0.8)
         default_journeys = yield from stage(_journeys(maze, tiling, carved, part), 0.8, 1)
-        doors = None if maze.doors else NO_DOORS
+        doors = None if has_doors(maze) and maze.doors else NO_DOORS
     else:
-        (tiling, standing, marked), cell_size = read_maze(maze.source), maze.cell_size
+        drawn, standing, marked = read_maze(maze.source)
+        tiling, size = fitted(maze, lambda _: drawn)
         broken, gaps = ~standing[: len(tiling.first)], np.flatnonzero(~standing)
         carved = SpanningTree(broken, lambda: _in_random_order(broken))
         part, default_journeys, doors = (
@@ -108,7 +118,7 @@ def plan_of(maze: MazeSettings) -> Steps[Plan]:
         )
         if maze.ends != "auto":
             default_journeys = yield from _journeys(maze, tiling, carved, part, marked.start)
-    return Plan(tiling, cell_size, carved, part, default_journeys, maze.start, maze.goal, doors)
+    return Plan(tiling, size, carved, part, default_journeys, maze.start, maze.goal, doors, plaque)
 
 
 def solved(maze: MazeSettings) -> tuple[Plan, list[Route | None]]:
@@ -116,25 +126,31 @@ def solved(maze: MazeSettings) -> tuple[Plan, list[Route | None]]:
     return plan, finish(plan.routes(maze.solver))
 
 
-def _tiling(maze: MazeSettings) -> tuple[Tiling, float]:
+def _tiling(maze: MazeSettings) -> tuple[Tiling, GridSize]:
     if maze.surface:
-        return surface_tiling(maze.surface)
-    keep, rows = None, maze.rows
-    if has_mask(maze):
-        picture = mask.read_mask(maze.source, maze.invert_mask)
+        tiling, cell = surface_tiling(maze.surface)
+        return tiling, GridSize(maze.columns, maze.rows, cell)
+    picture = mask.read_mask(maze.source, maze.invert_mask) if has_mask(maze) else None
+    return fitted(maze, partial(_grid, maze, picture))
+
+
+def _grid(maze: MazeSettings, picture: Bools | None, size: GridSize) -> Tiling:
+    keep, (columns, rows, cell) = None, size
+    if picture is not None:
         tallness = picture.shape[0] / picture.shape[1]
         if maze.grid == "polar":
             width = 2 * (rows + 1) / max(tallness, 1)
         else:
             lattice = LATTICES[maze.grid]
-            width = (LatticePatch(lattice, maze.columns, 2, False).width() - 1) * lattice.spacing[0]
+            width = (LatticePatch(lattice, columns, 2, False).width() - 1) * lattice.spacing[0]
             rows = max(round(width * tallness / lattice.spacing[1]), 1)
-            require_few_enough(maze.columns, rows)
+            require_few_enough(columns, rows)
         keep = mask.covering(picture, width, width * tallness, maze.source)
     if maze.grid == "polar":
-        thickness = (maze.wall_thickness or 0) / maze.cell_size or DEFAULT_THICKNESS
-        return polar_tiling(rows, thickness, keep), maze.cell_size
-    return lattice_tiling(maze.grid, maze.columns, rows, keep), maze.cell_size
+        if maze.plate:
+            cell = maze.plate / (2 * rows + 2)
+        return polar_tiling(rows, in_cells(maze, cell).wall_thickness, keep)
+    return lattice_tiling(maze.grid, columns, rows, keep)
 
 
 def _carve(maze: MazeSettings, tiling: Tiling) -> Steps[tuple[SpanningTree, Ints]]:

@@ -12,11 +12,17 @@ WIDEST_CELL = 1.5  # along its inner wall
 ROUND_ENOUGH = 96  # edges in a circle
 
 
-def polar_tiling(rings: int, thickness: float, keep: Keep | None = None) -> Tiling:
-    """Walls of this thickness decide only how finely the arcs are divided."""
+def ring_counts(rings: int) -> list[int]:
+    """The cells in each ring."""
     counts = [6]
     for radius in range(2, rings + 1):
         counts.append(counts[-1] * (2 if math.tau * radius / counts[-1] >= WIDEST_CELL else 1))
+    return counts
+
+
+def polar_tiling(rings: int, thickness: float, keep: Keep | None = None) -> Tiling:
+    """Walls of this thickness decide only how finely the arcs are divided."""
+    counts = ring_counts(rings)
     edges = [
         _edges_round(radius, count, thickness)
         for radius, count in enumerate([*counts, counts[-1]], start=1)

@@ -15,6 +15,8 @@ from ...settings.specs import (
     Integer,
     Number,
     Option,
+    Spec,
+    Text,
     Vector,
     as_text,
     fraction,
@@ -49,6 +51,14 @@ SOLVERS = (
     Option(1, "dfs", "Depth First", "Follows each passage to its end, and takes the first route"),
     Option(2, "astar", "A*", "Leans towards the goal, and finds a shortest route"),
 )
+LABEL_STYLES = (
+    Option(0, "raised", "Raised", "The letters stand on the plaque, level with the walls"),
+    Option(1, "sunk", "Sunk", "The letters are cut into the plaque"),
+)
+PAPERS = (
+    Option(0, "a4", "A4", "210 by 297 mm"),
+    Option(1, "letter", "Letter", "8.5 by 11 inches"),
+)
 
 
 # These take settings, or the properties that store them.
@@ -70,6 +80,39 @@ def _has_grid(maze: Any) -> bool:
     return is_carved(maze) and not has_surface(maze)
 
 
+def is_flat(maze: Any) -> bool:
+    return not has_surface(maze)
+
+
+def has_doors(maze: Any) -> bool:
+    """A ball would roll out of them."""
+    return is_carved(maze) and not (maze.cups and is_flat(maze))
+
+
+def _has_label(maze: Any) -> bool:
+    return is_flat(maze) and is_carved(maze) and bool(maze.label.strip())
+
+
+def has_fittings(maze: Any) -> bool:
+    return _has_label(maze) or (is_flat(maze) and bool(maze.cups or maze.traps))
+
+
+def _is_set(maze: Any, name: str) -> bool:
+    return getattr(maze, f"use_{name}", getattr(maze, name) is not None)
+
+
+def _has_cell_size(maze: Any) -> bool:
+    return not (has_surface(maze) or _is_set(maze, "ball") or _is_set(maze, "plate"))
+
+
+def _small(default: float, slider: float) -> Number:
+    return Number(default, 0, FARTHEST, "m", (0, slider))
+
+
+def _paper(spec: Spec, help: str, **more: Any) -> Any:
+    return setting(spec, help, section="Paper and Laser", look=True, when=is_flat, **more)
+
+
 def _timing(spec: Number, help: str, **more: Any) -> Any:
     return setting(spec, help, section="Animation", look=True, when=lambda m: m.animate, **more)
 
@@ -83,11 +126,16 @@ class MazeFacts(TypedDict):
     parts: int
     dead_ends: int
     solution_steps: int | None
+    cell_size: float
+    largest_ball: float  # with its clearance to spare
     wall_height: float
     wall_thickness: float
     floor_thickness: float
     start: list[float]
     goal: NotRequired[list[float]]
+    plate: NotRequired[float]
+    label_size: NotRequired[float]
+    trap_count: NotRequired[int]
     rows: NotRequired[int]
     columns: NotRequired[int]
     build_steps: NotRequired[int]
@@ -118,6 +166,17 @@ class MazeSettings(Settings[MazeFacts]):
             "wall_height": 0.006,
             "wall_thickness": 0.0016,
             "floor_thickness": 0.002,
+        },
+        "marble": {
+            "grid": "hex",
+            "ball": 0.006,
+            "plate": 0.15,
+            "wall_height": 0.007,
+            "wall_thickness": 0.0016,
+            "floor_thickness": 0.0024,
+            "cups": True,
+            "traps": 4,
+            "show_solution": False,
         },
     }
 
@@ -152,7 +211,24 @@ class MazeSettings(Settings[MazeFacts]):
         length(1, slider=10),
         "Across the circle that fits between the middles of a cell's walls",
         section="Size",
-        when=lambda maze: not has_surface(maze),
+        when=_has_cell_size,
+    )
+    ball: float | None = setting(
+        length(0.006, slider=0.05),
+        "The diameter of a ball that must roll everywhere. It sets the size of the cells",
+        section="Size",
+        unset="no ball",
+    )
+    plate: float | None = setting(
+        length(0.12, slider=0.5),
+        "The longest side. With a ball it holds as many cells as fit, and columns and rows give "
+        "only its proportions",
+        section="Size",
+        unset="what the cells come to",
+        when=is_flat,
+    )
+    clearance: float = setting(
+        _small(0.0004, 0.002), "How much wider than the ball each opening is", section="Size"
     )
     wall_height: float | None = setting(
         length(0.6, slider=10), "Height above the floor", section="Size", unset="0.6 of a cell"
@@ -165,6 +241,39 @@ class MazeSettings(Settings[MazeFacts]):
         "Thickness of the floor. Zero leaves the walls with no floor",
         section="Size",
         unset="0.15 of a cell",
+    )
+
+    cups: bool = setting(
+        Flag(False),
+        "A hollow for the ball at the start and at the goal, in place of doors",
+        section="Marble",
+        when=is_flat,
+    )
+    traps: int = setting(
+        Integer(0, 0, 1000, slider=(0, 20)),
+        "Holes for the ball to fall through, in up to so many dead ends",
+        section="Marble",
+        when=is_flat,
+    )
+
+    label: str = setting(
+        Text(),
+        "Text on a plaque in the middle, which the maze flows round",
+        section="Label",
+        when=lambda maze: is_flat(maze) and is_carved(maze),
+    )
+    label_style: str = setting(
+        Choice("raised", LABEL_STYLES), "How the letters are made", section="Label", when=_has_label
+    )
+    label_size: float | None = setting(
+        length(0.01, slider=2),
+        "From the foot of the lowest letter to the top of the tallest",
+        section="Label",
+        unset="to suit the maze",
+        when=_has_label,
+    )
+    font: str = setting(
+        File(), "A font file, in place of Blender's own", section="Label", when=_has_label
     )
 
     ends: str = setting(Choice("auto", ENDS), "Where the start and goal lie", section="Solution")
@@ -181,7 +290,7 @@ class MazeSettings(Settings[MazeFacts]):
         unset="as `ends` has it",
     )
     doors: bool = setting(
-        Flag(True), "Open the outer wall at the start and goal", section="Solution", when=is_carved
+        Flag(True), "Open the outer wall at the start and goal", section="Solution", when=has_doors
     )
     solver: str = setting(Choice("bfs", SOLVERS), "How the route is found", section="Solution")
     show_solution: bool = setting(
@@ -203,6 +312,12 @@ class MazeSettings(Settings[MazeFacts]):
         unset="solve_time, divided evenly",
     )
 
+    title: str = _paper(Text(), "The heading in a PDF. In a book, each maze's number follows it")
+    paper: str = _paper(Choice("a4", PAPERS), "The size of a PDF's pages")
+    per_page: int = _paper(Integer(1, 1, 12), "Mazes on each page of a book")
+    solution_pages: bool = _paper(Flag(True), "End a PDF with the solutions")
+    kerf: float = _paper(_small(0.00015, 0.001), "The width of the laser's cut, for a .cut.svg")
+
     def validate(self) -> None:
         if self.surface and self.source:
             raise ShapewrightError("A maze takes a source or a surface, not both.")
@@ -213,16 +328,18 @@ class MazeSettings(Settings[MazeFacts]):
                 )
         elif _has_grid(self) and not has_mask(self):
             require_few_enough(self.columns, self.rows)
-        if not self.surface and (self.wall_thickness or 0) >= self.cell_size:
+        if _has_cell_size(self) and (self.wall_thickness or 0) >= self.cell_size:
             raise ShapewrightError("wall_thickness must be less than cell_size.")
 
     @classmethod
     def summary(cls, facts: MazeFacts) -> list[str]:
         steps, parts = facts["solution_steps"], facts["parts"]
+        ball = facts.get("largest_ball", 0)  # older files have none
         return [
             f"{facts['cells']:,} cells, {facts['dead_ends']:,} dead ends",
             *([f"A maze in each of {parts:,} parts"] if parts > 1 else []),
             "No route to a goal" if steps is None else f"Solved in {steps:,} steps",
+            *([f"Largest ball: {ball * 1000:.3g} mm"] if 0 < ball < 0.1 else []),
         ]
 
 

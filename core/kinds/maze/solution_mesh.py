@@ -61,7 +61,7 @@ def rounded(places: Floats, rings: int) -> Floats:
     bends = (
         (1 - fraction) ** 2 * before + 2 * fraction * (1 - fraction) * centre + fraction**2 * after
     )
-    return np.concatenate([bends.reshape(-1, 3), places[-1:]])
+    return np.concatenate([bends.reshape(-1, places.shape[1]), places[-1:]])
 
 
 def solution_mesh(plan: Plan, routes: Sequence[Route | None], sizes: Sizes) -> Mesh:

@@ -70,6 +70,7 @@ class Tiling:
     is_convex: bool = False
     is_curved: bool = False
     squares: Ints | None = None  # on a square grid, each place's cell or -1, south row first
+    sealed: Ints | None = None  # the walls on the rim that may not be doors
 
     @property
     def count(self) -> int:

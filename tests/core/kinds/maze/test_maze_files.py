@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shapewright as sw
-from shapewright.core.kinds.maze import formats
+from shapewright.core.kinds.maze import drawing, formats
 from support import assert_clean_solid, outside_file
 
 MOUSE = """\
@@ -140,19 +140,19 @@ def test_graph_and_drawing_agree_with_the_report(preset):
     assert len(part["solution"]) - 1 == steps == facts["solution_steps"]
     if preset == "globe":
         with pytest.raises(sw.ShapewrightError, match="flat"):
-            formats.svg(maze)
+            drawing.svg(maze)
         with pytest.raises(sw.ShapewrightError, match="only square"):
             formats.block_text(maze)
         return
 
-    plain, solved = (ElementTree.fromstring(formats.svg(maze, each)) for each in (False, True))
+    plain, solved = (ElementTree.fromstring(drawing.svg(maze, each)) for each in (False, True))
     assert plain.find("*[@id='solution']") is None
     assert solved.find("*[@id='solution']").get("d").count("Q") >= steps
     # The middle of each inner wall is midway between its cells. The start is a point in common.
     lines = re.findall(r"[-\d.]+", plain.find("*[@id='walls']").get("d"))
     drawn = np.array(lines, float).reshape(-1, 2, 2).mean(axis=1)
     start, cells = plain.find("*[@class='start']"), np.array(data["cells"])[:, :2]
-    on_page = (cells - cells[part["start"]]) * (1, -1) * formats.PIXELS / maze.cell_size
+    on_page = (cells - cells[part["start"]]) * (1, -1) * drawing.PIXELS / maze.cell_size
     on_page += [float(start.get(name)) for name in ("cx", "cy")]
     for name, is_drawn in (("walls", True), ("passages", False)):
         middles = on_page[data[name]].mean(axis=1)

@@ -1,0 +1,159 @@
+"""A flat maze seen from above, as SVG and as outlines for a laser cutter."""
+
+from dataclasses import dataclass
+from xml.sax.saxutils import quoteattr
+
+import numpy as np
+
+from ... import libraries
+from ...arrays import Floats, Ints
+from ...errors import ShapewrightError
+from ...io.cut_svg import CUT, ENGRAVE, SCORE, CutLayer, closed_path, cut_svg
+from ...steps import finish
+from .build import sizes_of
+from .fittings import ball_in_cells, circle, trap_cells
+from .layout import lay_out
+from .plan import Plan, solved
+from .settings import MazeSettings
+from .solid import Sizes, raised_posts
+from .solution_mesh import waypoints
+
+PIXELS = 24  # an SVG's user units in a cell
+INK, ROUTE, START, GOAL = "#1b1b1f", "#f26a1b", "#1fa84f", "#d7263d"
+PART_SPACING = 4  # millimetres, on a laser's sheet
+
+
+@dataclass(frozen=True, eq=False)
+class MazeDrawing:
+    """In cells. `routes` have the places of `waypoints`; `dots` a class, a colour and a centre."""
+
+    plan: Plan
+    sizes: Sizes
+    walls: Floats  # (edges, 2 ends, 2)
+    routes: list[Floats]
+    dots: list[tuple[str, str, Floats]]
+    traps: list[Floats]
+    steps: int | None
+
+    @staticmethod
+    def of(maze: MazeSettings) -> "MazeDrawing":
+        plan, routes = solved(maze)
+        tiling, outline = plan.tiling, plan.tiling.outline
+        if tiling.is_curved:
+            raise ShapewrightError("A drawing is flat, and this maze is not. Render it instead.")
+        _, starts, ends = outline.edges_of(np.flatnonzero(plan.standing))
+        found = waypoints(plan, [route for route in routes if route is not None])
+        dots = [
+            (name, colour, tiling.centres[cell, :2])
+            for start, goals in plan.journeys
+            for name, colour, cells in (("goal", GOAL, goals), ("start", START, [start]))
+            for cell in cells
+        ]
+        sizes, (_, hole) = sizes_of(maze, plan), ball_in_cells(maze, plan)
+        return MazeDrawing(
+            plan,
+            sizes,
+            outline.points[np.stack([starts, ends], axis=1), :2],
+            [places[:, :2] for places, _ in found],
+            dots,
+            [circle(tiling.centres[cell], hole / 2) for cell in trap_cells(maze, plan)],
+            None if routes[0] is None else len(routes[0].walls),
+        )
+
+    @property
+    def box(self) -> tuple[Floats, Floats]:
+        points = self.plan.tiling.outline.points[:, :2].astype(float)
+        return points.min(axis=0), points.max(axis=0)
+
+    @property
+    def letters(self) -> list[Floats]:
+        return self.plan.plaque.letters if self.plan.plaque else []
+
+    @property
+    def mark(self) -> float:
+        """The width of the route, and the radius of a dot."""
+        return 0.3 * (1 - self.sizes.wall_thickness)
+
+    @property
+    def is_round(self) -> bool:
+        return self.plan.tiling.squares is None
+
+
+def svg(maze: MazeSettings, with_route: bool = False) -> str:
+    drawing = MazeDrawing.of(maze)
+    low, high = drawing.box
+
+    def on_page(points: Floats) -> Floats:
+        corner = np.array([low[0] - 1, high[1] + 1])
+        return ((points - corner) * np.array([PIXELS, -PIXELS], float)).round(2)
+
+    width, height = (f"{side * PIXELS:.2f}" for side in high - low + 2)
+    walls = "M%g %gL%g %g" * len(drawing.walls) % _flat(on_page(drawing.walls))
+    cap = "round" if drawing.is_round else "square"
+    shapes = [
+        f'<rect width="{width}" height="{height}" fill="white"/>',
+        _path("walls", walls, INK, drawing.sizes.wall_thickness, cap),
+    ]
+    for named, contours in (
+        ('id="traps"', drawing.traps),
+        (f'id="label" aria-label={quoteattr(maze.label)}', drawing.letters),
+    ):
+        if contours:
+            commands = closed_path([on_page(each) for each in contours])
+            shapes.append(f'<path {named} fill="{INK}" d="{commands}"/>')
+    if with_route:
+        curves = [
+            ("M%g %g" + "Q%g %g %g %g" * (len(places) // 2)) % _flat(on_page(places))
+            for places in drawing.routes
+        ]
+        shapes.append(_path("solution", "".join(curves), ROUTE, drawing.mark, "round"))
+    for name, colour, centre in drawing.dots:
+        (x, y), radius = on_page(centre), f"{drawing.mark * PIXELS:.3g}"
+        shapes.append(
+            f'<circle class="{name}" cx="{x:g}" cy="{y:g}" r="{radius}" fill="{colour}"/>'
+        )
+    across, up = (f"{side * drawing.sizes.cell * 1000:.3f}mm" for side in high - low + 2)
+    size = f'width="{across}" height="{up}" viewBox="0 0 {width} {height}"'
+    return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" {size}>', *shapes, "</svg>\n"])
+
+
+def _flat(numbers: Floats) -> tuple[float, ...]:
+    return tuple(numbers.ravel().tolist())
+
+
+def _path(name: str, commands: str, colour: str, cells_wide: float, cap: str) -> str:
+    stroke = f'stroke="{colour}" stroke-width="{cells_wide * PIXELS:.3g}" stroke-linecap="{cap}"'
+    return f'<path id="{name}" fill="none" {stroke} d="{commands}"/>'
+
+
+def laser_svg(maze: MazeSettings) -> str:
+    """The walls, and beside them the floor, scored to show where the walls are glued."""
+    drawing, offset = MazeDrawing.of(maze), libraries.provided().offset
+    plan, sizes = drawing.plan, drawing.sizes
+    outline, layout = plan.tiling.outline, finish(lay_out(plan.tiling, sizes.wall_thickness))
+    points = layout.points[:, :2].astype(float)
+    gates = layout.gates[plan.standing[outline.walls]]
+    is_raised = raised_posts(layout, gates, len(outline.points))
+    plaque = offset(plan.plaque.cells, sizes.wall_thickness / 8) if plan.plaque else []
+
+    def tiles(*blocks: Ints) -> list[Floats]:
+        return [tile for block in blocks for tile in points[block]] + plaque
+
+    walls = offset(tiles(gates, *(each[is_raised[each[:, 0]]] for each in layout.posts)), 0)
+    cells = np.split(points[layout.cells.corners], layout.cells.starts[1:-1])
+    floor = offset(tiles(layout.gates, *layout.posts) + cells, 0)
+    scale = sizes.cell * 1000
+    beside = np.array([np.ptp(points[:, 0]) * scale + PART_SPACING + maze.kerf * 1000, 0])
+
+    def placed(contours: list[Floats], column: int) -> list[Floats]:
+        return [each * scale + beside * column for each in contours]
+
+    layers = [CutLayer("label", ENGRAVE, placed(drawing.letters, 0))]
+    if sizes.floor_thickness:
+        dots = [circle(centre, drawing.mark) for *_, centre in drawing.dots]
+        layers += [
+            CutLayer("ends", ENGRAVE, placed(dots, 1)),
+            CutLayer("guide", SCORE, placed(walls, 1)),
+            CutLayer("floor", CUT, placed(floor + [each[::-1] for each in drawing.traps], 1)),
+        ]
+    return cut_svg([*layers, CutLayer("walls", CUT, placed(walls, 0))], maze.kerf * 1000)

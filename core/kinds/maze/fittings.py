@@ -1,0 +1,108 @@
+"""What a flat maze gets by booleans: cups, trap holes and a lettered plaque."""
+
+import numpy as np
+
+from ... import libraries
+from ...arrays import Floats, Ints
+from ...errors import ShapewrightError
+from ...geometry.mesh import Mesh
+from ...geometry.slivers import SLIVER, without_slivers
+from ...geometry.topology import Tube
+from ...hashing import hashed
+from ...libraries import Shell
+from . import carving
+from .plan import Plan
+from .settings import MazeSettings
+from .sizing import narrowest
+from .solid import Sizes, Solid
+
+FLOOR, WALL, LABEL, START_CUP, GOAL_CUP = range(5)  # material slots
+MAX_CELLS = 20_000
+SEGMENTS = 32
+CUP = Tube(5, SEGMENTS)
+
+
+def circle(centre: Floats, radius: float) -> Floats:
+    # Turned a little, so that no corner lies on a diagonal of the cell's floor.
+    angles = (np.arange(SEGMENTS) + 0.37) * (2 * np.pi / SEGMENTS)
+    return centre[:2] + radius * np.stack([np.cos(angles), np.sin(angles)], axis=1)
+
+
+def ball_in_cells(maze: MazeSettings, plan: Plan) -> tuple[float, float]:
+    """The ball's diameter, or the largest one's if none is given, and that of a hole for it."""
+    opening = narrowest(maze, plan.size)
+    ball = min(maze.ball or max(opening - maze.clearance, opening / 2), opening)
+    hole = min(ball + 0.75 * maze.clearance, opening * 0.995)
+    return ball / plan.cell_size, hole / plan.cell_size
+
+
+def trap_cells(maze: MazeSettings, plan: Plan) -> Ints:
+    """Dead ends, so no trap ever lies on a route."""
+    if not maze.traps:
+        return np.empty(0, int)
+    is_free = carving.openings(plan.tiling, plan.carving.broken) < 2
+    is_free[[cell for start, goals in plan.journeys for cell in (start, *goals)]] = False
+    cells = np.flatnonzero(is_free)
+    return cells[np.argsort(hashed(maze.seed, carving.TRAP_ORDER, cells))][: maze.traps]
+
+
+def fitted_out(
+    maze: MazeSettings, plan: Plan, solid: Solid, sizes: Sizes
+) -> tuple[Floats, Ints, Ints]:
+    """Positions, triangles, and the material slot of each."""
+    if plan.tiling.count > MAX_CELLS:
+        raise ShapewrightError(
+            f"Cups, traps and labels are for up to {MAX_CELLS:,} cells, not {plan.tiling.count:,}."
+        )
+    library, floor, centres = libraries.provided(), sizes.floor_thickness, plan.tiling.centres
+    if (maze.cups or maze.traps) and not floor:
+        raise ShapewrightError("Cups and traps need a floor_thickness above zero.")
+    triangles, faces = solid.faces.fans()
+    added: list[tuple[Shell, int]] = []
+    removed: list[tuple[Shell, int]] = []
+
+    ball, hole = ball_in_cells(maze, plan)
+    if maze.cups:
+        starts = {journey.start for journey in plan.journeys}
+        goals = {goal for journey in plan.journeys for goal in journey.goals} - starts
+        for cells, slot in ((starts, START_CUP), (goals, GOAL_CUP)):
+            removed += [(_cup(centres[cell], ball, floor), slot) for cell in sorted(cells)]
+    if holes := [circle(centres[cell], hole / 2) for cell in trap_cells(maze, plan)]:
+        removed.append((library.extrude(holes, -floor, floor + sizes.wall_height / 2), FLOOR))
+    if plan.plaque:
+        # Nothing stands above the walls, so a lid lies flat on them.
+        depth = min(0.12 * plan.plaque.letter_height, 0.3 * sizes.wall_height)
+        top = floor + sizes.wall_height
+        plate = library.offset(plan.plaque.cells, sizes.wall_thickness / 8)
+        is_raised = maze.label_style == "raised"
+        face = top - depth * (1 if is_raised else 0.25)
+        added.append((library.extrude(plate, 0, face), FLOOR if is_raised else WALL))
+        letters = library.extrude(plan.plaque.letters, face - depth, top)
+        (added if is_raised else removed).append((letters, LABEL))
+
+    def in_metres(parts: list[tuple[Shell, int]]) -> list[Shell]:
+        return [(points * sizes.cell, corners) for (points, corners), _ in parts]
+
+    points, triangles, origins = library.combine(
+        [(solid.positions, triangles), *in_metres(added)], in_metres(removed)
+    )
+    slots = [np.where(faces < solid.floor_faces, FLOOR, WALL)]
+    slots += [np.full(len(corners), slot) for (_, corners), slot in (*added, *removed)]
+    positions, triangles, parents = without_slivers(
+        points.astype(np.float32), triangles, float(np.abs(points).max()) * SLIVER
+    )
+    return positions, triangles, np.concatenate(slots)[origins[parents]]
+
+
+def _cup(centre: Floats, ball: float, floor: float) -> Shell:
+    """A spherical cap that the ball sits in, and that ends just above the floor."""
+    radius, depth = 0.52 * ball, min(0.15 * ball, 0.6 * floor)
+    angles = np.arccos(1 - 1.2 * depth / radius) * np.arange(1, CUP.rings + 1) / CUP.rings
+    heights = floor - depth + radius * (1 - np.cos(angles))
+    rings = [
+        np.column_stack([circle(centre, radius * np.sin(angle)), np.full(SEGMENTS, height)])
+        for angle, height in zip(angles, heights, strict=True)
+    ]
+    poles = [(*centre[:2], floor - depth), (*centre[:2], heights[-1])]
+    points = np.concatenate([*rings, poles])
+    return points, Mesh(points, CUP).triangles()
