@@ -1,4 +1,5 @@
 import itertools
+import tempfile
 from collections.abc import Iterator
 from functools import partial
 
@@ -10,6 +11,7 @@ from scipy.sparse import csgraph, csr_matrix
 from timing import Row, alone, beside, fresh_scene, in_new_process, medians
 
 import shapewright as sw
+from shapewright.core.kinds.maze.book import write_book
 from shapewright.core.kinds.maze.lattices import lattice_tiling
 from shapewright.core.kinds.maze.plan import solved
 
@@ -17,6 +19,7 @@ from shapewright.core.kinds.maze.plan import solved
 def rows() -> Iterator[Row]:
     yield from _carving()
     yield from _solids()
+    yield from _made_to_measure()
     yield from _playback()
 
 
@@ -66,6 +69,17 @@ def _solids() -> Iterator[Row]:
     fresh_scene()
     _, peak = in_new_process("sw.add(sw.Maze(columns=1000, rows=1000))")
     yield Row("Maze solid, 1000², peak memory", peak, target="3 GB", unit="GB")
+
+
+def _made_to_measure() -> Iterator[Row]:
+    fresh_scene()
+    panel = sw.add(sw.Maze.preset("marble", label="Matilda")).shapewright.maze
+    reseed = partial(_reseed, panel, itertools.count(2))
+    yield alone("Marble maze with a label, new seed in the panel", reseed, "100 ms")
+    mazes = [_square(20, seed=seed, per_page=4) for seed in range(200)]
+    with tempfile.TemporaryDirectory() as folder:
+        book = partial(write_book, f"{folder}/book.pdf", mazes)
+        yield alone("Maze book: 200 mazes of 20², with solutions", book, "3,000 ms", runs=3)
 
 
 def _reseed(panel: bpy.types.PropertyGroup, seeds: Iterator[int]) -> None:

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import bpy
-from darkroom import rendered, save, screenshot, sheet
+from darkroom import PICTURES, rendered, save, screenshot, sheet
 from PIL import Image, ImageDraw, ImageFont
 
 import shapewright as sw
@@ -23,7 +23,18 @@ def make() -> None:
         looks = [f"--preset {name}" for name in ("puzzle", "honeycomb", "labyrinth", "triangles")]
         looks += [f"--source {path} --columns 42", "--preset globe"]
         save("maze-shapes", sheet([rendered(f"maze {look}") for look in looks], columns=3))
+    printed()
     _moving_pictures()
+
+
+def printed() -> None:
+    looks = (
+        "marble --label Matilda",
+        "marble --grid polar --plate 180mm --label Ada --label-style sunk",
+        "puzzle_box",
+    )
+    tiles = [rendered(f"maze --preset {look}", (440, 330), 12) for look in looks]
+    sheet(tiles, columns=3).save(PICTURES / "maze-printed.jpg", quality=85)
 
 
 def _moving_pictures() -> None:

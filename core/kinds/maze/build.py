@@ -12,17 +12,20 @@ from ...geometry.mesh import Attribute, Mesh, require_resolved
 from ...geometry.polygons import Polygons
 from ...geometry.uvs import face_uvs
 from ...steps import Steps, stage
-from . import animation, ends
+from . import animation, difficulty, ends
+from .cylinder import cylinder_solid
 from .edges import MazeTopology
 from .fittings import FLOOR, WALL, fitted_out, trap_cells
 from .layout import Layout, lay_out
 from .mending import mended
 from .plan import Plan, plan_of
 from .search import Route, Search
-from .settings import MazeFacts, MazeSettings, has_fittings
+from .settings import MazeFacts, MazeSettings, has_fittings, is_cylinder
 from .sizing import in_cells, narrowest, narrowest_on_mesh, require_ball_fits
 from .solid import Sizes, raise_walls
 from .solution_mesh import solution_mesh
+
+MAX_MEASURED = 2500  # cells, beyond which difficulty is reported only if it was set
 
 
 def build(maze: MazeSettings) -> Steps[Mesh]:
@@ -36,6 +39,9 @@ def build(maze: MazeSettings) -> Steps[Mesh]:
     yield 0.35
     layout = yield from stage(lay_out(tiling, sizes.wall_thickness), 0.35, 0.6)
     facts = _facts(maze, plan, layout, routes[0], sizes)
+    if (route := routes[0]) and (maze.difficulty is not None or tiling.count <= MAX_MEASURED):
+        measuring = difficulty.measured(tiling, route)
+        facts["difficulty"] = yield from stage(measuring, 0.6, 0.6)
     if search:
         order, trace = animation.falling_order(plan), search.trace()
         parts["cells"] = yield from stage(animation.tint_mesh(plan, trace, sizes), 0.6, 0.7)
@@ -50,6 +56,9 @@ def build(maze: MazeSettings) -> Steps[Mesh]:
         }
         return Mesh(positions, faces, layers, facts, smooth=False, solid=True, parts=parts)
 
+    if is_cylinder(maze):
+        positions, faces, is_wall = cylinder_solid(maze, tiling, plan.standing, sizes)
+        return finished(positions, faces, is_wall * WALL)
     solid = yield from stage(raise_walls(tiling, layout, plan.standing, sizes), 0.7, 1)
 
     if tiling.is_curved and (yield from crosses_itself(solid.positions, solid.faces.fans()[0])):
@@ -98,6 +107,7 @@ def _facts(
         "parts": len(plan.journeys),
         "dead_ends": plan.dead_ends(),
         "solution_steps": None if route is None else len(route.walls),
+        "false_turns": 0 if route is None else plan.false_turns(route),
         "cell_size": sizes.cell,
         "largest_ball": max(opening - maze.clearance, 0),
         "wall_height": sizes.wall_height * sizes.cell,

@@ -14,7 +14,7 @@ from .search import PAUSE_EVERY, Passages, flood
 from .tiling import Tiling
 
 # Each use of randomness has its own run of hashes.
-WALL_ORDER, TURNS, DEAD_END_ORDER, LOOP_WALLS, TRAP_ORDER = range(5)
+WALL_ORDER, TURNS, DEAD_END_ORDER, LOOP_WALLS, TRAP_ORDER, SHORTCUT, EXCHANGES = range(7)
 # A random walk takes about this many steps for each cell, times the walls of a cell.
 MAX_RESISTANCE = 32
 

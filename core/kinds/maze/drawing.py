@@ -1,6 +1,7 @@
-"""A flat maze seen from above, as SVG and as outlines for a laser cutter."""
+"""A flat maze seen from above, or a cylinder unrolled, as SVG and as outlines for a laser."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from xml.sax.saxutils import quoteattr
 
 import numpy as np
@@ -11,10 +12,11 @@ from ...errors import ShapewrightError
 from ...io.cut_svg import CUT, ENGRAVE, SCORE, CutLayer, closed_path, cut_svg
 from ...steps import finish
 from .build import sizes_of
+from .cylinder import unrolled
 from .fittings import ball_in_cells, circle, trap_cells
 from .layout import lay_out
 from .plan import Plan, solved
-from .settings import MazeSettings
+from .settings import MazeSettings, is_cylinder, is_flat
 from .solid import Sizes, raised_posts
 from .solution_mesh import waypoints
 
@@ -29,41 +31,43 @@ class MazeDrawing:
 
     plan: Plan
     sizes: Sizes
+    box: tuple[Floats, Floats]
     walls: Floats  # (edges, 2 ends, 2)
     routes: list[Floats]
     dots: list[tuple[str, str, Floats]]
     traps: list[Floats]
-    steps: int | None
 
     @staticmethod
     def of(maze: MazeSettings) -> "MazeDrawing":
         plan, routes = solved(maze)
         tiling, outline = plan.tiling, plan.tiling.outline
-        if tiling.is_curved:
-            raise ShapewrightError("A drawing is flat, and this maze is not. Render it instead.")
+        if maze.surface:
+            raise ShapewrightError(
+                "A drawing is flat, and this maze is on a mesh. Render it instead."
+            )
         _, starts, ends = outline.edges_of(np.flatnonzero(plan.standing))
-        found = waypoints(plan, [route for route in routes if route is not None])
+        walls = outline.points[np.stack([starts, ends], axis=1)]
+        lines = [places for places, _ in waypoints(plan, [each for each in routes if each])]
+        centres, points = tiling.centres, outline.points[:, :2].astype(float)
+        if is_cylinder(maze):
+            walls, lines, centres = _cut_open(walls, lines[0], centres, maze.columns)
+            points = walls.reshape(-1, 2)
         dots = [
-            (name, colour, tiling.centres[cell, :2])
+            (name, colour, centres[cell, :2])
             for start, goals in plan.journeys
             for name, colour, cells in (("goal", GOAL, goals), ("start", START, [start]))
             for cell in cells
         ]
-        sizes, (_, hole) = sizes_of(maze, plan), ball_in_cells(maze, plan)
+        _, hole = ball_in_cells(maze, plan)
         return MazeDrawing(
             plan,
-            sizes,
-            outline.points[np.stack([starts, ends], axis=1), :2],
-            [places[:, :2] for places, _ in found],
+            sizes_of(maze, plan),
+            (points.min(axis=0), points.max(axis=0)),
+            walls[..., :2],
+            [places[:, :2] for places in lines],
             dots,
-            [circle(tiling.centres[cell], hole / 2) for cell in trap_cells(maze, plan)],
-            None if routes[0] is None else len(routes[0].walls),
+            [circle(centres[cell], hole / 2) for cell in trap_cells(maze, plan)],
         )
-
-    @property
-    def box(self) -> tuple[Floats, Floats]:
-        points = self.plan.tiling.outline.points[:, :2].astype(float)
-        return points.min(axis=0), points.max(axis=0)
 
     @property
     def letters(self) -> list[Floats]:
@@ -76,7 +80,23 @@ class MazeDrawing:
 
     @property
     def is_round(self) -> bool:
-        return self.plan.tiling.squares is None
+        return self.plan.tiling.squares is None and not self.plan.tiling.is_curved
+
+
+def _cut_open(
+    walls: Floats, route: Floats, centres: Floats, columns: int
+) -> tuple[Floats, list[Floats], Floats]:
+    """A cylinder laid flat. Walls on its seam show at both sides, and the route is in pieces."""
+    turn = np.array([columns, 0.0])
+
+    def on_sheet(lines: Floats) -> Floats:
+        return lines - lines[..., :1].mean(axis=-2, keepdims=True) // columns * turn
+
+    flat, places = on_sheet(unrolled(walls, columns)), unrolled(route, columns)
+    flat = np.concatenate([flat, flat[~flat[..., 0].any(axis=1)] + turn])
+    cuts = [0, *np.flatnonzero(np.equal(places[:, 0] % columns, 0)).tolist(), len(places)]
+    pieces = [on_sheet(places[first : last + 1]) for first, last in pairwise(cuts)]
+    return flat, pieces, on_sheet(unrolled(centres[:, None], columns))[:, 0]
 
 
 def svg(maze: MazeSettings, with_route: bool = False) -> str:
@@ -128,6 +148,8 @@ def _path(name: str, commands: str, colour: str, cells_wide: float, cap: str) ->
 
 def laser_svg(maze: MazeSettings) -> str:
     """The walls, and beside them the floor, scored to show where the walls are glued."""
+    if not is_flat(maze):
+        raise ShapewrightError("A laser cuts flat sheets, and this maze is not flat.")
     drawing, offset = MazeDrawing.of(maze), libraries.provided().offset
     plan, sizes = drawing.plan, drawing.sizes
     outline, layout = plan.tiling.outline, finish(lay_out(plan.tiling, sizes.wall_thickness))

@@ -12,7 +12,7 @@ from ...hashing import hashed
 from ...libraries import Shell
 from . import carving
 from .plan import Plan
-from .settings import MazeSettings
+from .settings import MazeSettings, is_flat
 from .sizing import narrowest
 from .solid import Sizes, Solid
 
@@ -38,7 +38,7 @@ def ball_in_cells(maze: MazeSettings, plan: Plan) -> tuple[float, float]:
 
 def trap_cells(maze: MazeSettings, plan: Plan) -> Ints:
     """Dead ends, so no trap ever lies on a route."""
-    if not maze.traps:
+    if not (maze.traps and is_flat(maze)):
         return np.empty(0, int)
     is_free = carving.openings(plan.tiling, plan.carving.broken) < 2
     is_free[[cell for start, goals in plan.journeys for cell in (start, *goals)]] = False

@@ -1,22 +1,33 @@
 """A maze before it has any height: its cells, which walls stand, and the journeys through it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
 
-from ...arrays import Bools, Ints
+from ...arrays import Bools, Ints, gathered
 from ...errors import ShapewrightError
 from ...graph.spanning_forest import Forest, random_forest
 from ...steps import Steps, finish, stage
 from . import carving, ends, mask
 from .carving import SpanningTree
+from .cylinder import cylinder_tiling
+from .difficulty import steered
 from .lattices import LATTICES, LatticePatch, lattice_tiling
 from .plaque import Plaque, with_plaque
 from .polar import polar_tiling
 from .search import Journey, Passages, Route, Search
-from .settings import MazeSettings, has_doors, has_mask, is_carved, require_few_enough
+from .settings import (
+    MazeSettings,
+    has_doors,
+    has_label,
+    has_mask,
+    has_sleeve,
+    is_carved,
+    is_cylinder,
+    require_few_enough,
+)
 from .sizing import GridSize, fitted, in_cells
 from .surface_tiling import surface_tiling
 from .text import read_maze
@@ -85,6 +96,15 @@ class Plan:
         np.add.at(exits, self.behind(self.doors), 1)
         return int(np.count_nonzero(exits == 1))
 
+    def false_turns(self, route: Route) -> int:
+        """The side passages that lead off a route."""
+        is_on_route = np.zeros(self.tiling.count, bool)
+        is_on_route[route.cells] = True
+        leaves = gathered(is_on_route, self.tiling.first) ^ gathered(
+            is_on_route, self.tiling.second
+        )
+        return int(np.count_nonzero(leaves & self.carving.broken))
+
     def routes(self, solver: str) -> Steps[list[Route | None]]:
         """What the solver finds. In a perfect maze every solver finds the one route there is."""
         if (forest := self.carving.forest) is None:
@@ -97,28 +117,38 @@ class Plan:
 
 
 def plan_of(maze: MazeSettings) -> Steps[Plan]:
-    plaque = None
-    if is_carved(maze):
-        tiling, size = _tiling(maze)
-        if maze.label.strip() and not tiling.is_curved:
-            tiling, plaque = with_plaque(maze, tiling, in_cells(maze, size.cell))
-        yield 0.1
-        carved, part = yield from stage(_carve(maze, tiling), 0.1, 0.8)
-        default_journeys = yield from stage(_journeys(maze, tiling, carved, part), 0.8, 1)
-        doors = None if has_doors(maze) and maze.doors else NO_DOORS
-    else:
-        drawn, standing, marked = read_maze(maze.source)
-        tiling, size = fitted(maze, lambda _: drawn)
-        broken, gaps = ~standing[: len(tiling.first)], np.flatnonzero(~standing)
-        carved = SpanningTree(broken, lambda: _in_random_order(broken))
-        part, default_journeys, doors = (
-            np.zeros(tiling.count, np.int32),
-            [marked],
-            gaps[gaps >= len(broken)],
-        )
-        if maze.ends != "auto":
-            default_journeys = yield from _journeys(maze, tiling, carved, part, marked.start)
-    return Plan(tiling, size, carved, part, default_journeys, maze.start, maze.goal, doors, plaque)
+    if not is_carved(maze):
+        return (yield from _read(maze))
+    (tiling, size), plaque = _tiling(maze), None
+    if has_label(maze):
+        tiling, plaque = with_plaque(maze, tiling, in_cells(maze, size.cell))
+    yield 0.1
+    carved, part = yield from stage(_carve(maze, tiling), 0.1, 0.7)
+    if maze.difficulty is None:
+        carved = yield from stage(_braided(maze, tiling, carved), 0.7, 0.7)
+    journeys = yield from stage(_journeys(maze, tiling, carved, part), 0.7, 0.8)
+    doors = None if has_doors(maze) and maze.doors else NO_DOORS
+    plan = Plan(tiling, size, carved, part, journeys, maze.start, maze.goal, doors, plaque)
+    if has_sleeve(maze):
+        exits = ends.doors(tiling, journeys)[1:]
+        plan = replace(plan, start=None, goal=None, given_doors=exits)
+    if maze.difficulty is not None:
+        start, (goal,) = plan.journeys[0]
+        steering = steered(tiling, carved.broken, start, goal, maze.difficulty, maze.seed)
+        carved = _in_random_order((yield from stage(steering, 0.8, 1)))
+        plan = replace(plan, carving=(yield from stage(_braided(maze, tiling, carved), 1, 1)))
+    return plan
+
+
+def _read(maze: MazeSettings) -> Steps[Plan]:
+    drawn, standing, marked = read_maze(maze.source)
+    tiling, size = fitted(maze, lambda _: drawn)
+    carved, gaps = _in_random_order(~standing[: len(tiling.first)]), np.flatnonzero(~standing)
+    part, journeys = np.zeros(tiling.count, np.int32), [marked]
+    if maze.ends != "auto":
+        journeys = yield from _journeys(maze, tiling, carved, part, marked.start)
+    doors = gaps[gaps >= len(tiling.first)]
+    return Plan(tiling, size, carved, part, journeys, maze.start, maze.goal, doors)
 
 
 def solved(maze: MazeSettings) -> tuple[Plan, list[Route | None]]:
@@ -130,6 +160,8 @@ def _tiling(maze: MazeSettings) -> tuple[Tiling, GridSize]:
     if maze.surface:
         tiling, cell = surface_tiling(maze.surface)
         return tiling, GridSize(maze.columns, maze.rows, cell)
+    if is_cylinder(maze):
+        return fitted(maze, lambda size: cylinder_tiling(maze, in_cells(maze, size.cell)))
     picture = mask.read_mask(maze.source, maze.invert_mask) if has_mask(maze) else None
     return fitted(maze, partial(_grid, maze, picture))
 
@@ -168,9 +200,13 @@ def _carve(maze: MazeSettings, tiling: Tiling) -> Steps[tuple[SpanningTree, Ints
         starts = np.unique(part, return_index=True)[1].tolist()
         carve = carving.backtracker if maze.algorithm == "backtracker" else carving.wilson
         carved = yield from carve(tiling, maze.seed, starts)
-    if maze.braid:
-        carved = yield from stage(carving.braided(tiling, carved, maze.braid, maze.seed), 1, 1)
     return carved, part
+
+
+def _braided(maze: MazeSettings, tiling: Tiling, carved: SpanningTree) -> Steps[SpanningTree]:
+    if not maze.braid:
+        return carved
+    return (yield from carving.braided(tiling, carved, maze.braid, maze.seed))
 
 
 def _parts(forest: Forest) -> Ints:
@@ -192,6 +228,9 @@ def _journeys(
     part: Ints,
     marked_start: int | None = None,
 ) -> Steps[list[Journey]]:
+    if has_sleeve(maze) or (is_cylinder(maze) and maze.ends in ("auto", "sides")):
+        south = 3 * maze.columns // 4
+        return [Journey(south, (tiling.count - maze.columns + maze.columns // 4,))]
     starts, goals = ends.sides(tiling, part)
     is_disc = maze.grid == "polar" and not (maze.source or maze.surface)
     if maze.ends == "centre" or (maze.ends == "auto" and is_disc):
@@ -204,6 +243,6 @@ def _journeys(
     return [Journey(start, (goal,)) for start, goal in np.stack([starts, goals], axis=1).tolist()]
 
 
-def _in_random_order(broken: Bools) -> Ints:
+def _in_random_order(broken: Bools) -> SpanningTree:
     walls = np.flatnonzero(broken)
-    return walls.take(np.argsort(carving.wall_weights(0, len(walls))))
+    return SpanningTree(broken, lambda: walls[np.argsort(carving.wall_weights(0, len(walls)))])

@@ -16,7 +16,8 @@ from .tiling import Tiling, outline_of, tiling_of, without_strays
 
 # In cells: the letters' height, and the space between them and the walls.
 DEFAULT_LETTERS, MIN_LETTERS, MARGIN = 1.3, 0.15, 0.12
-DEFAULT_WIDTH = 0.55  # of the maze's, which a label with no size of its own keeps within
+# Of the maze's width: what a label with no size of its own keeps within.
+DEFAULT_WIDTH, DEFAULT_ROUND_WIDTH = 0.55, 0.36
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +40,16 @@ def with_plaque(maze: MazeSettings, tiling: Tiling, sizes: Sizes) -> tuple[Tilin
     corners = points[cells.corners] - centre
     low, high = (each.reduceat(corners, cells.starts[:-1]) for each in (np.minimum, np.maximum))
 
-    fitting = min(DEFAULT_LETTERS, DEFAULT_WIDTH * float(np.ptp(points[:, 0])) * height / width)
+    fraction = DEFAULT_ROUND_WIDTH if maze.grid == "polar" else DEFAULT_WIDTH
+    fitting = min(DEFAULT_LETTERS, fraction * float(np.ptp(points[:, 0])) * height / width)
     wanted = size = maze.label_size / sizes.cell if maze.label_size else fitting
     parts = _count_parts(tiling, np.ones(tiling.count, bool))
     while True:
         reach = np.array([width / height, 1]) * size / 2 + MARGIN + sizes.wall_thickness / 2
         taken = ((low < reach) & (high > -reach)).all(axis=1)
+        if maze.grid == "polar":  # whole rings, for a round plaque
+            nearest = np.minimum.reduceat(np.hypot(*corners.T), cells.starts[:-1])
+            taken |= nearest.round(3) < np.hypot(*reach)
         is_inside = taken.any() and not taken[tiling.rim].any()
         if is_inside and _count_parts(tiling, ~taken) == parts:
             break

@@ -81,7 +81,7 @@ class Search:
             self.is_goal[list(goals)], self.way_in[start] = True, len(self.passages.walls)
             yield from walk[solver](start, goals)
             last = int(self.order[self.visits - 1])
-            routes.append(self._route(start, last) if self.is_goal[last] else None)
+            routes.append(self.route(start, last) if self.is_goal[last] else None)
             self.is_goal[list(goals)] = False
         return routes
 
@@ -163,7 +163,8 @@ class Search:
             if not self.visits % (PAUSE_EVERY // 4):
                 yield self.visits / len(order)
 
-    def _route(self, start: int, goal: int) -> Route:
+    def route(self, start: int, goal: int) -> Route:
+        """To a cell that the search from this start has reached."""
         way_in, origins = self.way_in.data, self.passages.origins.data
         cells = [goal]
         while cells[-1] != start:

@@ -34,6 +34,7 @@ GRIDS = (
     Option(1, "hex", "Hexagonal", "Six ways out of each cell"),
     Option(2, "triangle", "Triangular", "Three ways out of each cell"),
     Option(3, "polar", "Polar", "Rings round a middle cell"),
+    Option(4, "cylinder", "Cylinder", "Square cells that wrap round a tube"),
 )
 ALGORITHMS = (
     Option(0, "kruskal", "Kruskal", "Breaks random walls. Many short dead ends"),
@@ -80,21 +81,33 @@ def _has_grid(maze: Any) -> bool:
     return is_carved(maze) and not has_surface(maze)
 
 
+def is_cylinder(maze: Any) -> bool:
+    return _has_grid(maze) and maze.grid == "cylinder"
+
+
+def has_sleeve(maze: Any) -> bool:
+    return is_cylinder(maze) and maze.sleeve
+
+
+def _has_free_ends(maze: Any) -> bool:
+    return not has_sleeve(maze)
+
+
 def is_flat(maze: Any) -> bool:
-    return not has_surface(maze)
+    return not (has_surface(maze) or is_cylinder(maze))
 
 
 def has_doors(maze: Any) -> bool:
     """A ball would roll out of them."""
-    return is_carved(maze) and not (maze.cups and is_flat(maze))
+    return is_carved(maze) and not (maze.cups and is_flat(maze)) and not has_sleeve(maze)
 
 
-def _has_label(maze: Any) -> bool:
+def has_label(maze: Any) -> bool:
     return is_flat(maze) and is_carved(maze) and bool(maze.label.strip())
 
 
 def has_fittings(maze: Any) -> bool:
-    return _has_label(maze) or (is_flat(maze) and bool(maze.cups or maze.traps))
+    return has_label(maze) or (is_flat(maze) and bool(maze.cups or maze.traps))
 
 
 def _is_set(maze: Any, name: str) -> bool:
@@ -102,7 +115,8 @@ def _is_set(maze: Any, name: str) -> bool:
 
 
 def _has_cell_size(maze: Any) -> bool:
-    return not (has_surface(maze) or _is_set(maze, "ball") or _is_set(maze, "plate"))
+    has_plate = _is_set(maze, "plate") and is_flat(maze)
+    return not (has_surface(maze) or _is_set(maze, "ball") or has_plate)
 
 
 def _small(default: float, slider: float) -> Number:
@@ -110,7 +124,8 @@ def _small(default: float, slider: float) -> Number:
 
 
 def _paper(spec: Spec, help: str, **more: Any) -> Any:
-    return setting(spec, help, section="Paper and Laser", look=True, when=is_flat, **more)
+    more.setdefault("when", lambda maze: not has_surface(maze))
+    return setting(spec, help, section="Paper and Laser", look=True, **more)
 
 
 def _timing(spec: Number, help: str, **more: Any) -> Any:
@@ -126,6 +141,8 @@ class MazeFacts(TypedDict):
     parts: int
     dead_ends: int
     solution_steps: int | None
+    false_turns: int
+    difficulty: NotRequired[float]
     cell_size: float
     largest_ball: float  # with its clearance to spare
     wall_height: float
@@ -167,6 +184,18 @@ class MazeSettings(Settings[MazeFacts]):
             "wall_thickness": 0.0016,
             "floor_thickness": 0.002,
         },
+        "puzzle_box": {
+            "grid": "cylinder",
+            "sleeve": True,
+            "columns": 16,
+            "rows": 8,
+            "difficulty": 0.85,
+            "cell_size": 0.007,
+            "wall_height": 0.002,
+            "wall_thickness": 0.002,
+            "floor_thickness": 0.002,
+            "show_solution": False,
+        },
         "marble": {
             "grid": "hex",
             "ball": 0.006,
@@ -174,6 +203,7 @@ class MazeSettings(Settings[MazeFacts]):
             "wall_height": 0.007,
             "wall_thickness": 0.0016,
             "floor_thickness": 0.0024,
+            "difficulty": 0.7,
             "cups": True,
             "traps": 4,
             "show_solution": False,
@@ -195,6 +225,18 @@ class MazeSettings(Settings[MazeFacts]):
     seed: int = setting(SEED, "Each seed gives another maze", when=is_carved)
     braid: float = setting(
         fraction(0), "The fraction of dead ends opened into loops", when=is_carved
+    )
+    difficulty: float | None = setting(
+        fraction(0.5),
+        "From a route as short as the grid allows, to a long one with many long false turns",
+        unset="as the algorithm leaves it",
+        when=is_carved,
+    )
+    sleeve: bool = setting(
+        Flag(False),
+        "Make a puzzle box: close the bottom, and add a lid whose pin runs in the maze",
+        label="Puzzle Box",
+        when=is_cylinder,
     )
     source: str = setting(
         File(),
@@ -228,7 +270,9 @@ class MazeSettings(Settings[MazeFacts]):
         when=is_flat,
     )
     clearance: float = setting(
-        _small(0.0004, 0.002), "How much wider than the ball each opening is", section="Size"
+        _small(0.0004, 0.002),
+        "How much wider than the ball each opening is, or the gap round a sleeve and its pin",
+        section="Size",
     )
     wall_height: float | None = setting(
         length(0.6, slider=10), "Height above the floor", section="Size", unset="0.6 of a cell"
@@ -263,31 +307,38 @@ class MazeSettings(Settings[MazeFacts]):
         when=lambda maze: is_flat(maze) and is_carved(maze),
     )
     label_style: str = setting(
-        Choice("raised", LABEL_STYLES), "How the letters are made", section="Label", when=_has_label
+        Choice("raised", LABEL_STYLES), "How the letters are made", section="Label", when=has_label
     )
     label_size: float | None = setting(
         length(0.01, slider=2),
         "From the foot of the lowest letter to the top of the tallest",
         section="Label",
         unset="to suit the maze",
-        when=_has_label,
+        when=has_label,
     )
     font: str = setting(
-        File(), "A font file, in place of Blender's own", section="Label", when=_has_label
+        File(), "A font file, in place of Blender's own", section="Label", when=has_label
     )
 
-    ends: str = setting(Choice("auto", ENDS), "Where the start and goal lie", section="Solution")
+    ends: str = setting(
+        Choice("auto", ENDS),
+        "Where the start and goal lie",
+        section="Solution",
+        when=_has_free_ends,
+    )
     start: tuple[float, ...] | None = setting(
         PLACE,
         "Start at the cell nearest this place, from 0 to 1 along each side of the maze",
         section="Solution",
         unset="as `ends` has it",
+        when=_has_free_ends,
     )
     goal: tuple[float, ...] | None = setting(
         PLACE,
         "End at the cell nearest this place, from 0 to 1 along each side of the maze",
         section="Solution",
         unset="as `ends` has it",
+        when=_has_free_ends,
     )
     doors: bool = setting(
         Flag(True), "Open the outer wall at the start and goal", section="Solution", when=has_doors
@@ -316,11 +367,15 @@ class MazeSettings(Settings[MazeFacts]):
     paper: str = _paper(Choice("a4", PAPERS), "The size of a PDF's pages")
     per_page: int = _paper(Integer(1, 1, 12), "Mazes on each page of a book")
     solution_pages: bool = _paper(Flag(True), "End a PDF with the solutions")
-    kerf: float = _paper(_small(0.00015, 0.001), "The width of the laser's cut, for a .cut.svg")
+    kerf: float = _paper(
+        _small(0.00015, 0.001), "The width of the laser's cut, for a .cut.svg", when=is_flat
+    )
 
     def validate(self) -> None:
         if self.surface and self.source:
             raise ShapewrightError("A maze takes a source or a surface, not both.")
+        if is_cylinder(self) and (self.source or self.columns < 4 or self.rows < 2):
+            raise ShapewrightError("A cylinder needs at least 4 columns and 2 rows, and no mask.")
         if _has_grid(self) and self.grid == "polar":
             if self.rows > MAX_RINGS:
                 raise ShapewrightError(
@@ -334,11 +389,15 @@ class MazeSettings(Settings[MazeFacts]):
     @classmethod
     def summary(cls, facts: MazeFacts) -> list[str]:
         steps, parts = facts["solution_steps"], facts["parts"]
+        measure = "difficulty" in facts and (
+            f"Difficulty {facts['difficulty']:.2f}, with {facts['false_turns']:,} false turns"
+        )
         ball = facts.get("largest_ball", 0)  # older files have none
         return [
             f"{facts['cells']:,} cells, {facts['dead_ends']:,} dead ends",
             *([f"A maze in each of {parts:,} parts"] if parts > 1 else []),
             "No route to a goal" if steps is None else f"Solved in {steps:,} steps",
+            *([measure] if measure else []),
             *([f"Largest ball: {ball * 1000:.3g} mm"] if 0 < ball < 0.1 else []),
         ]
 

@@ -17,7 +17,7 @@ from ...steps import finish
 from .lattices import LATTICES, ROOT_3
 from .layout import Layout, lay_out
 from .polar import ring_counts
-from .settings import MAX_CELLS, MAX_RINGS, MazeSettings, has_mask, is_carved
+from .settings import MAX_CELLS, MAX_RINGS, MazeSettings, has_mask, is_carved, is_cylinder
 from .solid import Sizes
 from .tiling import Tiling
 
@@ -112,7 +112,7 @@ def fitted(maze: MazeSettings, tiling_of: Callable[[GridSize], Tiling]) -> tuple
     if maze.ball:
         rings = MAX_RINGS if maze.plate else maze.rows
         size = size._replace(cell=_cell_for_ball(maze, maze.ball, rings))
-    if not maze.plate:
+    if not maze.plate or is_cylinder(maze):
         return tiling_of(size), size
 
     is_free = bool(maze.ball) and is_carved(maze)

@@ -189,4 +189,15 @@ def test_flat_files_need_no_blender():
         f"sys.exit(main({arguments}) or 'bpy' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
-    assert len({Path(name).read_text() for name in names}) == len(names) == 6
+    assert len({Path(name).read_bytes() for name in names}) == len(names) == 8
+
+
+def test_a_label_typed_in_the_panel_leaves_nothing_behind(tmp_path):
+    obj = sw.add(sw.Maze.preset("marble"))
+    before = [len(each) for each in (bpy.data.objects, bpy.data.curves, bpy.data.fonts)]
+    obj.shapewright.maze.label = "Zoë"
+    assert [len(each) for each in (bpy.data.objects, bpy.data.curves, bpy.data.fonts)] == before
+    worn = {obj.data.materials[face.material_index].name for face in obj.data.polygons}
+    assert worn == {f"Maze {name}" for name in ("Floor", "Wall", "Label", "Start", "Goal")}
+    sw.export([obj, sw.add(sw.Maze.preset("puzzle_box"))], tmp_path / "both.pdf")
+    assert b"/Count 3" in (tmp_path / "both.pdf").read_bytes()
