@@ -31,6 +31,8 @@ def circle(centre: Floats, radius: float) -> Floats:
 def ball_in_cells(maze: MazeSettings, plan: Plan) -> tuple[float, float]:
     """The ball's diameter, or the largest one's if none is given, and that of a hole for it."""
     opening = narrowest(maze, plan.size)
+    if opening <= 0 and (maze.cups or maze.traps):
+        raise ShapewrightError("No ball fits between walls this thick. Lower wall_thickness.")
     ball = min(maze.ball or max(opening - maze.clearance, opening / 2), opening)
     hole = min(ball + 0.75 * maze.clearance, opening * 0.995)
     return ball / plan.cell_size, hole / plan.cell_size

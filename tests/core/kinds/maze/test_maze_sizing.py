@@ -82,6 +82,7 @@ def test_an_impossible_request_names_a_limit_that_works(values, pattern, name):
     [
         ({"ball": "1mm", "plate": 100}, "too many cells"),
         ({"cups": True, "floor_thickness": 0}, "floor_thickness above zero"),
+        ({"traps": 1, "grid": "polar", "rows": 3, "wall_thickness": 0.8}, "No ball fits"),
         ({"label": "Ada", "columns": 2}, "at any size"),
         ({"label": "Ada", "font": "missing.ttf"}, "missing.ttf"),
         ({"label": "Ada", "font": __file__}, "as a font"),
