@@ -19,9 +19,11 @@ from ...live.live_object import LiveObject
 from ...live.materials import MaterialSpec
 from ...nodes.tree import Tree
 from ...preview.studio import CustomStudio, Studio
+from ...tools import modal
 from ...ui import entries
 from ...ui.form import CustomPanel
-from . import guide_list, guides
+from . import draw, guide_list, guides, sculpt
+from .from_selection import SHAPEWRIGHT_OT_terrain_from_selection
 from .landscape import SHAPEWRIGHT_OT_add_landscape
 from .preview import flood
 from .readback import scene_ground, scene_maps
@@ -63,7 +65,9 @@ class TerrainAdapter(
 
     def register(self, cleanup: ExitStack) -> None:
         events.register_classes(cleanup, SHAPEWRIGHT_OT_cut_tiles, SHAPEWRIGHT_OT_add_landscape)
-        events.register_classes(cleanup, *guide_list.CLASSES)
+        events.register_classes(cleanup, *guide_list.CLASSES, *sculpt.CLASSES)
+        events.register_classes(cleanup, SHAPEWRIGHT_OT_terrain_from_selection)
+        modal.register_tools(cleanup, draw.SHAPEWRIGHT_OT_draw_guide)
         entries.extend(cleanup, entries.ADD, _draw_add)
 
     def ground(self, live: LiveObject[Terrain]) -> Heightfield:
@@ -85,12 +89,20 @@ class TerrainAdapter(
 
     def draw_setting(self, layout: Any, live: LiveObject[Terrain], name: str) -> bool:
         if name == "guides":
+            draw.draw_buttons(layout)
+            layout.separator()
             guide_list.draw(layout, live.obj)
-        return name == "guides"
+        elif name == "sculpt":
+            layout.separator()
+            sculpt.draw_buttons(layout, live.obj)
+        return name in ("guides", "sculpt")
 
 
 def _draw_add(layout: Any) -> None:
     layout.operator("shapewright.add_landscape", text="Landscape", icon="WORLD")
+    layout.operator(
+        "shapewright.terrain_from_selection", text="Terrain from Selection", icon="MESH_CONE"
+    )
 
 
 def _land(tree: Tree) -> dict[str, Any]:

@@ -56,7 +56,9 @@ class SHAPEWRIGHT_OT_add_guide(LiveAction):
         picked = [each for each in context.selected_objects if each != terrain]
         if not picked:
             raise ShapewrightError("Select a curve or a mesh, then Shift-click the terrain.")
-        guides.add_guides(terrain, picked, self.guide_kind, {})
+        guides.add_guides(
+            terrain, [(each, GuideOptions(guide_kind=self.guide_kind)) for each in picked]
+        )
 
 
 class _RowAction(LiveAction):

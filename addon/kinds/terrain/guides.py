@@ -21,30 +21,33 @@ def rows(terrain: Object) -> Any:
 
 
 def add_guide(terrain: Object, source: Object, kind: str, options: Mapping[str, Any]) -> None:
-    add_guides(terrain, [source], kind, options)
+    add_guides(terrain, [(source, options_for(source, kind, options))])
 
 
-def add_guides(
-    terrain: Object, sources: Sequence[Object], kind: str, options: Mapping[str, Any], **also: Any
-) -> None:
-    """With no kind, a curve is a ridge and a mesh is a stamp. A failure changes nothing."""
+def options_for(source: Object, kind: str, options: Mapping[str, Any]) -> GuideOptions:
+    """With no kind, a curve is a ridge and a mesh is a stamp."""
+    stored.require_object(source)
+    is_line = links.is_curve(source) or (source.type == "MESH" and not source.data.polygons)
+    chosen = KIND.check("kind", kind or ("ridge" if is_line else "stamp"))
+    return GuideOptions(**{**options, "guide_kind": chosen})
+
+
+def add_guides(terrain: Object, added: Sequence[tuple[Object, GuideOptions]], **also: Any) -> None:
+    """With other settings changed too. A failure changes nothing."""
     LiveObject.of_kind(terrain, Terrain)
     editing.require_editable(terrain)
     with ExitStack() as rollback:
         rollback.callback(links.watch, terrain)
-        for source in sources:
-            stored.require_object(source)
+        for source, options in added:
             if links.present(source) is None:
                 raise ShapewrightError(f"{source.name} cannot be a guide: it is in no scene.")
-            is_line = links.is_curve(source) or (source.type == "MESH" and not source.data.polygons)
-            chosen = KIND.check("kind", kind or ("ridge" if is_line else "stamp"))
-            row = _add_row(terrain, GuideOptions(**{**options, "guide_kind": chosen}), source)
+            row = _add_row(terrain, options, source)
             row.name = source.name
             rollback.callback(rows(terrain).remove, len(rows(terrain)) - 1)
         inputs.apply_rows(terrain, "guides", **also)
         rollback.pop_all()
     stored.group(terrain).active_guides = len(rows(terrain)) - 1
-    for source in sources:
+    for source, _ in added:
         if source.type == "MESH" and SHOWN_AS not in source:
             source[SHOWN_AS] = json.dumps([source.display_type, source.hide_render])
             source.display_type, source.hide_render = "WIRE", True

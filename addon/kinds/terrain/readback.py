@@ -11,6 +11,7 @@ from ....core.geometry.attribute_names import COLOUR
 from ....core.heightfield.grids import bordered, voids_filled
 from ....core.heightfield.heightfield import Heightfield
 from ....core.heightfield.rasterise import lies_on, top_heights
+from ....core.kinds.terrain.facts import TerrainFacts
 from ....core.kinds.terrain.kind import Terrain
 from ....core.kinds.terrain.land import shape_land
 from ....core.kinds.terrain.maps import TerrainMaps
@@ -34,22 +35,25 @@ def scene_ground(obj: Object) -> Heightfield:
 
 
 def _read_top(obj: Object) -> tuple[Heightfield, bool]:
-    """The top of the mesh, and whether its first vertices still lie over the samples."""
-    data, facts = _shown(obj), LiveObject.of_kind(obj, Terrain).facts()
+    top, is_grid = top_of(_shown(obj), LiveObject.of_kind(obj, Terrain).facts())
+    return top if is_grid else top.changed(voids_filled(top.heights)), is_grid
+
+
+def top_of(data: Any, facts: TerrainFacts) -> tuple[Heightfield, bool]:
+    """A mesh's top, with NaN in its holes, and whether its first vertices lie over the samples."""
     (columns, rows), (west, south), (east, north) = (
         facts["grid"],
         facts["south_west"],
         facts["spacing"],
     )
     grid = Heightfield(np.empty((rows, columns), np.float32), (west, south), (east, north))
-    positions = attributes.read(data, "position")
-    points = np.empty((0, 3), np.float32) if positions is None else positions
+    points = attributes.positions(data)
     if lies_on(points, grid):
         return grid.changed(points[: rows * columns, 2].reshape(rows, columns).copy()), True
     heights = top_heights(points, attributes.triangles(data), grid)
     if np.isnan(heights).all():
         raise ShapewrightError("The terrain's mesh no longer covers any of its ground.")
-    return grid.changed(voids_filled(heights)), False
+    return grid.changed(heights), False
 
 
 def scene_maps(obj: Object, terrain: Terrain) -> TerrainMaps:

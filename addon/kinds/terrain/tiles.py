@@ -28,8 +28,8 @@ class SHAPEWRIGHT_OT_cut_tiles(LiveAction):
             or whole.data.shape_keys
         ):
             raise ShapewrightError(
-                f"{whole.name} has been sculpted, which live tiles cannot hold. "
-                "Export it as a heightmap instead: that is cut into tiles, sculpting and all."
+                f"{whole.name} has been sculpted, which live tiles cannot hold. Use Erode "
+                "Sculpting first, or export a heightmap: that is cut into tiles, sculpting and all."
             )
         if lost := transfer.cannot_carry(whole):
             raise ShapewrightError(f"Tiles cannot hold these of {whole.name}: {', '.join(lost)}.")

@@ -25,6 +25,7 @@ from ...settings.specs import (
 from .facts import TerrainFacts
 from .guides import LANDFORMS, Guide, GuideList, Guides
 from .presets import PRESETS
+from .sculpt_layer import SculptLayer, SculptSpec
 
 DEFAULT_RESOLUTION, DEFAULT_BLOCKS = 513, 97
 DEFAULT_SIZE = 1000.0
@@ -159,6 +160,16 @@ class TerrainSettings(Settings[TerrainFacts]):
         "How much of the land's own hills is kept. Lower it to let the guides stand out",
         section="Guides",
     )
+    sculpt: SculptLayer = setting(
+        SculptSpec(), "Sculpting that lies under the erosion", section="Guides", hand_work=True
+    )
+    sculpt_strength: float = setting(
+        fraction(1),
+        "Fades the sculpt layer",
+        section="Guides",
+        hand_work=True,
+        when=lambda terrain: terrain.sculpt and terrain.sculpt != "{}",
+    )
 
     falloff: str = _shape(
         Choice("none", FALLOFFS), "Where land sinks into the sea", when=_generated
@@ -248,6 +259,11 @@ class TerrainSettings(Settings[TerrainFacts]):
     @property
     def landforms(self) -> tuple[Guide, ...]:
         return self.guides.acting(*LANDFORMS)
+
+    @property
+    def is_directed(self) -> bool:
+        """Whether the land is shaped by hand before erosion."""
+        return bool(self.landforms or self.relief < 1 or (self.sculpt and self.sculpt_strength))
 
     @property
     def earthworks(self) -> tuple[Guide, ...]:

@@ -1,4 +1,4 @@
-"""Ridges, valleys and stamps, pressed into the land before erosion.
+"""Ridges, valleys, stamps and the sculpt layer, pressed into the land before erosion.
 
 They are worked out once, in metres, on a lattice of their own. The change is then added to whatever
 window is read, so the land keeps its fine detail. `Steering` tells erosion where they are.
@@ -75,6 +75,10 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
         influence[patch] = np.maximum(influence[patch], form.influence)
         covered[patch] = np.maximum(covered[patch], weight)
         yield 0.0
+    if terrain.sculpt and terrain.sculpt_strength:
+        form = _sculpted(terrain, land)
+        land, hold = land.changed(form.target), hold | form.hold
+        influence, covered = np.maximum(influence, form.influence), np.maximum(covered, form.weight)
     if terrain.relief < 1:
         influence[:], hold = 1, hold | (covered < 0.05)
     if not influence.any():
@@ -98,6 +102,9 @@ def _lattice(terrain: TerrainSettings, extent: tuple[float, float]) -> tuple[int
         needed = math.ceil(math.log2(CELLS_ACROSS * size / guide.width(size)))
         level = max(level, STAMP_LEVEL if guide.kind == "stamp" else min(needed, MAX_LEVEL))
     rows, columns = (max(round(side / size * 2**level), 2) for side in extent[::-1])
+    tall, wide = (count - 1 for count in terrain.sculpt.metres.shape)
+    if terrain.sculpt and (not terrain.landforms or max(tall, wide) >= 2**level):
+        return max(tall, 2), max(wide, 2)
     return rows, columns
 
 
@@ -182,6 +189,22 @@ def _stamp(terrain: TerrainSettings, guide: Guide, land: Heightfield, width: flo
     return _Form(shape, weight, hold, influence)
 
 
+def _sculpted(terrain: TerrainSettings, land: Heightfield) -> _Form:
+    """The summits that were sculpted, and the bottoms of pits, are held."""
+    change = resampled(terrain.sculpt.metres, *land.heights.shape) * terrain.sculpt_strength
+    size = np.abs(change)
+    is_moved = size >= 0.01 * size.max()
+    nearby = size
+    for reach in (2**n for n in range((max(size.shape) // 24).bit_length())):
+        for _ in range(2):
+            wide = np.pad(nearby, ((reach, reach), (0, 0)))
+            nearby = np.maximum(np.maximum(wide[: -2 * reach], wide[2 * reach :]), nearby).T
+    hold = (size > 0.85 * nearby) & (size > 0.2 * size.max())
+    distance, _ = _beyond(np.where(is_moved, size, np.float32("nan")), is_moved, land)
+    influence = 1 - smoothstep(distance / np.float32(0.1 * max(np.ptp(land.x), np.ptp(land.y))))
+    return _Form(land.heights + change, is_moved.astype(np.float32), hold, influence)
+
+
 def _beyond(top: Floats, covered: Bools, land: Heightfield) -> tuple[Floats, Floats]:
     """The distance from the covered cells, and the height of the nearest, from a coarser grid."""
     step = math.ceil(max(top.shape) / SKIRT_SIDE)
@@ -197,7 +220,15 @@ def _beyond(top: Floats, covered: Bools, land: Heightfield) -> tuple[Floats, Flo
 
 STAGE = WorldStage(
     run,
-    settings=("landforms", "relief", "seed", "is_eroded", *scale.SETTINGS),
-    when=lambda terrain: (terrain.landforms or terrain.relief < 1) and terrain.height != 0,
+    settings=(
+        "landforms",
+        "relief",
+        "sculpt",
+        "sculpt_strength",
+        "seed",
+        "is_eroded",
+        *scale.SETTINGS,
+    ),
+    when=lambda terrain: terrain.is_directed and terrain.height != 0,
     cached=True,
 )

@@ -1,3 +1,5 @@
+import tomllib
+
 import bpy
 import numpy as np
 import pytest
@@ -92,3 +94,67 @@ def test_an_unfit_guide_is_named_and_changes_nothing():
     line.data.splines.clear()
     np.testing.assert_array_equal(heights(land), before)
     assert "empty" in land.shapewright.problem
+
+
+def sculpt_peak(obj, x, height, sideways=0):
+    points = scene_positions(obj)
+    bump = np.exp(-((points[:, 0] - x) ** 2 + points[:, 1] ** 2) / 45**2)
+    points += bump[:, None] * np.float32([sideways, 0, height])
+    obj.data.vertices.foreach_set("co", points.ravel())
+    obj.data.update()
+
+
+def test_sculpting_is_eroded_and_outlasts_other_settings():
+    eroded = LAND.replace(erosion=0.5, base_level=0)
+    land = sw.add(eroded)
+    with pytest.raises(RuntimeError, match="Sculpt the terrain first"):
+        bpy.ops.shapewright.erode_sculpting()
+    sculpt_peak(land, -100, 60, sideways=3)
+    sculpted = heights(land)
+    bpy.ops.object.mode_set(mode="SCULPT")
+    bpy.ops.shapewright.erode_sculpting()
+    assert len(bpy.data.objects) == 1
+    assert heights(land)[18:23, 8:13].max() == pytest.approx(sculpted.max(), abs=6)
+    assert np.abs(heights(land) - sculpted)[15:26, 5:16].mean() > 1
+    assert np.abs(heights(land) - sculpted)[:, 30:].mean() < 0.5
+    sw.update(land, seed=9, resolution=81)
+    gained = scene_positions(land)[:, 2] - eroded.replace(seed=9, resolution=81).heights().ravel()
+    assert gained.reshape(81, 81)[40, 20] > 35
+    sw.update(land, seed=4, resolution=41, sculpt_strength=0)
+    np.testing.assert_array_equal(heights(land), eroded.heights())
+
+
+def test_sculpt_layers_add_up_exactly_and_go_into_recipes():
+    land = sw.add(LAND)
+    for x, height in ((-100, 60), (80, -20)):
+        sculpt_peak(land, x, height)
+        sculpted = heights(land)
+        bpy.ops.shapewright.erode_sculpting()
+        np.testing.assert_allclose(heights(land), sculpted, atol=0.02)
+    sw.export(land, "land.toml")
+    with open("land.toml", "rb") as recipe:
+        layer = tomllib.load(recipe)["terrain"][0]["sculpt"]
+    np.testing.assert_array_equal(LAND.replace(sculpt=layer).heights(), heights(land))
+    with pytest.raises(sw.ShapewrightError, match="sculpt must be"):
+        LAND.replace(sculpt=layer | {"rows": 50})
+    bpy.ops.shapewright.remove_sculpting()
+    np.testing.assert_array_equal(heights(land), LAND.heights())
+
+
+def test_terrain_from_selection_stands_where_the_block_out_does_and_follows_it():
+    with pytest.raises(RuntimeError, match="Select one or more"):
+        bpy.ops.shapewright.terrain_from_selection()
+    bpy.ops.mesh.primitive_cone_add(radius1=10, depth=8, location=(50, 20, 7))
+    cone = bpy.context.object
+    bpy.ops.shapewright.terrain_from_selection()
+    land = bpy.context.object
+    sw.update(land, resolution=129)
+
+    def summit():
+        bpy.context.view_layer.update()
+        points = scene_positions(land) + np.array(land.location)
+        return points[points[:, 2].argmax()]
+
+    assert summit() == pytest.approx((50, 20, 11), abs=1.2)
+    cone.location.x += 4
+    assert summit() == pytest.approx((54, 20, 11), abs=1.2)

@@ -1,0 +1,2 @@
+def test_draw_guides_and_sculpt(in_window):
+    in_window("terrain_guides")
