@@ -106,8 +106,25 @@ def refresh(obj: Object, graph: Any, wait: bool) -> None:
         _note(obj, name, read, settings)
         supplied = stored.in_units(obj, {each: getattr(settings, each) for each in read})
         properties.write(stored.group(obj), type(settings), supplied, {})
-        if stored.is_stale(obj):
+        if not wait and not bpy.app.background and _show_draft(obj, settings):
+            jobs.request(obj)
+        elif stored.is_stale(obj):
             jobs.follow(obj, wait)
+
+
+def _show_draft(obj: Object, settings: Settings[Any]) -> bool:
+    """The mesh records the draft's settings, so it counts as stale until the full build ends."""
+    adapter = capability(obj, ReadsInputs)
+    changes = adapter.draft(LiveObject.of(obj), settings) if adapter else {}
+    if not changes:
+        return False
+    try:
+        editing.update(obj, changes)
+    except ShapewrightError:  # the full build meets the same, and reports it
+        return False
+    asked = {name: getattr(settings, name) for name in changes}
+    properties.write(stored.group(obj), type(settings), stored.in_units(obj, asked), {})
+    return True
 
 
 def _follow(changes: Changes) -> None:

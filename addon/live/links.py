@@ -44,6 +44,10 @@ class ReadsInputs(Generic[Kind]):
         """Replace the rows of an `InputList` with ones for these items, which follow nothing."""
         raise NotImplementedError
 
+    def draft(self, live: LiveObject[Kind], settings: Kind) -> dict[str, Any]:
+        """Changes that make a slow build quick enough to show while its input is dragged."""
+        return {}
+
     def input_dropped(self, live: LiveObject[Kind], name: str) -> None:
         """The setting has been given a value of its own."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -32,6 +32,9 @@ class Window:
     def grown(self, cells: int) -> Window:
         rows, columns = (range(n.start - cells, n.stop + cells) for n in (self.rows, self.columns))
         return replace(self, rows=rows, columns=columns)
+
+    def wanting(self, names: Iterable[str]) -> Window:
+        return self if self.fields is None else replace(self, fields=self.fields.union(names))
 
     def wants(self, name: str) -> bool:
         return self.fields is None or name in self.fields

@@ -33,6 +33,8 @@ DEFAULT_STEEPNESS = 0.22  # height over size
 DEFAULT_EROSION = 0.5
 MAX_RESOLUTION, MAX_BLOCKS, MAX_TILES = 8193, 1025, 100_000
 MAX_SWEPT_TILES = 256
+UNREPEATING = ("talus_angle", "beds", "beaches", "dunes")
+BEARING = Number(70, 0, 360, "°")
 SOURCE_UNITS = (
     Option(0, "auto", "Automatic", "Tell from the file's corner and slopes"),
     Option(1, "metres", "Metres", "The cell size is in metres"),
@@ -73,12 +75,24 @@ def _generated(terrain: Any) -> bool:
     return not terrain.source
 
 
+def _has_beds(terrain: Any) -> bool:
+    return terrain.beds > 0
+
+
+def _has_dunes(terrain: Any) -> bool:
+    return terrain.dunes > 0
+
+
 def _shape(spec: Spec, help: str, **more: Any) -> Any:
     return setting(spec, help, section="Shape", **more)
 
 
 def _erosion(spec: Spec, help: str, **more: Any) -> Any:
     return setting(spec, help, section="Erosion", **more)
+
+
+def _landform(spec: Spec, help: str, **more: Any) -> Any:
+    return setting(spec, help, section="Landforms", **more)
 
 
 def _colour(default: tuple[float, float, float], help: str, label: str) -> Any:
@@ -203,8 +217,33 @@ class TerrainSettings(Settings[TerrainFacts]):
         "The fraction of the height that rivers run down to. Land below it is left as sea floor",
         when=lambda terrain: not terrain.source and terrain.falloff == "none",
     )
+    draft: bool = _erosion(Flag(False), "Erode on a coarse grid only, for quicker edits")
     rain_mask: str = _erosion(File(), "A picture over the world: rain falls where it is white")
     hardness_mask: str = _erosion(File(), "A picture over the world: white never wears")
+
+    talus_angle: float | None = _landform(
+        Number(38, 5, 85, "°"), "Steeper rock falls, and piles up as scree", unset="no scree"
+    )
+    beds: float = _landform(
+        fraction(0),
+        "How far hard and soft beds of rock wear into cliffs and ledges",
+        label="Rock Beds",
+    )
+    bed_thickness: float | None = _landform(
+        length(30), "From one ledge to the next", unset="a sixth of the height", when=_has_beds
+    )
+    bed_dip: float = _landform(Number(0, 0, 60, "°"), "The tilt of the beds", when=_has_beds)
+    bed_direction: float = _landform(
+        BEARING, "The bearing, from north, towards which the beds dip", when=_has_beds
+    )
+    beaches: float = _landform(fraction(0), "How wide beaches and coastal plains are")
+    dunes: float = _landform(fraction(0), "How tall wind-built dunes are")
+    dune_spacing: float | None = _landform(
+        length(90, slider=1000), "From crest to crest", unset="9% of the size", when=_has_dunes
+    )
+    dune_direction: float = _landform(
+        BEARING, "The bearing, from north, towards which the wind blows", when=_has_dunes
+    )
 
     tiles: int = setting(
         Integer(1, 1, MAX_TILES, slider=(1, 16)), "Tiles along each side", section="Tiles"
@@ -299,6 +338,11 @@ class TerrainSettings(Settings[TerrainFacts]):
             raise ShapewrightError(
                 f"An eroded world is made whole, and this one has {side:,} vertices a side; the "
                 f"limit is {MAX_RESOLUTION:,}. Lower tiles or resolution, or set erosion to 0."
+            )
+        unrepeating = [name for name in UNREPEATING if getattr(self, name)]
+        if self.wrap and not self.source and unrepeating:
+            raise ShapewrightError(
+                f"Land with {unrepeating[0]} cannot wrap: its edges would differ."
             )
         if self.blocks and (self.resolution or 0 if self.tile else side) > MAX_BLOCKS:
             raise ShapewrightError(f"Blocks are limited to a resolution of {MAX_BLOCKS:,}.")

@@ -8,7 +8,21 @@ To add a stage:
 4. Import the file here and list its `STAGE`. After `scale`, heights and places are in metres.
 """
 
-from . import earthworks, erosion, flow, generated, imported, landforms, scale, terraces, voxels
+from . import (
+    beaches,
+    dunes,
+    earthworks,
+    erosion,
+    flow,
+    generated,
+    imported,
+    landforms,
+    rock_beds,
+    scale,
+    talus,
+    terraces,
+    voxels,
+)
 from .stage import Stage, WorldStage
 
 STAGES: tuple[Stage | WorldStage, ...] = (
@@ -19,6 +33,10 @@ STAGES: tuple[Stage | WorldStage, ...] = (
     flow.STAGE,
     terraces.STAGE,
     scale.STAGE,
+    talus.STAGE,
+    rock_beds.STAGE,
+    beaches.STAGE,
+    dunes.STAGE,
     earthworks.STREAM_BEDS,
     earthworks.STAGE,
     voxels.STAGE,

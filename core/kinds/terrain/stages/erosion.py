@@ -39,6 +39,7 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
         finest = max(terrain.lattice_level, MIN_LEVEL)
         datum = np.float32(0 if terrain.has_shore else terrain.base_level)
         relief = 1 - datum
+    finest = MIN_LEVEL if terrain.draft else finest
 
     def eroded(
         world: HeightSource, first: int, last: int, land: Heightfield | None = None
@@ -167,7 +168,7 @@ STAGE = WorldStage(
     run,
     settings=(
         *("seed", "erosion_used", "deposition", "base_level", "rain_mask", "hardness_mask"),
-        *("source", "has_shore", "wrap", "lattice_level"),
+        *("source", "has_shore", "wrap", "lattice_level", "draft"),
     ),
     when=lambda terrain: terrain.is_eroded,
     cached=True,

@@ -32,8 +32,7 @@ class Stage:
 
     def over(self, terrain: TerrainSettings, source: HeightSource, key: Hashable) -> HeightSource:
         def work(window: Window) -> Steps[Heightfield]:
-            wanted = None if window.fields is None else window.fields.union(self.fields)
-            land = yield from source.read(replace(window.grown(self.reach), fields=wanted))
+            land = yield from source.read(window.grown(self.reach).wanting(self.fields))
             given = {name: land.fields[name] for name in self.fields if name in land.fields}
             made = self.run(terrain, replace(land, fields=given))
             return land.changed(made.heights, **made.fields).inset(self.reach)
