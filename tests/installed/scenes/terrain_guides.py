@@ -1,5 +1,7 @@
 """Draw a ridge, a valley, a road and a pad, sculpt a peak, change the seed and move the ridge."""
 
+from importlib import import_module
+
 import bpy
 import numpy as np
 
@@ -12,8 +14,11 @@ STROKES = {
 
 
 def play(window, sw):
+    jobs, stored = (
+        import_module(f"{sw.__name__}.addon.live.{name}") for name in ("jobs", "stored")
+    )
     bpy.data.objects.remove(bpy.data.objects["Cube"])
-    yield from window.invoke(bpy.ops.shapewright.add_terrain, preset="alps", resolution=129)
+    yield from window.invoke(bpy.ops.shapewright.add_terrain, preset="alps", resolution=201)
     with window.in_view():
         bpy.ops.view3d.view_axis(type="TOP")
 
@@ -50,8 +55,10 @@ def play(window, sw):
 
     bpy.data.objects["Ridge"].location.z += 150
     yield from window.until(lambda: height(-150, 230) > 230, 30)
+    yield from window.until(lambda: not jobs.running, 30)
+    assert not sw.settings(land()).draft and not stored.is_stale(land())
     assert not land().shapewright.problem
     yield from window.move(*window.in_sidebar(0.5, 300))
-    for _ in range(16):
+    for _ in range(8):
         yield from window.press("WHEELDOWNMOUSE")
     yield from window.screenshot("terrain_guides")
