@@ -101,6 +101,36 @@ def _editing() -> Iterator[Row]:
     yield alone(f"{job}, new sea level", lambda: sw.update(obj, sea_level=next(seeds) % 50))
 
 
+def _guides() -> Iterator[Row]:
+    def line(kind: str, y: float, reach: float = 350, **more: float) -> dict:
+        x = np.linspace(-reach, reach, 25)
+        return {"kind": kind, "points": np.c_[x, y + 40 * np.sin(x / 90), 120 + x / 20], **more}
+
+    alps = sw.Terrain.preset("alps")
+    obj, ridge = sw.add(alps), line("ridge", 200)
+
+    def moved(kind: str, *others: dict, **changes: bool) -> None:
+        sw.update(obj, guides=[*others, line(kind, -next(seeds) % 200)], **changes)
+
+    yield alone(
+        "Guides, 513², a ridge moved, draft", lambda: moved("ridge", draft=True), "under 100 ms"
+    )
+    yield alone("Guides, 513², a ridge moved", lambda: moved("ridge", draft=False), "under 500 ms")
+    yield alone("Guides, 513², a road moved", lambda: moved("road", ridge), "under 50 ms")
+    kinds = itertools.cycle(("ridge", "valley", "road", "pad"))
+    many = [line(next(kinds), 9 * n - 450, 60) for n in range(100)]
+    for number, each in enumerate(many):
+        each["points"][:, 0] += number * 283 % 800 - 400
+        each["width"] = 120 if each["kind"] in ("ridge", "valley") else 8
+    yield beside(
+        "A hundred guides, 513²",
+        lambda: alps.replace(seed=next(seeds), guides=many).mesh(),
+        "None",
+        lambda: alps.replace(seed=next(seeds)).mesh(),
+        runs=3,
+    )
+
+
 def _large() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         command = "from shapewright.addon.cli.main import main\nassert not main({!r}.split())"
@@ -131,4 +161,5 @@ def rows() -> Iterator[Row]:
         yield from _uneroded(side)
     yield from _erosion()
     yield from _editing()
+    yield from _guides()
     yield from _large()

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from ....core.errors import ShapewrightError
-from ....core.kinds.terrain.guides import KIND, GuideOptions, Guides
+from ....core.kinds.terrain.guides import DEFAULT_WIDTHS, KIND, GuideOptions, Guides
 from ....core.kinds.terrain.kind import Terrain
 from ...bpy_types import Object
 from ...live import editing, inputs, links, properties, stored
@@ -63,8 +63,12 @@ def remove_guide(terrain: Object, index: int) -> None:
 
 def _add_row(terrain: Object, options: GuideOptions, source: Object | None) -> Any:
     row = rows(terrain).add()
+    # An unset width shows the one in use, ready to be dragged from.
+    size = stored.group(terrain).size
     values = properties.rescaled(GuideOptions, options.values(), 1 / stored.unit(terrain))
-    properties.write(row, GuideOptions, values, {})
+    properties.write(
+        row, GuideOptions, values, {"width": DEFAULT_WIDTHS[options.guide_kind] * size}
+    )
     with properties.suppress_updates():
         row.source = source
     return row

@@ -77,9 +77,9 @@ class SHAPEWRIGHT_PT_sculpting(Sidebar):
 
 
 def draw_buttons(layout: Any, terrain: Object) -> None:
+    layout.operator("object.mode_set", text="Sculpt", icon="SCULPTMODE_HLT").mode = "SCULPT"
     row = layout.row(align=True)
-    row.operator("object.mode_set", text="Sculpt", icon="SCULPTMODE_HLT").mode = "SCULPT"
-    row.operator("shapewright.erode_sculpting", text="Erode It", icon="MOD_OCEAN")
+    row.operator("shapewright.erode_sculpting", icon="MOD_OCEAN")
     if stored.group(terrain).sculpt != "{}":
         row.operator("shapewright.remove_sculpting", text="", icon="X")
 
