@@ -11,7 +11,7 @@ import bpy
 from ...core.errors import HandWorkError, ShapewrightError
 from ...core.geometry.mesh import Mesh
 from ...core.settings.base import FORMAT_VERSION, Setting, Settings
-from ...core.settings.specs import Rows, Vector
+from ...core.settings.specs import Rows, Structured, Vector
 from ...core.steps import Steps, finish
 from ..bpy_types import Object, all_objects, context, current_scene, new_object, view_layer
 from ..nodes import drivers, ownership
@@ -287,7 +287,7 @@ def revert(obj: Object) -> None:
     rows = {
         name: setting.check(name, was[name])
         for name, setting in live.kind.declared.items()
-        if isinstance(setting.spec, Rows)
+        if isinstance(setting.spec, Rows | Structured)
     }
     if stored.write_values(obj, was | rows, stored.in_units(obj, live.record.facts)):
         adapter_for(obj).sync_to_scene(live, stored.checked(obj, was), None)

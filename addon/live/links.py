@@ -27,6 +27,7 @@ SUPPLIED = "shapewright_supplied_"  # and the setting's name: checksums of what 
 class ReadsInputs(Generic[Kind]):
     """For a kind that has a setting with a `scene_input`."""
 
+    also_reads: tuple[str, ...] = ()  # types of object, beyond the one that the setting names
     reads_itself = False  # whether a change of the live object can change what is read
     follows_frames = False  # in playback too, which only a kind that can bake them should
 
@@ -97,7 +98,9 @@ def point(obj: Object, name: str, source: Object | None) -> None:
 
 def require_suitable(obj: Object, name: str, source: Object) -> None:
     wanted = stored.kind_of(obj).declared[name].scene_input
-    if not (source.type == "MESH" if wanted == "mesh" else is_curve(source)):
+    adapter = capability(obj, ReadsInputs)
+    is_usual = source.type == "MESH" if wanted == "mesh" else is_curve(source)
+    if not is_usual and source.type not in (adapter.also_reads if adapter else ()):
         raise ShapewrightError(f"{source.name} is not a {wanted}.")
     require_independent(obj, source)
 

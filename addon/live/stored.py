@@ -12,7 +12,7 @@ import bpy
 
 from ...core.errors import ShapewrightError
 from ...core.settings.base import FORMAT_VERSION, Settings
-from ...core.settings.specs import Table, plain
+from ...core.settings.specs import Document, Table, plain
 from ..bpy_types import Object, all_objects, current_scene
 from . import properties
 from .binding import SceneBinding
@@ -136,7 +136,9 @@ def write_values(obj: Object, new: dict[str, Any], used: Mapping[str, Any]) -> b
     """Rows are left out where the scene holds them already. Returns whether any were written."""
     kind = kinds[obj.shapewright.kind]
     rows = {name: value.packed for name, value in new.items() if isinstance(value, Table)}
-    are_new = bool(rows) and not rows.items() <= binding_of(obj).read_from_scene(obj).items()
+    held = binding_of(obj).read_from_scene(obj) if rows else {}
+    rows |= {name: new[name].text for name in held if isinstance(new.get(name), Document)}
+    are_new = not rows.items() <= held.items()
     wanted = {name: value for name, value in new.items() if are_new or name not in rows}
     properties.write(group(obj), kind, wanted, used)
     return are_new

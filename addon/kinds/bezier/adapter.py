@@ -16,7 +16,7 @@ from ...io import exporters
 from ...io.custom import CustomExport
 from ...live import companions, events, stored
 from ...live.handles import handle_index, handover
-from ...live.handles.poses import packed
+from ...live.handles.poses import move, packed
 from ...live.handles.rows import Poses
 from ...live.links import ProvidesCurve
 from ...live.live_object import LiveObject
@@ -44,8 +44,8 @@ class BezierAdapter(
     def from_poses(self, obj: Object, poses: Poses) -> dict[str, str]:
         return {"points": packed(poses.places)}
 
-    def to_poses(self, settings: Bezier) -> Poses:
-        return Poses(np.array(settings.points), np.empty(0), np.empty(0), np.empty(0, int))
+    def to_handles(self, obj: Object, now: Poses, settings: Bezier) -> None:
+        move(handle_index.of(obj).handles, now, np.array(settings.points))
 
     def style(self, handles: list[Object], settings: Bezier) -> None:
         size = construction.extent(settings) / max(50, len(settings.points))

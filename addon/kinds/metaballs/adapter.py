@@ -1,9 +1,11 @@
-"""The blobs' material, and the balls as handles or as another mesh's vertices."""
+"""The blobs' material, and the balls as handles or as another object's vertices, edges or bones."""
 
 from __future__ import annotations
 
 from contextlib import ExitStack
 from typing import Any
+
+import bpy
 
 from ....core.geometry.mesh import Mesh
 from ....core.kinds.metaballs.kind import Metaballs
@@ -15,7 +17,7 @@ from ...live.links import ReadsInputs
 from ...live.live_object import LiveObject
 from ...live.materials import MaterialSpec, vertex_colours
 from ...tools.handles.panel import HandlePanel
-from . import handle_rows, source
+from . import conversion, handle_rows, handle_shapes, source
 from .source import balls_at
 
 DISPLAY_SIZES = 1e-4, 1000  # Blender's limits
@@ -23,8 +25,9 @@ DISPLAY_SIZES = 1e-4, 1000  # Blender's limits
 
 class MetaballsAdapter(HandlePanel[Metaballs], ReadsInputs[Metaballs]):
     kind = Metaballs
-    rows, held, noun, is_chain = "balls", ("balls", "colours", "ball_rays"), "ball", False
+    rows, held, noun, is_chain = "balls", ("balls", "shapes", "colours", "ball_rays"), "ball", False
     reads_itself = follows_frames = True
+    also_reads = ("ARMATURE",)
 
     def material_specs(self, settings: Metaballs) -> list[MaterialSpec]:
         return [MaterialSpec("Blob", (0.75, 0.1, 0.06), roughness=0.3, detail=vertex_colours)]
@@ -32,14 +35,14 @@ class MetaballsAdapter(HandlePanel[Metaballs], ReadsInputs[Metaballs]):
     def from_poses(self, obj: Object, poses: Poses) -> dict[str, str]:
         return handle_rows.from_poses(obj, poses)
 
-    def to_poses(self, settings: Metaballs) -> Poses:
-        return handle_rows.to_poses(settings)
+    def to_handles(self, obj: Object, now: Poses, settings: Metaballs) -> None:
+        handle_rows.to_handles(obj, now, settings)
 
     def style(self, handles: list[Object], settings: Metaballs) -> None:
         size = _display_size(settings)
         for handle in handles:
-            handle.empty_display_type, handle.empty_display_size = "SPHERE", size
-            handle.show_in_front = True
+            setattr(handle, handle_shapes.FORM, "ellipsoid")
+            handle.empty_display_size, handle.show_in_front = size, True
             if handle.color[:3] == (1, 1, 1):
                 index = round(getattr(handle, ORDER)) - 1
                 handle.color[:3] = settings.colours[index % len(settings.colours)]
@@ -69,8 +72,16 @@ class MetaballsAdapter(HandlePanel[Metaballs], ReadsInputs[Metaballs]):
         if version == 1:
             source.upgrade(live.obj)
 
+    def define_properties(self, cleanup: ExitStack) -> None:
+        handle_shapes.define_properties(cleanup)
+
     def register(self, cleanup: ExitStack) -> None:
-        events.register_classes(cleanup, *source.CLASSES)
+        events.register_classes(
+            cleanup, *source.CLASSES, conversion.SHAPEWRIGHT_OT_convert_metaballs
+        )
+        menu: Any = bpy.types.VIEW3D_MT_object_convert
+        menu.append(conversion.draw_menu_entry)
+        cleanup.callback(menu.remove, conversion.draw_menu_entry)
 
     def read_input(
         self, live: LiveObject[Metaballs], name: str, source: Object, graph: Any
@@ -87,7 +98,7 @@ class MetaballsAdapter(HandlePanel[Metaballs], ReadsInputs[Metaballs]):
         return is_drawn
 
     def draw_handle(self, layout: Any, obj: Object, handle: Object) -> None:
-        layout.prop(handle, "scale", text="Mass")
+        handle_shapes.draw(layout, handle)
         layout.prop(handle, NEGATIVE)
         if not getattr(handle, NEGATIVE):
             layout.prop(handle, "color", text="Colour")

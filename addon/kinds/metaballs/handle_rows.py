@@ -1,14 +1,16 @@
-"""From handles to the three lists that describe the balls, and back."""
+"""From handles to the lists that describe the balls, and back."""
 
 import numpy as np
 
-from ....core.kinds.metaballs.build import as_array, colours_and_rays
+from ....core.kinds.metaballs.balls import as_array, colours_and_rays
 from ....core.kinds.metaballs.kind import Metaballs
 from ....core.settings.specs import PACKED, Table
 from ...bpy_types import Object
 from ...live import stored
-from ...live.handles.poses import packed
-from ...live.handles.rows import Poses
+from ...live.handles import handle_index
+from ...live.handles.poses import differing, move, packed
+from ...live.handles.rows import RAYS, Poses
+from . import handle_shapes
 
 
 def listed(obj: Object, name: str) -> Table:
@@ -23,14 +25,22 @@ def from_poses(obj: Object, poses: Poses) -> dict[str, str]:
     colours, rays = colours_and_rays(len(poses.sizes), palette, counts)
     # Black only marks a handle as negative.
     own = np.where(poses.sizes[:, None] < 0, colours, poses.colours)
+    masses, shapes = handle_shapes.read(obj, poses)
     return {
-        "balls": packed(np.column_stack([poses.places, poses.sizes])),
+        "balls": packed(np.column_stack([poses.places, masses])),
+        "shapes": shapes.text,
         "colours": palette.packed if np.array_equal(own, colours) else packed(own),
         "ball_rays": counts.packed if np.array_equal(poses.rays, rays) else packed(poses.rays),
     }
 
 
-def to_poses(settings: Metaballs) -> Poses:
-    balls = as_array(settings.balls, 4)
+def to_handles(obj: Object, now: Poses, settings: Metaballs) -> None:
+    handles, balls = handle_index.of(obj).handles, as_array(settings.balls, 4)
     colours, rays = colours_and_rays(len(balls), settings.colours, settings.ball_rays)
-    return Poses(balls[:, :3], balls[:, 3], colours, rays)
+    colours[balls[:, 3] < 0] = 0
+    move(handles, now, balls[:, :3])
+    handle_shapes.write(obj, now, balls[:, 3], settings.shapes)
+    for index in differing(now.colours, colours):
+        handles[index].color[:3] = colours[index]
+    for index in differing(now.rays, rays):
+        setattr(handles[index], RAYS, int(rays[index]))

@@ -1,4 +1,4 @@
-"""A ball at each vertex of another mesh."""
+"""Balls that follow another object: at its vertices or points, or along its edges or bones."""
 
 from contextlib import ExitStack
 from functools import partial
@@ -7,52 +7,52 @@ from typing import Any
 import numpy as np
 from bpy import props
 
-from ....core.arrays import Floats
 from ....core.errors import ShapewrightError
-from ....core.geometry.vectors import transformed
 from ....core.kinds.metaballs.kind import Metaballs
 from ....core.kinds.metaballs.settings import MAX_BALLS
+from ....core.kinds.metaballs.shapes import Shapes, capsules, default_rows
 from ....core.settings.specs import to_float32
 from ... import versions
 from ...bpy_types import Object, all_objects
-from ...live import attributes, inputs, jobs, links, properties, stored
+from ...live import inputs, jobs, links, properties, stored
 from ...live.handles import handle_index
 from ...live.handles.poses import packed
 from ...live.handles.rows import HELD
 from ...nodes import modifiers, ownership
 from ...tools.handles.operators import OwnerAction
 from ...ui.form import draw_input
+from . import skeletons
 from .handle_rows import listed
 
 MASS = "metaballs_mass"  # a custom property, so that it can be keyframed
-RADIUS_IN_EDGES = 0.6  # so that neighbours melt into a sheet
+PARTS = "metaballs_parts"
+SOURCES = ("MESH", "ARMATURE")
+LIMB_SOFTNESS = 0.4  # with more, joints swell
 
 
 def balls_at(source: Object, obj: Object, graph: Any) -> dict[str, Any]:
-    """Those at the source's vertices as it is shown, in the object's space."""
-    shown, own = source.evaluated_get(graph), obj.evaluated_get(graph)
-    palette = listed(obj, "colours")
-    colours = packed(np.array(palette[:1]))
-    with attributes.evaluated_mesh(shown) as data:
-        points = _vertices(own, shown, data)
-        layer = data.color_attributes.active_color
-        if layer is not None and len(layer.data):
-            painted = np.empty((len(layer.data), 4), np.float32)
-            layer.data.foreach_get("color", painted.ravel())
-            if layer.domain == "CORNER":
-                painted = _at_vertices(data, painted)
-            colours = packed(painted[:, :3].clip(0, 1))
-    masses = np.full(len(points), own.get(MASS, obj[MASS]) if graph.mode == "RENDER" else obj[MASS])
-    return {"balls": packed(np.column_stack([points, masses])), "colours": colours}
-
-
-def _vertices(obj: Object, source: Object, data: Any) -> Floats:
-    matrix = np.array(obj.matrix_world.inverted_safe() @ source.matrix_world)
-    return transformed(attributes.positions(data), matrix)
+    """Those of the source as it is shown, in the object's space."""
+    own = obj.evaluated_get(graph)
+    mass = own.get(MASS, obj[MASS]) if graph.mode == "RENDER" else obj[MASS]
+    found = skeletons.of(source, own, graph, obj.get(PARTS, "vertices"))
+    masses, colours, rows = found.sizes * mass, found.colours, default_rows(0)
+    if found.edges is None:
+        balls = np.column_stack([found.points, masses])
+    else:
+        first, last = found.edges.T
+        radii = np.abs(masses) / stored.group(obj).threshold
+        ends = found.points[first], found.points[last], radii[first], radii[last]
+        balls, rows = capsules(*ends, LIMB_SOFTNESS)
+        balls[:, 3] *= np.sign(mass) * stored.group(obj).threshold
+        colours = None if colours is None else (colours[first] + colours[last]) / 2
+    if colours is None or not len(colours):
+        colours = np.array(listed(obj, "colours")[:1])
+    return {"balls": packed(balls), "shapes": Shapes(rows).text, "colours": packed(colours)}
 
 
 def show_handles(obj: Object) -> None:
     obj.pop(MASS, None)
+    obj.pop(PARTS, None)
     for handle in handle_index.of(obj).handles:
         handle.hide_viewport = False
 
@@ -85,14 +85,8 @@ def draw(layout: Any, obj: Object) -> None:
     layout.operator("shapewright.balls_from_handles", icon="X")
 
 
-def _at_vertices(data: Any, corners: Any) -> Any:
-    colours = np.ones((len(data.vertices), 4), np.float32)
-    colours[attributes.read(data, ".corner_vert")] = corners
-    return colours
-
-
 class SHAPEWRIGHT_OT_balls_from_mesh(OwnerAction):
-    """Put a ball at each vertex of another mesh, in place of the handles, and follow that mesh"""
+    """Follow a mesh's vertices, edges or points, or an armature's bones, in place of handles"""
 
     bl_idname = "shapewright.balls_from_mesh"
     bl_label = "Balls from Mesh"
@@ -101,10 +95,20 @@ class SHAPEWRIGHT_OT_balls_from_mesh(OwnerAction):
     source: props.StringProperty(
         name="Mesh", description="The name of the object to follow", options={"SKIP_SAVE"}
     )
+    parts: props.EnumProperty(
+        name="Use",
+        description="Which parts of a mesh get a ball. An armature always gives its bones",
+        items=[
+            ("vertices", "Vertices", "A sphere at each vertex"),
+            ("edges", "Edges", "A capsule along each edge, as for a stick figure"),
+            ("points", "Points", "A sphere at each live particle and Geometry Nodes point"),
+        ],
+        options={"SKIP_SAVE"},
+    )
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
         obj = handle_index.owner_of(context.active_object)
-        others = [each for each in context.selected_objects if each.type == "MESH" and each != obj]
+        others = [each for each in context.selected_objects if each.type in SOURCES and each != obj]
         if not others:
             return context.window_manager.invoke_props_dialog(self)
         self.source = others[0].name
@@ -113,40 +117,34 @@ class SHAPEWRIGHT_OT_balls_from_mesh(OwnerAction):
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
         layout.prop_search(self, "source", context.scene, "objects")
+        layout.prop(self, "parts")
 
     def act(self, context: Any) -> None:
         obj, source = (
             handle_index.owner_of(context.active_object),
             all_objects().get(self.source),
         )
-        if source is None or source.type != "MESH" or source.data == obj.data:
-            raise ShapewrightError(f"Choose another mesh for the balls, not {self.source!r}.")
-        shown = source.evaluated_get(context.evaluated_depsgraph_get())
-        with attributes.evaluated_mesh(shown) as data:
-            points = _vertices(obj, shown, data)
-            if not 0 < len(points) <= MAX_BALLS:
-                raise ShapewrightError(
-                    f"{source.name} has {len(points):,} vertices; it must have 1 to {MAX_BALLS:,}."
-                )
-            spacing = _spacing(points, data)
-        with ExitStack() as rollback:
-            rollback.callback(
-                partial(obj.__setitem__, MASS, obj[MASS]) if MASS in obj else partial(obj.pop, MASS)
+        if source is None or source.type not in SOURCES or source.data == obj.data:
+            raise ShapewrightError(
+                f"Choose another mesh or an armature for the balls, not {self.source!r}."
             )
-            obj[MASS] = to_float32(RADIUS_IN_EDGES * spacing * stored.group(obj).threshold)
+        found = skeletons.of(source, obj, context.evaluated_depsgraph_get(), self.parts)
+        count = len(found.points if found.edges is None else found.edges)
+        if not 0 < count <= MAX_BALLS:
+            noun = "deforming bones" if source.type == "ARMATURE" else self.parts
+            raise ShapewrightError(
+                f"{source.name} has {count:,} {noun}; it must have 1 to {MAX_BALLS:,}."
+            )
+        with ExitStack() as rollback:
+            for key in (MASS, PARTS):
+                put_back = partial(obj.__setitem__, key, obj.get(key))
+                rollback.callback(put_back if key in obj else partial(obj.pop, key))
+            obj[MASS] = to_float32(found.radius * stored.group(obj).threshold)
+            obj[PARTS] = self.parts
             inputs.link(obj, "balls", source, falloff="smooth")
             rollback.pop_all()
         for handle in handle_index.of(obj).handles:
             handle.hide_viewport = True
-
-
-def _spacing(points: Any, data: Any) -> float:
-    """The usual length of an edge or, for loose points, what it would be if they made a surface."""
-
-    edges = attributes.read(data, ".edge_verts")
-    if edges is not None and len(edges):
-        return float(np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1).mean()) or 1
-    return float(np.linalg.norm(np.ptp(points, axis=0))) / len(points) ** 0.5 or 1
 
 
 class SHAPEWRIGHT_OT_balls_from_handles(OwnerAction):

@@ -81,7 +81,7 @@ def hand_over(obj: Object, own: HandleRows[Any], settings: Any) -> None:
 def _pose(obj: Object, own: HandleRows[Any], settings: Any) -> None:
     members = handle_index.of(obj)
     with properties.suppress_updates():
-        poses.write(members.handles, poses.read(obj, members), own.to_poses(settings), own.is_chain)
+        own.to_handles(obj, poses.read(obj, members), settings)
 
 
 def _is_instance(obj: Object) -> bool:

@@ -1,5 +1,6 @@
 """What the handles say, in their owner's space, to and from numpy."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,6 @@ from ...bpy_types import Object, all_objects
 from . import handle_index
 from .handle_index import HandleSet
 from .rows import NEGATIVE, RAYS, Poses
-
-BLACK = (0, 0, 0)
 
 
 def packed(rows: Floats | Ints) -> str:
@@ -34,6 +33,29 @@ def column(
     return values.swapaxes(1, 2) if len(shape) == 2 else values
 
 
+def _driven(members: HandleSet) -> Iterator[tuple[int, Object]]:
+    """A render animates copies of the objects, and leaves the originals where they were."""
+    for index in members.driven:
+        handle = members.handles[index]
+        yield index, handle_index.evaluated(handle) if handle_index.evaluation else handle
+
+
+def animated(members: HandleSet, name: str, shape: tuple[int, ...] = ()) -> Floats:
+    """A column of numbers, as the present evaluation has it."""
+    values = column(members, name, shape)
+    for index, handle in _driven(members):
+        values[index] = getattr(handle, name)
+    return values
+
+
+def choices(members: HandleSet, name: str, options: list[str]) -> list[int]:
+    """The same for an enum, which Blender cannot read in bulk."""
+    handles = list(members.handles)
+    for index, handle in _driven(members):
+        handles[index] = handle
+    return [options.index(getattr(handle, name)) for handle in handles]
+
+
 def read(obj: Object, members: HandleSet) -> Poses:
     # The owner's own transform plays no part, so that moving it cannot change a single bit.
     matrices = column(members, "matrix_basis", (4, 4)).astype(np.float64)
@@ -42,10 +64,7 @@ def read(obj: Object, members: HandleSet) -> Poses:
         matrices = offsets @ matrices
     colours = column(members, "color", (4,))[:, :3]
     negative, rays = column(members, NEGATIVE, (), bool), column(members, RAYS, (), np.int32)
-    for index in members.driven:
-        # A render animates copies of the objects, and leaves the originals where they were.
-        handle = members.handles[index]
-        handle = handle_index.evaluated(handle) if handle_index.evaluation else handle
+    for index, handle in _driven(members):
         if handle_index.needs_world_matrix(handle):
             owner = handle_index.evaluated(obj) if handle_index.evaluation else obj
             matrices[index] = owner.matrix_world.inverted_safe() @ handle.matrix_world
@@ -56,25 +75,16 @@ def read(obj: Object, members: HandleSet) -> Poses:
     squares = np.square(matrices[:, :3, :3])
     x, y, z = (squares[:, 0] + squares[:, 1] + squares[:, 2]).T
     sizes = np.cbrt(np.sqrt(x * y * z))
-    return Poses(matrices[:, :3, 3], np.where(negative, -sizes, sizes), colours.clip(0, 1), rays)
+    sizes = np.where(negative, -sizes, sizes)
+    return Poses(matrices[:, :3, 3], sizes, colours.clip(0, 1), rays, matrices[:, :3, :3])
 
 
-def write(handles: list[Object], now: Poses, wanted: Poses, places_only: bool) -> None:
-    """Change what differs, and no more, so that nothing is evaluated again for nothing."""
-    for index in _differing(now.places, wanted.places):
-        place(handles[index], wanted.places[index])
-    if places_only:
-        return
-    for index in _differing(now.sizes, wanted.sizes):
-        resize(handles[index], float(wanted.sizes[index]))
-    colours = np.where(wanted.sizes[:, None] < 0, BLACK, wanted.colours)
-    for index in _differing(now.colours, colours):
-        handles[index].color[:3] = colours[index]
-    for index in _differing(now.rays, wanted.rays):
-        setattr(handles[index], RAYS, int(wanted.rays[index]))
+def move(handles: list[Object], now: Poses, places: Floats) -> None:
+    for index in differing(now.places, places):
+        place(handles[index], places[index])
 
 
-def _differing(now: Floats | Ints, wanted: Floats | Ints) -> list[int]:
+def differing(now: Floats | Ints, wanted: Floats | Ints) -> list[int]:
     differs = np.not_equal(now.astype(np.float32), wanted.astype(np.float32))
     return np.flatnonzero(differs.any(axis=1) if differs.ndim > 1 else differs).tolist()
 
@@ -82,17 +92,17 @@ def _differing(now: Floats | Ints, wanted: Floats | Ints) -> list[int]:
 def place(handle: Object, point: Any) -> None:
     """Put a handle at a point of its owner's space."""
     local = handle.matrix_parent_inverse.inverted_safe() @ Vector(point)
-    _nudge(handle, "location", local - handle.delta_location)
+    assign(handle, "location", local - handle.delta_location)
 
 
 def resize(handle: Object, size: float) -> None:
     inherited = abs(handle.matrix_parent_inverse.determinant()) ** (1 / 3) or 1
-    _nudge(handle, "scale", Vector((abs(size) / inherited,) * 3))
+    assign(handle, "scale", Vector((abs(size) / inherited,) * 3))
     if getattr(handle, NEGATIVE) != (size < 0):
         setattr(handle, NEGATIVE, size < 0)
 
 
-def _nudge(handle: Object, name: str, value: Vector) -> None:
+def assign(handle: Object, name: str, value: Vector) -> None:
     """Rounding may keep a handle from a value for good, and trying again must then do nothing."""
     if getattr(handle, name)[:] != value[:]:
         setattr(handle, name, value)

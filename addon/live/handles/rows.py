@@ -5,6 +5,7 @@ preset or by `sw.update`, is built and then handed on to the handles; from then 
 and the rows are read from the scene.
 """
 
+from contextlib import ExitStack
 from typing import Generic, NamedTuple
 
 from ....core.arrays import Floats, Ints
@@ -22,19 +23,24 @@ class Poses(NamedTuple):
     sizes: Floats  # the mean scale, below zero for a handle that is marked negative
     colours: Floats  # (n, 3)
     rays: Ints
+    frames: Floats  # (n, 3, 3): the rotation and the scale
 
 
 class HandleRows(Generic[Kind]):
     rows: str  # the setting with a row for each handle
     held: tuple[str, ...]  # that one, and any others that handles hold
     noun: str
-    is_chain: bool  # whether their order matters, and they have neither size nor colour
+    is_chain: bool  # whether their order matters, and they have neither mass nor colour
+
+    def define_properties(self, cleanup: ExitStack) -> None:
+        """Those of the kind's own handles, which must exist before any file is looked at."""
 
     def from_poses(self, obj: Object, poses: Poses) -> dict[str, str]:
         """The held settings, packed."""
         raise NotImplementedError
 
-    def to_poses(self, settings: Kind) -> Poses:
+    def to_handles(self, obj: Object, now: Poses, settings: Kind) -> None:
+        """Change what differs, and no more, so that nothing is evaluated again for nothing."""
         raise NotImplementedError
 
     def style(self, handles: list[Object], settings: Kind) -> None:

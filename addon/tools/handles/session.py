@@ -72,7 +72,7 @@ class Handles:
             poses.read(self.obj, handle_index.of(self.obj)),
             LiveObject.of(self.obj).settings,
         )
-        self.depth = self._depth_for(index, at, now.places)
+        self.depth = self._depth_for(index, at, now.places, negative)
         (handle,) = handover.create(self.obj, self.own, index)
         self.own.style([handle], settings)
         poses.place(handle, self._under(at))
@@ -100,8 +100,9 @@ class Handles:
 
         return undo
 
-    def _depth_for(self, index: int, at: Pixel, places: Floats) -> Vector:
-        """A new ball starts on the surface, if it can; otherwise among its neighbours."""
+    def _depth_for(self, index: int, at: Pixel, places: Floats, negative: bool) -> Vector:
+        """A new ball starts midway through the solid under the pointer, so that clicks do not pile
+        up towards the viewer; a negative one on its surface; and any other among its neighbours."""
         to_world = self.obj.matrix_world
         if self.own.lies_flat(self.obj) or not len(places):
             return to_world.translation.copy()
@@ -111,7 +112,9 @@ class Handles:
         if self.obj.data.polygons and self.obj.visible_get():
             is_hit, point, *_ = self.obj.ray_cast(start, end - start)
             if is_hit:
-                return to_world @ point
+                inside = point + (end - start) * 1e-4
+                is_through, far, *_ = self.obj.ray_cast(inside, end - start)
+                return to_world @ ((point + far) / 2 if is_through and not negative else point)
         return to_world @ Vector(places.mean(axis=0).tolist())
 
     def _sight(self, pixel: Pixel) -> tuple[Vector, Vector]:

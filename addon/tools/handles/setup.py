@@ -8,8 +8,9 @@ from bpy import props
 
 from ...bpy_types import Object
 from ...live import events
+from ...live.adapter import adapters
 from ...live.handles import handle_index, tracking
-from ...live.handles.rows import NEGATIVE, ORDER, RAYS
+from ...live.handles.rows import NEGATIVE, ORDER, RAYS, HandleRows
 from .. import modal
 from . import markers, operators
 
@@ -28,6 +29,9 @@ def define_properties(cleanup: ExitStack) -> None:
         ),
     }
     events.define(cleanup, bpy.types.Object, **declared)
+    for adapter in adapters.values():
+        if isinstance(adapter, HandleRows):
+            adapter.define_properties(cleanup)
 
 
 def register(cleanup: ExitStack) -> None:

@@ -8,24 +8,25 @@ from ...arrays import Floats
 from ...errors import ShapewrightError
 from ...fields.isosurface import FARTHEST_CELL
 from ...steps import Steps, chunks
-from .field import BallField, InverseField
+from .field import BallField, SmoothField
 
 # Surface area in square cells; each takes about three triangles.
 DEFAULT_AREA = 9_000
 AREA_FOR_ROUNDNESS, MORE_FOR_EACH_BALL = 60_000, 200
 MAX_AUTOMATIC_AREA = 1_000_000
 MAX_AREA = 4_000_000
-# Every inverse ball acts on every cell, so time follows the balls times the area.
+# Time follows the area times the inverse balls that are summed at each point.
 MAX_AUTOMATIC_WORK, MAX_WORK = 100_000_000, 300_000_000
 SEARCH_AREA = 56  # finding a blob that stands alone costs as much as this many cells
+WIDE = 16  # cells in the radius of a blob that hides its balls from the search
 # Cells in the radius of the smallest ball.
 ROUND, PRESENT = 4, 1.25
 
 
 def blob_radii(field: BallField) -> Steps[Floats]:
     """For each positive ball, about the radius of the blob that it forms with the others."""
-    centres, own = field.centres[field.radii > 0], field.radii[field.radii > 0]
-    if not isinstance(field, InverseField):
+    centres, own = field.centres[field.radii > 0], _thinnest(field)
+    if isinstance(field, SmoothField):
         return own
     low, high = own.copy(), np.full(len(own), own.sum())
     for part in chunks(len(own), 100_000 // len(own)):
@@ -40,13 +41,22 @@ def blob_radii(field: BallField) -> Steps[Floats]:
 
 
 def cell_size(chosen: float | None, field: BallField, blobs: Floats, flat: bool) -> float:
-    area = _area(field, blobs) / (4 if flat else 1)
-    terms = len(field.radii) if isinstance(field, InverseField) and not flat else 1
-    if terms > 1 and (excess := terms * SEARCH_AREA * _separate(field, blobs) / MAX_WORK) > 1:
+    terms = 1 if flat else field.terms
+    cell = _cell_size(chosen, field, blobs, flat, terms)
+    # The search closes in on each ball that no wide blob covers, whether or not it then shows.
+    apart = float(np.maximum(_thinnest(field) / blobs, blobs < WIDE * cell).sum())
+    if (excess := terms * SEARCH_AREA * apart / MAX_WORK) > 1:
         raise ShapewrightError(
-            f"{terms:,} inverse balls that stand apart are {excess:.1f} times the limit on work. "
-            "Choose smooth falloff."
+            f"{len(field.radii):,} inverse balls that stand apart in tight crowds are {excess:.1f} "
+            "times the limit on work. Choose smooth falloff."
         )
+    return cell
+
+
+def _cell_size(
+    chosen: float | None, field: BallField, blobs: Floats, flat: bool, terms: int
+) -> float:
+    area = _area(field, blobs) / (4 if flat else 1)
     if chosen is not None:
         if chosen < (finest := math.sqrt(area / min(MAX_AREA, MAX_WORK / terms))):
             raise ShapewrightError(
@@ -61,6 +71,8 @@ def cell_size(chosen: float | None, field: BallField, blobs: Floats, flat: bool)
             f"Balls of radius {blobs.max():.3g} m are too small to be stored {reach:.3g} m from "
             "the object's origin."
         )
+    # Stored shapes depend on this count, which takes no credit for the far-field sum.
+    terms = max(terms, len(field.radii)) if terms > 1 else 1
     finest = max(math.sqrt(area / min(MAX_AUTOMATIC_AREA, MAX_AUTOMATIC_WORK / terms)), storable)
     smallest = float(blobs[blobs >= finest].min(initial=np.inf))  # the rest are past saving
     for_roundness = math.sqrt(area / (AREA_FOR_ROUNDNESS + MORE_FOR_EACH_BALL * len(blobs)))
@@ -70,15 +82,16 @@ def cell_size(chosen: float | None, field: BallField, blobs: Floats, flat: bool)
     return 2 ** (round(4 * math.log2(cell)) / 4)
 
 
-def _separate(field: BallField, blobs: Floats) -> float:
-    """About how many blobs there are."""
-    return float((field.radii[field.radii > 0] / blobs).sum())
+def _thinnest(field: BallField) -> Floats:
+    """The least radius of each positive ball."""
+    return (field.radii * field.metric.thinnest)[field.radii > 0]
 
 
 def _area(field: BallField, blobs: Floats) -> float:
     """Each ball answers for its part of its blob. Of a crowd of smooth ones, few show."""
     own = field.radii[field.radii > 0]
-    areas = 4 * math.pi * own * blobs
+    areas = (field.radii * field.metric.areas / field.metric.thinnest)[field.radii > 0]
+    areas = 4 * math.pi * areas * blobs
     if len(own) > 5000:
         size = np.ceil(np.log2(own))[:, None]
         places = np.hstack([np.floor(field.centres[field.radii > 0] / 2**size), size])

@@ -11,6 +11,8 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints, ragged_ranges
 from ...steps import Steps, chunks
+from .balls import Balls
+from .metric import squared_lengths
 
 GROUP = 16  # points
 TERMS_AT_ONCE = 100_000  # arrays of this size stay in the processor's cache
@@ -20,17 +22,21 @@ GREY = 0.5
 
 
 class BallField:
-    """`radii` are mass / threshold, and so negative for balls that push."""
-
     unit = 1  # distances are measured in this many radii
     batch: int
+    terms: int  # about how many spheres' worth of work a point takes, where that grows with them
 
-    def __init__(self, centres: Floats, radii: Floats) -> None:
-        self.centres, self.radii = centres, radii
+    def __init__(self, balls: Balls) -> None:
+        self.balls, self.centres, self.radii = balls, balls.centres, balls.radii
+        self.metric = balls.metric(self.unit)
         # One more ball, which counts for nothing, fills out lists of unequal length.
-        self.places = np.concatenate([centres, centres[:1]]).T.copy()
-        self.scales = np.append(1 / (self.unit * np.abs(radii)), 0)
-        self.signs = np.append(np.sign(radii), 0).astype(np.float32)
+        self.places = np.concatenate([self.centres, self.centres[:1]]).T.copy()
+        self.scales = np.append(1 / (self.unit * np.abs(self.radii)), 0)
+        self.weights = np.append(np.sign(self.radii) * balls.strengths, 0).astype(np.float32)
+        self.rgba = np.ones((4, len(self.weights)), np.float32)
+        self.rgba[:3, :-1] = balls.colours.T
+        self.rgba *= self.weights > 0
+        self.rgba[:, :-1] *= balls.strengths / self.metric.softness**2  # a small, hard eye shows
 
     def strength(self, squared: Floats) -> Floats:
         """What a ball adds at these squared distances, which it may overwrite."""
@@ -54,59 +60,62 @@ class BallField:
     def extremes(self, centres: Floats, half_side: float) -> tuple[Floats, Floats]:
         """Interval bounds on the field within (n, 3) cubes, with a margin for rounding."""
         near = self.near(centres.T - half_side, centres.T + half_side)
-        gaps = np.abs(centres.T[:, None] - self.places.take(near, axis=1)).astype(np.float32)
-        scales = np.square(self.scales.take(near)).astype(np.float32)
-        half = np.float32(half_side)
-        nearest = np.maximum(gaps - half, 0)
-        strongest = self.strength(_squared(nearest) * scales)
-        weakest = self.strength(_squared(gaps + half) * scales)
-        signs = self.signs.take(near)
-        ends = strongest * (signs * np.float32(1.001)), weakest * (signs * np.float32(0.999))
+        scales, weights = self.scales.take(near), self.weights.take(near)
+        gaps = ((centres.T[:, None] - self.places.take(near, axis=1)) * scales).astype(np.float32)
+        half = (half_side * scales).astype(np.float32)
+        strongest, weakest = map(self.strength, self.metric.squared_range(near, gaps, half))
+        ends = strongest * (weights * np.float32(1.001)), weakest * (weights * np.float32(0.999))
         return np.minimum(*ends).sum(axis=0), np.maximum(*ends).sum(axis=0)
 
     def may_cross(self, centres: Floats, half_side: float) -> Bools:
         lowest, highest = self.extremes(centres, half_side)
         return (lowest <= 1) & (highest >= 1)
 
+    def background(self, x: Floats, y: Floats, z: Floats) -> Floats:
+        """What the terms are added to."""
+        return np.zeros(np.broadcast_shapes(x.shape, y.shape, z.shape), np.float32)
+
+    def background_shading(self, points: Floats) -> Floats:
+        return np.zeros((7, *points.shape[1:]), np.float32)
+
     def sample(self, x: Floats, y: Floats, z: Floats) -> Floats:
-        total = np.zeros(np.broadcast_shapes(x.shape, y.shape, z.shape), np.float32)
-        for balls, (across, along, up) in self._gaps(x, y, z, total.size):
-            terms = self.strength(np.square(across) + np.square(along) + np.square(up))
-            if (signs := self.signs.take(balls)).min() < 1:
-                terms *= signs
+        total = self.background(x, y, z)
+        for balls, gaps in self._gaps(x, y, z, total.size * self.metric.cost):
+            terms = self.strength(self.metric.squared(balls, gaps))
+            if np.not_equal(weights := self.weights.take(balls), 1).any():
+                terms *= weights
             _add(total, terms)
         return self.level(total)
 
-    def shading(self, positions: Floats, colours: Floats) -> Steps[tuple[Floats, Floats]]:
-        """(n, 3) unit normals and (n, 4) blends of the balls' (balls, 3) colours."""
+    def shading(self, positions: Floats) -> Steps[tuple[Floats, Floats]]:
+        """(n, 3) unit normals and (n, 4) blends of the balls' colours."""
         normals = np.empty((len(positions), 3), np.float32)
         blends = np.ones((len(positions), 4), np.float32)
-        rgba = np.ones((4, len(self.signs)), np.float32)
-        rgba[:3, :-1] = colours.T
-        rgba *= self.signs > 0
         for part in chunks(len(positions), GROUP * self.batch):
             count = part.stop - part.start
             filled = np.minimum(np.arange(0, count, GROUP) + np.arange(GROUP)[:, None], count - 1)
-            sums = self._shading_sums(positions[part].T.take(filled, axis=1), rgba)
+            sums = self._shading_sums(positions[part].T.take(filled, axis=1))
             sums = sums.transpose(0, 2, 1).reshape(7, -1)[:, :count].astype(np.float64)
             # These epsilons decide where the field is level, or no ball reaches.
             sums[2] += 1e-100 * ~sums[:2].any(axis=0)
             sums[3:] += np.array([[GREY], [GREY], [GREY], [1]]) * 1e-100
-            normals[part] = (sums[:3] / np.sqrt(_squared(sums[:3]))).T
+            normals[part] = (sums[:3] / np.sqrt(squared_lengths(sums[:3]))).T
             blends[part, :3] = (sums[3:6] / sums[6]).T
             yield part.stop / len(positions)
         return normals, blends
 
-    def _shading_sums(self, points: Floats, rgba: Floats) -> Floats:
+    def _shading_sums(self, points: Floats) -> Floats:
         """The outward gradient, the weighted colour and the weight, as (7, GROUP, groups)."""
-        sums: Floats = np.zeros((7, *points.shape[1:]), np.float32)
+        sums = self.background_shading(points)
         x, y, z = points
         for balls, gaps in self._gaps(x, y, z, 3 * x.size):
-            weights = self.slope(np.square(gaps[0]) + np.square(gaps[1]) + np.square(gaps[2]))
-            pulls = weights * (self.signs.take(balls) * self.scales.take(balls).astype(np.float32))
-            for total, gap in zip(sums[:3], gaps, strict=True):
-                _add(total, np.multiply(gap, pulls, out=gap))
-            for total, channel in zip(sums[3:], rgba, strict=True):
+            squared, gradient = self.metric.with_gradient(balls, gaps)
+            weights = self.slope(squared)
+            factors = self.weights.take(balls) * self.scales.take(balls).astype(np.float32)
+            pulls = weights * factors
+            for total, part in zip(sums[:3], gradient, strict=True):
+                _add(total, np.multiply(part, pulls, out=part))
+            for total, channel in zip(sums[3:], self.rgba, strict=True):
                 _add(total, np.multiply(weights, channel.take(balls), out=pulls))
         return sums
 
@@ -133,11 +142,6 @@ class BallField:
             )
 
 
-def _squared(vectors: Floats) -> Floats:
-    """The squared lengths of vectors that lie along the first axis."""
-    return np.square(vectors).sum(axis=0)
-
-
 def _one_minus(squared: Floats) -> Floats:
     """What is left of 1, in place."""
     np.subtract(ONE, squared, out=squared)
@@ -159,9 +163,10 @@ class InverseField(BallField):
 
     CORE = np.float32(1e-12)  # keeps a sample that lies exactly on a ball finite
 
-    def __init__(self, centres: Floats, radii: Floats) -> None:
-        super().__init__(centres, radii)
-        self.batch = int(np.clip(40_000 // len(radii), 16, 512))
+    def __init__(self, balls: Balls) -> None:
+        super().__init__(balls)
+        self.terms = len(self.radii) * self.metric.cost
+        self.batch = int(np.clip(40_000 // self.terms, 16, 512))
 
     def strength(self, squared: Floats) -> Floats:
         squared += self.CORE
@@ -180,35 +185,75 @@ class InverseField(BallField):
         the cubes that those leave are tried again, by the slope at the centre and the most that the
         field can bend."""
         may = super().may_cross(centres, half_side)
+        if self.balls.shapes.size:
+            return may
+        masses = (self.radii * self.balls.strengths)[:, None]
         gaps = centres[may].T[:, None] - self.centres.T[:, :, None]
-        distances = np.sqrt(_squared(gaps)).clip(1e-9 * half_side)
+        distances = np.sqrt(squared_lengths(gaps)).clip(1e-9 * half_side)
         nearest = np.maximum(distances - 3**0.5 * half_side, 1e-9 * half_side)
-        terms = self.radii[:, None] / distances
+        terms = masses / distances
         slopes = (gaps * (terms / np.square(distances))).sum(axis=1)
         tilt = np.abs(slopes).sum(axis=0) * half_side
-        bend = np.abs(self.radii[:, None]) * (3 * half_side**2) / (np.square(nearest) * nearest)
+        bend = np.abs(masses) * (3 * half_side**2) / (np.square(nearest) * nearest)
         slack = tilt + (bend + 1e-3 * np.abs(terms)).sum(axis=0)
         may[may] = np.abs(terms.sum(axis=0) - 1) <= slack
         return may
 
     def bounds(self) -> tuple[Floats, Floats]:
         """Farther than all the radii together from every ball, the field is below 1."""
-        pulling = self.radii > 0
-        margin = self.radii[pulling].sum()
-        centres = self.centres[pulling]
-        return centres.min(axis=0) - margin, centres.max(axis=0) + margin
+        metric, sizes = self.metric, np.maximum(self.radii, 0)
+        margin = (sizes * metric.thickest * metric.softness * self.balls.strengths).sum()
+        spans = sizes * (metric.half_spans + metric.thickest * bool(self.balls.shapes.size))
+        low, high = ((self.centres.T + side * spans)[:, sizes > 0] for side in (-1, 1))
+        return low.min(axis=1) - margin, high.max(axis=1) + margin
 
 
-class SmoothField(BallField):
+class LocalField(BallField):
+    """One whose terms are zero beyond each ball's reach from the box round its core."""
+
+    def __init__(self, balls: Balls, reaches: Floats | None = None) -> None:
+        super().__init__(balls)
+        count, sizes, metric = len(self.radii), np.abs(self.radii), self.metric
+        self.batch = 512 if count < 100 else 256 if count < 5000 else 64
+        if reaches is None:
+            reaches = sizes * metric.thickest * (1 + metric.softness)
+        self.reaches = 1.001 * reaches  # with a margin for rounding
+        self.spans = np.broadcast_to(sizes * metric.half_spans, (3, count))
+        self.lows = self.places[:, :-1] - self.spans - self.reaches
+        self.highs = self.places[:, :-1] + self.spans + self.reaches
+
+    def touching(self, low: Floats, high: Floats) -> tuple[Ints, Bools]:
+        """The balls that reach near any of (3, boxes), and (boxes, those): which reaches which."""
+        first, last = low.min(axis=1)[:, None], high.max(axis=1)[:, None]
+        nearby = np.flatnonzero(((self.lows <= last) & (self.highs >= first)).all(axis=0))
+        rounding = float((last - first).max() + self.reaches[nearby].max(initial=0)) * 2.0**-21
+        half = ((high - low) / 2 + rounding).astype(np.float32)
+        middle = (low.astype(np.float64) - first + (high - low) / 2).astype(np.float32)
+        places = (self.places.take(nearby, axis=1) - first).astype(np.float32)
+        gaps = places[:, :, None] - middle[:, None]
+        np.abs(gaps, out=gaps)
+        gaps -= half[:, None]
+        if self.balls.shapes.size:
+            gaps -= (1.001 * self.spans[:, nearby, None]).astype(np.float32)
+        np.maximum(gaps, 0, out=gaps)
+        gaps *= gaps
+        reaches = np.square(self.reaches.take(nearby)).astype(np.float32)
+        return nearby, (gaps.sum(axis=0) <= reaches[:, None]).T
+
+    def near(self, low: Floats, high: Floats) -> Ints:
+        nearby, touches = self.touching(low, high)
+        pairs = np.flatnonzero(touches)
+        counts = np.bincount(pairs // max(len(nearby), 1), minlength=len(touches))
+        box, rank = ragged_ranges(counts)
+        near = np.full((counts.max(), len(touches)), len(self.radii))
+        near[rank, box] = nearby.take(pairs - box * len(nearby))
+        return near
+
+
+class SmoothField(LocalField):
     """Wyvill's kernel: Σ ±(64/27)·(1 - (distance / 2·radius)²)³, within twice each radius."""
 
-    unit = 2
-
-    def __init__(self, centres: Floats, radii: Floats) -> None:
-        super().__init__(centres, radii)
-        self.batch = 512 if len(radii) < 100 else 256 if len(radii) < 5000 else 64
-        self.reaches = 2.002 * np.abs(radii)  # with a margin for rounding
-        self.lows, self.highs = (self.places[:, :-1] + side * self.reaches for side in (-1, 1))
+    unit, terms = 2, 1
 
     def strength(self, squared: Floats) -> Floats:
         rest = _one_minus(squared)
@@ -224,28 +269,3 @@ class SmoothField(BallField):
     def bounds(self) -> tuple[Floats, Floats]:
         pulling = self.radii > 0
         return self.lows[:, pulling].min(axis=1), self.highs[:, pulling].max(axis=1)
-
-    def touching(self, low: Floats, high: Floats) -> tuple[Ints, Bools]:
-        """The balls that reach near any of (3, boxes), and (boxes, those): which reaches which."""
-        first, last = low.min(axis=1)[:, None], high.max(axis=1)[:, None]
-        nearby = np.flatnonzero(((self.lows <= last) & (self.highs >= first)).all(axis=0))
-        rounding = float((last - first).max() + self.reaches[nearby].max(initial=0)) * 2.0**-21
-        half = ((high - low) / 2 + rounding).astype(np.float32)
-        middle = (low.astype(np.float64) - first + (high - low) / 2).astype(np.float32)
-        places = (self.places.take(nearby, axis=1) - first).astype(np.float32)
-        gaps = places[:, :, None] - middle[:, None]
-        np.abs(gaps, out=gaps)
-        gaps -= half[:, None]
-        np.maximum(gaps, 0, out=gaps)
-        gaps *= gaps
-        reaches = np.square(self.reaches.take(nearby)).astype(np.float32)
-        return nearby, (gaps.sum(axis=0) <= reaches[:, None]).T
-
-    def near(self, low: Floats, high: Floats) -> Ints:
-        nearby, touches = self.touching(low, high)
-        pairs = np.flatnonzero(touches)
-        counts = np.bincount(pairs // max(len(nearby), 1), minlength=len(touches))
-        box, rank = ragged_ranges(counts)
-        near = np.full((counts.max(), len(touches)), len(self.radii))
-        near[rank, box] = nearby.take(pairs - box * len(nearby))
-        return near

@@ -15,6 +15,7 @@ from ...cache import Cache
 from ...fields.isosurface import BLOCK, SurfacePatch, block_keys, blocks_where, march
 from ...geometry.uvs import box_uvs
 from ...steps import Steps, chunks, stage
+from .balls import Balls
 from .field import BallField, SmoothField
 
 MAX_CHANGED = 64  # balls
@@ -22,7 +23,7 @@ MAX_CHANGED = 64  # balls
 
 @dataclass(frozen=True)
 class BlobSurface:
-    balls: Floats  # (balls, 7): centre, radius and colour
+    balls: Balls
     scales: tuple[float, float]  # of the cells and of the UVs
     blocks: Ints
     vertex_counts: Ints
@@ -38,8 +39,8 @@ class BlobSurface:
 _cache = Cache[BlobSurface]("metaballs")
 
 
-def surface(field: BallField, colours: Floats, cell: float, uv_scale: float) -> Steps[BlobSurface]:
-    balls, scales = np.column_stack([field.centres, field.radii, colours]), (cell, uv_scale)
+def surface(field: BallField, cell: float, uv_scale: float) -> Steps[BlobSurface]:
+    balls, scales = field.balls, (cell, uv_scale)
     is_local = isinstance(field, SmoothField)
     old, changed = _nearest_cached(balls, scales) if is_local else (None, None)
     if old and not changed:
@@ -57,7 +58,7 @@ def surface(field: BallField, colours: Floats, cell: float, uv_scale: float) -> 
     search = blocks_where(is_wanted, low, high, cell, field.batch)
     blocks = yield from stage(search, 0, 0.2)
     patch = yield from stage(march(field, blocks, cell), 0.2, 0.65)
-    normals, blends = yield from stage(field.shading(patch.positions, colours), 0.65, 0.85)
+    normals, blends = yield from stage(field.shading(patch.positions), 0.65, 0.85)
     if old and changed:
         stale = _reached(changed, (old.blocks + BLOCK / 2) * cell, BLOCK / 2 * cell)
         made = yield from stage(_spliced(old, stale, patch, normals, blends, balls), 0.85, 1)
@@ -69,30 +70,34 @@ def surface(field: BallField, colours: Floats, cell: float, uv_scale: float) -> 
         for values in (made.positions, made.normals, made.colours, made.triangles, made.uvs):
             values.flags.writeable = False
         # One for each number of balls and of cells, so that an animation does not fill the cache.
-        _cache.put((scales, balls.shape), made)
+        _cache.put((scales, balls.shapes.shape), made)
     return made
 
 
 def _nearest_cached(
-    balls: Floats, scales: tuple[float, float]
+    balls: Balls, scales: tuple[float, float]
 ) -> tuple[BlobSurface | None, SmoothField | None]:
     """A surface that few balls set apart from this one, and those balls, as they were and are."""
-    old = _cache.get((scales, balls.shape))
+    old = _cache.get((scales, balls.shapes.shape))
     if old is None:
         return None, None
-    rows = np.flatnonzero(np.not_equal(old.balls, balls).any(axis=1))
-    if len(rows) > min(MAX_CHANGED, len(balls) / 3):
+    count = len(balls.radii)
+    columns = (
+        np.not_equal(*pair).reshape(count, -1) for pair in zip(old.balls, balls, strict=True)
+    )
+    rows = np.flatnonzero(np.hstack(list(columns)).any(axis=1))
+    if len(rows) > min(MAX_CHANGED, count / 3):
         return None, None
-    both = np.concatenate([old.balls[rows], balls[rows]])
-    return old, SmoothField(both[:, :3], np.abs(both[:, 3])) if len(rows) else None
+    both = old.balls.subset(rows).joined(balls.subset(rows))
+    return old, SmoothField(both._replace(radii=np.abs(both.radii))) if len(rows) else None
 
 
 def _reached(changed: SmoothField, centres: Floats, half_side: float) -> Bools:
     """Which cubes the changed balls reach. One cube always gets the same answer."""
     reached = np.zeros(len(centres), bool)
     columns = np.ascontiguousarray(centres.T)
-    for centre, reach in zip(changed.centres, changed.reaches, strict=True):
-        gaps = np.maximum(np.abs(columns - centre[:, None]) - half_side * 1.1, 0)
+    for centre, span, reach in zip(changed.centres, changed.spans.T, changed.reaches, strict=True):
+        gaps = np.maximum(np.abs(columns - centre[:, None]) - (span[:, None] + half_side * 1.1), 0)
         reached |= np.square(gaps).sum(axis=0) <= reach**2
     return reached
 
@@ -111,7 +116,7 @@ def _spliced(
     patch: SurfacePatch,
     normals: Floats,
     colours: Floats,
-    balls: Floats,
+    balls: Balls,
 ) -> Steps[BlobSurface]:
     """The old surface with the patch in place of its stale blocks."""
     blocks = np.concatenate([old.blocks, patch.blocks])

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import colorsys
-import math
 from typing import Any, TypedDict
 
 from ...errors import ShapewrightError
@@ -22,45 +20,26 @@ from ...settings.specs import (
     Vector,
     length,
 )
+from .presets import PALETTE, PRESETS, SPLASH
+from .shapes import ShapeList, Shapes
 
-MAX_BALLS, MAX_INVERSE_BALLS = 100_000, 5_000
+MAX_BALLS, MAX_INVERSE_BALLS, MAX_INVERSE_SHAPES = 100_000, 5_000, 200
 MAX_RAYS, MAX_RAYS_IN_ALL = 4096, 2_000_000
-PALETTE = (
-    (0.85, 0.07, 0.04),
-    (1.0, 0.5, 0.02),
-    (0.02, 0.35, 0.75),
-    (0.95, 0.72, 0.08),
-    (0.02, 0.55, 0.35),
-    (0.55, 0.06, 0.55),
+MIRRORS = (
+    Option(0, "none", "None", "No symmetry"),
+    *(
+        Option(
+            number, axes, axes.upper(), f"Each ball has an image along {' and '.join(axes.upper())}"
+        )
+        for number, axes in enumerate(("x", "y", "z", "xy", "xz", "yz", "xyz"), start=1)
+    ),
 )
-SPLASH = (
-    (0, 0, 0.9, 0.42),
-    (1.5, 0.3, 1.3, 0.26),
-    (-1.15, -0.35, 1.75, 0.2),
-    (0.2, 0.5, 2.5, 0.14),
-    (-1.0, 0.9, 0.45, 0.13),
-    (0.9, -1.2, 0.35, 0.1),
-)
-# Beads that shrink as they wind upwards.
-SWIRL = tuple(
-    (
-        round(1.35 * 0.955**k * math.cos(0.62 * k), 3),
-        round(1.35 * 0.955**k * math.sin(0.62 * k), 3),
-        round(4.7 - 4.3 * 0.955**k, 3),
-        round(0.37 * 0.955**k, 3),
-    )
-    for k in range(30)
-)
-RAINBOW = tuple(colorsys.hsv_to_rgb(k / 40, 0.97, 0.85) for k in range(30))
-PUDDLE = (
-    (-1.2, -0.5, 0, 0.34),
-    (0.3, -1.25, 0, 0.26),
-    (1.45, -0.1, 0, 0.3),
-    (0.55, 1.2, 0, 0.24),
-    (-0.9, 1.0, 0, 0.2),
-    (2.7, 1.3, 0, 0.12),
-    (0.05, 0, 0, -0.1),
-)
+
+
+class Mirror(Choice):
+    def check(self, value: Any) -> str:
+        """True stands for X, as in Blender's Mirror modifier."""
+        return super().check(("none", "x")[value] if isinstance(value, bool) else value)
 
 
 def _is_radial(values: Any) -> bool:
@@ -76,13 +55,7 @@ class MetaballsSettings(Settings[MetaballsFacts]):
     kind = "metaballs"
     kind_label = "Metaballs"
     icon = "META_BALL"
-    presets = {
-        "splash": {},
-        "swirl": {"balls": SWIRL, "colours": RAINBOW, "falloff": "smooth"},
-        "dented": {"balls": ((0, 0, 1.1, 1.3), (0.3, -0.65, 1.75, -0.3))},
-        "puddle": {"balls": PUDDLE, "flat": True, "thickness": 0.2},
-        "radial": {"balls": PUDDLE, "flat": True, "outline": "radial", "threshold": 0.95},
-    }
+    presets = PRESETS
 
     threshold: float = setting(
         Number(1, 1e-6, 1e6, slider=(0.1, 4)), "The field's value at the surface"
@@ -96,6 +69,9 @@ class MetaballsSettings(Settings[MetaballsFacts]):
             ),
         ),
         "How a ball's field fades with distance",
+    )
+    mirror: str = setting(
+        Mirror("none", MIRRORS), "The object's axes along which the balls are mirrored"
     )
     cell_size: float | None = setting(
         length(0.05, slider=1),
@@ -142,6 +118,11 @@ class MetaballsSettings(Settings[MetaballsFacts]):
         scene_input="mesh",
         section="Balls",
     )
+    shapes: Shapes = setting(
+        ShapeList(),
+        "Each ball's shape, size, rotation and blending. A ball past the list's end is a sphere",
+        section="Balls",
+    )
     colours: Table = setting(
         Rows(PALETTE, Colour((1, 1, 1)), 1, MAX_BALLS),
         "Each ball's colour. A shorter list is repeated",
@@ -155,16 +136,23 @@ class MetaballsSettings(Settings[MetaballsFacts]):
         when=_is_radial,
     )
 
+    def mirror_axes(self) -> list[int]:
+        return [axis for axis, name in enumerate("xyz") if name in self.mirror]
+
     def validate(self) -> None:
-        count = len(self.balls)
-        if self.falloff == "inverse" and count > MAX_INVERSE_BALLS:
+        count, images = len(self.balls), 2 ** len(self.mirror_axes())
+        counted = f"There are {count * images:,} balls" + " with their mirror images" * (images > 1)
+        limit = MAX_INVERSE_SHAPES if len(self.shapes) else MAX_INVERSE_BALLS
+        if self.falloff == "inverse" and count * images > limit:
+            shaped = " and any shape but plain spheres" * bool(len(self.shapes))
             raise ShapewrightError(
-                f"There are {count:,} balls; the limit is {MAX_INVERSE_BALLS:,} with inverse "
-                "falloff. Choose smooth."
+                f"{counted}; the limit is {limit:,} with inverse falloff{shaped}. Choose smooth."
             )
+        if count * images > MAX_BALLS:
+            raise ShapewrightError(f"{counted}; the limit is {MAX_BALLS:,}.")
         if _is_radial(self):
             own = [rays for (rays,) in self.ball_rays[:count] if rays]
-            if (rays := sum(own) + self.rays * (count - len(own))) > MAX_RAYS_IN_ALL:
+            if (rays := images * (sum(own) + self.rays * (count - len(own)))) > MAX_RAYS_IN_ALL:
                 raise ShapewrightError(
                     f"The balls would cast {rays:,} rays; the limit is {MAX_RAYS_IN_ALL:,}."
                 )

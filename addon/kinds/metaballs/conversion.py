@@ -1,0 +1,158 @@
+"""Convert Blender's own metaballs. Their kernel is the smooth one, so the surface is the same."""
+
+import re
+from typing import Any
+
+import numpy as np
+from mathutils import Matrix
+
+from ....core.arrays import Floats
+from ....core.errors import ShapewrightError
+from ....core.geometry import euler
+from ....core.kinds.metaballs import shapes
+from ....core.kinds.metaballs.field import SMOOTH_PEAK
+from ....core.kinds.metaballs.kind import Metaballs
+from ....core.kinds.metaballs.shapes import ROTATION, ROUNDING, SHAPE, SIZE, STRENGTH, Shapes
+from ...bpy_types import Object
+from ...live import editing, stored
+from ...live.handles import handle_index, handover, poses
+from ...live.handles.rows import MAX_HANDLES
+from ...ui.base import Action
+from . import handle_shapes
+
+MAX_POSES = 200_000  # elements × frames
+# By Blender's type: our shape, and the axes along which its size adds to its radius.
+FORMS = {
+    "BALL": (shapes.ELLIPSOID, (0, 0, 0)),
+    "ELLIPSOID": (shapes.ELLIPSOID, (0, 0, 0)),
+    "CAPSULE": (shapes.CAPSULE, (1, 0, 0)),
+    "PLANE": (shapes.BOX, (1, 1, 0)),
+    "CUBE": (shapes.BOX, (1, 1, 1)),
+}
+PLACE, MASS, ROW = slice(0, 3), 3, slice(4, None)  # the columns of a ball and its shape
+KEYED = {
+    "location": PLACE,
+    "scale": MASS,
+    "delta_scale": slice(4 + SIZE.start, 4 + SIZE.stop),
+    "rotation_euler": slice(4 + ROTATION.start, 4 + ROTATION.stop),
+    handle_shapes.NUMBERS["strength"]: 4 + STRENGTH,
+    handle_shapes.NUMBERS["rounding"]: 4 + ROUNDING,
+}
+
+
+def family(obj: Object, scene: Any) -> list[Object]:
+    """Those that melt together, as their names differ only by a number. The first leads them."""
+
+    def stem(each: Object) -> str:
+        return re.sub(r"\.\d+$", "", each.name)
+
+    found = (each for each in scene.objects if each.type == "META" and stem(each) == stem(obj))
+    return sorted(found, key=lambda each: each.name)
+
+
+def _element(element: Any, to_world: Matrix, threshold: float) -> list[float]:
+    """A ball, in the scene's units, and its shape."""
+    form, grows = FORMS[element.type]
+    matrix = to_world @ Matrix.LocRotScale(element.co, element.rotation.normalized(), None)
+    place, turn, scale = matrix.decompose()
+    radius, sizes = max(element.radius / 2, 1e-9), [element.size_x, element.size_y, element.size_z]
+    stretch = np.abs(scale[:]) * (sizes if element.type == "ELLIPSOID" else 1)
+    mean = max(float(np.cbrt(np.abs(scale[:]).prod())), 1e-9)
+    grown = 1 + np.multiply(sizes, grows) / radius
+    row = shapes.default_rows(1)[0]
+    row[SHAPE], row[SIZE] = form, (grown * stretch / mean).round(5).clip(*shapes.SIZE_RANGE)
+    row[ROTATION] = np.degrees(euler.from_matrices(np.array([turn.to_matrix()]))[0])
+    row[STRENGTH] = np.clip(element.stiffness / max(threshold, 1e-6) / SMOOTH_PEAK, 0.01, 1000)
+    row[ROUNDING] = max(1 / grown.min(), 0.05)
+    return [*place[:], radius * mean * (-1 if element.use_negative else 1), *row]
+
+
+def _elements(members: list[Object]) -> Floats:
+    threshold = members[0].data.threshold
+    return np.array(
+        [
+            _element(element, each.matrix_world, threshold)
+            for each in members
+            for element in each.data.elements
+            if not element.hide
+        ]
+    )
+
+
+def _may_move(obj: Object | None) -> bool:
+    if obj is None:
+        return False
+    is_keyed = any(each and handle_index.is_animated(each) for each in (obj, obj.data))
+    return is_keyed or bool(obj.constraints or obj.rigid_body) or _may_move(obj.parent)
+
+
+def _animation(members: list[Object], scene: Any, frames: range) -> Floats:
+    """(frames, elements, columns), whose angles never jump by a turn."""
+    now, found = scene.frame_current, []
+    try:
+        for frame in frames:
+            scene.frame_set(frame)
+            found.append(_elements(members))
+    finally:
+        scene.frame_set(now)
+    table, angles = np.array(found), KEYED["rotation_euler"]
+    table[:, :, angles] = np.unwrap(table[:, :, angles], period=360, axis=0)
+    return table
+
+
+def _key(handle: Object, frames: range, values: Floats) -> None:
+    moving = [name for name, part in KEYED.items() if np.ptp(values[:, part], axis=0).max() > 1e-6]
+    for frame, each in zip(frames, values, strict=True) if moving else ():
+        poses.place(handle, each[PLACE])
+        handle_shapes.pose(handle, float(each[MASS]), each[ROW])
+        for name in moving:
+            handle.keyframe_insert(name, frame=frame)
+
+
+class SHAPEWRIGHT_OT_convert_metaballs(Action):
+    """Make live metaballs from Blender's own, with their animation, and hide the originals"""
+
+    bl_idname = "shapewright.convert_metaballs"
+    bl_label = "Shapewright Metaballs"
+
+    @classmethod
+    def poll_reason(cls, context: Any) -> str:
+        is_meta = context.active_object and context.active_object.type == "META"
+        return super().poll_reason(context) if is_meta else "Select a Blender metaball first"
+
+    def act(self, context: Any) -> None:
+        scene, members = context.scene, family(context.active_object, context.scene)
+        context.view_layer.update()
+        now, lead = _elements(members), members[0]
+        if not len(now):
+            raise ShapewrightError(f"{lead.name} has no elements to convert.")
+        is_moving = any(map(_may_move, members))
+        frames = range(scene.frame_start, scene.frame_end + 1) if is_moving else range(0)
+        if frames and (len(now) > MAX_HANDLES or len(now) * len(frames) > MAX_POSES):
+            raise ShapewrightError(
+                f"{lead.name} has {len(now):,} elements over {len(frames):,} frames; the limits "
+                f"are {MAX_HANDLES:,} and {MAX_POSES:,} elements × frames."
+            )
+        table = _animation(members, scene, frames) if frames else now[None]
+        for each in (now, table):
+            each[..., : MASS + 1] *= stored.scene_unit()
+        settings = Metaballs(falloff="smooth").replace(
+            balls=now[:, : MASS + 1],
+            shapes=Shapes(now[:, ROW]),
+            colours=[(0.8, 0.8, 0.8)],
+        )
+        obj = editing.add(settings, f"{lead.name} live")
+        if material := next(filter(None, lead.data.materials), None):
+            obj.data.materials[0] = material
+        with handover.changing(obj):
+            for index, handle in enumerate(handle_index.of(obj).handles if frames else ()):
+                _key(handle, frames, table[:, index])
+        for each in members:
+            each.hide_viewport = each.hide_render = True
+        handle_index.forget()
+        scene.frame_set(scene.frame_current)
+
+
+def draw_menu_entry(menu: Any, context: Any) -> None:
+    if context.active_object and context.active_object.type == "META":
+        menu.layout.operator(SHAPEWRIGHT_OT_convert_metaballs.bl_idname, icon="META_BALL")

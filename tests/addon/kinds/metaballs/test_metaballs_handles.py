@@ -1,0 +1,71 @@
+import bpy
+import numpy as np
+import pytest
+from scipy.spatial import KDTree
+
+import shapewright as sw
+from support import ROOT, assert_matches_settings, scene_positions
+
+BALL = sw.Metaballs(balls=[(0, 0, 0, 1)], falloff="smooth", cell_size=0.1)
+
+
+@pytest.mark.parametrize("unit", [1, 0.001])
+def test_shapes_come_back_from_their_handles(unit):
+    bpy.context.scene.unit_settings.scale_length = unit
+    creature = sw.Metaballs.preset("creature", cell_size=0.06)
+    obj = sw.add(creature)
+    assert sw.settings(obj).shapes == creature.shapes
+    np.testing.assert_allclose(sw.settings(obj).balls, creature.balls, atol=1e-6 * (unit != 1))
+    shapes = [{"shape": "box", "rotation": [200, 120, -33.3]}]
+    sw.update(obj, shapes=shapes)
+    bpy.context.view_layer.update()
+    assert sw.settings(obj).shapes.plain() == shapes
+    assert [each.empty_display_type for each in obj.children].count("CUBE") == 1
+
+
+@pytest.mark.parametrize("mode", ["XYZ", "ZXY"])
+def test_ball_is_what_its_handle_shows(mode):
+    obj = sw.add(BALL)
+    (handle,) = obj.children
+    handle.rotation_mode, handle.rotation_euler, handle.scale = mode, (1, 2, 3), (2, -0.5, 0.8)
+    bpy.context.view_layer.update()
+    local = scene_positions(obj) @ np.linalg.inv(handle.matrix_world.to_3x3()).T
+    np.testing.assert_allclose(np.linalg.norm(local, axis=1), 1, rtol=0.02)
+    sw.update(obj, colours=[(0, 1, 0)])
+    assert handle.scale[:] == pytest.approx((2, -0.5, 0.8))
+    assert_matches_settings(obj)
+
+
+def test_handle_of_format_1_stays_round():
+    bpy.ops.wm.open_mainfile(filepath=str(ROOT / "tests/fixtures/format-1/balls-from-mesh.blend"))
+    bpy.context.view_layer.objects.active = obj = bpy.data.objects["Blob"]
+    bpy.ops.shapewright.balls_from_handles()
+    obj.children[0].scale = (4, 1, 2)
+    bpy.context.view_layer.update()
+    assert (sw.settings(obj).balls[0][3], len(sw.settings(obj).shapes)) == (2, 0)
+
+
+@pytest.mark.parametrize("form", ["BALL", "CAPSULE", "PLANE", "ELLIPSOID", "CUBE"])
+def test_blenders_metaballs_convert_with_their_surface_and_motion(form):
+    scene = bpy.context.scene
+    bpy.ops.object.metaball_add(type=form, radius=1, rotation=(0.3, 0.5, 1))
+    lead = bpy.context.object
+    lead.data.resolution, lead.data.elements[0].size_y, lead.scale = 0.04, 0.7, (1.2,) * 3
+    dent = lead.data.elements.new()
+    dent.co, dent.radius, dent.use_negative = (0, 0, 0.9), 0.8, True
+    bpy.ops.object.metaball_add(radius=1)
+    scene.frame_end = 3
+    for frame in (1, 3):
+        bpy.context.object.location.x = frame / 2
+        bpy.context.object.keyframe_insert("location", frame=frame)
+    theirs = {}
+    for frame in (3, 1):
+        scene.frame_set(frame)
+        shown = lead.evaluated_get(bpy.context.evaluated_depsgraph_get())
+        theirs[frame] = KDTree([lead.matrix_world @ each.co for each in shown.to_mesh().vertices])
+    bpy.ops.shapewright.convert_metaballs()
+    obj = bpy.context.object
+    assert lead.hide_render
+    for frame, tree in theirs.items():
+        scene.frame_set(frame)
+        assert np.percentile(tree.query(scene_positions(obj))[0], 99.5) < 0.04
