@@ -138,6 +138,7 @@ def write_values(obj: Object, new: dict[str, Any], used: Mapping[str, Any]) -> b
     rows = {name: value.packed for name, value in new.items() if isinstance(value, Table)}
     held = binding_of(obj).read_from_scene(obj) if rows else {}
     rows |= {name: new[name].text for name in held if isinstance(new.get(name), Document)}
+    rows = {name: text for name, text in rows.items() if name in held} or rows
     are_new = not rows.items() <= held.items()
     wanted = {name: value for name, value in new.items() if are_new or name not in rows}
     properties.write(group(obj), kind, wanted, used)

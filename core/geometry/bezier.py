@@ -16,7 +16,8 @@ from ..errors import ShapewrightError
 from ..steps import Steps, chunks
 
 
-def evaluate(points: ArrayLike, t: ArrayLike) -> Steps[Floats]:
+def evaluate(points: ArrayLike, t: ArrayLike, weights: Floats | None = None) -> Steps[Floats]:
+    """Of any dimension. With `weights`, the curve is rational."""
     control = np.asarray(points, np.float64)
     times = _checked(t)
     flat = times.ravel()
@@ -25,15 +26,17 @@ def evaluate(points: ArrayLike, t: ArrayLike) -> Steps[Floats]:
     exponents = _exponents(len(control) - 1)
     # The last column sums the weights; dividing by it cancels the rounding that they share.
     weighed = np.column_stack([control - control[0], np.ones(len(control))])
-    sums = np.empty((len(flat), 4))
+    if weights is not None:
+        weighed *= weights[:, None]
+    sums = np.empty((len(flat), weighed.shape[1]))
     for part in chunks(len(flat), 65536 // len(control)):
         # Weights this small count for nothing, and exp is slow where it underflows.
         powers: Floats = logs[part] @ exponents
         sums[part] = np.exp(powers.clip(-200)) @ weighed
         yield part.stop / len(flat)
-    curve = control[0] + sums[:, :3] / sums[:, 3:]
+    curve = control[0] + sums[:, :-1] / sums[:, -1:]
     curve[flat == 0], curve[flat == 1] = control[0], control[-1]
-    return curve.reshape(*times.shape, 3)
+    return curve.reshape(*times.shape, control.shape[1])
 
 
 def survey(points: int, at_least: int) -> Floats:

@@ -18,21 +18,26 @@ from ...live import companions, events, stored
 from ...live.handles import handle_index, handover
 from ...live.handles.poses import move, packed
 from ...live.handles.rows import Poses
-from ...live.links import ProvidesCurve
+from ...live.links import ProvidesCurve, ReadsInputs
 from ...live.live_object import LiveObject
 from ...live.materials import MaterialSpec
 from ...preview import viewport
 from ...preview.viewport import CustomViewport
 from ...tools.handles.panel import HandlePanel
-from . import construction
+from ...ui.form import draw_input
+from . import construction, scene_rows
 from .operators import CLASSES
 
 
 class BezierAdapter(
-    HandlePanel[Bezier], ProvidesCurve[Bezier], CustomExport[Bezier], CustomViewport[Bezier]
+    HandlePanel[Bezier],
+    ProvidesCurve[Bezier],
+    ReadsInputs[Bezier],
+    CustomExport[Bezier],
+    CustomViewport[Bezier],
 ):
     kind = Bezier
-    rows, held, noun, is_chain = "points", ("points",), "point", True
+    rows, held, noun, is_chain = "points", ("points", "weights", "radii"), "point", True
     keyed = ("t",)
 
     def material_specs(self, settings: Bezier) -> list[MaterialSpec]:
@@ -42,10 +47,12 @@ class BezierAdapter(
         return super().read_from_scene(obj) | construction.read_from_scene(obj)
 
     def from_poses(self, obj: Object, poses: Poses) -> dict[str, str]:
-        return {"points": packed(poses.places)}
+        lists = {name: scene_rows.from_handles(obj, name) for name in scene_rows.PROPERTIES}
+        return {"points": packed(poses.places), **lists}
 
     def to_handles(self, obj: Object, now: Poses, settings: Bezier) -> None:
         move(handle_index.of(obj).handles, now, np.array(settings.points))
+        scene_rows.to_handles(obj, settings)
 
     def style(self, handles: list[Object], settings: Bezier) -> None:
         size = construction.extent(settings) / max(50, len(settings.points))
@@ -60,8 +67,20 @@ class BezierAdapter(
             construction.sync_to_scene(live.obj, settings)
             super().sync_to_scene(live, settings, mesh)
 
+    def define_properties(self, cleanup: ExitStack) -> None:
+        scene_rows.define_properties(cleanup)
+
     def register(self, cleanup: ExitStack) -> None:
         events.register_classes(cleanup, *CLASSES)
+
+    def read_input(
+        self, live: LiveObject[Bezier], name: str, source: Object, graph: Any
+    ) -> dict[str, Any]:
+        return {"profile": scene_rows.profile_of(source, graph)}
+
+    def draw_handle(self, layout: Any, obj: Object, handle: Object) -> None:
+        for name in scene_rows.PROPERTIES.values():
+            layout.prop(handle, name)
 
     def points_along(self, live: LiveObject[Bezier], count: int) -> Floats:
         return live.settings.at(np.linspace(0, 1, count))
@@ -86,6 +105,11 @@ class BezierAdapter(
     def draw_setting(self, layout: Any, live: LiveObject[Bezier], name: str) -> bool:
         if name == "t":
             return construction.draw_t(layout, live.obj)
+        if name == "profile":
+            row = layout.row(align=True)
+            draw_input(row, live.obj, name)
+            row.operator("shapewright.round_profile", text="", icon="MESH_CIRCLE")
+            return True
         is_drawn = super().draw_setting(layout, live, name)
         if name == self.rows:
             buttons = layout.column(align=True)

@@ -3,7 +3,7 @@ level by level. So t can be keyframed, and plays without the extension."""
 
 from typing import Any
 
-from ....core.kinds.bezier.build import control_polygon
+from ....core.kinds.bezier.build import WEIGHT, control_polygon
 from ....core.kinds.bezier.kind import Bezier
 from ... import versions
 from ...bpy_types import Object
@@ -123,12 +123,21 @@ def _levels(tree: Tree, polygon: Any, t: Any) -> tuple[Any, Any]:
         index = tree.node("GeometryNodeInputIndex")["Index"]
         here = tree.node("GeometryNodeInputPosition")["Position"]
         following = {"Value": here, "Index": tree.math("ADD", index, 1)}
+        # On a rational curve the weights are interpolated too, and shift the point along its side.
+        extra = tree.attribute(WEIGHT)
+        onward = tree.node("GeometryNodeFieldAtIndex", following | {"Value": extra})["Value"]
+        mixed = tree.math("MULTIPLY_ADD", tree.math("SUBTRACT", onward, extra), t, extra)
+        pull = tree.math("MULTIPLY_ADD", onward, t, t)
+        factor = tree.math("DIVIDE", pull, tree.math("ADD", mixed, 1))
         there = tree.node("GeometryNodeFieldAtIndex", following, data_type="FLOAT_VECTOR")["Value"]
-        ends = {"Factor_Float": t, "A_Vector": here, "B_Vector": there}
+        ends = {"Factor_Float": factor, "A_Vector": here, "B_Vector": there}
         between = tree.node("ShaderNodeMix", ends, data_type="VECTOR")["Result_Vector"]
         moved = tree.node("GeometryNodeSetPosition", {"Geometry": level, "Position": between})
         is_last = tree.math("COMPARE", index, _sides(tree, level), 0.5)
-        shorter = tree.node("GeometryNodeDeleteGeometry", moved | {"Selection": is_last})
+        weighted = tree.with_attribute(moved["Geometry"], WEIGHT, mixed)
+        shorter = tree.node(
+            "GeometryNodeDeleteGeometry", {"Geometry": weighted, "Selection": is_last}
+        )
         number = tree.math("ADD", tree.attribute(LEVEL), 1)
         return [
             tree.with_attribute(shorter["Geometry"], LEVEL, number),

@@ -52,7 +52,7 @@ class SHAPEWRIGHT_OT_add_control_point(CurveAction):
 
     def act(self, context: Any) -> None:
         obj = _still_curve(context)
-        editing.update(obj, {"points": _curve(obj).elevated().points})
+        editing.update(obj, _curve(obj).elevated().values())
 
 
 class SHAPEWRIGHT_OT_split_curve(CurveAction):
@@ -126,7 +126,18 @@ class SHAPEWRIGHT_OT_convert_curve(CurveAction):
         context.view_layer.objects.active = path
 
 
+class SHAPEWRIGHT_OT_round_profile(CurveAction):
+    """Drop the profile, and make the tube round again"""
+
+    bl_idname = "shapewright.round_profile"
+    bl_label = "Round Profile"
+
+    def act(self, context: Any) -> None:
+        editing.update(handle_index.owner_of(context.active_object), {"profile": ()})
+
+
 CLASSES = (
+    SHAPEWRIGHT_OT_round_profile,
     SHAPEWRIGHT_OT_add_control_point,
     SHAPEWRIGHT_OT_split_curve,
     SHAPEWRIGHT_OT_convert_curve,

@@ -12,7 +12,7 @@ from ....core.kinds.metaballs.kind import Metaballs
 from ...bpy_types import Object
 from ...live import events, stored
 from ...live.handles import handle_index, handover
-from ...live.handles.rows import NEGATIVE, ORDER, RAYS, Poses
+from ...live.handles.rows import NEGATIVE, ORDER, RAYS, Poses, listed
 from ...live.links import ReadsInputs
 from ...live.live_object import LiveObject
 from ...live.materials import MaterialSpec, vertex_colours
@@ -48,7 +48,7 @@ class MetaballsAdapter(HandlePanel[Metaballs], ReadsInputs[Metaballs]):
                 handle.color[:3] = settings.colours[index % len(settings.colours)]
 
     def fresh_colour(self, obj: Object, index: int) -> tuple[float, ...]:
-        colours = handle_rows.listed(obj, "colours")
+        colours = listed(obj, "colours")
         return colours[index % len(colours)]
 
     def has_input(self, obj: Object) -> bool:

@@ -4,19 +4,11 @@ import numpy as np
 
 from ....core.kinds.metaballs.balls import as_array, colours_and_rays
 from ....core.kinds.metaballs.kind import Metaballs
-from ....core.settings.specs import PACKED, Table
 from ...bpy_types import Object
-from ...live import stored
 from ...live.handles import handle_index
 from ...live.handles.poses import differing, move, packed
-from ...live.handles.rows import RAYS, Poses
+from ...live.handles.rows import RAYS, Poses, listed
 from . import handle_shapes
-
-
-def listed(obj: Object, name: str) -> Table:
-    """The colours or rays that the handles were last given."""
-    text, setting = getattr(stored.group(obj), name), Metaballs.declared[name]
-    return setting.check(name, text) if text.startswith(PACKED) else setting.default
 
 
 def from_poses(obj: Object, poses: Poses) -> dict[str, str]:

@@ -17,12 +17,11 @@ from ...bpy_types import Object, all_objects
 from ...live import inputs, jobs, links, properties, stored
 from ...live.handles import handle_index
 from ...live.handles.poses import packed
-from ...live.handles.rows import HELD
+from ...live.handles.rows import HELD, listed
 from ...nodes import modifiers, ownership
 from ...tools.handles.operators import OwnerAction
 from ...ui.form import draw_input
 from . import skeletons
-from .handle_rows import listed
 
 MASS = "metaballs_mass"  # a custom property, so that it can be keyframed
 PARTS = "metaballs_parts"

@@ -13,6 +13,7 @@ from typing import Any
 import bpy
 
 from ....core.errors import ShapewrightError
+from ....core.settings.specs import PACKED
 from ....core.steps import Steps
 from ...bpy_types import Object
 from ...nodes import groups, modifiers
@@ -84,7 +85,12 @@ def name_settings(obj: Object) -> None:
 def _digest(obj: Object, names: list[str]) -> int:
     """A setting that came after the bake counts only once it leaves its default."""
     declared, values = stored.kind_of(obj).declared, stored.values(obj)
-    changed = [name for name in values if values[name] != properties.default(declared[name])]
+    usual = {name: properties.default(declared[name]) for name in values}
+    changed = [
+        name
+        for name, value in values.items()
+        if value != usual[name] and (usual[name], value) != ([], PACKED)
+    ]
     shape = {name: values.get(name) for name in (*names, *_shaping(obj, changed))}
     materials = [each and each.name for each in obj.data.materials]
     roles = [child[companions.ROLE] for child in companions.of(obj)]

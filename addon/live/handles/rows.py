@@ -9,7 +9,9 @@ from contextlib import ExitStack
 from typing import Generic, NamedTuple
 
 from ....core.arrays import Floats, Ints
+from ....core.settings.specs import PACKED, Table
 from ...bpy_types import Object
+from .. import stored
 from ..live_object import Kind
 
 HELD = "held by handles"
@@ -58,3 +60,9 @@ class HandleRows(Generic[Kind]):
     def lies_flat(self, obj: Object) -> bool:
         """Whether only X and Y of the handles count."""
         return False
+
+
+def listed(obj: Object, name: str) -> Table:
+    """A list, such as the colours, as the handles were last given it."""
+    text, setting = getattr(stored.group(obj), name), stored.kind_of(obj).declared[name]
+    return setting.check(name, text) if text.startswith(PACKED) else setting.default

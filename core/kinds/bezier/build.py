@@ -13,16 +13,16 @@ from ...geometry.intersections import crosses_itself, overlapping_boxes
 from ...geometry.mesh import Attribute, Mesh, require_resolved
 from ...geometry.sweep import distances_along, mended, tube_mesh
 from ...geometry.topology import Grid, RegularTopology
+from ...settings.specs import Table
 from ...steps import Steps, stage
+from .profiles import section
 from .settings import BezierFacts, BezierSettings
 
-# Rings start this fraction of a side off the frame's axes. A flat curve that crosses or retraces
-# itself would otherwise put two vertices in one place, which welding turns into a pinch.
-RING_PHASE = 0.3
 TIP = 0.01  # of the radius: what a full taper leaves, so that no face collapses
 FEW_SAMPLES = 256  # of which every pair is quicker to try than to sort
 STEPS = np.array([1, 1 / 5])  # in radii: a coarse look settles most curves
 ALONG = "along"
+WEIGHT = "extra_weight"  # less 1, so that a control polygon without it is not rational
 
 
 @dataclass(frozen=True)
@@ -49,11 +49,16 @@ class Polyline(RegularTopology):
 
 
 def control_polygon(bezier: BezierSettings) -> Mesh:
-    return Mesh(np.array(bezier.points, np.float32), Polyline(len(bezier.points)))
+    weights = weights_of(bezier)
+    layers = (
+        {} if weights is None else {WEIGHT: Attribute.of("POINT", (weights - 1).astype(np.float32))}
+    )
+    return Mesh(np.array(bezier.points, np.float32), Polyline(len(bezier.points)), layers)
 
 
 def build(bezier: BezierSettings) -> Steps[Mesh]:
-    path = yield from stage(sampled(bezier), 0, 0.7)
+    samples = yield from stage(sampled(bezier), 0, 0.7)
+    path = samples[:, :3]
     along = distances_along(path)
     facts = BezierFacts(degree=len(bezier.points) - 1, length=float(along[-1]))
     if bezier.form == "line":
@@ -62,20 +67,38 @@ def build(bezier: BezierSettings) -> Steps[Mesh]:
     turned = oriented(bezier, path, along)
     yield 0.8
     if bezier.form == "ribbon":
-        return _ribbon(bezier, path, along, turned, facts)
-    return (yield from stage(_tube(bezier, path, along, turned, facts), 0.8, 1))
+        return _ribbon(bezier, samples, along, turned, facts)
+    return (yield from stage(_tube(bezier, samples, along, turned, facts), 0.8, 1))
+
+
+def with_ones(rows: Table, count: int) -> Floats:
+    """A number for each control point."""
+    values = np.ones(count)
+    values[: len(rows)] = [value for (value,) in rows[:count]]
+    return values
+
+
+def weights_of(bezier: BezierSettings) -> Floats | None:
+    return with_ones(bezier.weights, len(bezier.points)) if bezier.weights else None
+
+
+def with_radii(bezier: BezierSettings) -> Floats:
+    """(points, 4): the factor of the radius is blended as one more coordinate."""
+    return np.column_stack([bezier.points, with_ones(bezier.radii, len(bezier.points))])
 
 
 def sampled(bezier: BezierSettings) -> Steps[Floats]:
-    """(samples, 3) points, from the curve's very start to its very end."""
-    points, times = np.array(bezier.points), np.linspace(0, 1, bezier.samples)
+    """(samples, 4) points and factors of the radius, from the curve's very start to its end."""
+    points, weights = with_radii(bezier), weights_of(bezier)
+    times = np.linspace(0, 1, bezier.samples)
     if bezier.spacing == "length":
         fine = survey(len(points), min(8 * bezier.samples, 2_000_000))
-        along = distances_along((yield from stage(evaluate(points, fine), 0, 0.8)))
+        along = distances_along((yield from stage(evaluate(points[:, :3], fine, weights), 0, 0.8)))
         times[1:-1] = np.interp(times[1:-1] * along[-1], along, fine)
-    samples = yield from stage(evaluate(points, times), 0.8 * (bezier.spacing == "length"), 1)
-    width = 0 if bezier.form == "line" else bezier.radius
-    return _spaced(samples, max((float(np.abs(samples).max()) + width) * 2.0**-19, 1e-12))
+    start = 0.8 * (bezier.spacing == "length")
+    samples = yield from stage(evaluate(points, times, weights), start, 1)
+    reach = float(np.abs(samples[:, :3]).max()) + (0 if bezier.form == "line" else bezier.radius)
+    return _spaced(samples, max(reach * 2.0**-19, 1e-12))
 
 
 def oriented(bezier: BezierSettings, path: Floats, along: Floats) -> Frames:
@@ -83,34 +106,40 @@ def oriented(bezier: BezierSettings, path: Floats, along: Floats) -> Frames:
     return frames(path, along, folds=bezier.form == "ribbon").turned(angles)
 
 
-def _radii(bezier: BezierSettings, path: Floats, along: Floats, detail: float) -> Floats:
+def _radii(bezier: BezierSettings, samples: Floats, along: Floats, detail: float) -> Floats:
     """`detail` is the shortest edge across the curve, as a fraction of the radius."""
-    reach = float(np.abs(path).max()) + bezier.radius
+    reach = float(np.abs(samples[:, :3]).max()) + bezier.radius
     require_resolved(bezier.radius * detail, reach, "The radius is too small")
     tip = min(max(TIP, reach * 2.0**-17 / (bezier.radius * detail)), 1)
-    return bezier.radius * (1 + (max(1 - bezier.taper, tip) - 1) * along / along[-1])
+    tapered = 1 + (max(1 - bezier.taper, tip) - 1) * along / along[-1]
+    return bezier.radius * np.maximum(tapered * samples[:, 3], tip)
 
 
 def _tube(
-    bezier: BezierSettings, path: Floats, along: Floats, turned: Frames, facts: BezierFacts
+    bezier: BezierSettings, samples: Floats, along: Floats, turned: Frames, facts: BezierFacts
 ) -> Steps[Mesh]:
-    side = 2 * np.sin(np.pi / bezier.sides)
-    radii = _radii(bezier, path, along, side)
-    angles = 2 * np.pi * (np.arange(bezier.sides) + RING_PHASE) / bezier.sides
-    circle = np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    path, shape = samples[:, :3], section(bezier)
+    radii = _radii(bezier, samples, along, shape.detail)
     axes = np.stack([turned.across, turned.up], axis=1) * radii[:, None, None]
-    rings = path[:, None] + circle @ axes
-    if is_closed(path) and bezier.taper == 0 and bezier.twist % 360 == 0:
-        mesh, is_loop = tube_mesh(rings[:-1], along, None, facts), True
+    rings = path[:, None] + shape.points @ axes
+    radii *= np.linalg.norm(shape.points, axis=1).max()
+    if is_closed(path) and bezier.taper == 0 and radii[0] == radii[-1] and bezier.twist % 360 == 0:
+        mesh, is_loop = tube_mesh(rings[:-1], along, None, facts, ridges=shape.corners), True
     else:
         # A curve may end where it starts, so the far cap's centre lies a little off the axis.
-        centres = np.stack([path[0], path[-1] + axes[-1, 0] * side / 8])
-        mesh, is_loop = tube_mesh(rings, along, centres, facts), False
+        centres = path[[0, -1]] + shape.hub @ axes[[0, -1]]
+        centres[1] += axes[-1, 0] * shape.detail / 8
+        mesh, is_loop = tube_mesh(rings, along, centres, facts, ridges=shape.corners), False
     is_folded = _folds(rings, turned.tangents)
     is_near = not is_folded and all(
         _may_meet_itself(path, along, radii, is_loop, step) for step in radii.max() * STEPS
     )
     if is_folded or (is_near and (yield from crosses_itself(mesh.positions, mesh.triangles()))):
+        if not shape.is_convex:
+            raise ShapewrightError(
+                "The tube passes through itself, which can be mended only with a convex profile. "
+                "Make it thinner, or ease the bend."
+            )
         return (yield from mended(rings, along, facts))
     return mesh
 
@@ -148,9 +177,10 @@ def _may_meet_itself(
 
 
 def _ribbon(
-    bezier: BezierSettings, path: Floats, along: Floats, turned: Frames, facts: BezierFacts
+    bezier: BezierSettings, samples: Floats, along: Floats, turned: Frames, facts: BezierFacts
 ) -> Mesh:
-    rung = turned.across * _radii(bezier, path, along, 2)[:, None]
+    path = samples[:, :3]
+    rung = turned.across * _radii(bezier, samples, along, 2)[:, None]
     positions = np.stack([path + rung, path - rung], axis=1).reshape(-1, 3).astype(np.float32)
     topology = Grid(1, len(path) - 1)
 
@@ -163,7 +193,7 @@ def _ribbon(
 
 def _spaced(samples: Floats, gap: float) -> Floats:
     """The samples, less any so near the one before that float32 would merge their rings."""
-    along = distances_along(samples)
+    along = distances_along(samples[:, :3])
     if along[-1] < 2 * gap:
         raise ShapewrightError("The curve has no length: move its points apart, or add samples.")
     keep = np.ones(len(samples), bool)

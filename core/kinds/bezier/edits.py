@@ -14,7 +14,7 @@ from ...geometry.sweep import distances_along
 from ...settings.base import Setting
 from ...settings.specs import SHORTEST, Number, fraction
 from ...steps import finish
-from .build import TIP, oriented, sampled
+from .build import TIP, oriented, sampled, weights_of, with_ones, with_radii
 from .settings import BezierSettings
 
 Curve = TypeVar("Curve", bound=BezierSettings)
@@ -24,11 +24,26 @@ TOLERANCE = Setting(Number(0.001, 1e-9, 1e7, "m"), "How far the cubics may stray
 PROBES = np.linspace(0, 1, 17)[1:-1]
 
 
-def elevated(points: ArrayLike) -> Floats:
-    control = np.asarray(points, np.float64)
+def _homogeneous(bezier: BezierSettings) -> Floats:
+    """(points, 5), in which a rational curve is a plain one."""
+    weights = with_ones(bezier.weights, len(bezier.points))[:, None]
+    return np.hstack([with_radii(bezier) * weights, weights])
+
+
+def _with_control(bezier: Curve, control: Floats) -> Curve:
+    weights, projected = control[:, 4], control[:, :4] / control[:, 4:]
+    return bezier.replace(
+        points=projected[:, :3],
+        radii=projected[:, 3] if bezier.radii else (),
+        weights=weights if bezier.weights else (),
+    )
+
+
+def elevated(bezier: Curve) -> Curve:
+    control = _homogeneous(bezier)
     ratio = (np.arange(1, len(control)) / len(control))[:, None]
     between = control[1:] + ratio * (control[:-1] - control[1:])
-    return np.concatenate([control[:1], between, control[-1:]])
+    return _with_control(bezier, np.concatenate([control[:1], between, control[-1:]]))
 
 
 def halves(points: ArrayLike, t: float) -> tuple[Floats, Floats]:
@@ -44,8 +59,8 @@ def halves(points: ArrayLike, t: float) -> tuple[Floats, Floats]:
 def split(bezier: Curve, t: float) -> tuple[Curve, Curve]:
     if WHERE.check("t", t) in (0, 1):
         raise ShapewrightError("t must lie between 0 and 1: there is nothing to split off an end.")
-    first, second = (bezier.replace(points=points) for points in halves(bezier.points, float(t)))
-    first_path, second_path = finish(sampled(first)), finish(sampled(second))
+    first, second = (_with_control(bezier, each) for each in halves(_homogeneous(bezier), float(t)))
+    first_path, second_path = (finish(sampled(each))[:, :3] for each in (first, second))
     first_along, second_along = distances_along(first_path), distances_along(second_path)
     ratio = first_along[-1] / (first_along[-1] + second_along[-1])
 
@@ -62,16 +77,18 @@ def split(bezier: Curve, t: float) -> tuple[Curve, Curve]:
     )
 
 
-def cubics(points: ArrayLike, tolerance: float) -> Floats:
+def cubics(bezier: BezierSettings, tolerance: float) -> Floats:
     """Hermite cubics, with the curve's place and velocity at both ends, halved until they fit."""
-    control = np.asarray(points, np.float64)
+    control, lifted = np.array(bezier.points), _homogeneous(bezier)
     tolerance = TOLERANCE.check("tolerance", tolerance)
     require_resolved(tolerance / 2, float(np.abs(control).max()), "The tolerance is too small")
-    velocity = np.diff(control, axis=0) * (len(control) - 1)
+    velocity = np.diff(lifted, axis=0) * (len(control) - 1)
     knots, surveyed = np.array([0.0, 1.0]), survey(len(control), 0)[1:-1]
     while True:
         widths = np.diff(knots)[:, None]
-        ends, speeds = finish(evaluate(control, knots)), finish(evaluate(velocity, knots))
+        at, rates = finish(evaluate(lifted, knots)), finish(evaluate(velocity, knots))
+        ends = at[:, :3] / at[:, 4:]
+        speeds = (rates[:, :3] - rates[:, 4:] * ends) / at[:, 4:]  # the quotient rule
         inner = ends[:-1] + speeds[:-1] * widths / 3, ends[1:] - speeds[1:] * widths / 3
         pieces = np.stack([ends[:-1], *inner, ends[1:]], axis=1)
 
@@ -80,7 +97,7 @@ def cubics(points: ArrayLike, tolerance: float) -> Floats:
         s = (times - knots[piece]) / widths[piece, 0]
         weights = np.stack([(1 - s) ** 3, 3 * s * (1 - s) ** 2, 3 * s**2 * (1 - s), s**3], axis=1)
         errors = (weights[:, :, None] * pieces[piece]).sum(axis=1) - finish(
-            evaluate(control, times)
+            evaluate(control, times, weights_of(bezier))
         )
         # The margin covers what lies between the probes, and rounding to float32.
         straying = np.unique(piece[np.linalg.norm(errors, axis=1) > 0.8 * tolerance])

@@ -8,7 +8,7 @@ from ...arrays import Floats
 from ...geometry.bezier import evaluate
 from ...geometry.mesh import Mesh
 from ...steps import Steps, finish
-from .build import build
+from .build import build, weights_of
 from .edits import cubics, elevated, split
 from .settings import BezierSettings
 
@@ -18,23 +18,19 @@ class Bezier(BezierSettings):
 
     def at(self, t: ArrayLike) -> Floats:
         """Points on the curve, float64 of shape t.shape + (3,), for t from 0 to 1."""
-
-        return finish(evaluate(self.points, t))
+        return finish(evaluate(self.points, t, weights_of(self)))
 
     def elevated(self) -> Bezier:
         """The same curve with one more control point."""
-
-        return self.replace(points=elevated(self.points))
+        return elevated(self)
 
     def split(self, t: float) -> tuple[Bezier, Bezier]:
         """The parts before and after t, with the taper and twist shared out between them."""
-
         return split(self, t)
 
     def cubics(self, tolerance: float = 0.001) -> Floats:
         """(pieces, 4, 3) control points of a chain of cubics within `tolerance` of the curve."""
-
-        return cubics(self.points, tolerance)
+        return cubics(self, tolerance)
 
     def build(self) -> Steps[Mesh]:
         return build(self)

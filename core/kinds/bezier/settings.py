@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 from ...errors import ShapewrightError
 from ...settings.base import Settings, setting
 from ...settings.specs import (
+    PACKED,
     Choice,
     Flag,
     Integer,
@@ -40,6 +41,13 @@ TENDRIL = (
 )
 WAVE = ((-1.6, 0, 0.3), (-1.4, -1.2, 6), (0.3, 0, -2.5), (1.9, 1.2, 0.4), (1.5, 0, 2.8))
 LESSON = ((-1.8, 0, 0.1), (-2.1, 0, 1.7), (0, 0, 2.9), (1.9, 0, 2), (1.6, 0, 0.1))
+# A whole circle, as one rational curve of degree 5.
+CIRCLE = tuple((x, 0, z + 0.2) for x, z in ((0, 0), (4, 0), (2, 4), (-2, 4), (-4, 0), (0, 0)))
+STAR = tuple(
+    (round(size * math.cos(k * math.pi / 5), 3), round(size * math.sin(k * math.pi / 5), 3))
+    for k, size in enumerate((1, 0.6) * 5)
+)
+WEIGHT, POINT_RADIUS, MAX_PROFILE_POINTS = Number(1, 1e-3, 1e3), Number(1, 0, 1e3), 1024
 
 
 def _has_width(values: Any) -> bool:
@@ -68,7 +76,19 @@ class BezierSettings(Settings[BezierFacts]):
             "spacing": "length",
         },
         "lesson": {"points": LESSON, "radius": 0.045, "construction": True, "t": 0.45},
+        "ring": {
+            "points": CIRCLE,
+            "weights": (1, 0.2, 0.2, 0.2, 0.2, 1),
+            "radii": (0.5, 1, 2.2, 2.2, 1, 0.5),
+            "profile": STAR,
+            "radius": 0.16,
+            "twist": 360,
+            "samples": 256,
+            "spacing": "length",
+        },
     }
+    # In the form that handles give them, or the mesh would seem out of date.
+    migrations = {1: lambda values: {"weights": PACKED, "radii": PACKED} | values}
 
     form: str = setting(
         Choice(
@@ -117,6 +137,12 @@ class BezierSettings(Settings[BezierFacts]):
     sides: int = setting(
         Integer(16, 3, 1024, slider=(3, 64)),
         "Vertices round each ring",
+        when=lambda values: values.form == "tube" and values.profile in ("", PACKED, ()),
+    )
+    profile: Table = setting(
+        Rows((), Vector((0, 0), "x, y", Number(0, -1e3, 1e3)), 0, MAX_PROFILE_POINTS),
+        "The corners of the tube's cross-section, in radii; with none it is round",
+        scene_input="curve",
         when=lambda values: values.form == "tube",
     )
     construction: bool = setting(
@@ -136,11 +162,23 @@ class BezierSettings(Settings[BezierFacts]):
         "Control points: the curve runs from the first to the last, drawn towards the others",
         section="Control Points",
     )
+    weights: Table = setting(
+        Rows((), Vector((1,), "weight", WEIGHT), 0, MAX_POINTS),
+        "How strongly each control point draws the curve; 1 past the list's end",
+        section="Control Points",
+    )
+    radii: Table = setting(
+        Rows((), Vector((1,), "factor", POINT_RADIUS), 0, MAX_POINTS),
+        "What the radius is multiplied by at each control point; 1 past the list's end",
+        section="Control Points",
+        when=_has_width,
+    )
 
     def validate(self) -> None:
-        if self.form == "tube" and self.samples * self.sides > MAX_VERTICES:
+        vertices = self.samples * (len(self.profile) or self.sides)
+        if self.form == "tube" and vertices > MAX_VERTICES:
             raise ShapewrightError(
-                f"samples × sides is {self.samples * self.sides:,}; the limit is {MAX_VERTICES:,}."
+                f"samples × sides is {vertices:,}; the limit is {MAX_VERTICES:,}."
             )
         if self.construction and len(self.points) > MAX_POINTS_IN_CONSTRUCTION:
             raise ShapewrightError(

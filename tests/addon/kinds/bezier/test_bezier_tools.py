@@ -84,3 +84,31 @@ def test_default_tolerance_is_a_millimetre_in_a_scene_of_millimetres():
     path = bpy.context.object
     points = np.array([path.matrix_world @ each.co for each in evaluated(path).to_mesh().vertices])
     assert KDTree(1000 * CURVE.at(np.linspace(0, 1, 100_000))).query(points)[0].max() < 1
+
+
+def test_handles_hold_weights_and_radii_and_the_construction_is_rational():
+    curve = CURVE.replace(weights=[1, 5], radii=[1, 2, 0.5], construction=True, t=0.3)
+    obj = sw.add(curve)
+    assert sw.settings(obj) == curve
+    obj.children[2 + (obj.children[0].type == "MESH")].shapewright_weight = 0.25
+    bpy.context.view_layer.update()
+    assert sw.settings(obj).weights == ((1,), (5,), (0.25,), (1,), (1,))
+    assert_matches_settings(obj)
+    shown = evaluated(next(each for each in obj.children if each.type == "MESH"))
+    faces = [
+        f for f in shown.data.polygons if shown.data.materials[f.material_index].name[0] == "P"
+    ]
+    centre = np.mean([face.center for face in faces], axis=0)
+    np.testing.assert_allclose(centre, sw.settings(obj).at(0.3), atol=1e-4)
+
+
+def test_profile_follows_a_closed_curve():
+    bpy.ops.curve.primitive_bezier_circle_add(radius=3)
+    circle, obj = bpy.context.object, sw.add(CURVE)
+    obj.shapewright.bezier.input_profile = circle
+    circle.scale.y = 0.5
+    bpy.context.view_layer.update()
+    np.testing.assert_allclose(np.max(sw.settings(obj).profile, axis=0), (1, 0.5), atol=1e-3)
+    assert_matches_settings(obj)
+    bpy.ops.shapewright.round_profile()
+    assert (sw.settings(obj), obj.shapewright.bezier.input_profile) == (CURVE, None)

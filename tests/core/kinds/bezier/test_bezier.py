@@ -180,3 +180,25 @@ def test_bad_edits_are_refused(edit, message):
 def test_no_preset_pays_for_the_test_of_triangles(preset, monkeypatch):
     monkeypatch.delattr(build, "crosses_itself")
     assert len(sw.Bezier.preset(preset).mesh().positions)
+
+
+def test_weights_give_an_exact_circle_that_edits_keep():
+    ring, t = sw.Bezier.preset("ring"), np.linspace(0, 1, 101)
+    assert assert_clean_solid(ring.mesh()).euler_number == 0
+    cubics = ring.cubics(1e-4)
+    middles = np.einsum("k,nki->ni", np.array([1, 3, 3, 1]) / 8, cubics)
+    for points in (*(each.at(t) for each in (ring, ring.elevated(), *ring.split(0.3))), middles):
+        np.testing.assert_allclose(np.linalg.norm(points - (0, 0, 1.2), axis=1), 1, atol=1e-4)
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_profile_and_radii_give_a_frustum(way):
+    arrow = [(0, 2), (-1, -1), (0, -0.5), (1, -1)][::way]  # of area 2.5
+    rod = sw.Bezier(points=[(0, 0, 0), (3, 0, 0)], radius=1, radii=[2], profile=arrow)
+    assert assert_clean_solid(rod.mesh()).volume == pytest.approx(2.5 * (4 + 2 + 1), rel=1e-5)
+
+
+@pytest.mark.parametrize("profile", [[(0, 0), (1, 1)], [(0, 0), (2, 1), (2, 0), (0, 3)]])
+def test_flat_or_crossed_profile_is_refused(profile):
+    with pytest.raises(sw.ShapewrightError, match="profile"):
+        sw.Bezier(profile=profile).mesh()
