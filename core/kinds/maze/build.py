@@ -65,7 +65,7 @@ def build(maze: MazeSettings) -> Steps[Mesh]:
         positions, triangles, is_wall = yield from mended(tiling, layout, plan.standing, sizes)
         return finished(positions, Polygons.of_block(triangles), is_wall * WALL)
     if has_fittings(maze):
-        positions, triangles, slots = fitted_out(maze, plan, solid, sizes)
+        positions, triangles, slots = fitted_out(maze, plan, layout, solid, sizes)
         return finished(positions, Polygons.of_block(triangles), slots)
     is_numbered = tiling.is_regular and sizes.floor_thickness > 0
     faces = MazeTopology(solid, layout) if is_numbered else solid.faces

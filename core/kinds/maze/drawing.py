@@ -7,13 +7,14 @@ from xml.sax.saxutils import quoteattr
 import numpy as np
 
 from ... import libraries
-from ...arrays import Floats, Ints
+from ...arrays import Floats
 from ...errors import ShapewrightError
+from ...geometry.polygons import Polygons
 from ...io.cut_svg import CUT, ENGRAVE, SCORE, CutLayer, closed_path, cut_svg
 from ...steps import finish
 from .build import sizes_of
 from .cylinder import unrolled
-from .fittings import ball_in_cells, circle, trap_cells
+from .fittings import LIP, ball_in_cells, circle, floor_outline, tiles_outline, trap_cells
 from .layout import lay_out
 from .plan import Plan, solved
 from .settings import MazeSettings, is_cylinder, is_flat
@@ -156,14 +157,8 @@ def laser_svg(maze: MazeSettings) -> str:
     points = layout.points[:, :2].astype(float)
     gates = layout.gates[plan.standing[outline.walls]]
     is_raised = raised_posts(layout, gates, len(outline.points))
-    plaque = offset(plan.plaque.cells, sizes.wall_thickness / 8) if plan.plaque else []
-
-    def tiles(*blocks: Ints) -> list[Floats]:
-        return [tile for block in blocks for tile in points[block]] + plaque
-
-    walls = offset(tiles(gates, *(each[is_raised[each[:, 0]]] for each in layout.posts)), 0)
-    cells = np.split(points[layout.cells.corners], layout.cells.starts[1:-1])
-    floor = offset(tiles(layout.gates, *layout.posts) + cells, 0)
+    raised = Polygons.joined([gates, *(each[is_raised[each[:, 0]]] for each in layout.posts)])
+    walls, floor = tiles_outline(plan, layout, sizes, raised), floor_outline(plan, layout, sizes)
     scale = sizes.cell * 1000
     beside = np.array([np.ptp(points[:, 0]) * scale + PART_SPACING + maze.kerf * 1000, 0])
 
@@ -178,4 +173,7 @@ def laser_svg(maze: MazeSettings) -> str:
             CutLayer("guide", SCORE, placed(walls, 1)),
             CutLayer("floor", CUT, placed(floor + [each[::-1] for each in drawing.traps], 1)),
         ]
+    if maze.lid:
+        lid = offset(floor, -LIP * sizes.wall_thickness - maze.clearance / sizes.cell / 2)
+        layers.append(CutLayer("lid", CUT, placed(lid, 2)))
     return cut_svg([*layers, CutLayer("walls", CUT, placed(walls, 0))], maze.kerf * 1000)

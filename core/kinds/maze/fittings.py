@@ -1,4 +1,4 @@
-"""What a flat maze gets by booleans: cups, trap holes and a lettered plaque."""
+"""What a flat maze gets by booleans: cups, trap holes, a lettered plaque and a lid's lip."""
 
 import numpy as np
 
@@ -6,11 +6,13 @@ from ... import libraries
 from ...arrays import Floats, Ints
 from ...errors import ShapewrightError
 from ...geometry.mesh import Mesh
+from ...geometry.polygons import Polygons
 from ...geometry.slivers import SLIVER, without_slivers
 from ...geometry.topology import Tube
 from ...hashing import hashed
 from ...libraries import Shell
 from . import carving
+from .layout import Layout
 from .plan import Plan
 from .settings import MazeSettings, is_flat
 from .sizing import narrowest
@@ -19,6 +21,7 @@ from .solid import Sizes, Solid
 FLOOR, WALL, LABEL, START_CUP, GOAL_CUP = range(5)  # material slots
 MAX_CELLS = 20_000
 SEGMENTS = 32
+LIP = 0.6  # of the outer wall's thickness; the lid rests on the remainder
 CUP = Tube(5, SEGMENTS)
 
 
@@ -48,13 +51,31 @@ def trap_cells(maze: MazeSettings, plan: Plan) -> Ints:
     return cells[np.argsort(hashed(maze.seed, carving.TRAP_ORDER, cells))][: maze.traps]
 
 
+def plaque_outline(plan: Plan, sizes: Sizes) -> list[Floats]:
+    """It ends within the walls round it."""
+    offset = libraries.provided().offset
+    return offset(plan.plaque.cells, sizes.wall_thickness / 8) if plan.plaque else []
+
+
+def tiles_outline(plan: Plan, layout: Layout, sizes: Sizes, tiles: Polygons) -> list[Floats]:
+    """The contours round some of the layout's tiles, and the plaque."""
+    contours = np.split(layout.points[tiles.corners, :2], tiles.starts[1:-1])
+    return libraries.provided().offset(contours + plaque_outline(plan, sizes), 0)
+
+
+def floor_outline(plan: Plan, layout: Layout, sizes: Sizes) -> list[Floats]:
+    tiles = Polygons.joined([layout.cells, layout.gates, *layout.posts])
+    return tiles_outline(plan, layout, sizes, tiles)
+
+
 def fitted_out(
-    maze: MazeSettings, plan: Plan, solid: Solid, sizes: Sizes
+    maze: MazeSettings, plan: Plan, layout: Layout, solid: Solid, sizes: Sizes
 ) -> tuple[Floats, Ints, Ints]:
     """Positions, triangles, and the material slot of each."""
     if plan.tiling.count > MAX_CELLS:
         raise ShapewrightError(
-            f"Cups, traps and labels are for up to {MAX_CELLS:,} cells, not {plan.tiling.count:,}."
+            f"Cups, traps, lids and labels are for up to {MAX_CELLS:,} cells, "
+            f"not {plan.tiling.count:,}."
         )
     library, floor, centres = libraries.provided(), sizes.floor_thickness, plan.tiling.centres
     if (maze.cups or maze.traps) and not floor:
@@ -63,6 +84,7 @@ def fitted_out(
     added: list[tuple[Shell, int]] = []
     removed: list[tuple[Shell, int]] = []
 
+    top = floor + sizes.wall_height
     ball, hole = ball_in_cells(maze, plan)
     if maze.cups:
         starts = {journey.start for journey in plan.journeys}
@@ -74,13 +96,20 @@ def fitted_out(
     if plan.plaque:
         # Nothing stands above the walls, so a lid lies flat on them.
         depth = min(0.12 * plan.plaque.letter_height, 0.3 * sizes.wall_height)
-        top = floor + sizes.wall_height
-        plate = library.offset(plan.plaque.cells, sizes.wall_thickness / 8)
         is_raised = maze.label_style == "raised"
         face = top - depth * (1 if is_raised else 0.25)
-        added.append((library.extrude(plate, 0, face), FLOOR if is_raised else WALL))
+        added.append(
+            (library.extrude(plaque_outline(plan, sizes), 0, face), FLOOR if is_raised else WALL)
+        )
         letters = library.extrude(plan.plaque.letters, face - depth, top)
         (added if is_raised else removed).append((letters, LABEL))
+    if maze.lid:
+        edge = floor_outline(plan, layout, sizes)
+        # A hair inside the outer wall, since faces that almost coincide leave slivers.
+        outer, inner = (library.offset(edge, -each * sizes.wall_thickness) for each in (0.02, LIP))
+        lip = [*outer, *(each[::-1] for each in inner)]
+        heights = top - sizes.wall_height / 20, top + maze.lid / sizes.cell
+        added.append((library.extrude(lip, *heights), WALL))
 
     def in_metres(parts: list[tuple[Shell, int]]) -> list[Shell]:
         return [(points * sizes.cell, corners) for (points, corners), _ in parts]

@@ -107,7 +107,7 @@ def has_label(maze: Any) -> bool:
 
 
 def has_fittings(maze: Any) -> bool:
-    return has_label(maze) or (is_flat(maze) and bool(maze.cups or maze.traps))
+    return has_label(maze) or (is_flat(maze) and bool(maze.cups or maze.traps or maze.lid))
 
 
 def _is_set(maze: Any, name: str) -> bool:
@@ -296,6 +296,12 @@ class MazeSettings(Settings[MazeFacts]):
     traps: int = setting(
         Integer(0, 0, 1000, slider=(0, 20)),
         "Holes for the ball to fall through, in up to so many dead ends",
+        section="Marble",
+        when=is_flat,
+    )
+    lid: float = setting(
+        _small(0, 0.005),
+        "The thickness of a clear sheet, for which the outer wall gets a lip. Zero for none",
         section="Marble",
         when=is_flat,
     )

@@ -5,14 +5,14 @@ import re
 import networkx as nx
 import numpy as np
 import pytest
-from manifold3d import Manifold, Mesh64
+from manifold3d import CrossSection, Manifold, Mesh64
 from maze_support import graph_of, plan_of
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
 import shapewright as sw
 from shapewright.core.geometry.attribute_names import MATERIAL
-from shapewright.core.kinds.maze import fittings, formats
+from shapewright.core.kinds.maze import drawing, fittings, formats
 from shapewright.core.kinds.maze.surface import globe
 from support import assert_clean_solid
 
@@ -123,3 +123,20 @@ def test_no_door_opens_onto_the_plaque():
     plan = plan_of(maze)
     assert plan.behind(plan.doors).tolist() == [plan.journeys[0].start]
     assert formats.block_text(maze).count("#") > formats.block_text(sw.Maze()).count("#")
+
+
+@GRIDS
+def test_the_lid_that_is_cut_rests_within_the_lip(grid):
+    maze = sw.Maze.preset("marble", grid=grid, plate="70mm", lid="2mm", kerf=0)
+    mesh = maze.mesh()
+    surface = assert_clean_solid(mesh)
+    assert surface.body_count == 1
+    assert surface.extents[2] == pytest.approx(0.0094 + 0.002)
+    (path,) = re.findall(r'label="lid"><path .* d="(.*)"', drawing.laser_svg(maze))
+    points = np.array(re.findall(r"[-\d.]+", path), float).reshape(-1, 2)
+    points = (points - (points.min(axis=0) + points.max(axis=0)) / 2) * (1, -1) / 1000
+    solid = solid_of(mesh)
+    lip, lid = solid.slice(0.0104), CrossSection([points])
+    hole = np.concatenate(lip.to_polygons())
+    lid = lid.translate((hole.min(axis=0) + hole.max(axis=0)) / 2)
+    assert (lid ^ lip).area() < 1e-9 < (lid.offset(0.0004) ^ lip).area()
