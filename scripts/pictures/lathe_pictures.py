@@ -4,7 +4,6 @@ from typing import Any
 
 from darkroom import rendered, save, screenshot, sheet
 
-import shapewright as sw
 from shapewright.core.kinds.lathe.settings import MATERIALS
 
 
@@ -18,7 +17,7 @@ def carved(strokes: list[dict[str, Any]]) -> str:
 
 
 def make() -> None:
-    presets = [name for name in sw.Lathe.presets if name != "blank"]
+    presets = ("vase", "goblet", "bowl", "pawn", "top", "twisted_vase")
     save(
         "lathe-templates",
         sheet([rendered(f"lathe --preset {name}", (300, 340)) for name in presets], 3),

@@ -70,4 +70,4 @@ class LatheAdapter(
         panel.draw_tools(layout, context, live.obj)
 
     def draw_setting(self, layout: Any, live: LiveObject[Lathe], name: str) -> bool:
-        return panel.draw_setting(layout, live.obj, name)
+        return panel.draw_setting(layout, live, name)

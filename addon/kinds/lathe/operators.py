@@ -9,6 +9,7 @@ from bpy import props
 from ....core.errors import ShapewrightError
 from ....core.kinds.lathe.kind import Lathe
 from ....core.kinds.lathe.strokes import TOOLS, ToolSettings
+from ...bpy_types import Object
 from ...live import editing, events, inputs, properties
 from ...live.links import is_curve
 from ...tools import modal
@@ -76,12 +77,41 @@ class SHAPEWRIGHT_OT_clear_strokes(LatheAction):
         editing.update(context.active_object, {"strokes": ()})
 
 
-class SHAPEWRIGHT_OT_template_from_curve(LatheAction):
+class TakesTemplate(LatheAction):
+    bl_options = {"REGISTER", "UNDO"}
+
+    axis: props.EnumProperty(
+        name="Axis",
+        description="What the curve is spun about",
+        items=(
+            ("auto", "Automatic", "The middle or the straight side of a drawing, such as an SVG"),
+            ("left", "Left Edge", "The left edge of a drawing"),
+            ("right", "Right Edge", "The right edge of a drawing"),
+            ("curve", "Curve's Origin", "A line through the curve's origin, upright if it can be"),
+            ("lathe", "Lathe's Axis", "The piece's own axis, for a curve drawn beside it"),
+        ),
+    )
+
+    undercuts: props.BoolProperty(
+        name="Undercuts", description=Lathe.declared["undercuts"].help, default=True
+    )
+
+    def follow(self, obj: Object, curve: Object) -> None:
+        obj[curves.AXIS] = self.axis
+        try:
+            inputs.link(obj, "outline", curve, template="curve", undercuts=self.undercuts)
+        except ShapewrightError as error:
+            if not self.undercuts:
+                raise
+            inputs.link(obj, "outline", curve, template="curve", undercuts=False)
+            self.report({"WARNING"}, f"Only the outermost part of {curve.name} is used: {error}")
+
+
+class SHAPEWRIGHT_OT_template_from_curve(TakesTemplate):
     """Take a curve's shape as the template, at the size that it is drawn, and follow it"""
 
     bl_idname = "shapewright.template_from_curve"
     bl_label = "Template from Curve"
-    bl_options = {"REGISTER", "UNDO"}
 
     curve: props.StringProperty(
         name="Curve",
@@ -90,22 +120,33 @@ class SHAPEWRIGHT_OT_template_from_curve(LatheAction):
             each.name for each in context.scene.objects if is_curve(each)
         ],
     )
-    axis: props.EnumProperty(
-        name="Axis",
-        description="What the curve is spun about",
-        items=(
-            ("auto", "Automatic", "The middle or the straight side of a drawing, such as an SVG"),
-            ("curve", "Curve's Origin", "A line through the curve's origin, upright if it can be"),
-            ("lathe", "Lathe's Axis", "The piece's own axis, for a curve drawn beside it"),
-        ),
-    )
 
     def act(self, context: Any) -> None:
         obj, curve = context.active_object, context.scene.objects.get(self.curve)
         if curve is None or not is_curve(curve):
             raise ShapewrightError(f"The scene has no curve called {self.curve!r}.")
-        obj[curves.AXIS] = self.axis
-        inputs.link(obj, "outline", curve, template="curve")
+        self.follow(obj, curve)
+
+
+class SHAPEWRIGHT_OT_template_from_svg(TakesTemplate):
+    """Import an SVG file as curves, and take the largest as the template, at its drawn size"""
+
+    bl_idname = "shapewright.template_from_svg"
+    bl_label = "Template from SVG"
+
+    filepath: props.StringProperty(name="File", subtype="FILE_PATH")
+    filter_glob: props.StringProperty(default="*.svg", options={"HIDDEN"})
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def act(self, context: Any) -> None:
+        obj = context.active_object
+        with ExitStack() as rollback:
+            curve = curves.imported_svg(bpy.path.abspath(self.filepath), rollback)
+            self.follow(obj, curve)
+            rollback.pop_all()
 
 
 class SHAPEWRIGHT_MT_curves(bpy.types.Menu):
@@ -121,6 +162,9 @@ class SHAPEWRIGHT_MT_curves(bpy.types.Menu):
             layout.operator(operator, text=name, translate=False).curve = name
         if not names:
             layout.label(text="Add a curve or a Bézier to the scene first", icon="INFO")
+        layout.separator()
+        layout.operator_context = "INVOKE_DEFAULT"
+        layout.operator(SHAPEWRIGHT_OT_template_from_svg.bl_idname, text="SVG File…")
 
 
 def register(cleanup: ExitStack) -> None:
@@ -132,6 +176,7 @@ def register(cleanup: ExitStack) -> None:
         SHAPEWRIGHT_OT_carve,
         SHAPEWRIGHT_OT_clear_strokes,
         SHAPEWRIGHT_OT_template_from_curve,
+        SHAPEWRIGHT_OT_template_from_svg,
         SHAPEWRIGHT_MT_curves,
     )
     pointer = props.PointerProperty(type=knife)

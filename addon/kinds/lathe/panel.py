@@ -6,6 +6,7 @@ from ....core.kinds.lathe.kind import Lathe
 from ....core.kinds.lathe.strokes import ToolSettings
 from ...bpy_types import Object
 from ...live import stored
+from ...live.live_object import LiveObject
 from ...ui.form import draw_input, draw_settings
 from . import results
 
@@ -24,8 +25,12 @@ def draw_tools(layout: Any, context: Any, obj: Object) -> None:
         draw_settings(body, knife, ToolSettings)
 
 
-def draw_setting(layout: Any, obj: Object, name: str) -> bool:
-    lathe = stored.group(obj)
+def draw_setting(layout: Any, live: LiveObject[Lathe], name: str) -> bool:
+    obj, lathe = live.obj, stored.group(live.obj)
+    if Lathe.declared[name].section == "Hollow" and live.facts().get("undercut"):
+        if name == "hollow":
+            layout.label(text="Draw the inside, or turn Undercuts off")
+        return True
     if name == "template":
         row = layout.row(align=True)
         row.prop(lathe, name)

@@ -19,6 +19,7 @@ from .piece import Piece
 from .settings import MIN_RADIUS, LatheFacts, LatheSettings
 from .strokes import Stroke, ToolSettings
 from .templates import profile, target
+from .undercuts import revolved
 
 MAX_WORK = 3e9  # radii updated, which takes about a quarter of a minute
 AFTER_CUTTING = (
@@ -40,6 +41,19 @@ replays: Cache[Floats] = Cache("lathe replays")
 def build(lathe: LatheSettings) -> Steps[Mesh]:
     core, (wall, floor) = MIN_RADIUS * lathe.radius, lathe.thicknesses
     require_resolved(2 * core * np.sin(np.pi / lathe.segments), core, "The radius is too small")
+    facts: LatheFacts = {
+        "hollow": False,
+        "wall": wall,
+        "floor": floor,
+        "undercut": lathe.is_undercut,
+        "drain": 0.0,
+        "capacity": 0.0,
+        "stroke_count": len(lathe.strokes),
+        "seconds": lathe.strokes.seconds,
+        "match": None,
+    }
+    if lathe.is_undercut:
+        return revolved(lathe, facts)
     if lathe.is_hollow:
         require_resolved(wall, lathe.radius, "The wall is too thin")
         if lathe.drain:
@@ -54,18 +68,15 @@ def build(lathe: LatheSettings) -> Steps[Mesh]:
         raise ShapewrightError(f"The drain hole is too wide: {widest:.3g} mm would fit.")
     yield 0.9
     goal = Goal.of(lathe, radii)
-    facts: LatheFacts = {
-        "hollow": lathe.is_hollow,
-        "wall": wall,
-        "floor": floor,
-        "drain": 2 * piece.drain_radius,
-        "capacity": piece.capacity(),
-        "stroke_count": len(lathe.strokes),
-        "seconds": lathe.strokes.seconds,
-        "match": goal.match if goal else None,
-    }
+    facts["hollow"], facts["capacity"] = lathe.is_hollow, piece.capacity()
+    facts["drain"], facts["match"] = 2 * piece.drain_radius, goal.match if goal else None
     yield 0.95
-    parts = {"lid": lid(piece)} if lathe.lid and piece.has_cavity else {}
+    top = lid(piece) if lathe.lid and piece.has_cavity else None
+    if lathe.lid and piece.has_cavity and not (top or lathe.strokes):
+        raise ShapewrightError(
+            "The mouth is too narrow for a lid. Use a thinner wall or less lid clearance."
+        )
+    parts = {"lid": top} if top else {}
     return replace(piece.mesh(facts), parts=parts)
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Floats
+from ...errors import ShapewrightError
 from ...settings.specs import SHORTEST
 from ...steps import FixedStep, finish
 from .blades import Blade
@@ -19,7 +20,7 @@ from .cutting import cut
 from .goal import Goal
 from .materials import WORK_MATERIALS
 from .piece import Piece
-from .settings import LatheSettings
+from .settings import CANNOT_CARVE, LatheSettings
 from .strokes import MAX_SECONDS, Knife, Row, Stroke, ToolSettings
 
 STEP = 0.02  # seconds
@@ -44,6 +45,8 @@ class Point(NamedTuple):
 
 class Carving:
     def __init__(self, lathe: LatheSettings, choices: ToolSettings) -> None:
+        if lathe.is_undercut:
+            raise ShapewrightError(CANNOT_CARVE)
         self.lathe, self.strokes = lathe, list(lathe.strokes)
         self.piece = finish(Piece.of(lathe, finish(replay(lathe))))
         self.goal = Goal.of(lathe, self.piece.radii)

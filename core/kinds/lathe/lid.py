@@ -3,7 +3,6 @@
 import numpy as np
 
 from ...arrays import Floats
-from ...errors import ShapewrightError
 from ...geometry.mesh import Mesh
 from ...geometry.sweep import distances_along, tube_mesh
 from .piece import Piece
@@ -12,15 +11,16 @@ PLUG_DEPTH = 0.08  # as a fraction of the radius, where that is more than two wa
 SPACING = 1.1  # between the axes of the piece and the lid, against their two radii
 
 
-def lid(piece: Piece) -> Mesh:
-    """It lies upside down beside the piece, where it prints without supports."""
+def lid(piece: Piece) -> Mesh | None:
+    """It lies upside down beside the piece, where it prints without supports.
+
+    None where the mouth is too narrow for a plug.
+    """
     lathe, wall = piece.lathe, piece.lathe.thicknesses[0]
     depths, plug = _plug(piece)
     rim, chamfer = piece.radii[-1].astype(np.float64), min(wall, depths[-1]) / 3
     if plug.min() <= 2 * chamfer:
-        raise ShapewrightError(
-            "The mouth is too narrow for a lid. Use a thinner wall or less lid clearance."
-        )
+        return None
     # The top's edge and the plug's tip are chamfered.
     radii = np.vstack([rim - chamfer, rim, rim, plug, plug[-1] - chamfer])
     heights = np.array([0, chamfer, wall, *(wall + depths), wall + depths[-1] + chamfer])

@@ -127,7 +127,8 @@ class Piece:
             floor = self._rings[self.lathe.rings : -2, :, :2]
             profile[self.lathe.rings :, 1] = np.hypot(floor[..., 0], floor[..., 1]).mean(axis=1)
             profile = np.concatenate([profile, hole])
-        creases, ridges = self._creases(profile), self._ridges()
+        creases = self._creases(profile)
+        ridges = sharp_ridges(np.concatenate([self.radii, self.inner_radii]))
         if not self.drain_radius:
             along = distances_along(profile)
             return tube_mesh(self._rings, along, self._centres, facts, creases, ridges)
@@ -149,15 +150,14 @@ class Piece:
         creases[1 : rings - 1] = _long_runs(edges, max(self.lathe.segments // 8, 1))
         return creases
 
-    def _ridges(self) -> Bools:
-        """Which edges from ring to ring are hard, as at the ends of a notch."""
-        radii = np.concatenate([self.radii, self.inner_radii])
-        following = np.roll(radii, -1, axis=1)
-        sides = (following + radii) * np.float32(np.pi / self.lathe.segments)
-        leans = np.arctan((following - radii) / sides)
-        corners = _is_sharp(leans - np.roll(leans, 1, axis=1))
-        edges = corners[:-1] & corners[1:]
-        return _long_runs(edges.T, 3).T
+
+def sharp_ridges(radii: Floats) -> Bools:
+    """Which edges from ring to ring are hard, as at the ends of a notch."""
+    following = np.roll(radii, -1, axis=1)
+    sides = (following + radii) * np.float32(np.pi / radii.shape[1])
+    leans = np.arctan((following - radii) / sides)
+    corners = _is_sharp(leans - np.roll(leans, 1, axis=1))
+    return _long_runs((corners[:-1] & corners[1:]).T, 3).T
 
 
 def _rows_at(rows: Floats, places: Floats) -> Floats:

@@ -34,3 +34,14 @@ def envelope(starts: Floats, ends: Floats, rings: int) -> Floats:
     if not len(reached):
         return np.full(rings, points[:, 1].max())
     return np.interp(np.arange(rings), reached, np.maximum(widest[reached], 0))
+
+
+def wedge(first: Floats, second: Floats) -> Floats:
+    """The cross products of (n, 2) vectors."""
+    return first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0]
+
+
+def doubles_back(heights: Floats) -> bool:
+    """Whether a line goes both up and down, by more than a slip of the hand."""
+    steps = np.diff(heights)
+    return bool(min(steps[steps > 0].sum(), -steps[steps < 0].sum()) > 0.002 * np.ptp(heights))

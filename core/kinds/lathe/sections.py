@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Floats, smoothstep
 from ...errors import ShapewrightError
-from .polylines import crossings
+from .polylines import crossings, wedge
 from .settings import LatheSettings
 
 RIDGE = 0.12  # how blunt the ridges between flutes are
@@ -59,7 +59,7 @@ def _corners(lathe: LatheSettings) -> Floats:
         points = np.array(lathe.section_outline)
         points -= points.mean(axis=0)
         following = np.roll(points, -1, axis=0)
-        areas = _wedge(points, following)
+        areas = wedge(points, following)
         if abs(areas.sum()) <= 1e-6 * np.abs(points).max() ** 2:
             raise ShapewrightError("section_outline encloses no area.")
         return points - areas @ (points + following) / (3 * areas.sum())  # about its centroid
@@ -77,14 +77,10 @@ def _polar(corners: Floats, count: int) -> Floats:
     steps = np.unwrap(np.append(steps, steps[0]), period=count).round(6)
     side, _, ray = crossings(steps[:-1], steps[1:], int(steps.min()) - 1, int(steps.max()) + 1)
     angles = 2 * np.pi * ray / count
-    slant = _wedge(np.column_stack([np.cos(angles), np.sin(angles)]), (following - corners)[side])
+    slant = wedge(np.column_stack([np.cos(angles), np.sin(angles)]), (following - corners)[side])
     radii = np.zeros(count)
-    reach = _wedge(corners, following)[side] / np.where(slant == 0, np.inf, slant)
+    reach = wedge(corners, following)[side] / np.where(slant == 0, np.inf, slant)
     np.maximum.at(radii, ray % count, np.minimum(reach, np.hypot(*corners.T).max()))
     if radii.min() <= 1e-3 * radii.max():
         raise ShapewrightError("section_outline must go all the way round its own middle.")
     return radii
-
-
-def _wedge(first: Floats, second: Floats) -> Floats:
-    return first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0]

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypedDict
 
+import numpy as np
+
 from ...errors import ShapewrightError
 from ...settings.base import Settings, setting
 from ...settings.specs import Choice, Flag, Integer, Number, Option, Rows, Vector, fraction
 from ...settings.specs import length as distance
+from .polylines import doubles_back
 from .strokes import StrokeList, Strokes
 
 TEMPLATES = (
@@ -40,6 +43,10 @@ CROSS_SECTIONS = (
 LOZENGE = ((1, 0), (0, 0.6), (-1, 0), (0, -0.6))
 SPINDLE = ((0, 1), (0.1, 1), (0.2, 0.45), (0.5, 0.8), (0.8, 0.45), (0.9, 1), (1, 1))
 
+CANNOT_CARVE = (
+    "Strokes cannot cut a piece with undercuts. Turn Undercuts off, or clear the strokes."
+)
+
 MAX_CELLS = 4096 * 1024
 MIN_SEGMENTS_PER_FLUTE = 4  # with fewer, the flutes alias into another pattern
 MIN_RADIUS = 0.02  # the fraction of the radius that no cut reaches
@@ -65,6 +72,7 @@ class LatheFacts(TypedDict):
     hollow: bool
     wall: float
     floor: float
+    undercut: bool
     drain: float  # the hole's diameter, or 0
     capacity: float  # cubic metres
     stroke_count: int
@@ -151,6 +159,12 @@ class LatheSettings(Settings[LatheFacts]):
         "The points of the curve template, in any unit: they are stretched to fill the block",
         when=lambda lathe: lathe.template == "curve",
         scene_input="curve",
+    )
+    undercuts: bool = setting(
+        Flag(False),
+        "Revolve an outline that doubles back just as it is drawn. Otherwise its outermost part "
+        "is used, and the piece can be hollowed and carved",
+        when=lambda lathe: lathe.template == "curve" and lathe.turned,
     )
     turned: bool = setting(
         Flag(True),
@@ -270,6 +284,14 @@ class LatheSettings(Settings[LatheFacts]):
             raise ShapewrightError("outline has all of its points at one height.")
         if min(radii) < 0 or max(radii) == 0:
             raise ShapewrightError("outline needs a radius above zero, and none below.")
+        if self.strokes and self.is_undercut:
+            raise ShapewrightError(CANNOT_CARVE)
+
+    @property
+    def is_undercut(self) -> bool:
+        """Whether the outline is revolved as it is drawn."""
+        is_wanted = self.undercuts and self.turned and self.template == "curve"
+        return is_wanted and doubles_back(np.array(self.outline)[:, 0])
 
     @property
     def is_hollow(self) -> bool:
@@ -284,6 +306,8 @@ class LatheSettings(Settings[LatheFacts]):
     @classmethod
     def summary(cls, facts: LatheFacts) -> list[str]:
         lines = []
+        if facts.get("undercut"):
+            lines.append("Revolved as drawn")
         if facts["capacity"]:
             litres = 1000 * facts["capacity"]
             lines.append(

@@ -165,7 +165,7 @@ def polyline(points):
 def test_a_curve_becomes_the_template(points, location, axis):
     polyline(points).location = location
     obj = block(radius=3)
-    bpy.ops.shapewright.template_from_curve(curve="Line", axis=axis)
+    bpy.ops.shapewright.template_from_curve(curve="Line", axis=axis, undercuts=False)
     np.testing.assert_allclose(profile(obj), np.linspace(2, 1, 41), atol=1e-5)
     assert sw.settings(obj).length == pytest.approx(8)
     assert (len(bpy.data.objects), len(bpy.data.curves)) == (2, 1)
@@ -179,7 +179,7 @@ def test_our_bezier_and_a_circle_become_templates():
     bpy.ops.shapewright.template_from_curve(curve="Ours")
     x, _, z = BPoly(points[:, None], [0, 1])(np.linspace(0, 1, 999)).T
     np.testing.assert_allclose(profile(obj), np.interp(heights, z, x), atol=1e-3)
-    bpy.ops.shapewright.template_from_curve(curve=circle.name)
+    bpy.ops.shapewright.template_from_curve(curve=circle.name, undercuts=False)
     np.testing.assert_allclose(np.hypot(profile(obj), heights / 2 - 1), 1, atol=5e-3)
 
 
@@ -234,3 +234,53 @@ def test_a_curve_becomes_the_cross_section():
     obj = block(cross_section="curve", rounding=0)
     obj.shapewright.lathe.input_section_outline = lozenge
     np.testing.assert_allclose(np.ptp(scene_positions(obj), axis=0), (2, 1, 4), atol=1e-5)
+
+
+def svg(path):
+    page = 'xmlns="http://www.w3.org/2000/svg" width="200mm" height="200mm" viewBox="0 0 200 200"'
+    Path("a.svg").write_text(f'<svg {page}><circle r="1"/><path fill="none" d="{path}"/></svg>')
+    return str(Path("a.svg").resolve())
+
+
+@pytest.mark.parametrize("scale_length", [1, 0.001])
+@pytest.mark.parametrize(
+    ("path", "axis"),
+    [
+        ("M 100,150 h 40 v -50 h -20 v 10 h 10 v 30 h -30", "auto"),
+        ("M 100,150 h 40 v -50 h -20 v 10 h 10 v 30 h -30 Z", "left"),
+        ("M 140,150 v -50 h -20 v 10 h 10 v 30 h -60 v -30 h 10 v -10 h -20 v 50 Z", "auto"),
+    ],
+    ids=["open", "closed", "whole"],
+)
+def test_an_svg_with_its_inside_is_revolved_as_drawn_at_its_size(path, axis, scale_length):
+    bpy.context.scene.unit_settings.scale_length = scale_length
+    obj = block()
+    bpy.ops.shapewright.template_from_svg(filepath=svg(path), axis=axis)
+    found = sw.check_print(obj)
+    assert found["size"] == pytest.approx([80, 80, 50], rel=1e-3)
+    assert found["volume"] == pytest.approx(3000 * (16 * 5 - 9 * 3 - 4), rel=3e-3)
+
+
+def test_a_bowls_section_finds_its_axis_through_the_floor():
+    obj = block()
+    section = "M 100,150 h -20 q -30,-10 -30,-40 h 4 q 0,26 26,35 h 20 Z"
+    bpy.ops.shapewright.template_from_svg(filepath=svg(section))
+    assert scene_positions(obj)[-2:, 2].tolist() == pytest.approx([0, 0.005], abs=1e-5)
+    assert sw.settings(obj).radius == pytest.approx(0.05, rel=1e-3)
+
+
+def test_an_svg_that_is_of_no_use_leaves_nothing_behind():
+    before = state(obj := block())
+    Path("junk.svg").write_text("junk")
+    for path, message in ((svg("M 0,0 v 50"), "axis"), ("junk.svg", "junk"), ("no.svg", "no file")):
+        with pytest.raises(RuntimeError, match=message):
+            bpy.ops.shapewright.template_from_svg(filepath=path)
+    assert (state(obj), len(bpy.data.objects), len(bpy.data.collections)) == (before, 1, 0)
+
+
+def test_a_curve_that_cannot_be_revolved_as_drawn_gives_its_outermost_part():
+    polyline([(1, 0, 0), (1, 0, 5), (2, 0, 5), (2, 0, 4)])
+    obj = block()
+    bpy.ops.shapewright.template_from_curve(curve="Line")
+    assert not sw.settings(obj).undercuts
+    assert profile(obj)[[0, -1]].tolist() == pytest.approx([1, 2])

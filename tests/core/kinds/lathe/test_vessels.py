@@ -86,6 +86,13 @@ def test_the_lid_lifts_straight_out_and_has_its_clearance(template):
         lid.apply_translation((0, 0, 0.002))
 
 
+def test_a_lid_that_cannot_fit_never_blocks_a_carving():
+    tight = sw.Lathe(**PRISM, hollow=True, wall=0.1, lid=True, lid_clearance=0.9)
+    with pytest.raises(sw.ShapewrightError, match="too narrow"):
+        tight.mesh()
+    assert not tight.replace(strokes=[{"path": [(0, 1, 0.9), (1, 1, 0.9)]}]).mesh().parts
+
+
 def test_a_drain_that_is_too_wide_names_one_that_fits_and_never_blocks_a_carving():
     goblet = {"template": "goblet", "rings": 60, "segments": 12, "wall": "8mm"}
     with pytest.raises(sw.ShapewrightError, match="mm would fit") as refused:
