@@ -136,7 +136,7 @@ float soft_shadow(vec3 point, vec3 direction, float pixel, float end, float tang
 {{
     vec3 limits = span(point, direction);
     float travelled = max(limits.x - 0.3, pixel), visible = 1.0;
-    end = min(end, ENDLESS ? limits.y : length(point) + 1.8);
+    end = min(end, ENDLESS ? limits.y : 1.8 - dot(point, direction));
     for (int i = 0; i < 128 && travelled < end && visible > 0.01; i++) {{
         float gap = field(point + direction * travelled);
         visible = min(visible, gap / (SLOPE * tangent * travelled));
@@ -157,7 +157,7 @@ void main()
         facing /= scale;
         pixel = max(pixel, 4e-6);
         vec3 point = to_field(place, 1.0) + facing * pixel;
-        if (view.light_place.w == {AMBIENT}.0) {{
+        if (IS_AMBIENT) {{
             float reach = ray.width > 0.0 ? 0.5 : min(surface.w * scale * 0.25, 0.6);
             if (ENDLESS || length(point) < 2.0 + reach * 2.0) {{
                 visible = occlusion(point, facing, ENDLESS ? min(reach, 0.2) : reach);
@@ -254,8 +254,10 @@ def march_shader(program: glsl.Program) -> Any:
 
 
 @cache
-def visibility_shader(program: glsl.Program) -> Any:
-    return _screen_shader(VISIBILITY, ["surfaces"], ["result"], program)
+def visibility_shader(program: glsl.Program, is_ambient: bool) -> Any:
+    """Two shaders rather than a branch, since a software driver runs both sides of one."""
+    main = f"#define IS_AMBIENT {str(is_ambient).lower()}\n{VISIBILITY}"
+    return _screen_shader(main, ["surfaces"], ["result"], program)
 
 
 @cache

@@ -52,7 +52,7 @@ class Triangles(NamedTuple):
 
 
 class Renderer:
-    """One of the lights must be the ambient one, which also brings the background and the fog."""
+    """The first light is the ambient one, which also brings the background and the fog."""
 
     def __init__(
         self,
@@ -133,11 +133,13 @@ class Renderer:
     def _light(self, view: bytes, g_buffer: list[Any], visibility: Any, picture: Any) -> None:
         known = dict(zip(render_glsl.G_BUFFER, g_buffer, strict=True), visibility=visibility)
         picture.clear(format="FLOAT", value=(0, 0, 0, 0))
-        for light in self.lights:
+        for index, light in enumerate(self.lights):
             visibility.clear(format="FLOAT", value=(1,))
             for program, rows in self.fields:
-                shader, read = render_glsl.visibility_shader(program), {"surfaces": g_buffer[0]}
-                _pass(shader, view + light + rows, [visibility], "MULTIPLY", read)
+                shader = render_glsl.visibility_shader(program, is_ambient=index == 0)
+                _pass(
+                    shader, view + light + rows, [visibility], "MULTIPLY", {"surfaces": g_buffer[0]}
+                )
             _pass(render_glsl.lighting_shader(), view + light, [picture], "ADDITIVE_PREMULT", known)
 
 
