@@ -27,12 +27,14 @@ def make() -> None:
 
 
 def presets() -> None:
-    tiles = []
-    for name in PRESETS:
-        bpy.ops.wm.read_homefile(use_empty=True)
-        with studio.studio([sw.add(sw.Fractal.preset(name))], (480, 360), 6) as made:
-            tiles.append(_rendered(made))
-    darkroom.sheet(tiles, 3).save(darkroom.PICTURES / "fractal-presets.jpg", quality=80)
+    sheet = darkroom.sheet([preset(name) for name in PRESETS], 3)
+    sheet.save(darkroom.PICTURES / "fractal-presets.jpg", quality=80)
+
+
+def preset(name: str) -> Image.Image:
+    bpy.ops.wm.read_homefile(use_empty=True)
+    with studio.studio([sw.add(sw.Fractal.preset(name))], (440, 330), 4) as made:
+        return _rendered(made)
 
 
 def world(picture: RenderOptions) -> Image.Image:

@@ -13,7 +13,7 @@ from .ship import RADIUS
 
 CLEARANCE = RADIUS + 0.5  # metres round a line of sight
 MAX_SIGHT = 110.0  # metres: the samples of a longer line might miss a wall
-MAX_CANDIDATES = 12
+MAX_CANDIDATES, MAX_CRUMBS = 12, 64  # that are looked for at a time
 # Closer together near the ship, which may lie against a thin wall.
 SAMPLES = np.linspace(0, 1, 64) ** 1.4
 CRUMB_SPACING, CRUMB_REACH = 2.0, 24.0  # metres
@@ -45,7 +45,7 @@ class Guide:
         trail, to_crumbs = self._trail, lengths(self._trail - position)
         if to_crumbs.min() > CRUMB_SPACING:
             self._trail = np.vstack([trail, position])
-        near = np.union1d(np.flatnonzero(to_crumbs < CRUMB_REACH), [0])
+        near = np.union1d(np.flatnonzero(to_crumbs < CRUMB_REACH)[:MAX_CRUMBS], [0])
         seen = near[self._are_in_sight(position, trail[near], TRAIL_CLEARANCE)]
         return trail[seen[0] if len(seen) else to_crumbs.argmin()]
 

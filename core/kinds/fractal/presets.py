@@ -60,7 +60,8 @@ PRESETS: dict[str, dict[str, Any]] = {
     "quaternion": SOLID
     | {
         "formula": "quaternion_julia",
-        "levels": 10,
+        "levels": 9,
+        "steps": 48,
         "julia": (-0.45, 0.4, 0.45),
         "colour": (0.9, 0.75, 0.6),
         "fine_colour": (0.25, 0.01, 0.08),
