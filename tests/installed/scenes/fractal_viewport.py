@@ -49,6 +49,16 @@ def play(window, sw):
     plain, by_vertex = (np.fromfile(f"solids{each}.xwd", np.uint8) for each in ("", "-by-vertex"))
     assert np.mean(np.abs(plain.astype(int) - by_vertex) > 8) < 0.005
 
+    # From the Render menu, where the engine runs in a thread of its own.
+    scene = bpy.context.scene
+    scene.render.engine, scene.render.resolution_percentage = "SHAPEWRIGHT_FRACTAL", 4
+    scene.eevee.taa_render_samples = 1
+    bpy.context.preferences.view.render_display_type = "NONE"
+    yield from window.invoke(bpy.ops.render.render)
+    yield from window.until(lambda: not bpy.app.is_job_running("RENDER"))
+    bpy.data.images["Render Result"].save_render("fast.png")
+    assert np.reshape(bpy.data.images.load("fast.png").pixels[:], (-1, 4))[:, 0].std() > 0.03
+
     area = window.area
     area.ui_type = "ShaderNodeTree"
     yield
