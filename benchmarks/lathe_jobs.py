@@ -96,6 +96,12 @@ def rows() -> Iterator[Row]:
                 yield beside(job, ours, name, theirs, target, runs=3 if side > 512 else 11)
             fresh_scene()
 
+    for mode in ("round", "even"):
+        with ExitStack() as undo:
+            tick = our_tick(block(512, wall_mode=mode), undo)
+            yield alone(f"Lathe, one tick, 512², {mode} wall", tick, "5 ms more" * (mode == "even"))
+        fresh_scene()
+
     def afresh() -> None:
         fresh_scene()
         cache.clear()

@@ -97,7 +97,7 @@ def play(window, sw):
         yield from window.press("Z", ctrl=True)
         yield from window.press("Z")
     yield from window.press("S")
-    yield from point(0.0812, 0.09)
+    yield from point(0.0802, 0.09)
     yield from window.until(lambda: abs(carving.reading.height - 0.08) < 1e-5)
     yield from window.screenshot("snapped")
     yield from window.press("S")
