@@ -9,7 +9,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -17,12 +18,20 @@ Value = Any
 State = list[Value]
 
 
-class Operation(NamedTuple):
+@dataclass
+class Operation:
     numpy: Callable[..., Any]
     glsl: str
     node: str  # the operation of a Math or Vector Math node
     gives_number: bool = False  # even of vectors
     constant: float | None = None  # a last input that only the node needs
+    name: str = ""
+
+    def __set_name__(self, _owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, maths: Maths, _owner: type | None = None) -> Callable[..., Value]:
+        return lambda *operands: maths.apply(self.name, *operands)
 
 
 def _dot(first: Any, second: Any) -> Any:
@@ -33,36 +42,33 @@ def _cross(a: Any, b: Any) -> Any:
     return np.stack([a[k - 2] * b[k - 1] - a[k - 1] * b[k - 2] for k in range(3)])
 
 
-OPERATIONS = {
-    "add": Operation(np.add, "{} + {}", "ADD"),
-    "subtract": Operation(np.subtract, "{} - {}", "SUBTRACT"),
-    "multiply": Operation(np.multiply, "{} * {}", "MULTIPLY"),
-    "divide": Operation(np.divide, "{} / {}", "DIVIDE"),
-    "multiply_add": Operation(lambda a, b, c: a * b + c, "{} * {} + {}", "MULTIPLY_ADD"),
-    "min": Operation(np.minimum, "min({}, {})", "MINIMUM"),
-    "max": Operation(np.maximum, "max({}, {})", "MAXIMUM"),
-    "abs": Operation(np.abs, "abs({})", "ABSOLUTE"),
-    "floor": Operation(np.floor, "floor({})", "FLOOR"),
-    "fract": Operation(lambda a: a - np.floor(a), "fract({})", "FRACT"),
-    "sin": Operation(np.sin, "sin({})", "SINE"),
-    "cos": Operation(np.cos, "cos({})", "COSINE"),
-    # Of numbers only.
-    "sqrt": Operation(np.sqrt, "sqrt({})", "SQRT"),
-    "exp": Operation(np.exp, "exp({})", "EXPONENT"),
-    "log": Operation(np.log, "log({})", "LOGARITHM", constant=math.e),
-    "power": Operation(np.power, "pow({}, {})", "POWER"),
-    "atan2": Operation(np.arctan2, "atan({}, {})", "ARCTAN2"),
-    "less": Operation(lambda a, b: np.less(a, b).astype(np.float32), "float({} < {})", "LESS_THAN"),
-    # Of vectors only.
-    "dot": Operation(_dot, "dot({}, {})", "DOT_PRODUCT", gives_number=True),
-    "length": Operation(lambda a: np.sqrt(_dot(a, a)), "length({})", "LENGTH", gives_number=True),
-    "cross": Operation(_cross, "cross({}, {})", "CROSS_PRODUCT"),
-    "normalize": Operation(lambda a: a / np.sqrt(_dot(a, a)), "normalize({})", "NORMALIZE"),
-}
-
-
 class Maths:
-    """Each name in OPERATIONS is a method: `m.sin(x)`."""
+    """Each operation is called as a method: `m.sin(x)`."""
+
+    add = Operation(np.add, "{} + {}", "ADD")
+    subtract = Operation(np.subtract, "{} - {}", "SUBTRACT")
+    multiply = Operation(np.multiply, "{} * {}", "MULTIPLY")
+    divide = Operation(np.divide, "{} / {}", "DIVIDE")
+    multiply_add = Operation(lambda a, b, c: a * b + c, "{} * {} + {}", "MULTIPLY_ADD")
+    min = Operation(np.minimum, "min({}, {})", "MINIMUM")
+    max = Operation(np.maximum, "max({}, {})", "MAXIMUM")
+    abs = Operation(np.abs, "abs({})", "ABSOLUTE")
+    floor = Operation(np.floor, "floor({})", "FLOOR")
+    fract = Operation(lambda a: a - np.floor(a), "fract({})", "FRACT")
+    sin = Operation(np.sin, "sin({})", "SINE")
+    cos = Operation(np.cos, "cos({})", "COSINE")
+    # Of numbers only.
+    sqrt = Operation(np.sqrt, "sqrt({})", "SQRT")
+    exp = Operation(np.exp, "exp({})", "EXPONENT")
+    log = Operation(np.log, "log({})", "LOGARITHM", constant=math.e)
+    power = Operation(np.power, "pow({}, {})", "POWER")
+    atan2 = Operation(np.arctan2, "atan({}, {})", "ARCTAN2")
+    less = Operation(lambda a, b: np.less(a, b).astype(np.float32), "float({} < {})", "LESS_THAN")
+    # Of vectors only.
+    dot = Operation(_dot, "dot({}, {})", "DOT_PRODUCT", gives_number=True)
+    length = Operation(lambda a: np.sqrt(_dot(a, a)), "length({})", "LENGTH", gives_number=True)
+    cross = Operation(_cross, "cross({}, {})", "CROSS_PRODUCT")
+    normalize = Operation(lambda a: a / np.sqrt(_dot(a, a)), "normalize({})", "NORMALIZE")
 
     def apply(self, name: str, *operands: Value) -> Value:
         raise NotImplementedError
@@ -72,11 +78,6 @@ class Maths:
 
     def parts(self, vector: Value) -> tuple[Value, Value, Value]:
         raise NotImplementedError
-
-    def __getattr__(self, name: str) -> Callable[..., Value]:
-        if name not in OPERATIONS:
-            raise AttributeError(name)
-        return lambda *operands: self.apply(name, *operands)
 
     def clamp(self, value: Value, low: Value = 0.0, high: Value = 1.0) -> Value:
         return self.min(self.max(value, low), high)
@@ -101,6 +102,9 @@ class Maths:
             pairs = zip(state, step(*state), strict=True)
             state = [old if new is old else self.mix(old, new, going) for old, new in pairs]
         return state
+
+
+OPERATIONS = {name: each for name, each in vars(Maths).items() if isinstance(each, Operation)}
 
 
 class NumpyMaths(Maths):

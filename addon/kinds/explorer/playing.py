@@ -46,8 +46,8 @@ class Playing(modal.Session):
         self.headset = vr.Headset(context, cleanup, explorer, self._draw_eye) if in_vr else None
         if in_vr:
             self.ticks_a_second = vr.TICKS_A_SECOND
-        self.stage = GameScene(self.game, cleanup)
-        window.take_over(context, cleanup, self.stage, self.view)
+        self.game_scene = GameScene(self.game, cleanup)
+        window.take_over(context, cleanup, self.game_scene, self.view)
         self.soundtrack = Soundtrack(cleanup, explorer.volume, memory.is_muted)
 
     def press(self, action: str) -> None:
@@ -83,7 +83,7 @@ class Playing(modal.Session):
             self.soundtrack.play(event)
             if event is Event.WON:
                 self._keep_time()
-        self.stage.follow()
+        self.game_scene.follow()
         window.fit_lens(self.space, self.region)
 
     def draw_scene(self) -> None:
@@ -93,8 +93,8 @@ class Playing(modal.Session):
         self._draw(is_eye=True)
 
     def _draw(self, is_eye: bool) -> None:
-        self.sponge.draw(self.stage.to_ship, is_eye)
-        effects.draw_portal(self.game, self.stage.to_ship)
+        self.sponge.draw(self.game_scene.to_ship, is_eye)
+        effects.draw_portal(self.game, self.game_scene.to_ship)
         hud.draw_dashboard(self.game, memory.is_muted)
         effects.draw_flash(self.game)
         hud.draw_card(self.game, self.keys, self.headset is not None)

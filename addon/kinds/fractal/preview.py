@@ -2,6 +2,7 @@
 
 import math
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -87,7 +88,7 @@ def use_fast_engine(cleanup: ExitStack) -> None:
 
 def stand_in(obj: Object, cleanup: ExitStack) -> Any:
     """The same fractal as a mesh, in the same place and in no scene."""
-    fractal = LiveObject.of(obj).settings.replace(output="mesh")
+    fractal = replace(LiveObject.of_kind(obj, Fractal).settings, output="mesh")
     mesh, record = fractal.mesh(), Record()
     name = f"{obj.name} Mesh"
     made = new_object(name, bpy.data.meshes.new(name))

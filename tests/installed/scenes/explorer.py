@@ -42,6 +42,10 @@ def assert_left_alone(window, before):
 
 def play(window, sw):
     memory = import_module(f"{sw.__name__}.addon.kinds.explorer.memory").memory
+
+    def playing():
+        return memory.pause.__self__
+
     rules = import_module(f"{sw.__name__}.core.kinds.explorer.game")
     start = bpy.ops.shapewright.play_explorer
 
@@ -68,9 +72,9 @@ def play(window, sw):
     assert_left_alone(window, before)
 
     yield from window.invoke(start)
-    game, stage, heard = memory.playing.game, memory.playing.stage, []
+    game, game_scene, heard = playing().game, playing().game_scene, []
     # This Blender may have no audio, so the test listens to what the speaker is asked for.
-    soundtrack = memory.playing.soundtrack
+    soundtrack = playing().soundtrack
     real_play = soundtrack.speaker.play
     soundtrack.speaker.play = lambda *given, **more: heard.append(more) or real_play(*given, **more)
     assert window.window.scene.name == "Explorer"
@@ -83,7 +87,7 @@ def play(window, sw):
     yield from window.press("SPACE")
     yield from window.move(window.x + 150, window.y + 100)
     yield from window.until(lambda: game.sticks.yaw > 0.02 and game.sticks.pitch > 0.02, 10)
-    assert stage.sticks[0].rotation_euler.x > 0 < stage.sticks[1].rotation_euler.y
+    assert game_scene.sticks[0].rotation_euler.x > 0 < game_scene.sticks[1].rotation_euler.y
 
     held = set()
 
@@ -102,14 +106,14 @@ def play(window, sw):
     def is_within(metres):
         return sum((game.goal() - game.ship.position) ** 2) < metres**2
 
-    frames, began = memory.playing.sponge.views[False].pace.frames, time.perf_counter()
+    frames, began = playing().sponge.views[False].pace.frames, time.perf_counter()
     yield from fly_until(lambda: is_within(15))
-    frames = memory.playing.sponge.views[False].pace.frames - frames
+    frames = playing().sponge.views[False].pace.frames - frames
     size = f"{window.region().width}×{window.region().height}"
     print(f"Flying at {size}: {frames / (time.perf_counter() - began):.1f} frames a second")
     yield from still("flight")
     yield from fly_until(lambda: game.is_open and is_within(20))
-    assert stage.coins[0].hide_viewport
+    assert game_scene.coins[0].hide_viewport
     game.opened_at -= 5  # for a picture of the portal fully open, without its banner
     yield from still("portal")
     yield from fly_until(lambda: game.phase.name == "ENDING")
@@ -119,7 +123,7 @@ def play(window, sw):
     yield from still("ending")
     yield from window.until(lambda: game.phase.name == "FLYING")
     assert (game.score, game.best) == (0, best)
-    assert not stage.coins[0].hide_viewport
+    assert not game_scene.coins[0].hide_viewport
 
     asteroids = game.level.asteroids
     game.ship.position = asteroids.positions(game.seconds)[0] + (0, 0, asteroids.radii[0])
@@ -137,7 +141,7 @@ def play(window, sw):
     assert heard == [{"loop": True}]
 
     # A draw handler would keep the session alive.
-    session = weakref.ref(memory.playing)
+    session = weakref.ref(playing())
     yield from window.press("P")
     seconds = game.seconds
     gc.collect()
@@ -146,7 +150,7 @@ def play(window, sw):
     assert_left_alone(window, before)
     assert game.seconds == seconds > 0
     yield from window.invoke(start, resume=True)
-    assert memory.playing.game is game
+    assert playing().game is game
     yield from window.press("ESC")
     assert memory.paused is None
     assert_left_alone(window, before)
@@ -159,9 +163,9 @@ def play(window, sw):
     yield
     before = state_of(window)
     yield from window.invoke(start)
-    assert memory.playing.game.best == best
-    assert memory.playing.stage.sticks[0].visible_get(viewport=window.area.spaces.active)
-    assert not Path(memory.playing.folder).is_relative_to(Path(sw.__file__).parent)
+    assert playing().game.best == best
+    assert playing().game_scene.sticks[0].visible_get(viewport=window.area.spaces.active)
+    assert not Path(playing().folder).is_relative_to(Path(sw.__file__).parent)
     bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("saved.blend"), copy=True)
     yield from window.move(400, 400)
     assert memory.paused

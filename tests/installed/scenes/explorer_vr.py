@@ -36,6 +36,10 @@ def monado(**options):
 
 def play(window, sw):
     memory = import_module(f"{sw.__name__}.addon.kinds.explorer.memory").memory
+
+    def playing():
+        return memory.pause.__self__
+
     steering = import_module(f"{sw.__name__}.core.kinds.explorer.steering")
     assert [name for _, name in socket.if_nameindex()] == ["lo"], "needs a private network"
     manager = bpy.context.window_manager
@@ -46,7 +50,7 @@ def play(window, sw):
     def start():
         yield from window.until(lambda: os.path.exists("monado_comp_ipc"))
         yield from window.invoke(bpy.ops.shapewright.play_explorer, vr=True)
-        yield from window.until(lambda: memory.playing.sponge.views[True].pace.frames >= 2)
+        yield from window.until(lambda: playing().sponge.views[True].pace.frames >= 2)
 
     def assert_ended():
         yield from window.until(lambda: manager.xr_session_state is None)
@@ -66,7 +70,7 @@ def play(window, sw):
     sw.add(sw.Explorer(seat_height=1 + raised))
     with monado(P_OVERRIDE_ACTIVE_CONFIG="remote") as service:
         yield from start()
-        game, hands = memory.playing.game, memory.playing.headset.hands
+        game, hands = playing().game, playing().headset.hands
         assert math.dist(manager.xr_session_state.viewer_pose_location, (0, 0, raised)) < 1e-3
         remote = socket.create_connection(("127.0.0.1", PORT), timeout=30)
         packet = bytearray(remote.makefile("rb").read(2 * PACKET)[:PACKET])
@@ -99,7 +103,7 @@ def play(window, sw):
         yield from window.until(lambda: min(game.sticks) > 0.15, 30)
         assert game.sticks.thrust > 2 * game.sticks.yaw
         # One frame in full, which a software renderer would otherwise never have time for.
-        pace = memory.playing.sponge.views[True].pace
+        pace = playing().sponge.views[True].pace
         pace.coarseness = lambda *_: 1
         yield from window.screenshot("flight")
         del pace.coarseness
