@@ -13,7 +13,7 @@ from ...core.arrays import Floats, checksum
 from ...core.errors import ShapewrightError
 from ...core.settings.base import Settings
 from ...core.settings.input_list import InputList
-from ...core.settings.specs import Table, as_text
+from ...core.settings.specs import Document, Table, as_text
 from ..bpy_types import Object
 from ..nodes import drivers
 from . import companions, properties, stored
@@ -37,8 +37,8 @@ class ReadsInputs(Generic[Kind]):
         """The settings that the source supplies, as it is evaluated in the depsgraph."""
         raise NotImplementedError
 
-    def read_rows(self, live: LiveObject[Kind], name: str, graph: Any) -> list[Any]:
-        """The items of an `InputList`, from its rows and their objects."""
+    def read_rows(self, live: LiveObject[Kind], name: str, graph: Any) -> Document:
+        """The value of an `InputList`, from its rows and their objects."""
         raise NotImplementedError
 
     def write_rows(self, live: LiveObject[Kind], name: str, settings: Kind) -> None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..arrays import Floats
+from .grids import sampled
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,12 @@ class Heightfield:
     def inset(self, cells: int) -> Heightfield:
         """Without this many cells all round."""
         return self.within(np.s_[cells : -cells or None, cells : -cells or None])
+
+    def at(self, points: Floats) -> Floats:
+        """The heights under (n, 2 or more) points, bilinear. Past the edge, those of the edge."""
+        last = np.subtract(self.heights.shape[::-1], 1)
+        columns, rows = ((points[:, :2] - self.south_west) / self.spacing).clip(0, last).T
+        return sampled(self.heights, rows.astype(np.float32), columns.astype(np.float32))
 
     def patch(self, points: Floats, reach: float) -> tuple[slice, slice]:
         """The rows and columns within reach of the bounding box of (n, 2 or more) points."""

@@ -10,10 +10,10 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..steps import Steps, chunks
-from .grids import lattice_sampled, sampled
+from .grids import lattice_sampled
 from .heightfield import Heightfield
 
-PROBE_CELLS = 400  # at most, across the points that `HeightSource.under` looks at
+PROBE_CELLS, MIN_ZOOM = 256, 8
 
 
 @dataclass(frozen=True)
@@ -94,15 +94,18 @@ class HeightSource:
 
         return replace(self, read=read, held=(*self.held, change))
 
-    def under(self, points: Floats) -> Steps[Floats]:
-        """The heights at (n, 2 or more) points on the map. Past the edge, those of the edge."""
+    def around(self, points: Floats) -> Steps[Heightfield]:
+        """A look at the land under these points: all of it, unless they lie in a small part."""
         places = (points[:, :2] / self.extent + 0.5).clip(0, 1)
-        cells = 2 ** int(math.log2(PROBE_CELLS / max(np.ptp(places, axis=0).max(), 1e-3)))
-        places *= cells
-        first, last = places.min(axis=0).astype(int), places.max(axis=0).astype(int) + 2
-        window = Window((cells, cells), range(first[1], last[1]), range(first[0], last[0]))
-        columns, rows = (places - first).astype(np.float32).T
-        return sampled((yield from self.read(window)).heights, rows, columns).astype(float)
+        zoom = 2 ** int(-math.log2(max(np.ptp(places, axis=0).max(), 1e-3)))
+        if zoom < MIN_ZOOM:
+            return (yield from self.read(Window.whole((PROBE_CELLS, PROBE_CELLS))))
+        cells = zoom * PROBE_CELLS
+        first, last = (
+            (each * cells).astype(int) for each in (places.min(axis=0), places.max(axis=0))
+        )
+        rows, columns = (range(first[axis], last[axis] + 2) for axis in (1, 0))
+        return (yield from self.read(Window((cells, cells), rows, columns)))
 
     def mapped(self, function: Callable[[Floats], Floats]) -> HeightSource:
         """With each height put through a function."""

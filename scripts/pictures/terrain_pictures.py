@@ -8,6 +8,7 @@ from scipy.interpolate import CubicSpline
 
 import shapewright as sw
 
+LANDFORMS = ("mesa", "dunes", "beach")
 LIGHT = np.array([-0.54, 0.54, 0.64])  # from the north-west
 
 
@@ -41,9 +42,16 @@ def guides() -> None:
     sheet(pair, 2).save(PICTURES / "terrain-guides.jpg", quality=82)
 
 
+def landforms() -> None:
+    renders = [rendered(f"terrain --preset {name}", (520, 325), 10) for name in LANDFORMS]
+    sheet(renders, 3).save(PICTURES / "terrain-landforms.jpg", quality=82)
+
+
 def make() -> None:
     guides()
-    renders = [rendered(f"terrain --preset {name}", (520, 325), 10) for name in sw.Terrain.presets]
+    landforms()
+    names = [name for name in sw.Terrain.presets if name not in LANDFORMS]
+    renders = [rendered(f"terrain --preset {name}", (520, 325), 10) for name in names]
     save("terrain", sheet(renders, 3))
     lands = [sw.Terrain.preset(name) for name in ("island", "alps", "hills", "canyon")]
     lands += [sw.Terrain(seed=2, erosion=0), sw.Terrain(seed=2)]

@@ -8,6 +8,7 @@ from typing import Any
 from ....core.geometry.attribute_names import COLOUR
 from ....core.geometry.mesh import Mesh
 from ....core.heightfield.heightfield import Heightfield
+from ....core.kinds.terrain.guides import Guides
 from ....core.kinds.terrain.kind import Terrain
 from ....core.kinds.terrain.maps import TerrainMaps
 from ...environment.ground import ProvidesGround
@@ -58,7 +59,7 @@ class TerrainAdapter(
         links.mirror_lists(obj, settings)
         obj.update_tag()
 
-    def read_rows(self, live: LiveObject[Terrain], name: str, graph: Any) -> list[Any]:
+    def read_rows(self, live: LiveObject[Terrain], name: str, graph: Any) -> Guides:
         return guides.read_rows(live.obj, graph)
 
     def draft(self, live: LiveObject[Terrain], settings: Terrain) -> dict[str, Any]:

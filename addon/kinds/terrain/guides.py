@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from ....core.errors import ShapewrightError
-from ....core.kinds.terrain.guides import DEFAULT_WIDTHS, KIND, GuideOptions, Guides
+from ....core.kinds.terrain.guides import DEFAULT_WIDTHS, KIND, GuideList, GuideOptions, Guides
 from ....core.kinds.terrain.kind import Terrain
 from ...bpy_types import Object
 from ...live import editing, inputs, links, properties, stored
@@ -82,7 +82,7 @@ def write_rows(terrain: Object, guides: Guides) -> None:
         row.geometry = json.dumps([{"points": guide.points.tolist(), "faces": guide.faces}])
 
 
-def read_rows(terrain: Object, graph: Any) -> list[dict[str, Any]]:
+def read_rows(terrain: Object, graph: Any) -> Guides:
     guides = []
     for row in rows(terrain):
         options = properties.read(row, GuideOptions)
@@ -96,4 +96,4 @@ def read_rows(terrain: Object, graph: Any) -> list[dict[str, Any]]:
         else:
             shapes = json.loads(row.geometry or "[]")
         guides += [{"kind": kind, **options, **shape} for shape in shapes]
-    return guides
+    return GuideList().load(guides)

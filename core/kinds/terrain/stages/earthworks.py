@@ -46,11 +46,12 @@ class _Strip:
 
 def _cut_in(guides: Sequence[Guide], source: HeightSource) -> Steps[HeightSource]:
     strips = []
+    land = yield from source.around(np.concatenate([guide.points for guide in guides]))
     for guide in guides:
-        points, width = yield from _profile(guide, source)
-        points = subdivided(points, max(4 * width, map_lengths(points)[-1] / MAX_STATIONS))
+        points, width = _profile(guide, source, land)
+        points = subdivided(points, max(6 * width, map_lengths(points)[-1] / MAX_STATIONS))
         points = points if len(points) > 1 else points[[0, 0]]
-        depths = np.abs(points[:, 2] - (yield from source.under(points)))
+        depths = np.abs(points[:, 2] - land.at(points))
         strips.append(_Strip(guide, points, width / 2, depths))
 
     def read(window: Window) -> Steps[Heightfield]:
@@ -60,26 +61,26 @@ def _cut_in(guides: Sequence[Guide], source: HeightSource) -> Steps[HeightSource
     return replace(source.spanning(float(heights.min()), float(heights.max())), read=read)
 
 
-def _profile(guide: Guide, source: HeightSource) -> Steps[tuple[Floats, float]]:
+def _profile(guide: Guide, source: HeightSource, land: Heightfield) -> tuple[Floats, float]:
     """The line that is to be level across, at its final heights, and its width."""
     options, points, width = guide.options, guide.points.copy(), guide.width(max(source.extent))
     if guide.kind == "pad":
         if options.follow_land:
-            points[:, 2] = yield from source.under(points)
+            points[:, 2] = land.at(points)
         is_closed = len(points) > 1 and (points[0] == points[-1]).all()
         points[:, 2] = points[int(is_closed) :, 2].mean()
         return np.vstack([points, points[:1]]), width
     length = map_lengths(points)[-1]
     if guide.kind == "valley":
-        points = subdivided(downhill(points), max(width / 16, length / MAX_STATIONS))
+        points = subdivided(downhill(points), max(width / 10, length / MAX_STATIONS))
         slack = 0.04 * (source.extremes[1] - source.extremes[0])
-        ground = yield from source.under(points)
+        ground = land.at(points)
         bed = np.minimum.accumulate(ground.clip(points[:, 2] - slack, points[:, 2] + slack))
         points[:, 2] = bed - 1e-3 * map_lengths(points).clip(0, 250 * slack)
         width *= BED_WIDTH
     elif options.follow_land:
         points = subdivided(points, max(width, length / MAX_STATIONS))
-        ground = yield from source.under(points)
+        ground = land.at(points)
         points[:, 2] = _smoothed(ground, map_lengths(points), 2.5 * width)
     if guide.kind == "road" and options.grade is not None:
         points[:, 2] = _within_grade(points[:, 2], options.grade * map_lengths(points))

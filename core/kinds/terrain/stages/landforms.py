@@ -126,7 +126,7 @@ def _line(
     """A ridge or a valley: flanks that fall or rise from the curve, pushed in and out by noise."""
     options, radius, x, y = guide.options, width / 2, land.x, land.y
     points = guide.points if guide.kind == "ridge" else downhill(guide.points)
-    count = min(math.ceil(map_lengths(points)[-1] / (radius / 6)), MAX_SEGMENTS)
+    count = min(math.ceil(map_lengths(points)[-1] / (radius / 4)), MAX_SEGMENTS)
     points = evenly_spaced(points, max(count, 1) + 1)
     distance = np.full(land.heights.shape, 1.2 * width, np.float32)
     weights, line = np.full_like(distance, 1e-20), np.zeros_like(distance)
@@ -171,9 +171,9 @@ def _stamp(terrain: TerrainSettings, guide: Guide, land: Heightfield, width: flo
     rise = (shape - land.heights) * np.float32(up)
     out = np.where(covered, np.float32(0), distance / np.float32(width / 2))
     highest, lowest = float(top[covered].max()), float(top[covered].min())
-    hold = covered & (up * shape >= highest - 0.12 * (highest - lowest)) & (rise > 0)
-    if options.mode == "replace":
-        hold = covered & (hold | (shape <= lowest + 0.05 * (highest - lowest)) | (shape >= highest))
+    hold = covered & (up * shape >= highest - 0.12 * (highest - lowest))
+    if options.mode != "replace":
+        hold &= rise > 0
     if terrain.is_eroded:
         across = math.sqrt(covered.sum() * land.spacing[0] * land.spacing[1])
         bumps = value_noise(terrain.seed, land.x, land.y, across / 3.5, 4)

@@ -3,6 +3,7 @@ import tomllib
 import bpy
 import numpy as np
 import pytest
+from PIL import Image
 
 import shapewright as sw
 from shapewright.addon.cli.main import main
@@ -158,3 +159,21 @@ def test_terrain_from_selection_stands_where_the_block_out_does_and_follows_it()
     assert summit() == pytest.approx((50, 20, 11), abs=1.2)
     cone.location.x += 4
     assert summit() == pytest.approx((54, 20, 11), abs=1.2)
+
+
+def test_tiles_follow_the_guides_of_their_world_and_roads_export_as_a_mask():
+    land, line = (
+        sw.add(LAND.replace(tiles=2, resolution=21)),
+        curve([(-90, 100, 70), (90, 100, 70)]),
+    )
+    sw.add_guide(land, line, kind="road", width=20)
+    bpy.ops.shapewright.cut_tiles()
+    line.location.z = 10
+    bpy.context.view_layer.update()
+    tile = bpy.data.objects["Terrain_x1_y1"]
+    assert scene_positions(tile)[10 * 21, 2] == pytest.approx(80)
+    sw.export(tile, "a.road.png")
+    mask = np.array(Image.open("a.road.png").convert("L"))
+    assert mask[10, :9].min() == 255 and not mask[:8].any()
+    sw.update(tile, guides=[])
+    assert "road" not in tile.data.attributes
