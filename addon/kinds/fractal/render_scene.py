@@ -65,10 +65,7 @@ def _camera(depsgraph: Any, obj: Any, size: Size) -> Camera:
         return Camera(matrix, render_glsl.ORTHOGRAPHIC, frame, size, *clip)
     dof, focus = data.dof, data.dof.focus_distance
     if dof.focus_object:
-        focus = abs(
-            (dof.focus_object.matrix_world.translation - obj.matrix_world.translation)
-            @ matrix[:3, 2]
-        )
+        focus = abs(np.linalg.solve(matrix, np.array(dof.focus_object.matrix_world))[2, 3])
     aperture = data.lens / 2000 / dof.aperture_fstop if dof.use_dof else 0
     return Camera(matrix, render_glsl.PERSPECTIVE, frame, size, *clip, aperture, max(focus, 1e-5))
 

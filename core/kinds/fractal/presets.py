@@ -103,7 +103,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "accent_colour": (0.7, 0.12, 0.02),
         "glow_colour": (0.1, 0.6, 0.85),
     },
-    "printed_sponge": PRINT | {"formula": "menger", "levels": 3, "size": 0.081},
     "printed_bulb": PRINT | {"formula": "mandelbulb", "levels": 4, "resolution": 128},
     "printed_box": PRINT | {"formula": "mandelbox", "levels": 4, "resolution": 128},
+    "printed_sponge": PRINT | {"formula": "menger", "levels": 3, "size": 0.081},
 }

@@ -186,6 +186,7 @@ def test_the_fast_render_mixes_with_a_mesh_and_follows_keyframes(monkeypatch):
     scene.world = bpy.data.worlds.new("World")
     for kind in ("PERSP", "ORTHO"):
         set_up_scene((2.5, -3.5, 2), kind, fast.NAME)
+        scene.camera.data.dof.use_dof, scene.camera.data.dof.focus_object = True, obj
         scene.frame_start = scene.frame_end = 2
         scene.render.filepath = os.path.abspath(kind)
         bpy.ops.render.render(animation=True)
