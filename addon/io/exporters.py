@@ -31,6 +31,7 @@ from ..environment.scene import SCRATCH
 from ..live import attributes, companions, stored, writer
 from ..live.adapter import capability
 from ..live.attributes import HAVE_FACES, world_points
+from ..live.handles import bake, handle_index, motion
 from ..live.live_object import LiveObject
 from ..live.record import Record
 from . import print_parts
@@ -256,6 +257,54 @@ def fbx(objects: list[Object], request: Request) -> None:
         _run(bpy.ops.export_scene.fbx, request.path, mesh_smooth_type="FACE", path_mode="ABSOLUTE")
 
 
+@contextmanager
+def _playing(objects: list[Object]) -> Iterator[None]:
+    """The objects alone, with baked copies for those that only the extension moves."""
+    with ExitStack() as cleanup:
+        copies: dict[Object, Object] = {}
+        for obj in objects:
+            if (own := handle_index.handle_adapter(obj)) and motion.is_moving(obj, own):
+                copies |= bake.baked_copies(obj, current_scene(), cleanup)
+        # A copy takes its original's name meanwhile, since that is what the file calls it.
+        for obj, copy in copies.items():
+            if obj.library is None:
+                cleanup.callback(setattr, obj, "name", name := obj.name)
+                cleanup.callback(setattr, copy, "name", copy.name)
+                obj.name, copy.name = f"{name} (original)", name
+        cleanup.enter_context(alone([copies.get(obj, obj) for obj in objects]))
+        yield
+
+
+def alembic(objects: list[Object], request: Request) -> None:
+    with _playing(objects):
+        _run(
+            bpy.ops.wm.alembic_export,
+            request.path,
+            start=current_scene().frame_start,
+            end=current_scene().frame_end,
+            vcolors=True,
+            face_sets=True,
+            global_scale=stored.scene_unit(),
+            evaluation_mode="VIEWPORT",  # in which an object that renders hide still counts
+            as_background_job=False,
+        )
+
+
+def usd(objects: list[Object], request: Request) -> None:
+    if stored.scene_unit() != 1:
+        raise ShapewrightError(
+            "Blender's USD exporter would write the wrong size, as Unit Scale is not 1. "
+            "Write .abc instead."
+        )
+    with _playing(objects):
+        _run(
+            bpy.ops.wm.usd_export,
+            request.path,
+            export_animation=True,
+            evaluation_mode="VIEWPORT",
+        )
+
+
 def blend(_objects: list[Any], request: Request) -> None:
     # Saved outside the temporary folder, so that its relative paths suit the place it is going to.
     temp_dir = os.path.dirname(request.path)
@@ -275,6 +324,8 @@ WRITERS = {
     SceneFormat.OBJ: wavefront,
     SceneFormat.PLY: ply,
     SceneFormat.FBX: fbx,
+    SceneFormat.ALEMBIC: alembic,
+    SceneFormat.USD: usd,
     SceneFormat.BLEND: blend,
 }
 

@@ -77,6 +77,8 @@ class SceneFormat(Enum):
     OBJ = auto()
     PLY = auto()
     FBX = auto()
+    ALEMBIC = auto()
+    USD = auto()
     BLEND = auto()
 
 

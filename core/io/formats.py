@@ -75,6 +75,8 @@ FORMATS = {
     ".obj": Format("Wavefront", _by_blender(SceneFormat.OBJ)),
     ".ply": Format("Stanford", _by_blender(SceneFormat.PLY)),
     ".fbx": Format("FBX", _by_blender(SceneFormat.FBX), MAX_SCRIPTED_FACES),
+    ".abc": Format("Alembic Animation", _by_blender(SceneFormat.ALEMBIC)),
+    ".usdc": Format("USD Animation", _by_blender(SceneFormat.USD)),
     ".blend": Format("Copy of This File", _by_blender(SceneFormat.BLEND)),
     ".json": Format("Report", _report),
     ".toml": Format("Recipe", write_recipe),

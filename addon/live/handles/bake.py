@@ -7,18 +7,22 @@ it never hides an edit.
 import json
 import os
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import bpy
 
+# isort: split
+import bmesh  # as a Python module, Blender has it only once bpy is loaded
+
 from ....core.errors import ShapewrightError
 from ....core.settings.specs import PACKED
-from ....core.steps import Steps
+from ....core.steps import Steps, finish
 from ...bpy_types import Object
 from ...nodes import groups, modifiers
 from ...nodes.tree import Tree
-from .. import companions, editing, jobs, properties, stored
+from .. import companions, editing, events, jobs, properties, stored
 from ..record import Record
 from . import handle_index
 
@@ -103,15 +107,65 @@ def _with_companions(obj: Object) -> list[Any]:
 
 def bake(obj: Object, scene: Any) -> Steps[None]:
     """Bake the scene's frames. Closed early, or on a failure, it leaves any earlier bake."""
-
     editing.require_editable(obj)
+    names = _shaping(obj, stored.kind_of(obj).declared)
+    with _stepping(obj, scene):
+        stills, digests = yield from _stills(obj, scene, names)
+        free(obj)
+        for each, made in stills.items():
+            _play(each, made, scene.frame_start, digests).node_group[SETTINGS] = " ".join(names)
+
+
+def baked_copies(obj: Object, scene: Any, cleanup: ExitStack) -> dict[Object, Object]:
+    """For the object and its companions, plain ones that play the scene's frames until cleanup.
+
+    Each keeps one mesh and refills it, since Alembic and USD write the differently named meshes
+    that a bake's modifier picks as separate objects.
+    """
+    with _stepping(obj, scene):
+        stills, _ = finish(_stills(obj, scene, []))
+    cleanup.callback(companions.remove, list({one for made in stills.values() for one in made}))
+    copies: dict[Object, Any] = {}
+    for each in stills:
+        copy = copies[each] = each.copy()
+        cleanup.callback(companions.remove, [copy])
+        copy.data, copy.parent = stills[each][0].data.copy(), copies.get(each.parent, each.parent)
+        copy.property_unset("shapewright")
+        modifiers.remove(copy, NAME)
+        copy.modifiers.new("Animated", "NODES")  # the exporters take an object with none as still
+
+    def refill(playing: Any, *_: Any) -> None:
+        for each, made in stills.items():
+            index = min(max(playing.frame_current - scene.frame_start, 0), len(made) - 1)
+            mesh: Any = bmesh.new()
+            mesh.from_mesh(made[index].data)
+            mesh.to_mesh(copies[each].data)
+            mesh.free()
+            copies[each].data.update()
+
+    events.listen(cleanup, frame_change_pre=refill)
+    return copies
+
+
+@contextmanager
+def _stepping(obj: Object, scene: Any) -> Iterator[None]:
+    """Any bake is passed over meanwhile, and the scene then goes back to its frame."""
+    start = scene.frame_current, scene.frame_subframe
+    _baking.add(obj.session_uid)
+    try:
+        yield
+    finally:
+        scene.frame_set(start[0], subframe=start[1])
+        _baking.discard(obj.session_uid)
+
+
+def _stills(
+    obj: Object, scene: Any, names: list[str]
+) -> Steps[tuple[dict[Object, list[Object]], list[int]]]:
     span = range(scene.frame_start, scene.frame_end + 1)
     _require_within_limits(obj, scene, span)
-    start = scene.frame_current, scene.frame_subframe
-    stills: dict[Any, list[Any]] = {each: [] for each in _with_companions(obj)}
+    stills: dict[Object, list[Object]] = {each: [] for each in _with_companions(obj)}
     digests: list[int] = []
-    names = _shaping(obj, stored.kind_of(obj).declared)
-    _baking.add(obj.session_uid)
     try:
         for frame in span:
             _go_to(obj, scene, frame)
@@ -123,13 +177,7 @@ def bake(obj: Object, scene: Any) -> Steps[None]:
     except BaseException:
         companions.remove(list({still for made in stills.values() for still in made}))
         raise
-    else:
-        free(obj)
-        for each, made in stills.items():
-            _play(each, made, span.start, digests).node_group[SETTINGS] = " ".join(names)
-    finally:
-        scene.frame_set(start[0], subframe=start[1])
-        _baking.discard(obj.session_uid)
+    return stills, digests
 
 
 def _require_within_limits(obj: Object, scene: Any, span: range) -> None:

@@ -87,7 +87,7 @@ def test_default_tolerance_is_a_millimetre_in_a_scene_of_millimetres():
 
 
 def test_handles_hold_weights_and_radii_and_the_construction_is_rational():
-    curve = CURVE.replace(weights=[1, 5], radii=[1, 2, 0.5], construction=True, t=0.3)
+    curve = CURVE.replace(weights=[1, 5], radii=[1, 2, 0.5], radius=0.01, construction=True, t=0.3)
     obj = sw.add(curve)
     assert sw.settings(obj) == curve
     obj.children[2 + (obj.children[0].type == "MESH")].shapewright_weight = 0.25
