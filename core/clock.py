@@ -27,6 +27,12 @@ def shown(seconds: float) -> str:
     return f"{minutes // 60:02}:{minutes % 60:02}:{second:02}"
 
 
+def duration_text(seconds: float, decimals: int = 0) -> str:
+    """As minutes and seconds, such as 2:05."""
+    minutes, rest = divmod(round(seconds, decimals), 60)
+    return f"{minutes:.0f}:{rest:0{2 + decimals + bool(decimals)}.{decimals}f}"
+
+
 class TimeOfDay(Integer):
     """Seconds since midnight, which may also be given as hh:mm, hh:mm:ss or a TOML time."""
 

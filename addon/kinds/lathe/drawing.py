@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ....core.arrays import Floats
+from ....core.clock import duration_text
 from ....core.kinds.lathe.blades import edge_shape
 from ....core.kinds.lathe.carving import Carving
 from ....core.kinds.lathe.effects import Chips
-from ....core.kinds.lathe.settings import LatheSettings, minutes_text
+from ....core.kinds.lathe.settings import LatheSettings
 from ....core.kinds.lathe.strokes import TOOLS
 from ...ui import overlay
 from .gauge import Gauge
@@ -117,7 +118,9 @@ def chips(flying: Chips) -> None:
 def cards(carving: Carving, best: Score | None, gauge: Gauge) -> None:
     choices, blade = carving.choices, carving.blade
     if carving.goal:
-        overlay.card([f"{carving.goal.match:.1%}   {minutes_text(carving.seconds)}"], up=1, size=22)
+        overlay.card(
+            [f"{carving.goal.match:.1%}   {duration_text(carving.seconds)}"], up=1, size=22
+        )
     width = 2 * blade.half_width / blade.rings_per_metre
     label = next(tool.label for tool in TOOLS if tool.name == choices.tool)
     switches = {

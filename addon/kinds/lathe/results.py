@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ....core.kinds.lathe.settings import minutes_text
+from ....core.clock import duration_text
 from ...bpy_types import Object
 from ...live import events, stored
 from ...ui import overlay
@@ -23,7 +23,7 @@ class Score(NamedTuple):
     guarded: float
 
     def __str__(self) -> str:
-        return f"{self.match:.1%} in {minutes_text(self.seconds)}" + ", guarded" * bool(
+        return f"{self.match:.1%} in {duration_text(self.seconds)}" + ", guarded" * bool(
             self.guarded
         )
 

@@ -4,6 +4,7 @@ import math
 import os
 from pathlib import Path
 
+from ...clock import duration_text
 from ...errors import ShapewrightError
 from ...io.files import read_text
 from .settings import ExplorerSettings
@@ -35,10 +36,7 @@ def keep_time(folder: str, explorer: ExplorerSettings, seconds: float) -> None:
 
 
 def clock_text(seconds: float | None) -> str:
-    if seconds is None:
-        return "–"
-    minutes, tenths = divmod(round(seconds * 10), 600)
-    return f"{minutes}:{tenths / 10:04.1f}"
+    return "–" if seconds is None else duration_text(seconds, 1)
 
 
 def _path(folder: str, explorer: ExplorerSettings) -> Path:

@@ -7,6 +7,7 @@ from typing import TypedDict
 
 import numpy as np
 
+from ...clock import duration_text
 from ...errors import ShapewrightError
 from ...settings.base import Settings, setting
 from ...settings.specs import Choice, Flag, Integer, Number, Option, Rows, Vector, fraction
@@ -316,11 +317,9 @@ class LatheSettings(Settings[LatheFacts]):
         elif facts["hollow"]:
             lines.append("Solid: the wall and floor leave no space for a cavity at the top")
         if count := facts["stroke_count"]:
-            lines.append(f"{count:,} stroke{'s' * (count > 1)} in {minutes_text(facts['seconds'])}")
+            lines.append(
+                f"{count:,} stroke{'s' * (count > 1)} in {duration_text(facts['seconds'])}"
+            )
         if facts["match"] is not None and facts["match"] < 1:
             lines.append(f"Match {facts['match']:.1%}")
         return lines
-
-
-def minutes_text(seconds: float) -> str:
-    return f"{int(seconds // 60)}:{int(seconds % 60):02}"
