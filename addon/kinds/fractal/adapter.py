@@ -87,7 +87,7 @@ class FractalAdapter(
 
     def setup_preview(self, live: LiveObject[Fractal], studio: Studio) -> None:
         if self.is_endless(live):
-            preview.stage(live.obj, studio)
+            preview.frame_world(live.obj, studio)
         elif studio.objects == [live.obj] and keyed.is_marched(live.obj):
             preview.frame_solid(live.obj, studio)
         if all(map(keyed.is_marched, studio.objects)):
@@ -95,7 +95,7 @@ class FractalAdapter(
 
     def setup_viewport(self, live: LiveObject[Fractal], space: Any) -> None:
         if self.is_endless(live):
-            preview.show(live.obj, space)
+            preview.enter_world(live.obj, space)
 
     def draw_setting(self, layout: Any, live: LiveObject[Fractal], name: str) -> bool:
         if name not in keyed.KEYED or keyed.key(name) not in live.obj:

@@ -34,7 +34,8 @@ def name(fractal: Fractal) -> str:
 
 
 def build(fractal: Fractal, material: Any, tree: Tree) -> None:
-    material.cycles.emission_sampling = "NONE"  # the glow is no lamp
+    if hasattr(material, "cycles"):  # its add-on may be off
+        material.cycles.emission_sampling = "NONE"  # the glow is no lamp
 
     m = NodeMaths(tree)
     add_stand_in(m.tree, {"Alpha": 0})  # the mesh is only the screen that the fractal is drawn on

@@ -38,7 +38,7 @@ def _viewpoint(obj: Object) -> tuple[list[Vector], float]:
     return places, max(abs(each) for each in to_world.to_scale())
 
 
-def show(obj: Object, space: Any) -> None:
+def enter_world(obj: Object, space: Any) -> None:
     """An endless world has no outside, so a view that has been put there goes to its middle."""
     (eye, target, *_), unit = _viewpoint(obj)
     view = space.region_3d
@@ -49,7 +49,7 @@ def show(obj: Object, space: Any) -> None:
         space.clip_start, space.clip_end = unit / 1000, 2 * REACH * unit
 
 
-def stage(obj: Object, studio: Studio) -> None:
+def frame_world(obj: Object, studio: Studio) -> None:
     (eye, target, *lamps), unit = _viewpoint(obj)
     camera = studio.camera
     camera.location = eye

@@ -13,14 +13,14 @@ def play(window, sw):
         ("bezier", "points", {}),
     ):
         yield from window.invoke(getattr(bpy.ops.shapewright, f"add_{name}"), **values)
-        shape = DistanceField(window, sw, bpy.context.view_layer.objects.active.name, rows)
+        shape = Subject(window, sw, bpy.context.view_layer.objects.active.name, rows)
         yield from with_blenders_keys(window, shape)
         yield from with_the_edit_tool(window, shape)
         yield from duplicate(window, shape)
         bpy.data.batch_remove(list(bpy.data.objects))
 
 
-class DistanceField:
+class Subject:
     """Undo invalidates references, so this goes by name."""
 
     def __init__(self, window, sw, name, setting):
@@ -137,9 +137,7 @@ def duplicate(window, shape):
     yield from window.press("D", shift=True)
     yield from window.move(window.x + 200, window.y)
     yield from window.press("RET")
-    copy = DistanceField(
-        window, shape.sw, bpy.context.view_layer.objects.active.name, shape.setting
-    )
+    copy = Subject(window, shape.sw, bpy.context.view_layer.objects.active.name, shape.setting)
     yield from window.press("Z", ctrl=True)
     yield from window.press("Z", ctrl=True, shift=True)
     assert copy.name != shape.name
