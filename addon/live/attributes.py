@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.arrays import Floats, checksum
-from ..bpy_types import Object
+from ..bpy_types import Object, new_object
 
 # Each type's field, element and shape.
 TYPES: dict[str, tuple[str, type, tuple[int, ...]]] = {
@@ -105,3 +105,18 @@ def evaluated_mesh(evaluated: Object) -> Iterator[Any]:
         yield evaluated.to_mesh()
     finally:
         evaluated.to_mesh_clear()
+
+
+@contextmanager
+def centre_line(curve: Object, resolution: int | None = None) -> Iterator[Any]:
+    """The mesh of a curve object with no bevel or fill."""
+    data = curve.data.copy()
+    bare = new_object("Centre Line", data)
+    try:
+        data.dimensions, data.bevel_object = "3D", None
+        data.bevel_depth = data.extrude = data.offset = 0
+        data.resolution_u = resolution or data.resolution_u
+        with evaluated_mesh(bare) as line:
+            yield line
+    finally:
+        bpy.data.batch_remove([bare, data])

@@ -20,6 +20,7 @@ class Heightfield:
     south_west: tuple[float, float] = (0, 0)
     spacing: tuple[float, float] = (1, 1)  # east, north
     fields: Mapping[str, Floats] = field(default_factory=dict)
+    world_extent: tuple[float, float] = (0, 0)  # for a stage: that of the whole, about the origin
 
     @property
     def x(self) -> Floats:
@@ -35,6 +36,7 @@ class Heightfield:
     def changed(self, heights: Floats, **fields: Floats) -> Heightfield:
         """With other heights, and these fields added or replaced."""
         heights = heights.astype(np.float32, copy=False)
+        fields = {name: grid.astype(np.float32, copy=False) for name, grid in fields.items()}
         return replace(self, heights=heights, fields={**self.fields, **fields})
 
     def inset(self, cells: int) -> Heightfield:

@@ -13,7 +13,7 @@ from ....core.errors import ShapewrightError
 from ....core.geometry.sweep import distances_along
 from ....core.geometry.vectors import transformed
 from ....core.kinds.lathe.polylines import doubles_back, envelope, refined
-from ...bpy_types import Object, new_object, update_view_layer
+from ...bpy_types import Object, update_view_layer
 from ...live import attributes, stored
 from ...live.adapter import capability
 from ...live.links import ProvidesCurve
@@ -170,14 +170,6 @@ def _pieces(curve: Object) -> Floats:
     if adapter := capability(curve, ProvidesCurve):
         points = adapter.points_along(LiveObject.of(curve), 4 * POINTS)
         return np.stack([points[:-1], points[1:]], axis=1)
-    with ExitStack() as cleanup:
-        data = curve.data.copy()
-        bare = new_object("Outline", data)
-        cleanup.callback(bpy.data.batch_remove, [bare, data])
-        data.dimensions, data.bevel_object = "3D", None
-        data.bevel_depth = data.extrude = data.offset = 0
-        data.resolution_u = 64
-        line = bare.to_mesh()
-        cleanup.callback(bare.to_mesh_clear)
+    with attributes.centre_line(curve, resolution=64) as line:
         points, edges = (attributes.read(line, name) for name in ("position", ".edge_verts"))
     return np.empty((0, 2, 3)) if points is None or edges is None else points[edges]

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import Any
 
-import bpy
 import numpy as np
 
 from ....core.arrays import Floats, Ints
 from ....core.errors import ShapewrightError
 from ....core.geometry.vectors import transformed
 from ....core.kinds.terrain.guides import MAX_STAMP_POINTS
-from ...bpy_types import Object, new_object
+from ...bpy_types import Object
 from ...live import attributes
 from ...live.adapter import capability
 from ...live.links import ProvidesCurve
@@ -40,7 +39,7 @@ def read(source: Object, terrain: Object, kind: str, graph: Any) -> list[dict[st
     with ExitStack() as cleanup:
         data = cleanup.enter_context(attributes.evaluated_mesh(evaluated))
         if kind != "stamp" and source.type == "CURVE" and (data is None or len(data.polygons)):
-            data = _centre_line(source, cleanup)
+            data = cleanup.enter_context(attributes.centre_line(source))
         if data is None or not len(data.vertices):
             raise ShapewrightError(f"{source.name} cannot be a guide: it is empty.")
         if len(data.vertices) > MAX_STAMP_POINTS:
@@ -64,16 +63,6 @@ def read(source: Object, terrain: Object, kind: str, graph: Any) -> list[dict[st
     if len(lines) > MAX_LINES:
         raise ShapewrightError(f"{source.name} has {len(lines):,} lines; the limit is {MAX_LINES}.")
     return [{"points": points[line].tolist()} for line in lines]
-
-
-def _centre_line(curve: Object, cleanup: ExitStack) -> Any:
-    """The mesh of a curve with no bevel or fill."""
-    data = curve.data.copy()
-    bare = new_object("Guide", data)
-    cleanup.callback(bpy.data.batch_remove, [bare, data])
-    data.dimensions, data.bevel_object = "3D", None
-    data.bevel_depth = data.extrude = data.offset = 0
-    return cleanup.enter_context(attributes.evaluated_mesh(bare))
 
 
 def _outline(data: Any, points: Floats) -> Ints:

@@ -5,7 +5,11 @@ To add a stage:
 2. In a new file here, write `def run(terrain, land: Heightfield) -> Heightfield`, which ends with
    `return land.changed(heights, any_new_field=...)`. New fields become point attributes.
 3. Below it, `STAGE = Stage(run, settings=("yours",), fields=("flow",), when=lambda t: t.yours)`.
+   Give `moves` if it can leave the land's range of heights, and `reach` if it reads neighbours.
 4. Import the file here and list its `STAGE`. After `scale`, heights and places are in metres.
+
+`land` may be one tile: `land.x` and `land.y` place it within `land.world_extent`. Work that needs
+all of the land at once is a `WorldStage`, as in talus.py.
 """
 
 from . import (

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import KW_ONLY, dataclass, replace
 from types import SimpleNamespace
-from typing import cast
+from typing import NoReturn, cast
 
 from ....cache import Cache
 from ....heightfield.heightfield import Heightfield
@@ -29,15 +29,18 @@ class Stage:
     when: Callable[[TerrainSettings], object]  # whether it has anything to do
     fields: tuple[str, ...] = ()  # those that it reads. One that the land lacks is left out
     reach: int = 0  # how many cells away it looks, which tiles need in order to match
+    # At most how far it lowers and raises the land, so that all tiles can report one range.
+    moves: Callable[[TerrainSettings], tuple[float, float]] = lambda terrain: (0, 0)
 
     def over(self, terrain: TerrainSettings, source: HeightSource, key: Hashable) -> HeightSource:
         def work(window: Window) -> Steps[Heightfield]:
             land = yield from source.read(window.grown(self.reach).wanting(self.fields))
             given = {name: land.fields[name] for name in self.fields if name in land.fields}
-            made = self.run(terrain, replace(land, fields=given))
+            made = self.run(terrain, replace(land, fields=given, world_extent=source.extent))
             return land.changed(made.heights, **made.fields).inset(self.reach)
 
-        return _with_cached_reads(replace(source, read=work), key)
+        (low, high), (down, up) = source.span, self.moves(terrain)
+        return _with_cached_reads(replace(source.spanning(low - down, high + up), read=work), key)
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,11 @@ def _with_cached_reads(source: HeightSource, key: Hashable) -> HeightSource:
     )
 
 
+class _Declared(SimpleNamespace):
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f"A stage reads {name!r}, so it must list that in its `settings`.")
+
+
 def _no_land(window: Window) -> Steps[Heightfield]:
     raise AssertionError("The first stage must make land.")
 
@@ -72,7 +80,7 @@ def run_stages(
         values = {name: getattr(terrain, name) for name in stage.settings}
         files = [values[name] for name in terrain.files() if name in values]
         key += (stage, *values.values(), *map(_file_stamp, files))
-        pending.append((stage, cast(TerrainSettings, SimpleNamespace(**values)), key))
+        pending.append((stage, cast(TerrainSettings, _Declared(**values)), key))
         if found := _worlds.get(key):
             source, pending = found, []
     for stage, declared, key in pending:
