@@ -22,8 +22,6 @@ from . import dome
 from .layers import smooth, towards
 
 NAME = "Haze"
-EXPORTED = "Output for Exporters"
-ENGINES = ("CYCLES", "EEVEE")
 # Koschmieder: an optical depth of 3.912 leaves 2% of the contrast. At 1, that takes these metres.
 HAZE_DENSITY, MIST_DENSITY = 3.912 / 1000, 3.912 / 150
 # Cycles samples a mesh as a lamp unless its emission looks this weak. The colour makes up for it.
@@ -88,33 +86,28 @@ def lacking(materials: Iterable[Any]) -> list[Any]:
 
 
 def add(material: Any) -> None:
-    """Put the group before each engine's output.
+    """Put the group before an output that only Cycles reads.
 
-    Exporters look for a Principled BSDF right on an output. So one that serves all engines stays
-    for them, and Shapewright's own materials get a copy for each engine.
+    EEVEE is slow to compile it, and exporters look for a Principled BSDF right on an output.
     """
     tree = material.node_tree
-    outputs = {engine: tree.get_output_node(engine) for engine in ENGINES}
-    for row, (engine, output) in enumerate(outputs.items(), start=1):
-        if output is None or not output.inputs["Surface"].is_linked:
-            continue
-        if TAG in material and output.target == "ALL":
-            output.label = EXPORTED
-            output = _copied(tree, output, engine, row)
-        source = output.inputs["Surface"].links[0].from_socket
-        if source.node.get(TAG) != NAME:
-            node = tree.nodes.new("ShaderNodeGroup")
-            node.node_tree, node[TAG], node.select = node_group(), NAME, False
-            node.location = output.location
-            output.location.x += COLUMN_WIDTH
-            tree.links.new(source, node.inputs[0])
-            tree.links.new(node.outputs[0], output.inputs["Surface"])
+    output = tree.get_output_node("CYCLES")
+    if output is None or not output.inputs["Surface"].is_linked:
+        return
+    if output.target == "ALL":
+        output = _copied_for_cycles(tree, output)
+    node = tree.nodes.new("ShaderNodeGroup")
+    node.node_tree, node[TAG], node.select = node_group(), NAME, False
+    node.location = output.location
+    output.location.x += COLUMN_WIDTH
+    tree.links.new(output.inputs["Surface"].links[0].from_socket, node.inputs[0])
+    tree.links.new(node.outputs[0], output.inputs["Surface"])
 
 
-def _copied(tree: Any, output: Any, engine: str, row: int) -> Any:
+def _copied_for_cycles(tree: Any, output: Any) -> Any:
     copy = tree.nodes.new("ShaderNodeOutputMaterial")
-    copy.target, copy.select = engine, False
-    copy.location = output.location.x, output.location.y - row * ROW_HEIGHT
+    copy.target, copy.label, copy.select = "CYCLES", "Cycles Output", False
+    copy.location = output.location.x, output.location.y - ROW_HEIGHT
     for socket, twin in zip(output.inputs, copy.inputs, strict=True):
         for link in socket.links:
             tree.links.new(link.from_socket, twin)

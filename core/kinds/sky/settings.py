@@ -100,13 +100,13 @@ class SkySettings(Settings[SkyFacts]):
 
     haze: float = _look(
         fraction(0),
-        "Fades things with distance: you see 100 km at 0.1, 11 km at 0.3, 1 km at 1",
+        "Fades far things in Cycles: you see 100 km at 0.1, 11 km at 0.3, 1 km at 1",
         "Air",
     )
     haze_height: float = _look(
         length(900, 5000), "The haze thins to 37% in each such rise above the sky's object", "Air"
     )
-    mist: float = _look(fraction(0), "Banks of pale mist that lie in the valleys", "Air")
+    mist: float = _look(fraction(0), "Banks of pale mist that lie in the valleys, in Cycles", "Air")
     mist_height: float = _look(
         length(30, 500), "The mist thins to 37% in each such rise above the sky's object", "Air"
     )
