@@ -17,8 +17,9 @@ from ...core.errors import ShapewrightError
 from ...core.geometry.mesh import Facts
 from ..bpy_types import update_view_layer
 from ..io.print_check import PrintCheck, Printer
-from ..live import events, properties, stored
+from ..live import events, properties, stored, tracker
 from ..live.attributes import HAVE_FACES
+from ..live.tracker import Changes
 from . import overlay
 from .base import Action
 from .form import draw_settings
@@ -35,6 +36,7 @@ LIFT = 0.001  # the fraction of the object's size by which a tint stands off its
 @dataclass
 class Checked:
     uid: int
+    frame: int
     check: PrintCheck
     printer: Printer | None = None  # that the rest is for
     report: Facts = field(default_factory=dict)
@@ -59,10 +61,14 @@ class Checked:
 _latest: list[Checked] = []
 
 
+def _is_checked(context: Any) -> bool:
+    obj, frame = context.active_object, context.scene.frame_current
+    return any(obj and (each.uid, each.frame) == (obj.session_uid, frame) for each in _latest)
+
+
 def current(context: Any) -> Checked | None:
     """The active object's check, judged by the panel's limits as they are now."""
-    obj = context.active_object
-    if not (obj and _latest and _latest[0].uid == obj.session_uid):
+    if not _is_checked(context):
         return None
     values = properties.read(context.window_manager.shapewright_printer, Printer)
     _latest[0].judge(Printer(**values))
@@ -85,7 +91,7 @@ class SHAPEWRIGHT_OT_check_print(Action):
         obj = context.active_object
         check = PrintCheck.of(obj)
         update_view_layer()  # so that no change that is still pending outdates it
-        _latest[:] = [Checked(obj.session_uid, check)]
+        _latest[:] = [Checked(obj.session_uid, context.scene.frame_current, check)]
         current(context)
         events.redraw()
 
@@ -141,7 +147,7 @@ def _draw_tints() -> None:
     obj, choices = context.active_object, context.window_manager.shapewright_printer
     if not (obj and _latest and context.space_data.overlay.show_overlays and obj.visible_get()):
         return
-    if _latest[0].uid == obj.session_uid and _latest[0].check.is_closed:
+    if _is_checked(context) and _latest[0].check.is_closed:
         for name, corners in reversed(_latest[0].tinted.items()):
             if getattr(choices, f"show_{name}"):
                 overlay.triangles(corners, TINTS[name], on_top=False)
@@ -152,15 +158,10 @@ def _forget(*_arguments: Any) -> None:
     _latest.clear()
 
 
-@persistent
-def _forget_if_changed(_scene: Any, graph: Any) -> None:
-    for update in graph.updates if _latest else ():
-        obj = update.id.original
-        if isinstance(obj, bpy.types.Object) and (
-            update.is_updated_geometry or update.is_updated_transform
-        ):
-            family = [each.session_uid for each in (obj, obj.parent) if each]
-            _latest[:] = [each for each in _latest if each.uid not in family]
+def _forget_if_changed(changes: Changes) -> None:
+    for obj in changes.objects if _latest else ():
+        family = [each.session_uid for each in (obj, obj.parent) if each]
+        _latest[:] = [each for each in _latest if each.uid not in family]
 
 
 def register(cleanup: ExitStack) -> None:
@@ -177,12 +178,6 @@ def register(cleanup: ExitStack) -> None:
     pointer = props.PointerProperty(type=group)
     events.define(cleanup, bpy.types.WindowManager, shapewright_printer=pointer)
     events.draw_in_viewports(cleanup, _draw_tints, "POST_VIEW")
-    events.listen(
-        cleanup,
-        depsgraph_update_post=_forget_if_changed,
-        frame_change_pre=_forget,
-        undo_pre=_forget,
-        redo_pre=_forget,
-        load_pre=_forget,
-    )
+    tracker.listen(cleanup, _forget_if_changed)
+    events.listen(cleanup, undo_pre=_forget, redo_pre=_forget, load_pre=_forget)
     cleanup.callback(_forget)

@@ -151,7 +151,7 @@ class Settings(Generic[KindFacts]):
         return {name: plain(value) for name, value in self.values().items()}
 
     def replace(self, **changes: Any) -> Self:
-        """The source uses `dataclasses.replace` for names that the type checker can check."""
+        """Values may be in any form that is accepted. `dataclasses.replace` checks types too."""
         return type(self)(**{**self.values(), **changes})
 
     def mesh(self) -> Mesh:

@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
 from typing import Any
 
 from mathutils import Matrix, Vector
@@ -44,7 +43,7 @@ class CarvingSession(modal.Session):
         require_carvable(self.obj)
         self.lathe = LiveObject.of_kind(self.obj, Lathe).settings
         if new_block:
-            self.lathe = replace(self.lathe, turned=False, strokes=())
+            self.lathe = self.lathe.replace(turned=False, strokes=())
         self.carving = Carving(self.lathe, self._choices())
         context.view_layer.update()
         self.gauge = Gauge(self.scene, self.obj)

@@ -6,7 +6,6 @@ path and cuts along that row, so that replaying the path gives just what the use
 
 import math
 from collections import deque
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -136,7 +135,7 @@ class Carving:
         self._undone.append(self.strokes.pop())
         rows, radii = self._snapshots.pop(len(self.strokes), None) or (
             slice(0, self.lathe.rings),
-            finish(replay(replace(self.lathe, strokes=self.strokes))),
+            finish(replay(self.lathe.replace(strokes=self.strokes))),
         )
         self.piece.radii[rows] = radii
         self._touch(rows)

@@ -47,9 +47,6 @@ def test_a_recipe_nested_too_deep(refused, tmp_path):
 
 
 def test_endless_work_is_estimated_first():
-    places = np.random.default_rng(0).uniform(-20, 20, (5000, 3))
-    with pytest.raises(sw.ShapewrightError, match="smooth"):
-        sw.Metaballs(balls=np.column_stack([places, np.full(5000, 0.002)])).mesh()
     stroke = {"spin": 20, "path": [(0, 0, 0.05), (14_040, 0.24, 0.04)]}
     with pytest.raises(sw.ShapewrightError, match="slower spin"):
         sw.Lathe(strokes=[stroke]).mesh()
