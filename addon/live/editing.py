@@ -15,7 +15,18 @@ from ...core.settings.specs import Rows, Structured, Vector
 from ...core.steps import Steps, finish
 from ..bpy_types import Object, all_objects, context, current_scene, new_object, view_layer
 from ..nodes import drivers, ownership
-from . import companions, handwork, links, materials, properties, scaling, stored, upgrades, writer
+from . import (
+    companions,
+    handwork,
+    links,
+    materials,
+    properties,
+    scaling,
+    stored,
+    tracker,
+    upgrades,
+    writer,
+)
 from .adapter import adapter_for, adapters
 from .live_object import LiveObject
 from .record import Record
@@ -176,6 +187,7 @@ def _remember(obj: Object, settings: Settings, record: Record, mesh: Mesh | None
             if not companions.is_stamped(sharer):
                 complete_copy(sharer)
             own.sync_to_scene(LiveObject.of(sharer), settings, mesh)
+            tracker.expect(sharer)
     record.values, record.version = stored.values(obj), FORMAT_VERSION
     record.store(obj.data)
 

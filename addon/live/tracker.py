@@ -3,6 +3,7 @@
 It runs after every evaluation of the scene, so listeners look only at what was evaluated.
 """
 
+import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
-from ..bpy_types import Object
+from ..bpy_types import Object, all_objects
 from . import events
 
 
@@ -26,6 +27,7 @@ class Changes:
 Listener = Callable[[Changes], None]
 
 _listeners: list[Listener] = []
+_expected: set[int] = set()  # the session_uids of edited objects, until they are reported
 _is_running = False
 
 
@@ -41,8 +43,24 @@ def follow_frames(follows: bool = True) -> None:
         (event.append if follows else event.remove)(_after_frame_change)
 
 
+def expect(obj: Object) -> None:
+    """An edit that Blender evaluates along with a change of frame gets no report of its own."""
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    if in_main_thread and not (bpy.app.background or _is_running):
+        _expected.add(obj.session_uid)
+        if not bpy.app.timers.is_registered(_report_missed):
+            bpy.app.timers.register(_report_missed, first_interval=0.1)
+
+
+def _report_missed() -> None:
+    if _expected and not bpy.app.is_job_running("RENDER"):
+        graph = bpy.context.evaluated_depsgraph_get()
+        missed = {obj: True for obj in all_objects() if obj.session_uid in _expected}
+        _notify(Changes(graph, missed, has_collections=False, is_frame=False))
+    _expected.clear()
+
+
 def _report(graph: Any, is_frame: bool) -> None:
-    global _is_running
     if _is_running:  # a listener's own changes
         return
     objects, has_collections = {}, False
@@ -51,10 +69,17 @@ def _report(graph: Any, is_frame: bool) -> None:
         if isinstance(block, bpy.types.Object):
             objects[block.original] = update.is_updated_geometry
         has_collections |= isinstance(block, bpy.types.Collection)
+    if _expected and not is_frame:
+        _expected.difference_update(obj.session_uid for obj in objects)
+    _notify(Changes(graph, objects, has_collections, is_frame))
+
+
+def _notify(changes: Changes) -> None:
+    global _is_running
     _is_running = True
     try:
         for listener in _listeners:
-            listener(Changes(graph, objects, has_collections, is_frame))
+            listener(changes)
     finally:
         _is_running = False
 
@@ -72,3 +97,4 @@ def _after_frame_change(_scene: Any, graph: Any) -> None:
 def register(cleanup: ExitStack) -> None:
     events.listen(cleanup, depsgraph_update_post=_after_edit)
     cleanup.callback(follow_frames, False)
+    cleanup.callback(events.stop_timer, _report_missed)

@@ -23,15 +23,14 @@ def play(window, sw):
     keyed = sw.Metaballs(cell_size=0.3)
     tools = {
         "fly": sw.Terrain(resolution=33),
+        "draw_guide": sw.Terrain(resolution=33),
         "solve_maze": sw.Maze(),
         "edit_handles": sw.Bezier(),
         "bake_handles": keyed,
         "carve": sw.Lathe(template="curve", rings=16, segments=16),
         "play_explorer": sw.Explorer(coins=1, asteroids=1),
     }
-    assert {f"shapewright.{name}" for name in tools} == {
-        tool.bl_idname for tool in modal.Tool.__subclasses__()
-    }
+    assert {f"shapewright.{name}" for name in tools} == {tool.bl_idname for tool in modal.tools}
     bpy.ops.wm.save_as_mainfile(filepath=bpy.app.tempdir + "other.blend", copy=True)
     before = handlers()
     for name, settings in tools.items():
@@ -42,7 +41,9 @@ def play(window, sw):
             obj.children[0].driver_add("location", 0).driver.expression = "frame / 5000"
         yield from window.screenshot(name)
         yield from window.invoke(getattr(bpy.ops.shapewright, name))
-        window.event("LEFTMOUSE" if name in ("carve", "edit_handles") else "W", "PRESS")
+        window.event(
+            "LEFTMOUSE" if name in ("carve", "draw_guide", "edit_handles") else "W", "PRESS"
+        )
         yield from window.wait(0.3)
         assert window.running_tools(), name
         bpy.ops.wm.open_mainfile(filepath=bpy.app.tempdir + "other.blend")
