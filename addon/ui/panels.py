@@ -34,9 +34,9 @@ def draw_add_menu_entry(menu: Any, _context: Any) -> None:
 
 
 def draw_text(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
-    room = context.region.width / (context.preferences.system.ui_scale or 1) - 85
+    width = context.region.width / (context.preferences.system.ui_scale or 1) - 85
     column = layout.column(align=True)
-    for index, line in enumerate(textwrap.wrap(text, max(int(room / CHARACTER_WIDTH), 12))):
+    for index, line in enumerate(textwrap.wrap(text, max(int(width / CHARACTER_WIDTH), 12))):
         column.label(
             text=line, icon="BLANK1" if index and icon != "NONE" else icon, translate=False
         )

@@ -34,11 +34,11 @@ def facing(direction: Floats) -> Quat:
     return multiply(from_rotvec(0, 0, heading), from_rotvec(root_and_depth, 0, 0))
 
 
-def slerp(start: Quat, end: Quat, share: float) -> Quat:
+def slerp(start: Quat, end: Quat, t: float) -> Quat:
     """Part of the shorter way from one to the other, at an even rate."""
     cosine = sum(a * b for a, b in zip(start, end, strict=True))
     angle = math.acos(min(abs(cosine), 1))
-    first, second = 1 - share, share
+    first, second = 1 - t, t
     if angle > 1e-6:
         first, second = math.sin(first * angle), math.sin(second * angle)
     second *= -1 if cosine < 0 else 1
