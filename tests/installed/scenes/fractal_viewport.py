@@ -56,8 +56,9 @@ def play(window, sw):
     bpy.context.preferences.view.render_display_type = "NONE"
     yield from window.invoke(bpy.ops.render.render)
     yield from window.until(lambda: not bpy.app.is_job_running("RENDER"))
-    bpy.data.images["Render Result"].save_render("fast.png")
-    assert np.reshape(bpy.data.images.load("fast.png").pixels[:], (-1, 4))[:, 0].std() > 0.03
+    path = bpy.app.tempdir + "fast.png"
+    bpy.data.images["Render Result"].save_render(path)
+    assert np.reshape(bpy.data.images.load(path).pixels[:], (-1, 4))[:, 0].std() > 0.03
 
     area = window.area
     area.ui_type = "ShaderNodeTree"
