@@ -63,4 +63,7 @@ def play(window, sw):
         interruption()
         yield from window.wait(0.3)
         assert log == ["closed False"]
+        # Ours end when they are unregistered. The probe is not, and goes at the next event.
+        yield from window.move(window.x + 5, window.y)
+        yield from window.wait(0.1)
         assert not window.running_tools()
