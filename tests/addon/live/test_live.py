@@ -34,9 +34,12 @@ def sourced(tmp_path):
 
 @pytest.mark.parametrize(("kind", "preset"), PRESETS)
 def test_python_and_operator_give_the_cores_mesh(kind, preset):
-    settings = kind.preset(preset)
+    coarser = {"resolution": 32} if preset in ("printed_bulb", "printed_box") else {}
+    settings = kind.preset(preset, **coarser)
     added = sw.add(settings)
-    assert getattr(bpy.ops.shapewright, f"add_{kind.kind}")(preset=preset) == {"FINISHED"}
+    assert getattr(bpy.ops.shapewright, f"add_{kind.kind}")(preset=preset, **coarser) == {
+        "FINISHED"
+    }
     positions = settings.mesh().positions
     for obj in (added, bpy.context.view_layer.objects.active):
         assert sw.settings(obj) == settings

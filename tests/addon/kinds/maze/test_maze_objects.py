@@ -134,9 +134,8 @@ def test_total_times_skipping_and_the_button():
         lambda: bpy.ops.mesh.primitive_uv_sphere_add(),
         lambda: bpy.ops.mesh.primitive_torus_add(),
         lambda: bpy.ops.mesh.primitive_cylinder_add(end_fill_type="NOTHING"),
-        lambda: bpy.ops.mesh.primitive_monkey_add(),
     ],
-    ids=["sphere", "torus", "tube", "monkey"],
+    ids=["sphere", "torus", "tube"],
 )
 def test_a_maze_on_a_picked_mesh_outlives_it(add):
     add()

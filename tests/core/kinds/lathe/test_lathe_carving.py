@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import shapewright as sw
@@ -153,7 +153,17 @@ MOVES = st.tuples(
 )
 
 
+POINTED = ToolSettings(tool="pointed", width=0.25, spin=1, round_cuts=False, guard=False)
+# The guard lifts the knife just as a column passes under it.
+GUARD_AT_A_COLUMN = [
+    *((POINTED, seconds, Point(0, 0)) for seconds in (0, 0.25, 0.375)),
+    (POINTED.replace(guard=True), 0.4375, Point(0, 0)),
+    ("press", 0.5, Point(1.5, 0)),
+]
+
+
 @settings(max_examples=30)
+@example(POINTED, GUARD_AT_A_COLUMN)
 @given(CHOICES, st.lists(MOVES, min_size=3, max_size=12))
 def test_the_stored_strokes_give_just_what_the_hand_saw(choices, moves):
     carving = Carving(BLOCK, choices)
