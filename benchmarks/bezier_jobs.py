@@ -31,10 +31,10 @@ def dragging(count: int, samples: int, crosses: bool = False) -> Iterator[Row]:
     handle = obj.children[count // 2]
 
     def by_handle() -> None:
-        handle.location.x += 0.1
+        handle.location.x += 0.001
 
     def by_python() -> None:
-        points[0, 0] += 0.1
+        points[0, 0] += 0.001
         sw.update(obj, points=points)
 
     def by_panel() -> None:
