@@ -33,7 +33,6 @@ FEED = 0.3  # radii a second, into wood
 BITE = 0.5  # the tip goes at most this many seconds of feed under the surface
 TRACE = 4  # the knife makes for the pointer this many times faster than it feeds
 ROUND_TRACE = 24  # and so with round cuts, which need not wait for the piece to turn
-SPIRAL_DRAFT = 15  # degrees
 PAD = 2.5  # the sander is this many times as wide as the knives
 SNAPSHOTS = 64  # strokes that undo takes back at once; older ones are replayed
 
@@ -187,7 +186,6 @@ class Carving:
             spin=choices.spin,
             angle=angle,
             round_cuts=choices.round_cuts,
-            draft=None if choices.round_cuts or choices.tool == "sand" else SPIRAL_DRAFT,
             block=(self.lathe.radius, self.lathe.length),
         )
         return Blade(knife, self.lathe)

@@ -109,7 +109,7 @@ def test_one_trace_leaves_a_smooth_piece_with_no_fin(rate):
 
 
 def test_a_thorny_screw_scores_below_a_smooth_piece_that_is_further_off():
-    screw, smooth = traced(30, 3, round_cuts=False), traced(30, 1, margin=0.15)
+    screw, smooth = traced(30, 3, round_cuts=False), traced(30, 1, margin=0.19)
     errors = [np.abs(each.piece.radii - each.goal.target).mean() for each in (screw, smooth)]
     assert errors[0] < errors[1]
     assert screw.goal.match < smooth.goal.match
@@ -130,7 +130,7 @@ def test_a_draft_takes_the_stairs_out_of_a_spiral():
     """A true helix is the same at every angle, so each column loses as much as the next."""
     spiral = {"path": [(0, -1, 0.7), (2, 5, 0.7)], "spin": 2, "tool": "flat", "width": 0.3}
     stairs = []
-    for draft in (None, rules.SPIRAL_DRAFT):
+    for draft in (None, 15):
         lathe = BLOCK.replace(rings=201, segments=360, strokes=[spiral | {"draft": draft}])
         groove = Carving(lathe, ToolSettings()).piece.radii[:, 100:200]
         assert groove.min() == pytest.approx(0.7)
@@ -181,10 +181,8 @@ def test_the_stored_strokes_give_just_what_the_hand_saw(choices, moves):
     carving.refresh()
     cache.clear()
     mesh = BLOCK.replace(strokes=BLOCK.replace(strokes=carving.strokes).strokes.text).mesh()
-    # A spiral's draft does not yet replay bit for bit. Every other cut must.
-    slack = 1e-3 * any(stroke.knife.draft for stroke in carving.strokes)
-    np.testing.assert_allclose(mesh.positions, carving.piece.positions, rtol=0, atol=slack)
-    assert abs(mesh.facts["match"] - carving.goal.match) <= slack
+    np.testing.assert_array_equal(mesh.positions, carving.piece.positions)
+    assert mesh.facts["match"] == carving.goal.match
 
 
 @settings(max_examples=15)
