@@ -18,7 +18,7 @@ from ...io.export_item import Request
 from ...io.formats import Format
 from ...io.image_tags import add_tag
 from .maps import UNITY_SIZES, UNREAL_SIZES, TerrainMaps, engine_side
-from .settings import MAX_RESOLUTION
+from .place_settings import MAX_RESOLUTION
 from .sources import SCALE_TAG, scale_tag
 
 MAX_TILE_FILES = 64  # a side

@@ -10,7 +10,8 @@ from ...heightfield.heightfield import Heightfield
 from ...heightfield.source import HeightSource, Window
 from ...steps import Steps, stage
 from .facts import TerrainFacts
-from .settings import DEFAULT_RESOLUTION, MAX_RESOLUTION, TerrainSettings
+from .place_settings import DEFAULT_RESOLUTION, MAX_RESOLUTION
+from .settings import TerrainSettings
 from .stages import STAGES
 from .stages.stage import run_stages
 

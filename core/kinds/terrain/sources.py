@@ -17,7 +17,8 @@ from ...io.esri import MAX_HEIGHT, parse_esri
 from ...io.files import read_bytes, read_text
 from ...io.raw import RAW_TYPES, parse_raw
 from ...libraries import Raster
-from .settings import MAX_RESOLUTION, RAW_SUFFIXES, TerrainSettings
+from .place_settings import MAX_RESOLUTION, RAW_SUFFIXES
+from .settings import TerrainSettings
 
 MAX_BYTES = 1_000_000_000
 MAX_SAMPLES = 50_000**2

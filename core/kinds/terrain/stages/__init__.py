@@ -1,7 +1,7 @@
 """A terrain is these stages in turn, each of which changes the land that the one before gave it.
 
 To add a stage:
-1. Declare its setting in ../settings.py, with a default that does nothing.
+1. Declare its setting in ../shape_settings.py, with a default that does nothing.
 2. In a new file here, write `def run(terrain, land: Heightfield) -> Heightfield`, which ends with
    `return land.changed(heights, any_new_field=...)`. New fields become point attributes.
 3. Below it, `STAGE = Stage(run, settings=("yours",), fields=("flow",), when=lambda t: t.yours)`.

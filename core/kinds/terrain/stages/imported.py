@@ -7,7 +7,8 @@ import numpy as np
 from ....heightfield.grids import bordered
 from ....heightfield.source import HeightSource
 from ....steps import Steps
-from ..settings import DEFAULT_SIZE, TerrainSettings
+from ..place_settings import DEFAULT_SIZE
+from ..settings import TerrainSettings
 from ..sources import read_elevation
 from .stage import WorldStage
 

@@ -8,7 +8,8 @@ import numpy as np
 from ....heightfield.heightfield import Heightfield
 from ....heightfield.source import HeightSource, Window
 from ....steps import Steps
-from ..settings import DEFAULT_SIZE, DEFAULT_STEEPNESS, TerrainSettings
+from ..place_settings import DEFAULT_SIZE, DEFAULT_STEEPNESS
+from ..settings import TerrainSettings
 from .stage import WorldStage
 
 METRIC_FIELDS = ("wear", "deposit")
