@@ -33,6 +33,8 @@ FEED = 0.3  # radii a second, into wood
 BITE = 0.5  # the tip goes at most this many seconds of feed under the surface
 TRACE = 4  # the knife makes for the pointer this many times faster than it feeds
 ROUND_TRACE = 24  # and so with round cuts, which need not wait for the piece to turn
+SPIRAL_DRAFT = 15  # degrees
+INSTANT = 1e-5  # seconds: the least time between two rows of a path
 PAD = 2.5  # the sander is this many times as wide as the knives
 SNAPSHOTS = 64  # strokes that undo takes back at once; older ones are replayed
 
@@ -186,6 +188,7 @@ class Carving:
             spin=choices.spin,
             angle=angle,
             round_cuts=choices.round_cuts,
+            draft=None if choices.round_cuts or choices.tool == "sand" else SPIRAL_DRAFT,
             block=(self.lathe.radius, self.lathe.length),
         )
         return Blade(knife, self.lathe)
@@ -279,9 +282,15 @@ class Carving:
 
     def _extend(self, path: list[Any]) -> None:
         """Record and cut these rows of the stroke."""
-        rows = [row for row in map(self._rounded, path) if row != self._path[-1]]
-        self._cut(self.blade, np.array([self._path[-1], *rows]))
-        for row in rows:
+        rows = self._path[-1:]
+        for row in map(self._rounded, path):
+            if row[0] > rows[-1][0]:
+                rows.append(row)
+            elif row[1:] != rows[-1][1:]:
+                # A jump would leave it open which row cuts a column that passes at that instant.
+                rows.append(self._rounded((rows[-1][0] + INSTANT, row[1], row[2])))
+        self._cut(self.blade, np.array(rows))
+        for row in rows[1:]:
             if len(self._path) > 1 and self._path[-2][1:] == self._path[-1][1:] == row[1:]:
                 self._path.pop()  # a knife at rest needs only its first and last rows
             self._path.append(row)

@@ -62,8 +62,6 @@ def _cut_columns(radii: Floats, blade: Blade, path: Floats) -> Iterator[slice]:
     while start < end:
         column = start % segments
         passing = np.arange(start, min(start - column + segments, end), dtype=np.float64)
-        if blade.knife.draft:  # of two rows at one instant, the first is the one that cuts
-            passing = np.nextafter(passing, -np.inf)
         # np.interp would look at the whole path on every turn.
         first, last = clock.searchsorted([passing[0], passing[-1]], "right").tolist()
         near = np.s_[max(first - 1, 0) : last + 1]

@@ -109,7 +109,7 @@ def test_one_trace_leaves_a_smooth_piece_with_no_fin(rate):
 
 
 def test_a_thorny_screw_scores_below_a_smooth_piece_that_is_further_off():
-    screw, smooth = traced(30, 3, round_cuts=False), traced(30, 1, margin=0.19)
+    screw, smooth = traced(30, 3, round_cuts=False), traced(30, 1, margin=0.15)
     errors = [np.abs(each.piece.radii - each.goal.target).mean() for each in (screw, smooth)]
     assert errors[0] < errors[1]
     assert screw.goal.match < smooth.goal.match
@@ -130,7 +130,7 @@ def test_a_draft_takes_the_stairs_out_of_a_spiral():
     """A true helix is the same at every angle, so each column loses as much as the next."""
     spiral = {"path": [(0, -1, 0.7), (2, 5, 0.7)], "spin": 2, "tool": "flat", "width": 0.3}
     stairs = []
-    for draft in (None, 15):
+    for draft in (None, rules.SPIRAL_DRAFT):
         lathe = BLOCK.replace(rings=201, segments=360, strokes=[spiral | {"draft": draft}])
         groove = Carving(lathe, ToolSettings()).piece.radii[:, 100:200]
         assert groove.min() == pytest.approx(0.7)
@@ -160,10 +160,16 @@ GUARD_AT_A_COLUMN = [
     (POINTED.replace(guard=True), 0.4375, Point(0, 0)),
     ("press", 0.5, Point(1.5, 0)),
 ]
+GUARD_IN_A_TRACE = [
+    *GUARD_AT_A_COLUMN[:3],
+    (POINTED.replace(tool="round", guard=True), 0, Point(0, 0)),
+    ("trace", 0.5, Point(2, 0)),
+]
 
 
 @settings(max_examples=30)
 @example(POINTED, GUARD_AT_A_COLUMN)
+@example(POINTED, GUARD_IN_A_TRACE)
 @given(CHOICES, st.lists(MOVES, min_size=3, max_size=12))
 def test_the_stored_strokes_give_just_what_the_hand_saw(choices, moves):
     carving = Carving(BLOCK, choices)
