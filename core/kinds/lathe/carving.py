@@ -15,8 +15,8 @@ from ...errors import ShapewrightError
 from ...settings.specs import SHORTEST
 from ...steps import FixedStep, finish
 from .blades import Blade
-from .build import replay
-from .cutting import cut
+from .build import MAX_WORK, replay
+from .cutting import cut, work
 from .goal import Goal
 from .materials import WORK_MATERIALS
 from .piece import Piece
@@ -36,6 +36,8 @@ ROUND_TRACE = 24  # and so with round cuts, which need not wait for the piece to
 SPIRAL_DRAFT = 15  # degrees
 INSTANT = 1e-5  # seconds: the least time between two rows of a path
 PAD = 2.5  # the sander is this many times as wide as the knives
+FULL = 0.85  # of the limit on work, which leaves room for what is cut between two checks
+CHECK_EVERY = 1  # seconds
 SNAPSHOTS = 64  # strokes that undo takes back at once; older ones are replayed
 
 
@@ -54,6 +56,7 @@ class Carving:
         self.effort = 0.0  # from 0 to 1: how hard the knife is working
         self.revision = 0  # rises whenever a stroke is finished, undone or redone
         self.used_guard = False
+        self.is_full = False  # whether more would be too long to replay
         self.grid: Point | None = None  # the steps of height and of radius to snap to
         self.seconds = round(lathe.strokes.seconds, 2)  # the clock starts with the first press
 
@@ -61,11 +64,12 @@ class Carving:
         self._before = self.piece.radii  # as that stroke began
         self._snapshots: dict[int, tuple[slice, Floats]] = {}
         self._undone: list[Stroke] = []
+        self._stroke_work: list[float] = []
         self._backlog: deque[Point] = deque()  # aims that came while the knife was plunging
         self._stale: list[slice] = []
         self._is_pressed = self._is_tracing = self._is_plunging = self._has_begun = False
         self._steps = FixedStep(STEP)
-        self._turns = self._time_left = 0.0
+        self._turns = self._next_check = 0.0
         self._digits = 5 - math.floor(math.log10(min(lathe.radius, lathe.length)))
         self.choose(choices)
         middle = lathe.length / 2
@@ -134,6 +138,8 @@ class Carving:
         if not self.strokes:
             return
         self._undone.append(self.strokes.pop())
+        self.is_full = False
+        del self._stroke_work[len(self.strokes) :]
         rows, radii = self._snapshots.pop(len(self.strokes), None) or (
             slice(0, self.lathe.rings),
             finish(replay(self.lathe.replace(strokes=self.strokes))),
@@ -196,7 +202,6 @@ class Carving:
     def _begin_stroke(self) -> None:
         if self._path or not self._is_pressed:
             return
-        self._time_left = MAX_SECONDS - 60 - sum(stroke.seconds for stroke in self.strokes)
         angle = (self._turns - self.choices.spin * self.seconds) % 1
         self.blade = self._blade(self.choices, round(360 * angle, 2))
         self._before = self.piece.radii.copy()
@@ -204,6 +209,20 @@ class Carving:
         height = self._tip.height
         self._tip = Point(height, max(self._tip.radius, self._resting(height)))
         self._path = [self._rounded((self.seconds, height, self._depth(self._tip)))]
+        self._check_limits()
+
+    def _check_limits(self) -> None:
+        """Stop short of what a build would refuse, since that would lose the carving."""
+        done = self._stroke_work
+        done += [self._work(stroke) for stroke in self.strokes[len(done) :]]
+        latest = Stroke(self.blade.knife, tuple(self._path))
+        seconds = sum(stroke.seconds for stroke in (*self.strokes, latest))
+        load = (sum(done) + self._work(latest)) / MAX_WORK
+        self.is_full = load > FULL or seconds > MAX_SECONDS - 60
+        self._next_check = self.seconds + CHECK_EVERY
+
+    def _work(self, stroke: Stroke) -> float:
+        return work(Blade(stroke.knife, self.lathe), np.array(stroke.path), self.lathe.segments)
 
     def _resting(self, height: float) -> float:
         place = np.array([height * self.blade.rings_per_metre])
@@ -269,7 +288,9 @@ class Carving:
 
     def _cut_to_tip(self) -> None:
         lasted = self.seconds - self._path[0][0]
-        if lasted < self._time_left:
+        if self.seconds > self._next_check:
+            self._check_limits()
+        if not self.is_full:
             tip = self._tip
             path = np.array([self._path[-1], (self.seconds, tip.height, self._depth(tip))])
             if self.choices.guard and self.goal:

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import shapewright as sw
 from shapewright.core import cache
+from shapewright.core.kinds.lathe import build
 from shapewright.core.kinds.lathe import carving as rules
 from shapewright.core.kinds.lathe.carving import Carving, Point
 from shapewright.core.kinds.lathe.effects import GRAVITY, LIFE, Chips, rasp
@@ -200,6 +201,22 @@ def test_no_hand_gets_past_the_guard(choices, heights, tracing):
         carving.advance(0.3, Point(height, 0))
     carving.end_stroke()
     assert (carving.goal.target - carving.piece.radii).max() < 1e-3
+
+
+def test_the_knife_stops_before_the_carving_is_too_long_to_keep(monkeypatch):
+    for module in (rules, build):
+        monkeypatch.setattr(module, "MAX_WORK", 1e6)
+    carving = Carving(BLOCK, ToolSettings(round_cuts=False, spin=4))
+    carving.press()
+    play(carving, 30, lambda t: (2 + 1.5 * math.sin(t), 0), ticks_a_second=10)
+    carving.end_stroke()
+    carving.refresh()
+    assert carving.is_full
+    cache.clear()
+    kept = BLOCK.replace(strokes=carving.strokes).mesh()
+    np.testing.assert_array_equal(kept.positions, carving.piece.positions)
+    carving.undo()
+    assert pressed(carving, 1).min() < 1
 
 
 def test_undo_reaches_back_into_an_earlier_sitting():
