@@ -11,7 +11,8 @@ from typing import Any
 
 from ....core.fields.formula import Value
 from ...nodes.maths import NodeMaths, Terms, formula_group
-from .layers import clouds, grouped, smooth, starlight, towards
+from ...nodes.shading import smooth
+from .layers import clouds, grouped, starlight, towards
 
 INPUTS = {
     "Time": "Float",  # a fraction of the day

@@ -17,9 +17,10 @@ from ...live import stored
 from ...nodes import drivers, ownership
 from ...nodes.fingerprint import fingerprint
 from ...nodes.maths import NodeMaths, Terms, formula_group
+from ...nodes.shading import smooth
 from ...nodes.tree import COLUMN_WIDTH, ROW_HEIGHT, TAG
 from . import dome
-from .layers import smooth, towards
+from .layers import towards
 
 NAME = "Haze"
 # Koschmieder: an optical depth of 3.912 leaves 2% of the contrast. At 1, that takes these metres.

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from ....core.fields.formula import Value, is_vector
 from ....core.kinds.sky.ephemeris import direction
 from ...nodes.maths import NodeMaths, Terms, formula_group
+from ...nodes.shading import smooth
 
 Formula = Callable[..., Value]
 
@@ -34,14 +35,6 @@ def grouped(name: str) -> Callable[[Formula], Formula]:
 
 
 towards = grouped("Direction")(direction)
-
-
-def smooth(m: NodeMaths, start: Value, end: Value, value: Value) -> Value:
-    """`m.smoothstep` in one node."""
-    inputs = {"Value": m.plug(value), "From Min": m.plug(start), "From Max": m.plug(end)}
-    return m.term(
-        m.tree.node("ShaderNodeMapRange", inputs, interpolation_type="SMOOTHSTEP")["Result"]
-    )
 
 
 @grouped("Stars")

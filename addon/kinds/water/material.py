@@ -13,14 +13,13 @@ from ....core.kinds.water.kind import Water
 from ....core.kinds.water.spectrum import Waves
 from ....core.kinds.water.wave_time import WaveTime
 from ...bpy_types import Object
-from ...environment import clock
+from ...environment import clock, water_optics
 from ...live import materials
 from ...live.materials import STAND_IN, MaterialSpec, add_stand_in
 from ...nodes import groups, ownership
 from ...nodes.maths import NodeMaths
 from ...nodes.tree import TAG, Tree
-from . import optics, surface, wave_nodes
-from .optics import IOR
+from . import surface, wave_nodes
 
 NAME = "Water"
 MIN_SURF_PERIOD = 3  # seconds
@@ -90,7 +89,7 @@ def sync_to_scene(obj: Object, water: Water, waves: Waves) -> None:
     _fill(part(material, "Surface"), looks | derived, derived)
     _fill(part(material, "Surf"), {"Frequency": 1 / max(water.peak_period, MIN_SURF_PERIOD)})
     clearness = {"Transparency": water.transparency, "Caustics": water.caustics}
-    for engine in optics.ENGINES:
+    for engine in water_optics.ENGINES:
         _fill(part(material, engine), looks | clearness)
 
 
@@ -147,7 +146,7 @@ def _spec(water: Water) -> MaterialSpec:
 
 def _build(count: int, material: Any, tree: Tree) -> None:
     m = NodeMaths(tree)
-    add_stand_in(tree, {"Roughness": material.roughness, "IOR": IOR})
+    add_stand_in(tree, {"Roughness": material.roughness, "IOR": water_optics.IOR})
 
     def named(name: str, outputs: dict[str, Any]) -> dict[str, Any]:
         node = next(iter(outputs.values())).node
@@ -172,7 +171,4 @@ def _build(count: int, material: Any, tree: Tree) -> None:
     displacement = named(
         "Displacement", tree.node("ShaderNodeVectorDisplacement", moved, space="OBJECT")
     )
-    for engine in optics.ENGINES:
-        shaded = named(engine, groups.call(tree, optics.node_group(engine), looks))
-        tree.node("ShaderNodeOutputMaterial", shaded | displacement, target=engine)
-    material.use_transparent_shadow = True
+    water_optics.add_outputs(material, tree, looks, displacement)

@@ -5,7 +5,9 @@ from typing import Any
 
 from ....core.fields.formula import Value
 from ....core.kinds.water import gerstner
+from ...environment.water_optics import facing, lace
 from ...nodes.maths import NodeMaths, Terms, formula_group
+from ...nodes.shading import cell_edges, noise_2d, transformed, view_of
 from .wave_nodes import TIME
 
 INPUTS = {
@@ -17,7 +19,6 @@ INPUTS = {
     "Depth": "Float",
     "Deep": "Color",
     "Shallow": "Color",
-    "Clarity": "Float",
     "Crest Foam": "Float",
     "Shore Foam": "Float",
     "Usual Squeeze": "Float",
@@ -26,7 +27,6 @@ INPUTS = {
     "Surf Phase": "Float",
 }
 OUTPUTS = {
-    "Base Color": "Color",  # as if the water were opaque, with a painted bed
     "Roughness": "Float",
     "Normal": "Vector",
     "Body": "Color",  # the light that deep water scatters back
@@ -38,7 +38,6 @@ OUTPUTS = {
 PIXEL_ANGLE = 0.0004  # radians
 RIPPLES = {"Scale": 9, "Detail": 3, "Roughness": 0.7}
 SURF_LINES = 2.5
-SAND, FOAM = (0.42, 0.44, 0.3), (0.82, 0.86, 0.88)
 
 
 def node_group() -> Any:
@@ -73,7 +72,7 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     # Patterns are measured in wavelengths and carried by the waves, so they loop as those do.
     place = given["Rest"] / given["Wave Length"]
     stirred = place + given["Offset"] * (-0.8, -0.8, 1.5) / given["Wave Length"]
-    gusts = _noise(m, place, 0.11, 3, 0.6)["Fac"]
+    gusts = noise_2d(m, place, 0.11, 3, 0.6)["Fac"]
     depth = m.max(given["Depth"] + m.parts(given["Offset"])[2], 0.0)
     span = m.length(given["Pixel"]) / given["Wave Length"]
     far = span / (span + 0.03)
@@ -81,26 +80,23 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     crest = given["Squeeze"] / given["Usual Squeeze"]
     # Light comes through a crest, as it comes back from a shallow bed.
     body = m.mix(given["Deep"], given["Shallow"], m.smoothstep(-0.5, 3.5, crest) * 0.13)
-    painted = m.mix(body, given["Shallow"], m.exp(-depth / given["Clarity"]))
-    painted = m.mix(painted, SAND, m.exp(depth * -7.0 / given["Clarity"]) * 0.8)
 
-    warp = _noise(m, place, 3.5, 4, 0.68)
+    warp = noise_2d(m, place, 3.5, 4, 0.68)
     patches, warped = warp["Fac"], place + warp["Color"] * 0.2
     edge = depth / given["Wave Length"]
     whitecaps = _whitecaps(m, given, crest + (gusts - 0.5) * 3.0)
-    foam = _lace(m, warped, patches, m.max(whitecaps, _surf(m, given, depth, gusts, patches)))
+    foam = lace(m, warped, patches, m.max(whitecaps, _surf(m, given, depth, gusts, patches)))
 
     ripples = m.node("ShaderNodeTexNoise", {"Vector": stirred, **RIPPLES})["Color"] - 0.5
     # Past where ripples show, longer patches of slope break up the lattice of the waves' sum.
-    chop = _noise(m, stirred, 0.9, 2, 0.75)["Color"] - 0.5
+    chop = noise_2d(m, stirred, 0.9, 2, 0.75)["Color"] - 0.5
     tilt = m.mix(ripples * gusts, chop * 0.4, far) * given["Ripples"]
     # Far away a pixel holds many waves, which act as roughness.
     roughness = 0.04 + far * m.min(given["Ripples"], 1.0) * (0.1 + gusts * 0.25)
-    threads = _cell_edges(m, stirred + ripples * 0.2 + warp["Color"] * 0.1, 13)
+    threads = cell_edges(m, stirred + ripples * 0.2 + warp["Color"] * 0.1, 13)
     return {
-        "Base Color": m.mix(painted, FOAM, foam),
         "Roughness": m.mix(roughness, 0.7, foam),
-        "Normal": _facing(m, given["Normal"] + tilt),
+        "Normal": facing(m, given["Normal"] + tilt),
         "Body": body,
         "Foam": foam,
         "Depth": depth,
@@ -129,37 +125,3 @@ def _surf(m: NodeMaths, given: Terms, depth: Value, gusts: Value, patches: Value
     swash = m.exp(depth / reach * -22.0)
     amount = m.max((front * 1.05 + 0.1) * breaking, swash * 0.95)
     return amount * m.less(depth, reach)
-
-
-def _lace(m: NodeMaths, place: Value, patches: Value, amount: Value) -> Value:
-    """Thinning foam opens into holes, until only the threads between them are left."""
-    holes = _cell_edges(m, place, 13) * 0.75 + _cell_edges(m, place, 41) * 0.5
-    thickness = amount * 0.62 + (patches - 0.5) * 0.75 - holes
-    return m.smoothstep(-0.04, 0.34, thickness) * m.clamp(amount * 5.0)
-
-
-def _noise(m: NodeMaths, place: Value, scale: float, detail: float, roughness: float) -> Terms:
-    inputs = {"Vector": place, "Scale": scale, "Detail": detail, "Roughness": roughness}
-    return m.node("ShaderNodeTexNoise", inputs, noise_dimensions="2D")
-
-
-def _cell_edges(m: NodeMaths, place: Value, scale: float) -> Value:
-    """The distance to the nearest edge of a Voronoi cell, in cells."""
-    inputs = {"Vector": place, "Scale": scale}
-    options = {"voronoi_dimensions": "2D", "feature": "DISTANCE_TO_EDGE"}
-    return m.node("ShaderNodeTexVoronoi", inputs, **options)["Distance"]
-
-
-def _facing(m: NodeMaths, normal: Value) -> Value:
-    """In the world, and never turned from the viewer: the backs of far waves would be hidden."""
-    normal, view = m.normalize(transformed(m, normal, "NORMAL", "OBJECT", "WORLD")), view_of(m)
-    facing = m.dot(normal, view)
-    return m.normalize(normal + view * (m.sqrt(facing * facing + 0.004) - facing))
-
-
-def view_of(m: NodeMaths) -> Value:
-    return m.term(m.tree.node("ShaderNodeNewGeometry")["Incoming"])
-
-
-def transformed(m: NodeMaths, vector: Value, kind: str, source: str, target: str) -> Value:
-    return m.term(m.tree.transformed(vector.handle, kind, source, target))

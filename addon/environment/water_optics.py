@@ -1,38 +1,85 @@
-"""The node groups that light the water: reflection, and a bed dimmed by Beer-Lambert absorption.
+"""The node groups that light a sea, lake or river: reflection, and Beer-Lambert absorption.
 
 The light's path is worked out at the surface, so there is no volume to sample. Cycles refracts.
 EEVEE sees straight through, since it refracts only with the scene's ray tracing on.
 """
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from ....core.fields.formula import Value
-from ... import versions
-from ...nodes.maths import NodeMaths, Terms, formula_group
-from . import surface
-from .surface import FOAM, SAND
+from ...core.fields.formula import Value
+from .. import versions
+from ..nodes import groups
+from ..nodes.maths import NodeMaths, Terms, formula_group
+from ..nodes.shading import cell_edges, mixed_shaders, transformed, view_of
+from ..nodes.tree import TAG, Tree
 
 IOR = 1.333
 ENGINES = ("CYCLES", "EEVEE")
-SETTINGS = {"Shallow": "Color", "Clarity": "Float", "Transparency": "Float", "Caustics": "Float"}
 SIGHT = 5  # in clarities: how far down anything still shows
+SAND, FOAM = (0.42, 0.44, 0.3), (0.82, 0.86, 0.88)
+# Lengths are in the object's space.
+INPUTS: groups.Sockets = {
+    "Depth": "Float",  # from the surface down to the bed
+    "Normal": "Vector",  # in the world, as `facing` gives it
+    "Foam": "Float",  # how much of the surface is white, as `lace` gives it
+    "Roughness": ("Float", 0.04),
+    "Body": ("Color", (0.001, 0.036, 0.08, 1)),  # the light that deep water scatters back
+    "Shallow": ("Color", (0.03, 0.34, 0.33, 1)),  # a white bed, at a depth of one clarity
+    "Clarity": ("Float", 6),
+    "Transparency": ("Float", 1),  # at 0 the water is opaque, and its bed is painted
+    "Coverage": ("Float", 1),  # fades to nothing at the waterline
+    "Caustics": ("Float", 0.6),
+    "Focus": ("Float", 1),  # how the ripples gather light on the bed, about 1 on average
+}
+
+
+def add_outputs(
+    material: Any, tree: Tree, inputs: Mapping[str, Any], displacement: Mapping[str, Any] = {}
+) -> None:
+    """Give a material an output for each engine, behind a node tagged with the engine's name.
+
+    `inputs` are sockets or values, for any of `INPUTS`.
+    """
+    for engine in ENGINES:
+        surface = groups.call(tree, node_group(engine), inputs)["Surface"]
+        surface.node[TAG] = surface.node.label = engine
+        tree.node("ShaderNodeOutputMaterial", {"Surface": surface, **displacement}, target=engine)
+    material.use_transparent_shadow = True
+
+
+def facing(m: NodeMaths, normal: Value) -> Value:
+    """From the object's space to the world, and never turned from the viewer: the backs of far
+    waves would be hidden."""
+    normal, view = m.normalize(transformed(m, normal, "NORMAL", "OBJECT", "WORLD")), view_of(m)
+    cosine = m.dot(normal, view)
+    return m.normalize(normal + view * (m.sqrt(cosine * cosine + 0.004) - cosine))
+
+
+def lace(m: NodeMaths, place: Value, patches: Value, amount: Value) -> Value:
+    """Thinning foam opens into holes, until only the threads between them are left.
+
+    There are 13 large holes to each unit of `place`. `patches` is any noise about 0.5.
+    """
+    holes = cell_edges(m, place, 13) * 0.75 + cell_edges(m, place, 41) * 0.5
+    thickness = amount * 0.62 + (patches - 0.5) * 0.75 - holes
+    return m.smoothstep(-0.04, 0.34, thickness) * m.clamp(amount * 5.0)
 
 
 def node_group(engine: str) -> Any:
     name, body = f"Water Optics ({engine.title()})", partial(_body, engine)
-    inputs = surface.OUTPUTS | SETTINGS
-    return formula_group(name, "ShaderNodeTree", inputs, {"Surface": "Shader"}, body)
+    return formula_group(name, "ShaderNodeTree", INPUTS, {"Surface": "Shader"}, body)
 
 
 def _body(engine: str, m: NodeMaths, given: Terms) -> Terms:
     normal, foam, clearness = given["Normal"], given["Foam"], given["Transparency"]
-    view = surface.view_of(m)
-    facing = m.dot(normal, view)
-    refracted = m.sqrt(1.0 - (1.0 - facing * facing) / IOR**2)  # Snell's law, for the cosine
+    view = view_of(m)
+    cosine = m.dot(normal, view)
+    refracted = m.sqrt(1.0 - (1.0 - cosine * cosine) / IOR**2)  # Snell's law, for the cosine
     depth = given["Depth"]
     if engine == "CYCLES" and versions.HAS_SHADER_RAYCAST:
-        ray = normal * (facing / IOR - refracted) - view / IOR
+        ray = normal * (cosine / IOR - refracted) - view / IOR
         depth = m.min(depth, _distance_along(m, ray, given["Clarity"] * SIGHT) * refracted)
     # Down from the sky, and back along the view.
     path = depth * (1.0 + 1.0 / refracted) / (2.0 * given["Clarity"])
@@ -53,7 +100,7 @@ def _body(engine: str, m: NodeMaths, given: Terms) -> Terms:
         grey = m.min(m.min(red, green), blue) * fade
         colour = colour + (transmitted - grey) * SAND
         through = m.node("ShaderNodeBsdfTransparent", {"Color": grey * entering})["BSDF"]
-    colour = m.mix(given["Base Color"], m.mix(colour, FOAM, foam), clearness)
+    colour = m.mix(m.mix(_painted(m, given), colour, clearness), FOAM, foam)
     inputs = {"Base Color": colour, "Roughness": given["Roughness"], "Normal": normal, "IOR": IOR}
     shaders = {"Shader": m.node("ShaderNodeBsdfPrincipled", inputs)["BSDF"], "Shader_001": through}
     water = m.node("ShaderNodeAddShader", shaders)["Shader"]
@@ -67,6 +114,12 @@ def _body(engine: str, m: NodeMaths, given: Terms) -> Terms:
     return {"Surface": _cleared(m, water, is_light * clearness, light)}
 
 
+def _painted(m: NodeMaths, given: Terms) -> Value:
+    depth = given["Depth"] / given["Clarity"]
+    colour = m.mix(given["Body"], given["Shallow"], m.exp(-depth))
+    return m.mix(colour, SAND, m.exp(depth * -7.0) * 0.8)
+
+
 def _turbidity(m: NodeMaths, path: Value) -> Value:
     """Stirred-up sand scatters the shallow colour, even over a dark bed."""
     return m.exp(-path) * (1.0 - m.exp(path * -3.0)) * 0.45
@@ -74,7 +127,7 @@ def _turbidity(m: NodeMaths, path: Value) -> Value:
 
 def _distance_along(m: NodeMaths, ray: Value, limit: Value) -> Value:
     """To whatever lies in the water, in the water's own units. Enormous if nothing is that near."""
-    scale = m.length(surface.transformed(m, ray, "VECTOR", "WORLD", "OBJECT"))
+    scale = m.length(transformed(m, ray, "VECTOR", "WORLD", "OBJECT"))
     hit = m.node("ShaderNodeRaycast", {"Direction": ray, "Length": limit / scale})
     is_solid = hit["Is Hit"] * (1.0 - hit["Self Hit"])
     return hit["Hit Distance"] * scale + (1.0 - is_solid) * 1e9
@@ -88,5 +141,4 @@ def _caustics(m: NodeMaths, given: Terms, is_from_lamp: Value) -> Value:
 
 def _cleared(m: NodeMaths, shader: Value, amount: Value, light: Value = (1, 1, 1, 1)) -> Value:
     clear = m.node("ShaderNodeBsdfTransparent", {"Color": light})["BSDF"]
-    mixed = {"Fac": amount, "Shader": shader, "Shader_001": clear}
-    return m.node("ShaderNodeMixShader", mixed)["Shader"]
+    return mixed_shaders(m, shader, clear, amount)

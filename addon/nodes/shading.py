@@ -1,0 +1,38 @@
+"""Shader nodes that formulas often need."""
+
+from ...core.fields.formula import Value
+from .maths import NodeMaths, Terms
+
+
+def smooth(m: NodeMaths, start: Value, end: Value, value: Value) -> Value:
+    """`m.smoothstep` in one node."""
+    inputs = {"Value": m.plug(value), "From Min": m.plug(start), "From Max": m.plug(end)}
+    return m.term(
+        m.tree.node("ShaderNodeMapRange", inputs, interpolation_type="SMOOTHSTEP")["Result"]
+    )
+
+
+def noise_2d(m: NodeMaths, place: Value, scale: float, detail: float, roughness: float) -> Terms:
+    inputs = {"Vector": place, "Scale": scale, "Detail": detail, "Roughness": roughness}
+    return m.node("ShaderNodeTexNoise", inputs, noise_dimensions="2D")
+
+
+def cell_edges(m: NodeMaths, place: Value, scale: float) -> Value:
+    """The distance to the nearest edge of a Voronoi cell, in cells."""
+    inputs = {"Vector": place, "Scale": scale}
+    options = {"voronoi_dimensions": "2D", "feature": "DISTANCE_TO_EDGE"}
+    return m.node("ShaderNodeTexVoronoi", inputs, **options)["Distance"]
+
+
+def view_of(m: NodeMaths) -> Value:
+    """In the world, towards the viewer."""
+    return m.term(m.tree.node("ShaderNodeNewGeometry")["Incoming"])
+
+
+def transformed(m: NodeMaths, vector: Value, kind: str, source: str, target: str) -> Value:
+    return m.term(m.tree.transformed(vector.handle, kind, source, target))
+
+
+def mixed_shaders(m: NodeMaths, first: Value, second: Value, amount: Value) -> Value:
+    mixed = {"Fac": amount, "Shader": first, "Shader_001": second}
+    return m.node("ShaderNodeMixShader", mixed)["Shader"]
