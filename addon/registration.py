@@ -8,7 +8,17 @@ from typing import Any
 import bpy
 
 from .kinds.registry import ADAPTERS
-from .live import adapter, events, handlers, inputs, lifecycle, properties, stored, tracker
+from .live import (
+    adapter,
+    events,
+    handlers,
+    inputs,
+    keyed_edits,
+    lifecycle,
+    properties,
+    stored,
+    tracker,
+)
 from .tools import bindings, modal
 from .tools.fly import operators as fly
 from .tools.handles import setup as handles
@@ -30,7 +40,7 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
             part.register(cleanup)
         handles.define_properties(cleanup)
         # In this order they hear of a file that is opened, and of each change.
-        for part in (lifecycle, handlers, inputs, handles, *ADAPTERS):
+        for part in (lifecycle, keyed_edits, handlers, inputs, handles, *ADAPTERS):
             part.register(cleanup)
         bindings.register(cleanup, list(modal.tools))
         add_menu: Any = bpy.types.VIEW3D_MT_add

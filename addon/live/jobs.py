@@ -17,7 +17,7 @@ from ...core.geometry.mesh import Mesh
 from ...core.settings.base import Settings
 from ...core.steps import Paced
 from ..bpy_types import Object, current_scene
-from . import editing, events, scaling, stored, upgrades
+from . import editing, events, keyed, scaling, stored, upgrades
 
 SLICE = 0.025  # seconds
 # A drag restarts a build with every move, so one that ran past this would show only in a pause.
@@ -151,13 +151,19 @@ def _tick() -> float | None:
     for uid in list(running):
         # Popped while it runs, since a render's thread may call `catch_up` meanwhile.
         job, obj = running.pop(uid, None), objects.get(uid)
-        if job is None or obj is None or job.values != stored.values(obj):
+        if job is None or obj is None or _is_superseded(job, obj):
             continue
         with _reporting(obj, job.reverts):
             _advance(obj, job, SLICE / (len(running) + 1), is_late=True)
     events.redraw()
     _lock_interface(bool(running))
     return 0 if running else None
+
+
+def _is_superseded(job: Job, obj: Object) -> bool:
+    """Keyframes that play meanwhile do not count."""
+    playing = {name: job.values[name] for name in keyed.animated(obj)}
+    return job.values != stored.values(obj) | playing
 
 
 @contextmanager

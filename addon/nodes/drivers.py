@@ -6,6 +6,8 @@ from typing import Any
 from ..bpy_types import Object
 from . import ownership
 
+FOLLOWED = "followed"  # the variable of a driver that copies one value
+
 
 def drive(
     owner: Any,
@@ -35,6 +37,28 @@ def drive(
             variable.name = name
             aim(variable, block, data_path)
     curve.driver.expression = expression
+
+
+def follow(
+    owner: Any, path: str, obj: Object, data_path: str, index: int = -1, factor: float = 1
+) -> None:
+    """Drive a property by one of an object's. A copy's driver is turned from its original."""
+    expression = FOLLOWED if factor == 1 else f"{FOLLOWED} * {factor!r}"
+    drive(owner, path, expression, {FOLLOWED: (obj, data_path)}, index)
+    if (variable := _followed(owner, path, index)) and variable.targets[0].id != obj:
+        aim(variable, obj, data_path)
+
+
+def is_following(owner: Any, path: str) -> bool:
+    return _followed(owner, path, 0) is not None
+
+
+def _followed(owner: Any, path: str, index: int) -> Any:
+    animation = owner.id_data.animation_data
+    curve = animation and animation.drivers.find(
+        ownership.full_path(owner, path), index=max(index, 0)
+    )
+    return curve.driver.variables.get(FOLLOWED) if curve else None
 
 
 def aim(variable: Any, block: Any, data_path: str) -> None:

@@ -5,7 +5,7 @@ from typing import Any, Generic
 from ...core.settings.base import Setting, Settings
 from ...core.settings.specs import Structured
 from ..bpy_types import Object
-from ..live import properties, stored
+from ..live import keyed, properties, stored
 from ..live.adapter import capability
 from ..live.live_object import Kind, LiveObject
 from ..live.properties import label
@@ -37,7 +37,11 @@ def draw_settings(layout: Any, owner: Any, kind: type[Settings], obj: Any = None
         if body is not None:
             column = body.column()
             for name, setting in settings.items():
-                if not (custom and custom.draw_setting(column, LiveObject.of(obj), name)):
+                if custom and custom.draw_setting(column, LiveObject.of(obj), name):
+                    continue
+                if obj and keyed.is_held(obj, name):
+                    _draw_keyed(column, obj, name, setting)
+                else:
                     _draw_setting(column, owner, name, setting)
 
 
@@ -50,6 +54,14 @@ def _draw_setting(layout: Any, owner: Any, name: str, setting: Setting) -> None:
         value.prop(owner, name, text="")
     elif not isinstance(setting.spec, Structured):
         layout.prop(owner, name)
+
+
+def _draw_keyed(layout: Any, obj: Object, name: str, setting: Setting) -> None:
+    column = layout.column()
+    if setting.unset:
+        column.prop(stored.group(obj), f"use_{name}", text=label(name, setting))
+    column.use_property_decorate = True
+    column.prop(obj, keyed.path(obj, name), text=" " if setting.unset else label(name, setting))
 
 
 def draw_input(layout: Any, obj: Object, name: str) -> None:

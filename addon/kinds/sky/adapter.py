@@ -14,8 +14,9 @@ from ...bpy_types import current_scene
 from ...environment import clock
 from ...environment.clock import ProvidesDaylight
 from ...environment.scene import Surrounds, scene_of
-from ...live import events, stored, tracker
+from ...live import events, keyed, stored, tracker
 from ...live.adapter import KindAdapter
+from ...live.keyed import KeyedSettings
 from ...live.live_object import LiveObject
 from ...live.tracker import Changes
 from ...preview import outdoors, viewport
@@ -27,6 +28,7 @@ from . import haze, interface, lamps, world
 
 class SkyAdapter(
     KindAdapter[Sky],
+    KeyedSettings,
     Surrounds,
     ProvidesDaylight[Sky],
     CustomStudio[Sky],
@@ -34,13 +36,15 @@ class SkyAdapter(
     CustomPanel[Sky],
 ):
     kind = Sky
+    keyed = ("clouds", "stars", "haze", "haze_height", "mist", "mist_height")
 
     def sync_to_scene(self, live: LiveObject[Sky], settings: Sky, mesh: Mesh | None) -> None:
         scene = scene_of(live.obj)
+        keyed.write(live.obj, settings)
         lamps.sync_to_scene(live.obj, settings)
         world.sync_to_scene(live.obj, settings, scene)
         clock.broadcast(scene)
-        if settings.haze or settings.mist:
+        if haze.is_on(live.obj[lamps.WORLD]):
             haze.add_to_own_materials()
 
     def register(self, cleanup: ExitStack) -> None:

@@ -13,7 +13,7 @@ from ....core.fields.formula import Value
 from ....core.kinds.sky.kind import Sky
 from ...bpy_types import Object
 from ...environment import clock
-from ...live import stored
+from ...live import keyed, stored
 from ...nodes import drivers, ownership
 from ...nodes.fingerprint import fingerprint
 from ...nodes.maths import NodeMaths, Terms, formula_group
@@ -27,6 +27,7 @@ NAME = "Haze"
 HAZE_DENSITY, MIST_DENSITY = 3.912 / 1000, 3.912 / 150
 # Cycles samples a mesh as a lamp unless its emission looks this weak. The colour makes up for it.
 FAINT = 1e-4
+KEYED = ("haze", "haze_height", "mist", "mist_height")
 FOLLOWED = ("LOC_Z", "ROT_X", "ROT_Y", "ROT_Z")  # channels of the sky's object
 
 
@@ -35,36 +36,28 @@ def key(name: str) -> str:
 
 
 def is_on(world: Any) -> bool:
-    return world is not None and bool(world.get(key("haze")) or world.get(key("mist")))
+    return world is not None and key("haze") in world
 
 
 def write(obj: Object, world: Any, sky: Sky) -> None:
     """Give the world the numbers that the group reads."""
-    if not (sky.haze or sky.mist or key("haze") in world):
+    if not (sky.haze or sky.mist or is_on(world) or {*KEYED} & {*keyed.animated(obj)}):
         return
     values: dict[str, str | float] = {
-        "haze": sky.haze,
-        "haze_height": sky.haze_height,
-        "mist": sky.mist,
-        "mist_height": sky.mist_height,
         "unit": stored.unit(obj),
         "brightness": sky.brightness,
         "latitude": sky.sun.latitude,
         "declination": sky.sun.declination_expression(sky.clock),
         "hour_angle": sky.sun.hour_angle_expression(sky.clock),
     }
-    for name in (*values, *FOLLOWED):
+    for name in (*values, *KEYED, *FOLLOWED):
         if key(name) not in world:
             world[key(name)] = 0.0
     for name, value in values.items():
         clock.set_or_drive(world, f'["{key(name)}"]', value)
+    keyed.feed(obj, world, (keyed.Target(name, world, f'["{key(name)}"]') for name in KEYED))
     for channel in FOLLOWED:
-        drivers.drive(world, f'["{key(channel)}"]', "value", {"value": (obj, channel)})
-        # A copy's drivers still follow its original.
-        curve = world.animation_data.drivers.find(f'["{key(channel)}"]')
-        variable = curve and curve.driver.variables.get("value")
-        if variable and variable.targets[0].id != obj:
-            drivers.aim(variable, obj, channel)
+        drivers.follow(world, f'["{key(channel)}"]', obj, channel)
     world.update_tag()
 
 

@@ -11,6 +11,7 @@ from ....core.kinds.sky.kind import Sky
 from ... import versions
 from ...bpy_types import Object, all_objects
 from ...environment import clock
+from ...live import keyed
 from ...nodes import drivers, groups, ownership
 from ...nodes.tree import TAG, Tree
 from . import dome, haze, lamps
@@ -39,14 +40,14 @@ def sync_to_scene(obj: Object, sky: Sky, scene: Any) -> None:
     values = {
         "Latitude": sky.sun.latitude,
         "Disc Radius": math.radians(sky.disc_size) / 2,
-        "Clouds": sky.clouds,
-        "Stars": sky.stars,
         "Brightness": sky.brightness,
         "Physical": float(is_physical and scattering is not None),
     }
     with ownership.writing(world.node_tree) as writer:
         for socket in (each for each in node.inputs if each.name in values):
             writer.set(socket, "default_value", values[socket.name], is_setting=True)
+    looks = (keyed.Target(name, node.inputs[name.title()]) for name in ("clouds", "stars"))
+    keyed.feed(obj, world.node_tree, looks)
     for name, value in _motion(sky).items():
         clock.set_or_drive(node.inputs[name], "default_value", value)
     for turned in filter(None, (node, _part(world, "Compass"))):
