@@ -9,6 +9,7 @@ from mathutils.bvhtree import BVHTree
 
 from ...core.arrays import Floats, Ints
 from ...core.geometry.attribute_names import COLOUR, MATERIAL
+from ...core.geometry.primitives import joined_indices
 from ...core.geometry.printability import Printability, is_closed
 from ...core.geometry.vectors import transformed
 from ...core.io.three_mf import PrintPart
@@ -74,11 +75,9 @@ def _base_colour(material: Any) -> tuple[float, ...]:
 
 
 def measured(parts: list[PrintPart]) -> Printability:
-    starts = np.cumsum([0, *(len(part.positions) for part in parts[:-1])])
-    return Printability(
-        np.concatenate([part.positions for part in parts]),
-        np.concatenate([part.triangles + start for part, start in zip(parts, starts, strict=True)]),
-    )
+    positions = [part.positions for part in parts]
+    triangles = joined_indices(positions, [part.triangles for part in parts])
+    return Printability(np.concatenate(positions), np.concatenate(triangles))
 
 
 def thicknesses(measures: Printability, max_rays: int) -> Floats:

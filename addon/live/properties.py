@@ -145,7 +145,9 @@ def rescaled(kind: type[Settings], values: Mapping[str, Any], factor: float) -> 
             return tuple(map(times, value))
         return plain(value) * factor if isinstance(value, int | float) else value
 
-    lengths = [name for name, each in kind.declared.items() if each.is_length and factor != 1]
+    if factor == 1:
+        return dict(values)
+    lengths = [name for name, each in kind.declared.items() if each.is_length]
     return {name: times(value) if name in lengths else value for name, value in values.items()}
 
 

@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 from typing import Any
 
 import bpy
@@ -42,12 +43,15 @@ def _is_adopting(block: Any) -> bool:
     return block.session_uid < _adopted_below.get()
 
 
+_parsed = lru_cache(maxsize=64)(json.loads)
+
+
 class Writer:
     """Writes to one data-block, and to the nodes and modifiers within it."""
 
     def __init__(self, block: Any) -> None:
         self.block = block
-        self.written: dict[str, Any] = json.loads(block.get(WRITTEN, "{}"))
+        self.written: dict[str, Any] = dict(_parsed(block.get(WRITTEN, "{}")))
 
     def set(self, owner: Any, name: str, value: Any, *, is_setting: bool = False) -> None:
         """Set a property unless the user has. A new value of the very setting that the property
@@ -150,11 +154,13 @@ def _plain(value: Any) -> Any:
 
 def _equal(one: Any, other: Any) -> bool:
     """To float32's precision."""
+    if one == other:
+        return True
     if isinstance(one, list) and isinstance(other, list):
         return len(one) == len(other) and all(map(_equal, one, other))
     if isinstance(one, float | int) and isinstance(other, float | int):
         return math.isclose(one, other, rel_tol=1.2e-7, abs_tol=1e-37)
-    return one == other
+    return False
 
 
 def _tree(block: Any) -> Any:

@@ -152,7 +152,10 @@ class Settings(Generic[KindFacts]):
 
     def replace(self, **changes: Any) -> Self:
         """Values may be in any form that is accepted. `dataclasses.replace` checks types too."""
-        return type(self)(**{**self.values(), **changes})
+        made = object.__new__(type(self))
+        vars(made).update(self.values())  # which have been checked already
+        made.__init__(**changes)
+        return made
 
     def mesh(self) -> Mesh:
         """Build the mesh, as plain numpy arrays."""

@@ -22,11 +22,12 @@ from . import units
 FARTHEST = 1e7  # metres
 SHORTEST = 1e-5
 PACKED = "float32:"
+FLOAT32 = struct.Struct("f")
 
 
 def to_float32(value: float) -> float:
     """The number that Blender stores for this one."""
-    return struct.unpack("f", struct.pack("f", value))[0]
+    return FLOAT32.unpack(FLOAT32.pack(value))[0]
 
 
 class Document:
@@ -111,6 +112,8 @@ class Number(Spec):
         return to_float32(float(self._in_range(value)) + 0.0)  # adding zero turns -0 into 0
 
     def _in_range(self, value: Any) -> Any:
+        if type(value) in (float, int) and self.low <= value <= self.high:
+            return value  # as nearly all are, and the test for any real number is slow
         if isinstance(value, bool) or not isinstance(value, numbers.Real):
             raise ValueError(f"must be {self.describe()}, not {value!r}")
         number: Any = value
