@@ -3,7 +3,6 @@
 import atexit
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any
 
 import bpy
 
@@ -22,7 +21,7 @@ from .live import (
 from .tools import bindings, modal
 from .tools.fly import operators as fly
 from .tools.handles import setup as handles
-from .ui import adding, edits, keymap, operators, panels, print_panel
+from .ui import add_menu, adding, edits, keymap, operators, panels, print_panel
 
 _cleanup: ExitStack | None = None
 
@@ -36,16 +35,13 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
         adapter.register(cleanup, ADAPTERS)
         properties.register(cleanup, stored.kinds.values(), edits.edited)
         events.register_classes(cleanup, *adding.classes(), *operators.CLASSES, *panels.CLASSES)
-        for part in (tracker, keymap, modal, fly, print_panel):
+        for part in (tracker, keymap, add_menu, modal, fly, print_panel):
             part.register(cleanup)
         handles.define_properties(cleanup)
         # In this order they hear of a file that is opened, and of each change.
         for part in (lifecycle, keyed_edits, handlers, inputs, handles, *ADAPTERS):
             part.register(cleanup)
         bindings.register(cleanup, list(modal.tools))
-        add_menu: Any = bpy.types.VIEW3D_MT_add
-        add_menu.append(panels.draw_add_menu_entry)
-        cleanup.callback(add_menu.remove, panels.draw_add_menu_entry)
         if command:
             handle = bpy.utils.register_cli_command("shapewright", command)
             cleanup.callback(bpy.utils.unregister_cli_command, handle)

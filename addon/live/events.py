@@ -32,6 +32,11 @@ def register_classes(cleanup: ExitStack, *classes: Any) -> None:
         cleanup.callback(bpy.utils.unregister_class, cls)
 
 
+def extend_menu(cleanup: ExitStack, menu: Any, draw: Callable[[Any, Any], None]) -> None:
+    menu.append(draw)
+    cleanup.callback(menu.remove, draw)
+
+
 def for_open_file(cleanup: ExitStack, after_load: Callable[[], None]) -> None:
     """A file may be open already. Blender hides it from an extension that is being enabled."""
 

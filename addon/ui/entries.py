@@ -1,12 +1,15 @@
 """Buttons that kinds add to the shared panels."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
 Draw = Callable[[Any], None]  # given a layout
 
-ADD: list[Draw] = []  # in the Add panel and menu, after the kinds
+# In the Add menu, by the name of the kind whose own button they go before or after.
+BEFORE: dict[str, list[Draw]] = defaultdict(list)
+AFTER: dict[str, list[Draw]] = defaultdict(list)
 TOOLS: list[Draw] = []  # under Fly
 
 

@@ -11,26 +11,13 @@ from ..live import jobs, stored
 from ..live.adapter import capability
 from ..live.live_object import LiveObject
 from ..live.record import Record
-from . import entries
+from . import add_menu
 from .adding import preset_items
 from .base import LiveAction
 from .form import CustomPanel, draw_settings
 from .operators import NOTES
 
 CHARACTER_WIDTH = 6.4  # pixels, about, at an interface scale of 1
-
-
-def _draw_add_buttons(layout: Any) -> None:
-    layout.operator_context = "INVOKE_REGION_WIN"
-    for name, kind in stored.kinds.items():
-        button = layout.operator(f"shapewright.add_{name}", text=kind.kind_label, icon=kind.icon)
-        button.preset = next(iter(kind.presets))
-    for draw in entries.ADD:
-        draw(layout)
-
-
-def draw_add_menu_entry(menu: Any, _context: Any) -> None:
-    menu.layout.menu(SHAPEWRIGHT_MT_add.__name__, icon="RNDCURVE")
 
 
 def draw_text(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
@@ -40,13 +27,6 @@ def draw_text(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
         column.label(
             text=line, icon="BLANK1" if index and icon != "NONE" else icon, translate=False
         )
-
-
-class SHAPEWRIGHT_MT_add(bpy.types.Menu):
-    bl_label = "Shapewright"
-
-    def draw(self, context: Any) -> None:
-        _draw_add_buttons(self.layout)
 
 
 class SHAPEWRIGHT_MT_presets(bpy.types.Menu):
@@ -83,9 +63,7 @@ class SHAPEWRIGHT_PT_add(Sidebar):
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        _draw_add_buttons(
-            layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-        )
+        add_menu.draw_groups(layout)
         layout.operator("shapewright.save_recipe", icon="FILE_TEXT")
 
 
@@ -165,7 +143,6 @@ def _draw_problem(layout: Any, context: Any, obj: Object, record: Record) -> Non
 
 
 CLASSES = (
-    SHAPEWRIGHT_MT_add,
     SHAPEWRIGHT_MT_presets,
     SHAPEWRIGHT_MT_export,
     SHAPEWRIGHT_PT_add,

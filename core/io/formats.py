@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Flag, auto
 from typing import ClassVar
 
 from ..errors import ShapewrightError, unknown
@@ -27,6 +28,17 @@ QUALIFIERS = (
 )
 
 
+class Purpose(Flag):
+    """What a file is for. The Export dialog lists the formats under these."""
+
+    ENGINE = auto()
+    PRINT = auto()
+    PAPER = auto()
+    MESH = auto()
+    ANIMATION = auto()
+    DATA = auto()
+
+
 @dataclass(frozen=True)
 class Format:
     """`write` may return a note for the user, such as the numbers to type in elsewhere."""
@@ -35,6 +47,8 @@ class Format:
     write: Callable[[Request], str | None]
     max_faces: float = math.inf
     is_book: bool = False  # it holds any number of objects of its kind, such as a whole sweep
+    purpose: Purpose = Purpose.DATA
+    options: tuple[str, ...] = ()  # the kind's settings that the Export dialog shows beside it
 
 
 class HasFormats:
@@ -43,8 +57,15 @@ class HasFormats:
     formats: ClassVar[Mapping[str, Format]]
 
 
-def _by_blender(scene_format: SceneFormat) -> Callable[[Request], str | None]:
-    return lambda request: request.export_scene(scene_format, request)
+def _of_scene(
+    label: str, scene_format: SceneFormat, purpose: Purpose, max_faces: float = math.inf
+) -> Format:
+    return Format(
+        label,
+        lambda request: request.export_scene(scene_format, request),
+        max_faces,
+        purpose=purpose,
+    )
 
 
 def _scale(placement: Placement) -> Facts:
@@ -68,16 +89,21 @@ def _report(request: Request) -> None:
 
 
 FORMATS = {
-    ".glb": Format("glTF Binary", _by_blender(SceneFormat.GLTF), MAX_SCRIPTED_FACES),
-    ".gltf": Format("glTF", _by_blender(SceneFormat.GLTF), MAX_SCRIPTED_FACES),
-    ".stl": Format("STL in Millimetres", _by_blender(SceneFormat.STL)),
-    ".3mf": Format("3MF with Colours", _by_blender(SceneFormat.THREE_MF), three_mf.MAX_FACES),
-    ".obj": Format("Wavefront", _by_blender(SceneFormat.OBJ)),
-    ".ply": Format("Stanford", _by_blender(SceneFormat.PLY)),
-    ".fbx": Format("FBX", _by_blender(SceneFormat.FBX), MAX_SCRIPTED_FACES),
-    ".abc": Format("Alembic Animation", _by_blender(SceneFormat.ALEMBIC)),
-    ".usdc": Format("USD Animation", _by_blender(SceneFormat.USD)),
-    ".blend": Format("Copy of This File", _by_blender(SceneFormat.BLEND)),
+    ".glb": _of_scene(
+        "glTF Binary",
+        SceneFormat.GLTF,
+        Purpose.ENGINE | Purpose.MESH | Purpose.ANIMATION,
+        MAX_SCRIPTED_FACES,
+    ),
+    ".gltf": _of_scene("glTF", SceneFormat.GLTF, Purpose.MESH, MAX_SCRIPTED_FACES),
+    ".3mf": _of_scene("3MF with Colours", SceneFormat.THREE_MF, Purpose.PRINT, three_mf.MAX_FACES),
+    ".stl": _of_scene("STL", SceneFormat.STL, Purpose.PRINT),
+    ".obj": _of_scene("Wavefront", SceneFormat.OBJ, Purpose.MESH),
+    ".ply": _of_scene("Stanford PLY", SceneFormat.PLY, Purpose.MESH),
+    ".fbx": _of_scene("FBX", SceneFormat.FBX, Purpose.ENGINE | Purpose.MESH, MAX_SCRIPTED_FACES),
+    ".abc": _of_scene("Alembic", SceneFormat.ALEMBIC, Purpose.ANIMATION),
+    ".usdc": _of_scene("USD", SceneFormat.USD, Purpose.ANIMATION),
+    ".blend": _of_scene("Copy of This File", SceneFormat.BLEND, Purpose.DATA),
     ".json": Format("Report", _report),
     ".toml": Format("Recipe", write_recipe),
 }

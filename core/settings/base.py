@@ -81,7 +81,10 @@ class Settings(Generic[KindFacts]):
     kind: ClassVar[str]  # the name in commands, recipes and stored files
     kind_label: ClassVar[str]  # not `label`, which may be a setting
     icon: ClassVar[str]
+    category: ClassVar[str] = "Modelling"  # its heading in the Add menu
     declared: ClassVar[dict[str, Setting]]
+    # The few most-used settings, which the sidebar shows first. By default, those with no section.
+    featured: ClassVar[tuple[str, ...]] = ()
     # The panel's buttons add the first of these.
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
 

@@ -23,7 +23,11 @@ class ExplorerAdapter(KindAdapter[Explorer], CustomPanel[Explorer]):
 
     def register(self, cleanup: ExitStack) -> None:
         operators.register(cleanup)
-        entries.extend(cleanup, entries.ADD, partial(operators.draw_buttons, text="Play Explorer"))
+        entries.extend(
+            cleanup,
+            entries.AFTER[Explorer.kind],
+            partial(operators.draw_buttons, text="Play Explorer"),
+        )
 
     def draw_tools(self, layout: Any, context: Any, live: LiveObject[Explorer]) -> None:
         operators.draw_buttons(layout.grid_flow(row_major=True, columns=2, align=True), "Play")

@@ -34,7 +34,7 @@ class MazeAdapter(KindAdapter[Maze], ReadsInputs[Maze], CustomStudio[Maze], Cust
 
     def register(self, cleanup: ExitStack) -> None:
         modal.register_tools(cleanup, *operators.CLASSES)
-        entries.extend(cleanup, entries.ADD, _draw_add)
+        entries.extend(cleanup, entries.AFTER[Maze.kind], _draw_add)
 
     def read_input(
         self, live: LiveObject[Maze], name: str, source: Object, graph: Any

@@ -75,7 +75,8 @@ class TerrainAdapter(
         events.register_classes(cleanup, *guide_list.CLASSES, *sculpt.CLASSES)
         events.register_classes(cleanup, SHAPEWRIGHT_OT_terrain_from_selection)
         modal.register_tools(cleanup, draw.SHAPEWRIGHT_OT_draw_guide)
-        entries.extend(cleanup, entries.ADD, _draw_add)
+        entries.extend(cleanup, entries.BEFORE[Terrain.kind], _draw_landscape)
+        entries.extend(cleanup, entries.AFTER[Terrain.kind], _draw_add)
 
     def ground(self, live: LiveObject[Terrain]) -> Heightfield:
         return scene_ground(live.obj)
@@ -105,8 +106,11 @@ class TerrainAdapter(
         return name in ("guides", "sculpt")
 
 
-def _draw_add(layout: Any) -> None:
+def _draw_landscape(layout: Any) -> None:
     layout.operator("shapewright.add_landscape", text="Landscape", icon="WORLD")
+
+
+def _draw_add(layout: Any) -> None:
     layout.operator(
         "shapewright.terrain_from_selection", text="Terrain from Selection", icon="MESH_CONE"
     )

@@ -16,6 +16,8 @@ from .settings import BezierSettings
 class Bezier(BezierSettings):
     """One smooth curve of any number of control points, as a tube, a ribbon or a line"""
 
+    featured = ("form", "radius", "taper", "construction", "t")
+
     def at(self, t: ArrayLike) -> Floats:
         """Points on the curve, float64 of shape t.shape + (3,), for t from 0 to 1."""
         return finish(evaluate(self.points, t, weights_of(self)))

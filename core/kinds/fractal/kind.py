@@ -15,6 +15,9 @@ from .settings import FractalSettings
 class Fractal(FractalSettings):
     """An endless fractal world or a fractal solid, ray-marched or as a mesh"""
 
+    category = "Fractals"
+    featured = ("formula", "output", "power", "levels", "size", "colour")
+
     def distance(self, points: ArrayLike) -> Floats:
         """Metres to the surface, negative in the solid, from (n, 3) points or from one.
 

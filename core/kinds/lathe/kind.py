@@ -11,5 +11,8 @@ from .settings import LatheSettings
 class Lathe(LatheSettings):
     """A piece turned to a template or carved by hand, standing on z = 0"""
 
+    category = "Puzzles and Vessels"
+    featured = ("template", "length", "radius", "hollow", "wall", "material")
+
     def build(self) -> Steps[Mesh]:
         return build(self)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...errors import ShapewrightError
 from ...io.export_item import Request
-from ...io.formats import Format
+from ...io.formats import Format, Purpose
 from .book import write_book
 from .build import sizes_of
 from .drawing import laser_svg, svg
@@ -89,21 +89,32 @@ def _book(request: Request) -> str | None:
     return write_book(request.path, _mazes(request))
 
 
-def _format(label: str, text_of: Callable[[MazeSettings], str]) -> Format:
+def _format(
+    label: str,
+    text_of: Callable[[MazeSettings], str],
+    purpose: Purpose = Purpose.DATA,
+    *options: str,
+) -> Format:
     def write(request: Request) -> None:
         (maze,) = _mazes(request)
         Path(request.path).write_text(text_of(maze), encoding="utf-8", newline="\n")
 
-    return Format(label, write)
+    return Format(label, write, purpose=purpose, options=options)
 
 
 FORMATS = {
+    ".pdf": Format(
+        "Pages to Print",
+        _book,
+        is_book=True,
+        purpose=Purpose.PAPER,
+        options=("title", "paper", "per_page", "solution_pages"),
+    ),
     ".txt": _format("Micromouse Text", micromouse_text),
     ".blocks.txt": _format("Block Text", block_text),
     ".solved.txt": _format("Block Text, Solved", partial(block_text, with_route=True)),
-    ".svg": _format("Drawing", svg),
-    ".solved.svg": _format("Drawing, Solved", partial(svg, with_route=True)),
-    ".cut.svg": _format("Laser Cutting", laser_svg),
-    ".pdf": Format("Pages to Print", _book, is_book=True),
+    ".svg": _format("Drawing", svg, Purpose.PAPER),
+    ".solved.svg": _format("Drawing, Solved", partial(svg, with_route=True), Purpose.PAPER),
+    ".cut.svg": _format("Laser Cutting", laser_svg, Purpose.PAPER, "kerf"),
     ".graph.json": _format("Cell Graph", graph_json),
 }

@@ -13,6 +13,8 @@ from .settings import MazeSettings
 class Maze(MazeSettings, HasFormats):
     """A maze with an entrance, an exit and its solution, as one watertight solid"""
 
+    category = "Puzzles and Vessels"
+    featured = ("grid", "columns", "rows", "seed", "difficulty", "cell_size")
     formats = FORMATS
 
     def build(self) -> Steps[Mesh]:

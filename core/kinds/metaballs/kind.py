@@ -11,5 +11,7 @@ from .settings import MetaballsSettings
 class Metaballs(MetaballsSettings):
     """Blobs that melt together: the surface where the balls' field equals the threshold"""
 
+    featured = ("threshold", "falloff", "mirror", "cell_size")
+
     def build(self) -> Steps[Mesh]:
         return build(self)

@@ -12,6 +12,9 @@ from .settings import SkyFacts, SkySettings
 class Sky(SkySettings):
     """A sky with a sun, a moon and stars, turned by a clock that the waves follow too"""
 
+    category = "Environment"
+    featured = ("start_time", "clouds", "haze", "mist", "brightness")
+
     def build(self) -> Steps[Mesh]:
         """The mesh is empty: a sky is a world and two lamps."""
         yield 1

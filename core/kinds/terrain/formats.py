@@ -15,7 +15,7 @@ from ...errors import ShapewrightError
 from ...heightfield.grids import resampled
 from ...io.completeness import require_complete
 from ...io.export_item import Request
-from ...io.formats import Format
+from ...io.formats import Format, Purpose
 from ...io.image_tags import add_tag
 from .maps import UNITY_SIZES, UNREAL_SIZES, TerrainMaps, engine_side
 from .place_settings import MAX_RESOLUTION
@@ -196,7 +196,9 @@ def road_map(maps: TerrainMaps) -> TileWriter:
 
 
 FORMATS = {
-    suffix: Format(label, partial(write_tiles, suffix=suffix, plan_for=writer))
+    suffix: Format(
+        label, partial(write_tiles, suffix=suffix, plan_for=writer), purpose=Purpose.ENGINE
+    )
     for suffix, label, writer in (
         (".unity.raw", "Heightmap for Unity", unity),
         (".unreal.png", "Heightmap for Unreal", unreal),

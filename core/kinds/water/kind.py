@@ -17,6 +17,9 @@ from .spectrum import spectrum
 class Water(WaterSettings):
     """A sea of Gerstner waves, with foam, and with shallows where it meets a terrain"""
 
+    category = "Environment"
+    featured = ("wind_speed", "wind_direction", "choppiness", "clarity", "foam", "surf")
+
     def surface(self, frame: float = FIRST_FRAME, fps: float = 24, sky: Sky | None = None) -> Sea:
         """The waves at one frame, under this sky's clock: ask it for `heights(points)`."""
         return Sea(spectrum(self)).at(*self.wave_time(sky.clock if sky else Clock()).at(frame, fps))
