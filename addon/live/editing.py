@@ -122,8 +122,7 @@ def plan(obj: Object, settings: Settings, afresh: bool = False) -> Steps[Mesh] |
     record = Record.of(obj.data)
     if record.values and not afresh:
         built = stored.checked(obj, record.values)
-        shape = (name for name, setting in settings.declared.items() if not setting.look)
-        if all(getattr(built, name) == getattr(settings, name) for name in shape):
+        if all(getattr(built, name) == getattr(settings, name) for name in settings.shaping()):
             return None
     handwork.protect_shape(obj, record)
     return settings.build()

@@ -146,6 +146,10 @@ class Settings(Generic[KindFacts]):
         """The names of the settings that are paths."""
         return [name for name, each in cls.declared.items() if isinstance(each.spec, File)]
 
+    def shaping(self) -> list[str]:
+        """The names of the settings whose change needs a new build."""
+        return [name for name, each in self.declared.items() if not each.look]
+
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.declared}
 
