@@ -16,7 +16,7 @@ from ...core.io.formats import formats_for
 from ...core.io.outputs import PRINT_SIZE
 from ...core.kinds.registry import KINDS
 from ...core.settings.base import FORMAT_VERSION, Setting, Settings
-from ...core.settings.specs import File, Integer, Number, Vector, as_text, spelled
+from ...core.settings.specs import File, Integer, Number, Structured, Vector, as_text, spelled
 from .render_options import RENDER_SAMPLES, RENDER_SIZE, RenderOptions
 from .tasks import Task
 
@@ -112,8 +112,10 @@ def _object_tasks(
     def settings_with(swept: Mapping[str, Any]) -> Settings:
         values = {name: table[name] for name in kind.declared if name in table} | dict(swept)
         for name, value in values.items():
-            if isinstance(kind.declared[name].spec, File) and value != "":
+            if isinstance(spec := kind.declared[name].spec, File) and value != "":
                 values[name] = _path(name, value, folder)
+            elif isinstance(spec, Structured) and spec.file_keys:
+                values[name] = _with_paths(value, spec.file_keys, folder)
         if "preset" in table and version == 1:  # in which a source left a preset's scale as it was
             values = kind.preset(table["preset"]).values() | values
         elif "preset" in table:
@@ -205,6 +207,16 @@ def _filled(template: str, values: Mapping[str, Any]) -> str:
         return text.replace(",", "_").zfill(int(field[3] or 0))
 
     return re.sub(r"\{([^{}]*?)(?:\[(\d)\])?(?::(0\d)d?)?\}", value_of, template)
+
+
+def _with_paths(value: Any, keys: Iterable[str], folder: str) -> Any:
+    """A table, or a list of them, whose files are found from the recipe's folder."""
+    if isinstance(value, list):
+        return [_with_paths(each, keys, folder) for each in value]
+    if not isinstance(value, dict):
+        return value
+    named = [key for key in keys if isinstance(value.get(key), str)]
+    return value | {key: _path(key, value[key], folder) for key in named}
 
 
 def _path(key: str, value: Any, folder: str) -> str:

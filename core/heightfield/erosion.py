@@ -41,7 +41,7 @@ WARP = 1.2  # cells
 
 @dataclass(frozen=True, eq=False)
 class ErosionParams:
-    """The masks are grids of 0 to 1 that cover the land."""
+    """The masks are grids that cover the land. The usual rain is 1, and the usual hardness 0."""
 
     seed: int
     strength: float

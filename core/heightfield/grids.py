@@ -32,6 +32,15 @@ def resampled(grid: Floats, rows: int, columns: int) -> Floats:
     return lattice_sampled(grid, (0, 0), own, cells, range(rows), range(columns))
 
 
+def shrunk(grid: Floats, side: int) -> Floats:
+    """With at most this many samples a side, and no detail too fine for them."""
+    while max(grid.shape) > side:
+        factor = max(side / max(grid.shape), 0.5)
+        shape = (max(round(count * factor), 2) for count in grid.shape)
+        grid = resampled(blurred(grid) if factor < 0.7 else grid, *shape)
+    return grid
+
+
 def midway(rows: Floats) -> Floats:
     """The cubic through each four rows, midway between the inner two."""
     inner, outer = rows[1:-2] + rows[2:-1], rows[:-3] + rows[3:]

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..errors import ShapewrightError
 from ..settings.base import FORMAT_VERSION
-from ..settings.specs import File, plain
+from ..settings.specs import Document, File, plain
 from .export_item import Request
 
 
@@ -23,13 +23,16 @@ def write_recipe(request: Request) -> str:
     note = "\n".join(["A recipe cannot hold:", *lost]) if lost else ""
     # Quoted, a name that holds a line break still stays within its comment.
     lines = [f"# Not held: {_toml(each)}" for each in lost] + [f"version = {FORMAT_VERSION}"]
-    for item in live:
+    for number, item in enumerate(live, start=1):
         values = vars(item.placement) | item.settings.plain()
         lines += ["", f"[[{item.settings.kind}]]"]
         for name, value in values.items():
             setting = item.settings.declared.get(name)
             if setting and isinstance(setting.spec, File) and value:
                 value = _relative(value, folder)
+            elif setting and isinstance(document := getattr(item.settings, name), Document):
+                stem = os.path.splitext(request.path)[0] + f".{number}" * (len(live) > 1)
+                value = document.beside(f"{stem}.{name}".__add__)
             if value is not None:
                 lines.append(f"{name} = {_toml(plain(value))}")
     with open(request.path, "w", encoding="utf-8") as file:

@@ -10,11 +10,11 @@ import numbers
 import os
 import re
 import struct
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from ..errors import unknown
 from . import units
@@ -36,6 +36,10 @@ class Document:
     def plain(self) -> Any:
         """Lists, dicts, numbers and text, as a recipe or a report holds it."""
         raise NotImplementedError
+
+    def beside(self, path_for: Callable[[str], str]) -> Any:
+        """As a recipe holds it. Bulk may go to a file beside that, at the path for its suffix."""
+        return self.plain()
 
     @cached_property
     def text(self) -> str:
@@ -351,6 +355,7 @@ class Structured(Spec):
     """A `Document` that a tool makes. It is stored and typed as JSON, and has no row in a form."""
 
     default: Any = "[]"
+    file_keys: ClassVar[tuple[str, ...]] = ()  # those of its tables that name a file to read in
 
     def load(self, data: Any) -> Document:
         """Check plain data, or a document already made, and give the document."""
@@ -360,7 +365,7 @@ class Structured(Spec):
         return _loaded(self, value) if isinstance(value, str) else self.load(value)
 
 
-@lru_cache(maxsize=8)  # every edit of an object reads all of its settings again
+@lru_cache(maxsize=32)  # every edit of an object reads all of its settings again
 def _loaded(spec: Structured, text: str) -> Document:
     try:
         data = json.loads(text)

@@ -23,7 +23,7 @@ from ...preview.studio import CustomStudio, Studio
 from ...tools import modal
 from ...ui import entries
 from ...ui.form import CustomPanel
-from . import draw, guide_list, guides, sculpt
+from . import draw, guide_list, guides, paint, sculpt
 from .from_selection import SHAPEWRIGHT_OT_terrain_from_selection
 from .landscape import SHAPEWRIGHT_OT_add_landscape
 from .preview import flood
@@ -75,6 +75,7 @@ class TerrainAdapter(
         events.register_classes(cleanup, *guide_list.CLASSES, *sculpt.CLASSES)
         events.register_classes(cleanup, SHAPEWRIGHT_OT_terrain_from_selection)
         modal.register_tools(cleanup, draw.SHAPEWRIGHT_OT_draw_guide)
+        modal.register_tools(cleanup, *paint.CLASSES)
         entries.extend(cleanup, entries.BEFORE[Terrain.kind], _draw_landscape)
         entries.extend(cleanup, entries.AFTER[Terrain.kind], _draw_add)
 
@@ -103,7 +104,9 @@ class TerrainAdapter(
         elif name == "sculpt":
             layout.separator()
             sculpt.draw_buttons(layout, live.obj)
-        return name in ("guides", "sculpt")
+        elif name in paint.MASKS:
+            paint.draw_buttons(layout, live.obj, name)
+        return name in ("guides", "sculpt", *paint.MASKS)
 
 
 def _draw_landscape(layout: Any) -> None:

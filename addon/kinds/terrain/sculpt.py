@@ -7,6 +7,7 @@ import bpy
 
 from ....core.errors import ShapewrightError
 from ....core.kinds.terrain.kind import Terrain
+from ....core.kinds.terrain.layers import EMPTY
 from ....core.kinds.terrain.sculpting import layer_for
 from ...bpy_types import Object
 from ...live import attributes, editing, handwork, stored
@@ -80,7 +81,7 @@ def draw_buttons(layout: Any, terrain: Object) -> None:
     layout.operator("object.mode_set", text="Sculpt", icon="SCULPTMODE_HLT").mode = "SCULPT"
     row = layout.row(align=True)
     row.operator("shapewright.erode_sculpting", icon="MOD_OCEAN")
-    if stored.group(terrain).sculpt != "{}":
+    if stored.group(terrain).sculpt != EMPTY:
         row.operator("shapewright.remove_sculpting", text="", icon="X")
 
 

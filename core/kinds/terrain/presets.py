@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from .landform_presets import LANDFORM_PRESETS
+
 _INLAND = {"sea_level": -1000, "base_level": 0}
 _GREEN = {"rock_line": 1, "snow_line": 1}
 
@@ -79,5 +81,6 @@ PRESETS: dict[str, dict[str, Any]] = {
         **_GREEN,
         "sand_colour": (0.7, 0.6, 0.4),
     },
+    **LANDFORM_PRESETS,
     "blocks": {"falloff": "island", "sea_level": 0, "blocks": True, "size": 96, "height": 18},
 }

@@ -20,8 +20,8 @@ from ...settings.specs import (
     length,
 )
 from .guides import LANDFORMS, Guide, GuideList, Guides
+from .layers import EMPTY, Layer, LayerSpec, Paint, painted
 from .place_settings import DEFAULT_BLOCKS, DEFAULT_RESOLUTION, MAX_RESOLUTION, PlaceSettings
-from .sculpt_layer import SculptLayer, SculptSpec
 
 DEFAULT_EROSION = 0.5
 MAX_BLOCKS, MAX_TILES, MAX_SWEPT_TILES = 1025, 100_000, 256
@@ -70,15 +70,15 @@ class ShapeSettings(PlaceSettings):
         "How much of the land's own hills is kept. Lower it to let the guides stand out",
         section="Guides",
     )
-    sculpt: SculptLayer = setting(
-        SculptSpec(), "Sculpting that lies under the erosion", section="Guides", hand_work=True
+    sculpt: Layer = setting(
+        LayerSpec(), "Sculpting that lies under the erosion", section="Guides", hand_work=True
     )
     sculpt_strength: float = setting(
         fraction(1),
         "Fades the sculpt layer",
         section="Guides",
         hand_work=True,
-        when=lambda terrain: terrain.sculpt and terrain.sculpt != "{}",
+        when=lambda terrain: terrain.sculpt and terrain.sculpt != EMPTY,
     )
 
     falloff: str = _shape(
@@ -116,6 +116,8 @@ class ShapeSettings(PlaceSettings):
     draft: bool = _erosion(Flag(False), "Erode on a coarse grid only, for quicker edits")
     rain_mask: str = _erosion(File(), "A picture over the world: rain falls where it is white")
     hardness_mask: str = _erosion(File(), "A picture over the world: white never wears")
+    rain_paint: Paint = painted("Where more rain falls, or none", section="Erosion")
+    hardness_paint: Paint = painted("Where rock never wears, or wears faster", section="Erosion")
 
     talus_angle: float | None = _landform(
         Number(38, 5, 85, "°"), "Steeper rock falls, and piles up as scree", unset="no scree"

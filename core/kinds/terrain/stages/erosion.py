@@ -16,6 +16,7 @@ from ....heightfield.heightfield import Heightfield
 from ....heightfield.source import HeightSource, Window
 from ....io import images
 from ....steps import Steps, chunks, stage
+from ..layers import Paint
 from ..settings import TerrainSettings
 from . import flow
 from .stage import WorldStage
@@ -23,6 +24,7 @@ from .steering import confined, held
 
 # Rivers cut to just below the shore, which drowns their mouths into bays.
 RIVER_MOUTHS = -0.03
+DOWNPOUR, SOFTEST = 6, -1.5  # the rain and the hardness that paint reaches
 
 _plain_lands = Cache[Heightfield]("terrain without guides")
 
@@ -71,7 +73,10 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
 
 
 def _params(terrain: TerrainSettings, source: HeightSource) -> ErosionParams:
-    rain, hardness = _mask(terrain.rain_mask), _mask(terrain.hardness_mask)
+    rain = _painted(_mask(terrain.rain_mask), 1, terrain.rain_paint, source, (0, DOWNPOUR))
+    hardness = _painted(
+        _mask(terrain.hardness_mask), 0, terrain.hardness_paint, source, (SOFTEST, 1)
+    )
     params = ErosionParams(
         terrain.seed, terrain.erosion_used, terrain.deposition, rain=rain, hardness=hardness
     )
@@ -133,6 +138,19 @@ def _mask(path: str) -> Floats | None:
     return resampled(grey, *np.maximum(grey.shape, 2))  # a single row is still a grid
 
 
+def _painted(
+    mask: Floats | None, usual: float, paint: Paint, source: HeightSource, ends: tuple[float, float]
+) -> Floats | None:
+    """A mask, or else its usual value, taken towards either end by paint."""
+    if not paint:
+        return mask
+    shape = paint.values.shape if mask is None else np.maximum(paint.values.shape, mask.shape)
+    y, x = (np.linspace(-e, e, n) / 2 for e, n in zip(source.extent[::-1], shape, strict=True))
+    laid = paint.at(x, y[:, None], max(source.extent))
+    under = np.float32(usual) if mask is None else resampled(mask, *shape)
+    return under + (np.where(laid < 0, *np.float32(ends)) - under) * np.abs(laid)
+
+
 def _exposure(params: ErosionParams, shape: tuple[int, ...]) -> Floats | None:
     """How much of erosion's change each cell keeps; None for all of it everywhere.
 
@@ -143,7 +161,7 @@ def _exposure(params: ErosionParams, shape: tuple[int, ...]) -> Floats | None:
         return None
     exposure = np.full(shape, min(4 * params.strength, 1), np.float32)
     for mask in (mask for mask in masks if mask is not None):
-        grid = resampled(mask, shape[0] - 2 * MARGIN, shape[1] - 2 * MARGIN)
+        grid = resampled(np.minimum(mask, 1), shape[0] - 2 * MARGIN, shape[1] - 2 * MARGIN)
         if params.wrap:
             grid = np.pad(grid[:-1, :-1], (MARGIN, MARGIN + 1), mode="wrap")
         exposure *= grid if params.wrap else np.pad(grid, MARGIN, mode="edge")
@@ -168,7 +186,7 @@ STAGE = WorldStage(
     run,
     settings=(
         *("seed", "erosion_used", "deposition", "base_level", "rain_mask", "hardness_mask"),
-        *("source", "has_shore", "wrap", "lattice_level", "draft"),
+        *("source", "has_shore", "wrap", "lattice_level", "draft", "rain_paint", "hardness_paint"),
     ),
     when=lambda terrain: terrain.is_eroded,
     cached=True,

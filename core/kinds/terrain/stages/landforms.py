@@ -102,7 +102,7 @@ def _lattice(terrain: TerrainSettings, extent: tuple[float, float]) -> tuple[int
         needed = math.ceil(math.log2(CELLS_ACROSS * size / guide.width(size)))
         level = max(level, STAMP_LEVEL if guide.kind == "stamp" else min(needed, MAX_LEVEL))
     rows, columns = (max(round(side / size * 2**level), 2) for side in extent[::-1])
-    tall, wide = (count - 1 for count in terrain.sculpt.metres.shape)
+    tall, wide = (count - 1 for count in terrain.sculpt.values.shape)
     if terrain.sculpt and (not terrain.landforms or max(tall, wide) >= 2**level):
         return max(tall, 2), max(wide, 2)
     return rows, columns
@@ -191,7 +191,7 @@ def _stamp(terrain: TerrainSettings, guide: Guide, land: Heightfield, width: flo
 
 def _sculpted(terrain: TerrainSettings, land: Heightfield) -> _Form:
     """The summits that were sculpted, and the bottoms of pits, are held."""
-    change = resampled(terrain.sculpt.metres, *land.heights.shape) * terrain.sculpt_strength
+    change = resampled(terrain.sculpt.values, *land.heights.shape) * terrain.sculpt_strength
     size = np.abs(change)
     is_moved = size >= 0.01 * size.max()
     nearby = size

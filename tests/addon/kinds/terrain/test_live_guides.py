@@ -135,9 +135,10 @@ def test_sculpt_layers_add_up_exactly_and_go_into_recipes():
     sw.export(land, "land.toml")
     with open("land.toml", "rb") as recipe:
         layer = tomllib.load(recipe)["terrain"][0]["sculpt"]
+    assert layer["file"] == "land.sculpt.png"
     np.testing.assert_array_equal(LAND.replace(sculpt=layer).heights(), heights(land))
     with pytest.raises(sw.ShapewrightError, match="sculpt must be"):
-        LAND.replace(sculpt=layer | {"rows": 50})
+        LAND.replace(sculpt=sw.settings(land).sculpt.plain() | {"rows": 50})
     bpy.ops.shapewright.remove_sculpting()
     np.testing.assert_array_equal(heights(land), LAND.heights())
 

@@ -1,0 +1,5 @@
+"""Presets that show a landform."""
+
+from typing import Any
+
+LANDFORM_PRESETS: dict[str, dict[str, Any]] = {}
