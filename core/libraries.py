@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from .arrays import Floats, Ints
 from .pages import Shape
@@ -19,6 +19,12 @@ class Georeference:
     is_true: bool  # whether the file says what its map units are
     south_west: tuple[float, float]  # in map units
     height_unit: float  # the metres in one unit of height, as stated or else as the map's own
+
+
+class VectorShape(NamedTuple):
+    contours: list[Floats]  # each (points, 2) metres, Y up; a closed one ends where it starts
+    grey: float | None  # of its fill, from 0 to 1, if it has one
+    is_even_odd: bool  # its fill rule, or else nonzero
 
 
 class Raster(Protocol):
@@ -75,6 +81,10 @@ class Libraries(Protocol):
 
     def text_outlines(self, text: str, font: str) -> list[Floats]:
         """Contours about one unit to the em, from a font file or else Blender's own. Read only."""
+        ...
+
+    def svg_shapes(self, path: str) -> list[VectorShape]:
+        """At least one, from the back to the front, at the size that they have on the page."""
         ...
 
     def write_pdf(

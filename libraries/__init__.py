@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ..core.arrays import Floats, Ints
 from ..core.errors import ShapewrightError
-from ..core.libraries import Raster, Shell
+from ..core.libraries import Raster, Shell, VectorShape
 from ..core.pages import Shape
 
 
@@ -81,6 +81,11 @@ class Bundled:
         from .blender_text import outlines
 
         return outlines(text, font)
+
+    def svg_shapes(self, path: str) -> list[VectorShape]:
+        with _needing(f"Reading {path}"):
+            from .svg import shapes
+        return shapes(path)
 
     def write_pdf(
         self, path: str, size: tuple[float, float], pages: Iterable[Sequence[Shape]]
