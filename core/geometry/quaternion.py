@@ -30,8 +30,8 @@ def multiply(outer: Quat, inner: Quat) -> Quat:
 def facing(direction: Floats) -> Quat:
     """Takes forward to this direction, with level wings."""
     x, y, z = direction.tolist()
-    heading, root_and_depth = math.atan2(-x, y), math.atan2(z, math.hypot(x, y))
-    return multiply(from_rotvec(0, 0, heading), from_rotvec(root_and_depth, 0, 0))
+    heading, pitch = math.atan2(-x, y), math.atan2(z, math.hypot(x, y))
+    return multiply(from_rotvec(0, 0, heading), from_rotvec(pitch, 0, 0))
 
 
 def slerp(start: Quat, end: Quat, t: float) -> Quat:

@@ -1,4 +1,4 @@
-"""What the game draws with shaders: the sponge, the portal and the flashes.
+"""What the game draws with shaders: the fractal, its sky, the portal and the flashes.
 
 All of it is in the ship's space, and none of it touches `bpy.context`, which a headset's draw
 handler lacks.
@@ -19,7 +19,7 @@ from ....core.kinds.explorer.game import ENDING_SECONDS, WRECK_SECONDS, Game, Ph
 from ....core.kinds.explorer.level import PORTAL_RADIUS
 from ....core.kinds.fractal.kind import Fractal
 from ...ui import overlay
-from ...ui.raymarch.gpu_raymarch import PacedView
+from ...ui.raymarch.gpu_raymarch import PacedView, gpu_state
 from ...ui.shaders import compile_shader
 
 OPENING_SECONDS = 1.2
@@ -49,18 +49,51 @@ void main()
     result = vec4(min(colour, 1.0), opacity);
 }
 """
+SKY_VERTEX = """
+void main()
+{
+    vec4 far = from_clip * vec4(corner, 1.0, 1.0);
+    heading = far.xyz / far.w;
+    gl_Position = vec4(corner, 0.999999, 1.0);
+}
+"""
+# The haze lies along the horizon. Above it are stars, one in every few cells of a grid.
+SKY_FRAGMENT = """
+void main()
+{
+    vec3 way = normalize(heading), cell = floor(way * 70.0);
+    float roll = fract(sin(dot(cell, vec3(12.99, 78.23, 37.72))) * 4375.85);
+    float star = step(0.93, roll) * (1.0 - smoothstep(0.0, 0.2, length(way * 70.0 - cell - 0.5)));
+    float clear = smoothstep(0.0, 0.8, abs(way.z));
+    result = vec4(haze * (1.0 - 0.9 * clear) + star * clear, 1.0);
+}
+"""
+CORNERS = [(-1, -1), (1, -1), (-1, 1), (1, 1)]
 
 
-class Sponge:
+class Scenery:
     """The viewport's marcher, at one pace for the window and at another for the two eyes."""
 
-    def __init__(self, fractal: Fractal) -> None:
-        self.fractal = fractal
+    def __init__(self) -> None:
         # A ship at rest never quite stops, and rounding lets its picture sharpen.
         self.views = {is_eye: PacedView(1 + is_eye, decimals=3) for is_eye in (False, True)}
 
-    def draw(self, to_ship: Floats, is_eye: bool) -> None:
-        self.views[is_eye].draw({"world": (self.fractal, to_ship)})
+    def draw(self, game: Game, to_ship: Floats, is_eye: bool) -> None:
+        position, _, seconds = game.shown()
+        fractal = game.level.seen_from(position, seconds)
+        if not fractal.is_endless:
+            _draw_sky(fractal, to_ship)
+        self.views[is_eye].draw({"world": (fractal, to_ship)})
+
+
+def _draw_sky(fractal: Fractal, to_ship: Floats) -> None:
+    shader, matrix = _sky_shader(), gpu.matrix
+    turn = (matrix.get_model_view_matrix() @ Matrix(to_ship.tolist())).to_3x3().to_4x4()
+    shader.bind()
+    shader.uniform_float("from_clip", (matrix.get_projection_matrix() @ turn).inverted())
+    shader.uniform_float("haze", fractal.glow_colour)
+    with gpu_state("NONE", "LESS_EQUAL"):
+        batch_for_shader(shader, "TRI_STRIP", {"corner": CORNERS}).draw(shader)
 
 
 def draw_portal(game: Game, to_ship: Floats) -> None:
@@ -108,12 +141,19 @@ def _swirl(placement: Floats, radius: float, seconds: float, focus: float, opaci
     shader.uniform_float("seconds", seconds % math.tau)
     shader.uniform_float("focus", focus)
     shader.uniform_float("opacity", opacity)
-    gpu.state.blend_set("ALPHA")
-    gpu.state.depth_test_set("LESS_EQUAL")
-    corners = [(-1, -1), (1, -1), (-1, 1), (1, 1)]
-    batch_for_shader(shader, "TRI_STRIP", {"corner": corners}).draw(shader)
-    gpu.state.depth_test_set("NONE")
-    gpu.state.blend_set("NONE")
+    with gpu_state("ALPHA", "LESS_EQUAL"):
+        batch_for_shader(shader, "TRI_STRIP", {"corner": CORNERS}).draw(shader)
+
+
+@cache
+def _sky_shader() -> Any:
+    return compile_shader(
+        SKY_VERTEX,
+        SKY_FRAGMENT,
+        attributes={"corner": "VEC2"},
+        smooth={"heading": "VEC3"},
+        constants={"from_clip": "MAT4", "haze": "VEC3"},
+    )
 
 
 @cache

@@ -21,13 +21,12 @@ from ...live import writer
 from ...live.record import Record
 
 COIN_SPIN = 2.6  # radians a second
-# Solid shading is dim beside the sponge, and dimmer still from below.
+# Solid shading is dim beside the fractal, and dimmer still from below.
 GAIN, ARROW_GAIN = 1.9, 4.0
 
 
 class GameScene:
     def __init__(self, game: Game, cleanup: ExitStack) -> None:
-        self.game, level = game, game.level
         scenes: Any = bpy.data.scenes
         self.scene = scenes.new("Explorer")
         self._made: list[Any] = [self.scene]
@@ -46,6 +45,14 @@ class GameScene:
         self.arrow.rotation_mode = "QUATERNION"
 
         self.world = self._object("World", None)
+        self._lasting = len(self._made)
+        self.load(game)
+
+    def load(self, game: Game) -> None:
+        """Replace the level's objects by this game's."""
+        self.game, level = game, game.level
+        bpy.data.batch_remove(self._made[self._lasting :])
+        del self._made[self._lasting :]
         gate = self._object("Portal", self._mesh(models.gate()), self.world)
         gate.matrix_basis = Matrix(quaternion.placement(level.exit, level.exit_turn).tolist())
         coin = self._mesh(models.coin())

@@ -11,7 +11,8 @@ import gpu
 import numpy as np
 from mathutils import Matrix
 
-from ....core.kinds.explorer.game import FULL_HEALTH, Game, Phase
+from ....core.kinds.explorer.courses import COURSES, following
+from ....core.kinds.explorer.game import FULL_HEALTH, MIN_CHARGE, Game, Phase
 from ....core.kinds.explorer.models import SCREEN, SCREEN_SIZE
 from ....core.kinds.explorer.records import clock_text
 from ...ui import overlay
@@ -68,17 +69,26 @@ def draw_dashboard(game: Game, is_muted: bool) -> None:
         _dashboard(pane, game, is_muted)
 
 
-def draw_card(game: Game, keys: Mapping[str, str], in_vr: bool) -> None:
+def draw_card(game: Game, course: str, keys: Mapping[str, str], in_vr: bool) -> None:
     with _pane(CARD, on_top=True) as pane:
         if game.phase is Phase.TUTORIAL:
-            _tutorial(pane, game, keys, in_vr)
+            _tutorial(pane, game, course, keys, in_vr)
         elif game.phase is Phase.WRECKED:
             _banner(pane, "Wrecked", "The level starts again", RED)
         elif game.phase is Phase.ENDING and game.phase_seconds > 0.8:
             verdict = "a new best time" if game.is_record else f"best {clock_text(game.best)}"
             _banner(pane, "You escaped", f"{clock_text(game.seconds)}  ·  {verdict}", GOLD)
+            if course in COURSES:
+                after = COURSES[following(course)].label
+                pane.box(-44, -4, 44, 4, (*GLASS, 0.96))
+                line = f"Next: {after}  ·  {keys['restart']} to race your ghost"
+                pane.text(line, 0, 0, 3.6, GREY, CENTRE)
         elif game.phase is Phase.FLYING and game.clock - game.opened_at < 2.5:
             _banner(pane, "The portal is open", "Follow the arrow", BLUE)
+        elif game.phase is Phase.FLYING and len(game.radar.marked(game.seconds)):
+            _caption(pane, "Asteroid", RED)
+        elif game.place and game.clock - game.arrived_at < 3:
+            _caption(pane, f"{COURSES[course].label}  ·  {game.place}", WHITE)
 
 
 def _dashboard(pane: Pane, game: Game, is_muted: bool) -> None:
@@ -92,11 +102,16 @@ def _dashboard(pane: Pane, game: Game, is_muted: bool) -> None:
         pane.text(label, x, 5.4, 2.6, GREY, align)
         pane.text(value, x, 0, 4.6 if len(value) < 7 else 3.8, colour, align)
     fraction = game.health / FULL_HEALTH
-    pane.text("HEALTH", -25, -6.2, 2.6, GREY)
-    pane.box(-13.5, -6.7, 17.5, -3.8, TROUGH)
-    colour = GREEN if fraction > 0.5 else GOLD if fraction > 0.25 else RED
-    pane.box(-13.5, -6.7, -13.5 + 31 * fraction, -3.8, colour)
-    pane.text(str(game.health), 25, -6.4, 3.2, WHITE, RIGHT)
+    health = GREEN if fraction > 0.5 else GOLD if fraction > 0.25 else RED
+    boost = WHITE if game.is_boosting else BLUE if game.charge >= MIN_CHARGE else GREY
+    for label, filled, colour, figure, y in (
+        ("HEALTH", fraction, health, str(game.health), -4.4),
+        ("BOOST", game.charge, boost, f"{game.ship.speed:.0f} m/s", -8),
+    ):
+        pane.text(label, -25, y + 0.2, 2.6, GREY)
+        pane.box(-13.5, y, 14.5, y + 2.2, TROUGH)
+        pane.box(-13.5, y, -13.5 + 28 * filled, y + 2.2, colour)
+        pane.text(figure, 25, y + 0.1, 2.8, WHITE, RIGHT)
     if is_muted:
         pane.text("MUTED", 11, 5.4, 2.3, ORANGE, CENTRE)
 
@@ -107,7 +122,13 @@ def _banner(pane: Pane, title: str, line: str, colour: Any) -> None:
     pane.text(line, 0, 8.5, 4.6, WHITE, CENTRE)
 
 
-def _tutorial(pane: Pane, game: Game, keys: Mapping[str, str], in_vr: bool) -> None:
+def _caption(pane: Pane, words: str, colour: Any) -> None:
+    half = 1.4 * len(words) + 4
+    pane.box(-half, -44, half, -35.5, (*GLASS, 0.7))
+    pane.text(words, 0, -41.5, 5, colour, CENTRE)
+
+
+def _tutorial(pane: Pane, game: Game, course: str, keys: Mapping[str, str], in_vr: bool) -> None:
     def named(*actions: str) -> str:
         return " / ".join(keys[action] for action in actions)
 
@@ -118,23 +139,29 @@ def _tutorial(pane: Pane, game: Game, keys: Mapping[str, str], in_vr: bool) -> N
             ("Pitch", "Left stick, back and forward", BLUE),
             ("Yaw", "Right stick, left and right", ORANGE),
             ("Speed", "Right stick, forward and back", ORANGE),
+            ("Boost", "Right hand far forward", ORANGE),
         ]
         prompt, extra = f"Grab a stick to {verb}", ("recentre", "mute", "pause", "discard")
     else:
         rows = [
             ("Speed", named("forward", "back"), ORANGE),
+            ("Boost", f"Hold {named('boost')}", ORANGE),
             ("Yaw", f"Mouse, or {named('left', 'right')}", ORANGE),
             ("Pitch", f"Mouse, or {named('up', 'down')}", BLUE),
             ("Controls", named("help"), WHITE),
         ]
         prompt, extra = f"Press {keys['begin']} to {verb}", ("restart", "mute", "pause", "discard")
+    title = "EXPLORER"
+    if course in COURSES:
+        title = f"{list(COURSES).index(course) + 1}/{len(COURSES)}  {COURSES[course].label}"
+        extra = ("next", *extra)
     pane.plate(122, 88, 0.975)
-    pane.text("EXPLORER", 0, 31, 9, WHITE, CENTRE)
+    pane.text(title, 0, 31, 9, WHITE, CENTRE)
     pane.text("Follow the arrow to every coin, then into the portal.", 0, 22.5, 4, GREY, CENTRE)
     pane.text("Asteroids cost health. Walls do not.", 0, 17, 4, GREY, CENTRE)
     for index, (action, how, colour) in enumerate(rows):
-        pane.text(action, -27, 6.5 - 7 * index, 4.6, colour, RIGHT)
-        pane.text(how, -22, 6.5 - 7 * index, 4.6)
+        pane.text(action, -27, 8.5 - 6.2 * index, 4.6, colour, RIGHT)
+        pane.text(how, -22, 8.5 - 6.2 * index, 4.6)
     others = (f"{keys[each]}  {'quit' if each == 'discard' else each}" for each in extra)
-    pane.text("     ·     ".join(others), 0, -24.5, 3.7, GREY, CENTRE)
+    pane.text("   ·   ".join(others), 0, -25.5, 3.7, GREY, CENTRE)
     pane.text(prompt, 0, -36.5, 5.6, GOLD, CENTRE)

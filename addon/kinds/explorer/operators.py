@@ -9,6 +9,7 @@ from bpy import props
 from bpy.app.handlers import persistent
 
 from ....core.errors import ShapewrightError
+from ....core.kinds.explorer import records
 from ....core.kinds.explorer.kind import Explorer
 from ...bpy_types import Object
 from ...live import events
@@ -16,7 +17,7 @@ from ...live.live_object import LiveObject
 from ...tools import bindings, modal
 from ...tools.bindings import Binding
 from .memory import memory
-from .playing import Playing
+from .playing import Playing, records_folder
 
 
 class SHAPEWRIGHT_OT_play_explorer(modal.Tool):
@@ -33,9 +34,11 @@ class SHAPEWRIGHT_OT_play_explorer(modal.Tool):
         Binding("also_right", "Yaw", "RIGHT_ARROW"),
         Binding("up", "Pitch", "UP_ARROW"),
         Binding("down", "Pitch", "DOWN_ARROW"),
+        Binding("boost", "Boost", "LEFT_SHIFT"),
         Binding("begin", "Start", "SPACE"),
         Binding("help", "Controls", "H"),
         Binding("restart", "Restart", "R"),
+        Binding("next", "Next Course", "N"),
         Binding("recentre", "Recentre VR", "C"),
         Binding("mute", "Mute", "M"),
         Binding("pause", "Pause", "P"),
@@ -52,11 +55,12 @@ class SHAPEWRIGHT_OT_play_explorer(modal.Tool):
         if properties.resume:
             return "Go on with the paused game"
         where = "seated, in an OpenXR headset" if properties.vr else "in a scene of its own"
-        return f"Fly through the folded sponge, {where}. Select an Explorer to choose the level"
+        return f"Fly through fractals, {where}. Select an Explorer to choose the level"
 
     def start(self, context: Any, cleanup: ExitStack) -> modal.Session:
         if not self.resume:
-            explorer, game, in_vr = _chosen(context.active_object), None, self.vr
+            series = Explorer(course=records.first_unfinished(records_folder()))
+            explorer, game, in_vr = _chosen(context.active_object, series), None, self.vr
         elif memory.paused:
             explorer, game, in_vr = memory.paused
             # So that the seat and the volume can be changed during a pause.
@@ -71,10 +75,10 @@ class SHAPEWRIGHT_OT_play_explorer(modal.Tool):
         return playing
 
 
-def _chosen(obj: Object, otherwise: Explorer | None = None) -> Explorer:
+def _chosen(obj: Object, otherwise: Explorer) -> Explorer:
     live = LiveObject.find(obj)
     settings = live.settings if live and live.kind is Explorer else None
-    return settings if isinstance(settings, Explorer) else otherwise or Explorer()
+    return settings if isinstance(settings, Explorer) else otherwise
 
 
 def draw_buttons(layout: Any, text: str) -> None:

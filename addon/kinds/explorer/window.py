@@ -6,6 +6,7 @@ from typing import Any
 
 from mathutils import Quaternion
 
+from ....core.kinds.explorer.ship import BOOST
 from ...preview.viewport import SENSOR_WIDTH
 from ...ui.base import override_props
 from .game_scene import GameScene
@@ -13,6 +14,7 @@ from .game_scene import GameScene
 # A screen shows less than a headset, so its eye sits farther back to take in the sticks.
 EYE = (0, -0.36, 0)
 HALF_VIEW = 0.86, 0.76  # the least that is seen to the side and above, one metre ahead
+WIDENING = 0.3  # at the speed of a boost
 CLIP = {"clip_start": 0.05, "clip_end": 1000}
 SHADING = {
     "type": "SOLID",
@@ -42,17 +44,22 @@ def take_over(context: Any, cleanup: ExitStack, stage: GameScene, view: Any) -> 
     override_props(cleanup, space, show_region_tool_header=False, show_region_header=False)
     override_props(cleanup, space.overlay, show_overlays=False)
     override_props(cleanup, space.shading, **SHADING)
-    if space.local_view:
-        window.view_layer.update()
-        for obj in stage.scene.objects:
-            obj.local_view_set(space, True)
+    show_in_local_view(space, stage)
     window.cursor_modal_set("NONE")
     cleanup.callback(window.cursor_modal_restore)
 
 
-def fit_lens(space: Any, region: Any) -> None:
-    """Keep the cockpit in view, whatever the shape of the viewport."""
+def show_in_local_view(space: Any, stage: GameScene) -> None:
+    if space.local_view:
+        stage.scene.view_layers[0].update()
+        for obj in stage.scene.objects:
+            obj.local_view_set(space, True)
+
+
+def fit_lens(space: Any, region: Any, speed: float) -> None:
+    """Keep the cockpit in view, whatever the shape of the viewport. Speed widens the view."""
     sides = region.width, region.height
     half_view = max(half * max(sides) / side for half, side in zip(HALF_VIEW, sides, strict=True))
+    half_view *= 1 + WIDENING * (speed / BOOST) ** 2
     if not math.isclose(space.lens, lens := SENSOR_WIDTH / 2 / half_view, rel_tol=1e-4):
         space.lens = lens

@@ -88,7 +88,9 @@ void shade(Ray ray, float travelled, float side)
     vec3 light = vec3(0.72, 0.68, 0.6) * max(dot(seen, vec3(-0.48, 0.64, 0.6)), 0.0)
                + vec3(0.1, 0.14, 0.2) * max(dot(seen, vec3(0.8, -0.36, 0.48)), 0.0)
                + vec3(0.13 + 0.12 * abs(seen.z));
-    vec3 lit = palette(point) * light * (0.15 + 0.85 * open);
+    // A lamp at the eye gives flat walls a sheen.
+    float sheen = 0.1 * pow(max(-dot(facing, ray.direction), 0.0), 12.0);
+    vec3 lit = (palette(point) * (light + 3.0 * sheen) + 0.3 * sheen) * (0.15 + 0.85 * open);
     result = vec4(mix(lit, view.glow.rgb, missed ? 1.0 : fog(travelled, view.glow.a)), 1.0);
     float clipped = dot(view.clip_z, vec4(point, 1.0)) / dot(view.clip_w, vec4(point, 1.0));
     // What lies past the far plane is still drawn, behind all else.

@@ -1,4 +1,4 @@
-"""A level's map: all that the game puts in the sponge, in its place, with a rod along each lane."""
+"""A level's map: all that the game puts in the fractal, in its place, with a rod for each lane."""
 
 import numpy as np
 

@@ -4,6 +4,8 @@ Of the stops in sight, it chooses the one from which the whole way is shortest. 
 none is led back along its own trail.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ...arrays import Bools, Floats
@@ -21,8 +23,8 @@ TRAIL_CLEARANCE = RADIUS - 0.3  # the ship has been there, and slides along what
 
 
 class Guide:
-    def __init__(self, level: Level) -> None:
-        self.level = level
+    def __init__(self, level: Level, field: Callable[[Floats], Floats]) -> None:
+        self.level, self.field = level, field
         self._trail = level.stops[:1]  # from the last stop that was in sight
 
     def waypoint(self, position: Floats, is_left: Bools) -> Floats:
@@ -51,7 +53,7 @@ class Guide:
 
     def _are_in_sight(self, position: Floats, places: Floats, clearance: float) -> Bools:
         lines = places - position
-        gaps = self.level.world.distance(position + SAMPLES[:, None, None] * lines)
+        gaps = self.field(position + SAMPLES[:, None, None] * lines)
         # A ship against a wall need only keep the little clearance that it has.
         is_clear = gaps.min(axis=0) >= min(clearance, 0.9 * gaps[0, 0])
         return is_clear & (lengths(lines) <= MAX_SIGHT)

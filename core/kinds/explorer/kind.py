@@ -10,10 +10,10 @@ from .settings import ExplorerSettings
 
 
 class Explorer(ExplorerSettings):
-    """A level of the flying game inside the folded sponge, shown as a map of its course"""
+    """A level of the flying game inside a fractal, shown as a map of its course"""
 
     def level(self) -> Level:
-        """The `world`, and the positions `start`, `coins` and `exit`."""
+        """The fractal `world`, and the positions `start`, `coins` and `exit`."""
 
         return finish(lay_out(self))
 

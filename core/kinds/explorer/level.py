@@ -1,7 +1,7 @@
-"""Lay out a level from its seed.
+"""Lay out a level: a course of the series, or one from a seed.
 
-Each coin, and then the exit, is put at the end of a wide, straight, empty lane from an earlier
-stop. So all can be reached, and the next is nearly always in sight.
+From a seed, each coin and then the exit is put at the end of a wide, straight, empty lane from an
+earlier stop. So all can be reached, and the next is nearly always in sight.
 """
 
 from __future__ import annotations
@@ -13,13 +13,17 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...geometry import quaternion
+from ...geometry.vectors import lengths
 from ...hashing import noise
 from ...steps import Steps
 from ..fractal.kind import Fractal
 from .asteroids import Asteroids
-from .settings import ExplorerSettings
+from .courses import COURSES, EMBER, FROST, JADE, NIGHT, VIOLET, Course
+from .settings import FREE, ExplorerSettings
+from .world import Look, World, painted
 
 WORLD = Fractal(formula="folded_menger", levels=2, size=200)
+LOOKS = (NIGHT, JADE, VIOLET, FROST, EMBER)  # of a level from a seed, three stops to each
 SHORTEST_LANE, LONGEST_LANE = 30.0, 62.0  # metres
 LANE_RADIUS = 4.0
 COIN_CLEARANCE, EXIT_CLEARANCE = 6.0, 10.0  # metres from the nearest wall
@@ -35,10 +39,22 @@ class Level:
     A clear lane leads to each stop from the one that `parents` names. The start names itself.
     """
 
-    world: Fractal
+    surroundings: World
     stops: Floats
     parents: Ints
     asteroids: Asteroids
+    looks: tuple[Look, ...]  # for each stop
+    places: tuple[str, ...] = ()  # in a course, the name of the place that each stop is in
+
+    @property
+    def world(self) -> Fractal:
+        """The fractal, as it is at the start."""
+        return self.surroundings.fractal
+
+    def seen_from(self, position: Floats, seconds: float) -> Fractal:
+        """The fractal at this time, in the colours of the nearest stops."""
+        weights = (lengths(self.stops - position) + 10) ** -6
+        return painted(self.surroundings.at(seconds), np.array(self.looks), weights)
 
     @property
     def start(self) -> Floats:
@@ -75,6 +91,8 @@ class Level:
 
 
 def lay_out(explorer: ExplorerSettings) -> Steps[Level]:
+    if explorer.course != FREE:
+        return _from_course(COURSES[explorer.course])
     stops, parents = np.zeros((1, 3)), [0]
     # The course stays among the asteroids, in a ball that grows with the space that it needs.
     reach = max(120.0, 36 * explorer.coins ** (1 / 3))
@@ -83,7 +101,16 @@ def lay_out(explorer: ExplorerSettings) -> Steps[Level]:
         stops, parents = np.vstack([stops, stop]), [*parents, parent]
         yield len(parents) / (explorer.coins + 2)
     asteroids = Asteroids.scattered(explorer.seed, explorer.asteroids, reach)
-    return Level(WORLD, stops, np.array(parents), asteroids)
+    looks = tuple(LOOKS[stop // 3 % len(LOOKS)] for stop in range(len(stops)))
+    return Level(World(WORLD), stops, np.array(parents), asteroids, looks)
+
+
+def _from_course(course: Course) -> Level:
+    rows = [(stop, place.look, place.name) for place in course.places for stop in place.stops]
+    points, looks, names = zip(*rows, strict=True)
+    stops, parents = np.array(points, float), np.maximum(np.arange(len(rows)) - 1, 0)
+    asteroids = Asteroids.crossing(stops, course.asteroids)
+    return Level(course.world, stops, parents, asteroids, looks, names)
 
 
 def _next_stop(seed: int, stops: Floats, clearance: float, reach: float) -> tuple[int, Floats]:
@@ -94,10 +121,10 @@ def _next_stop(seed: int, stops: Floats, clearance: float, reach: float) -> tupl
         height, angle, length = noise(
             seed, len(stops), attempt, np.arange(3)[:, None], np.arange(CANDIDATES)
         ).astype(float)
-        lengths = np.interp(length, (-1, 1), (SHORTEST_LANE, LONGEST_LANE))
+        metres = np.interp(length, (-1, 1), (SHORTEST_LANE, LONGEST_LANE))
         # Steep lanes are awkward to fly, so they wait for a second attempt.
         lanes = (
-            quaternion.on_sphere(height * (1 if attempt else 0.6), angle * np.pi) * lengths[:, None]
+            quaternion.on_sphere(height * (1 if attempt else 0.6), angle * np.pi) * metres[:, None]
         )
         ends = stops[parent] + lanes
         fits = (np.linalg.norm(ends, axis=1) <= reach + attempt) & (

@@ -96,6 +96,11 @@ def rock(shape: int) -> Part:
     return Part(body.positions * (0.97 + 0.16 * bumps), body.triangles, body.colours * shades)
 
 
+def mark() -> Part:
+    """A ring that fits round a rock."""
+    return turned([(1.2, 0), (1.36, -0.01), (1.36, 0.01)], 24, TRIM, loop=True)
+
+
 def gate() -> Part:
     """The portal's frame."""
     inner = PORTAL_RADIUS

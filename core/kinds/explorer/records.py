@@ -1,4 +1,4 @@
-"""Best times. Each level has a file of its own, so that two games never lose each other's."""
+"""Best times and their ghosts. Each level has its own files, so two games lose none."""
 
 import math
 import os
@@ -6,8 +6,10 @@ from pathlib import Path
 
 from ...clock import duration_text
 from ...errors import ShapewrightError
-from ...io.files import read_text
-from .settings import ExplorerSettings
+from ...io.files import read_bytes, read_text
+from .courses import COURSES
+from .ghost import Ghost
+from .settings import FREE, ExplorerSettings
 
 
 def best_time(folder: str, explorer: ExplorerSettings) -> float | None:
@@ -21,17 +23,40 @@ def best_time(folder: str, explorer: ExplorerSettings) -> float | None:
 
 def keep_time(folder: str, explorer: ExplorerSettings, seconds: float) -> None:
     """Store a time, unless a better one is there."""
-    if seconds >= (best_time(folder, explorer) or math.inf):
-        return
-    path = _path(folder, explorer)
+    if seconds < (best_time(folder, explorer) or math.inf):
+        _write(_path(folder, explorer), f"{seconds!r}\n".encode())
+
+
+def best_ghost(folder: str, explorer: ExplorerSettings) -> Ghost | None:
+    try:
+        data = read_bytes(str(_path(folder, explorer).with_suffix(".ghost")), max_bytes=2 << 20)
+    except ShapewrightError:
+        return None
+    return Ghost.from_bytes(data)
+
+
+def keep_ghost(folder: str, explorer: ExplorerSettings, ghost: Ghost) -> None:
+    """Store a run, unless a quicker one is there."""
+    stored = best_ghost(folder, explorer)
+    if stored is None or len(ghost.poses) <= len(stored.poses):
+        _write(_path(folder, explorer).with_suffix(".ghost"), ghost.to_bytes())
+
+
+def first_unfinished(folder: str) -> str:
+    """The course of the series to go on with. Once all have a time, that is the first."""
+    left = (name for name in COURSES if best_time(folder, ExplorerSettings(course=name)) is None)
+    return next(left, next(iter(COURSES)))
+
+
+def _write(path: Path, data: bytes) -> None:
     draft = path.with_suffix(f".{os.getpid()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(f"{seconds!r}\n")
+        draft.write_bytes(data)
         draft.replace(path)
     except OSError as error:
         raise ShapewrightError(
-            f"Cannot save the best time in {folder}: {error.strerror}."
+            f"Cannot save the best time in {path.parent}: {error.strerror}."
         ) from None
 
 
@@ -40,5 +65,7 @@ def clock_text(seconds: float | None) -> str:
 
 
 def _path(folder: str, explorer: ExplorerSettings) -> Path:
+    if explorer.course != FREE:
+        return Path(folder, f"{explorer.course}.txt")
     name = f"seed-{explorer.seed}-coins-{explorer.coins}-asteroids-{explorer.asteroids}.txt"
     return Path(folder, name)

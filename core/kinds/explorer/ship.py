@@ -1,8 +1,4 @@
-"""How the ship flies, and how the walls stop it.
-
-It moves in fixed steps, each shorter than the clearance that its centre is made to keep. The field
-never overstates a distance, so no step can cross a wall, however thin.
-"""
+"""How the ship flies. To the walls it is a sphere, which slides along them and bounces a little."""
 
 from __future__ import annotations
 
@@ -13,20 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats
+from ...collision.obstacles import FieldCollider
+from ...collision.sphere_cast import Space
 from ...geometry import quaternion
 
 STEP = 1 / 60  # seconds
 RADIUS = 1.8  # metres
-CORE = 0.7  # the least clearance round the centre, where an edge pokes in between the feelers
-CRUISE, REVERSE, FASTEST = 20.0, 9.0, 32.0  # metres a second; only a knock reaches the last
+# Metres a second. Only a knock reaches the last.
+CRUISE, BOOST, REVERSE, FASTEST = 20.0, 40.0, 9.0, 46.0
+WALL_SPEED = 4.0  # at most, in a world that changes shape
 DRAG = 1.8  # a second
 TORQUE, STEADYING, LEVELLING = 7.5, 5.0, 3.5  # over the moment of inertia
 BOUNCE, MIN_REBOUND = 0.4, 0.6
-
-_ORDER = np.arange(64)
-# A Fibonacci spiral. It does not turn with the ship, so that turning is never blocked.
-FEELERS = quaternion.on_sphere((2 * _ORDER + 1) / len(_ORDER) - 1, _ORDER * math.pi * (3 - 5**0.5))
-_PROBES = np.vstack([np.zeros(3), FEELERS * RADIUS])
 
 
 class Sticks(NamedTuple):
@@ -44,9 +38,14 @@ class Ship:
         self.field, self.position, self.turn = field, position.copy(), turn
         self.velocity = np.zeros(3)
         self.spin = np.zeros(3)  # radians a second about its own axes
-        self._clearance = 0.0  # round the centre, at least
+        self._space = Space(RADIUS, [FieldCollider(lambda at: self.field(at), np.identity(4))])
+        self._leeway = 0.0  # how far it may go before it need look for walls again
 
-    def step(self, sticks: Sticks) -> float:
+    @property
+    def speed(self) -> float:
+        return math.hypot(*self.velocity)
+
+    def step(self, sticks: Sticks, is_boosting: bool = False) -> float:
         """Fly for one STEP. Returns the speed at which it met a wall, or zero."""
         axes = quaternion.to_matrix(self.turn)
         torque = np.array([TORQUE * sticks.pitch, LEVELLING * axes[2, 0], -TORQUE * sticks.yaw])
@@ -55,17 +54,13 @@ class Ship:
             self.turn, quaternion.from_rotvec(*(self.spin * STEP).tolist())
         )
 
-        wanted = axes[:, 1] * (sticks.thrust * (CRUISE if sticks.thrust > 0 else REVERSE))
-        self.velocity += (wanted - self.velocity) * (DRAG * STEP)
-        speed = math.hypot(*self.velocity)
-        if speed > FASTEST:
+        wanted = sticks.thrust * (CRUISE if sticks.thrust > 0 else REVERSE)
+        self.velocity += (axes[:, 1] * (BOOST if is_boosting else wanted) - self.velocity) * (
+            DRAG * STEP
+        )
+        if (speed := self.speed) > FASTEST:
             self.velocity *= FASTEST / speed
-        self._clearance -= speed * STEP
-        ahead = self.position + self.velocity * STEP
-        if self._clearance >= RADIUS:
-            self.position = ahead
-            return 0
-        return self._feel_way_to(ahead)
+        return self._move(self.velocity * STEP)
 
     def rebound(self, normal: Floats, least: float, surface_speed: float = 0) -> float:
         """The impulse of a surface that faces along `normal`. Returns the speed of the impact."""
@@ -73,26 +68,12 @@ class Ship:
         self.velocity += normal * max(closing + max(BOUNCE * closing, least), 0)
         return max(closing, 0)
 
-    def _feel_way_to(self, ahead: Floats) -> float:
-        distances = self.field(ahead + _PROBES)
-        self._clearance, depths = float(distances[0]), np.maximum(-distances[1:], 0)
-        if self._clearance >= CORE and not depths.any():
-            self.position = ahead
-            return 0
-        away, depth = -depths @ FEELERS, float(depths.max())
-        if self._clearance < CORE:
-            away = self.field(ahead + FEELERS * (CORE / 4)) @ FEELERS  # the field's slope
-            depth = max(depth, 1.1 * (CORE - self._clearance))
-        length = math.hypot(*away)
-        if length < 1e-9:  # squeezed evenly from both sides
-            away, length = -self.velocity, math.hypot(*self.velocity) or 1
-        normal = away / length
-        freed = ahead + normal * min(depth, CORE)
-        self._clearance = float(self.field(freed))
-        impact = self.rebound(normal, MIN_REBOUND)
-        if self._clearance >= CORE:
-            self.position = freed
-        else:  # the end of a crack: it stays where it was, and loses the speed that led there
-            self._clearance = 0
-            self.velocity *= BOUNCE
-        return impact
+    def _move(self, step: Floats) -> float:
+        ahead, closing = self.position + step, math.hypot(*step) + WALL_SPEED * STEP
+        if self._leeway < closing:
+            # Half, since some fields overstate.
+            self._leeway = (float(self.field(self.position)) - RADIUS) / 2
+        self._leeway -= closing
+        self.position = ahead if self._leeway >= 0 else self._space.slide(self.position, step)
+        pushed = math.dist(self.position, ahead)
+        return self.rebound((self.position - ahead) / pushed, MIN_REBOUND) if pushed > 1e-9 else 0

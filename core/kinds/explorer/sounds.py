@@ -14,6 +14,7 @@ DRONE = ((55, 1), (82.5, 2), (110, 1), (110.375, 3), (165, 2), (247, 1), (329.62
 
 
 def ambience(rate: int) -> Floats:
+    """The engine's drone, which is played higher and louder with speed."""
     # It is all low notes, so few samples are worked out and the rest lie between them.
     time = np.linspace(0, LOOP, LOOP * 6000 + 1)
     chord = np.zeros(len(time))
@@ -31,6 +32,10 @@ def effect(event: Event, rate: int) -> Floats:
             return _scaled(_chimes((330, 440, 554, 659, 880), 0.11, 1.1, rate), 0.35)
         case Event.WON:
             return _scaled(_chimes((440, 554, 659, 880, 659, 880, 1109, 1319), 0.17, 2, rate), 0.45)
+        case Event.BOOST:
+            return _scaled(_whoosh(1.1, rate), 0.3)
+        case Event.WARNING:
+            return _scaled(_chimes((740, 523, 740), 0.09, 0.16, rate), 0.25)
         case Event.BUMP:
             return _scaled(_thud(90, 0.2, 0.15, rate), 0.3)
         case Event.HIT:
@@ -61,6 +66,14 @@ def _thud(hertz: float, seconds: float, grit: float, rate: int) -> Floats:
     falling = np.sin(2 * np.pi * hertz * time * (1 - 0.35 * time / seconds))
     knots = np.arange(round(seconds * 1800) + 1)
     return (falling + grit * np.interp(time * 1800, knots, noise(7, knots))) * loudness
+
+
+def _whoosh(seconds: float, rate: int) -> Floats:
+    """Noise that rises in pitch."""
+    time = np.linspace(0, 1, round(seconds * rate))
+    knots = np.arange(4001)
+    rush = np.interp(500 * time + 3500 * time**2, knots, noise(5, knots))
+    return rush * np.sqrt(time) * (1 - time) ** 2
 
 
 def _scaled(samples: Floats, peak: float) -> Floats:

@@ -12,6 +12,7 @@ from .ship import Sticks
 STICK_BASES = ((-0.33, 0.37, -0.53), (0.33, 0.37, -0.53))  # left, right
 STICK_LENGTH = 0.2  # to the middle of the handle
 FULL_TILT = math.radians(28)
+BOOST_TILT = math.radians(42)  # of the right hand, forward
 GRAB_REACH = 0.14
 SQUEEZED, LET_GO = 0.55, 0.35  # apart, so that a trembling finger keeps its hold
 SLACK = 0.08  # the share of the tilt that does nothing
@@ -48,13 +49,15 @@ class Hands:
     """Each stick answers to the hand on its own side, and to no other."""
 
     def __init__(self) -> None:
-        self.is_holding = [False, False]
+        self.is_holding, self.is_boosting = [False, False], False
 
     def sticks(self, left: Hand, right: Hand) -> Sticks:
         (_, left_forward), (sideways, forward) = self._tilt(0, left), self._tilt(1, right)
-        return Sticks(-left_forward, sideways, forward)
+        self.is_boosting = forward >= BOOST_TILT
+        return Sticks(*map(_share_of_tilt, (-left_forward, sideways, forward)))
 
     def _tilt(self, side: int, hand: Hand) -> tuple[float, float]:
+        """Radians to the right and forward."""
         x, y, z = (at - base for at, base in zip(hand.position, STICK_BASES[side], strict=True))
         if self.is_holding[side]:
             self.is_holding[side] = hand.trigger > LET_GO
@@ -65,7 +68,7 @@ class Hands:
             return 0, 0
         # A hand that sinks to the base would otherwise swing from one extreme to the other.
         z = max(z, STICK_LENGTH / 3)
-        return _share_of_tilt(math.atan2(x, z)), _share_of_tilt(math.atan2(y, z))
+        return math.atan2(x, z), math.atan2(y, z)
 
 
 def stick_angles(sticks: Sticks) -> list[tuple[float, float, float]]:

@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 import bpy
+import numpy as np
 
 KEYS = {"forward": "W", "left": "A", "right": "D", "up": "UP_ARROW", "down": "DOWN_ARROW"}
 PILOTS = runpy.run_path(str(Path(__file__).parents[2] / "explorer_pilots.py"))
@@ -106,9 +107,9 @@ def play(window, sw):
     def is_within(metres):
         return sum((game.goal() - game.ship.position) ** 2) < metres**2
 
-    frames, began = playing().sponge.views[False].pace.frames, time.perf_counter()
+    frames, began = playing().scenery.views[False].pace.frames, time.perf_counter()
     yield from fly_until(lambda: is_within(15))
-    frames = playing().sponge.views[False].pace.frames - frames
+    frames = playing().scenery.views[False].pace.frames - frames
     size = f"{window.region().width}×{window.region().height}"
     print(f"Flying at {size}: {frames / (time.perf_counter() - began):.1f} frames a second")
     yield from still("flight")
@@ -138,7 +139,7 @@ def play(window, sw):
     yield from window.press("R")
     assert game.health == 100
     yield from window.press("M")
-    assert heard == [{"loop": True}]
+    assert heard == [{"loop": True}] * 2  # the music and the drone
 
     # A draw handler would keep the session alive.
     session = weakref.ref(playing())
@@ -172,3 +173,35 @@ def play(window, sw):
     assert_left_alone(window, before)
     with bpy.data.libraries.load(os.path.abspath("saved.blend")) as (saved, _):
         assert saved.scenes == ["Scene"]
+
+    # With no level chosen the series starts, and a finished course leads to the next.
+    bpy.context.view_layer.objects.active = None
+    before = state_of(window)
+    yield from window.invoke(start)
+    assert playing().explorer.course == "halls"
+    yield from window.press("SPACE")
+    game, rules.MAX_TICK = playing().game, 1 / 6
+    window.event("LEFT_SHIFT", "PRESS")
+    yield from window.until(lambda: game.ship.speed > 30)
+    yield from still("boost")
+    window.event("LEFT_SHIFT", "RELEASE")
+    game.is_left[:], game.ship.position = False, game.level.exit
+    yield from window.until(lambda: game.phase.name == "ENDING")
+    game.phase_seconds = rules.ENDING_SECONDS
+    yield from window.until(lambda: playing().explorer.course == "vaults")
+    assert len(playing().game_scene.coins) == 12
+    assert playing().game_scene.coins[0].visible_get(viewport=window.area.spaces.active)
+    for _ in range(3):
+        yield from window.press("N")
+    game = playing().game
+    game.ship.position = game.level.stops[1] + (0, 12, 0)
+    ghost = (*game.ship.position + (-4, 10, 0), 0.97, 0, 0, 0.243)
+    game.ghost = rules.Ghost(np.array([ghost] * 999))
+    game.advance(0.1, game.sticks)
+    game.radar.marked = lambda _: np.arange(0, 57, 20)
+    yield from still("kaleidoscope")
+    yield from window.press("ESC")
+    assert_left_alone(window, before)
+    yield from window.invoke(start)
+    assert playing().explorer.course == "vaults"
+    yield from window.press("ESC")

@@ -50,7 +50,7 @@ def play(window, sw):
     def start():
         yield from window.until(lambda: os.path.exists("monado_comp_ipc"))
         yield from window.invoke(bpy.ops.shapewright.play_explorer, vr=True)
-        yield from window.until(lambda: playing().sponge.views[True].pace.frames >= 2)
+        yield from window.until(lambda: playing().scenery.views[True].pace.frames >= 2)
 
     def assert_ended():
         yield from window.until(lambda: manager.xr_session_state is None)
@@ -103,7 +103,7 @@ def play(window, sw):
         yield from window.until(lambda: min(game.sticks) > 0.15, 30)
         assert game.sticks.thrust > 2 * game.sticks.yaw
         # One frame in full, which a software renderer would otherwise never have time for.
-        pace = playing().sponge.views[True].pace
+        pace = playing().scenery.views[True].pace
         pace.coarseness = lambda *_: 1
         yield from window.screenshot("flight")
         del pace.coarseness

@@ -107,4 +107,4 @@ def test_the_portal_swirls_once_open_and_a_hit_flashes():
     game.health = 20
     assert picture(lambda: hud.draw_dashboard(game, False))[..., 1].sum() < healthy[..., 1].sum()
     game.phase = game.phase.FLYING
-    assert picture(lambda: effects.Sponge(level.world).draw(to_ship, False)).any(axis=2).all()
+    assert picture(lambda: effects.Scenery().draw(game, to_ship, False)).any(axis=2).all()

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import scipy.sparse.csgraph
 import scipy.spatial
+from explorer_flights import begun, fly, wait
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation, Slerp
@@ -27,25 +28,6 @@ vectors = st.tuples(*[st.floats(-1.7, 1.7)] * 3)
 
 def rotation(turn):
     return Rotation.from_quat([*turn[1:], turn[0]])
-
-
-def begun(**values):
-    game = Game(sw.Explorer(**values).level())
-    game.begin()
-    return game
-
-
-def fly(game, pilot, until, seconds=150):
-    """Ten times a second, the pilot chooses which keys to hold."""
-    desk, events = Desk(), []
-    while until not in events:
-        assert game.clock < seconds, events
-        events += game.advance(0.1, desk.sticks(Controls(held=pilot(game)), 0.1))
-    return events
-
-
-def wait(game, seconds, sticks=Sticks()):  # noqa: B008
-    return [event for _ in range(round(seconds * 10)) for event in game.advance(0.1, sticks)]
 
 
 def in_the_open():
@@ -125,10 +107,7 @@ def test_the_wings_come_level():
     np.testing.assert_allclose(rotation(flier.turn).apply((0, 0, 1)), (0, 0, 1), atol=0.01)
 
 
-def test_feelers_are_spread_evenly():
-    np.testing.assert_allclose(np.linalg.norm(ship.FEELERS, axis=1), 1)
-    areas = scipy.spatial.SphericalVoronoi(ship.FEELERS).calculate_areas()
-    assert areas.max() < 1.2 * areas.min()
+def test_the_hull_fits_the_sphere_that_collides():
     assert np.linalg.norm(models.hull().positions, axis=1).max() <= ship.RADIUS
 
 
