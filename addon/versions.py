@@ -15,6 +15,8 @@ HAS_SHADER_LOOPS = bpy.app.version >= (5, 0)
 HAS_SHADER_RAYCAST = hasattr(bpy.types, "ShaderNodeRaycast")
 # Before 4.5, custom normals are not a plain attribute: they are packed, corner by corner.
 HAS_FREE_NORMALS = bpy.app.version >= (4, 5)
+# From 4.5, a mesh that Geometry Nodes take from another object keeps its name.
+KEEPS_MESH_NAMES = bpy.app.version >= (4, 5)
 
 HAS_FREESTYLE_ATTRIBUTES = bpy.app.version >= (5, 0)
 # What an ID's animation data must share with another's to play the same curves.

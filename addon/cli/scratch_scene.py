@@ -10,8 +10,8 @@ import bpy
 from ...core.io.atomic_write import writing
 from ...core.io.export_item import ExportItem, Request, SceneFormat
 from .. import registration
-from ..bpy_types import Object, update_view_layer
-from ..io import exporters
+from ..bpy_types import Object, current_scene, update_view_layer
+from ..io import animation, exporters
 from ..live import companions, editing
 from ..preview import studio
 from .render_options import RenderOptions
@@ -38,6 +38,7 @@ def _object_for(item: ExportItem, cleanup: ExitStack) -> Object:
 
 def export(scene_format: SceneFormat, request: Request, cleanup: ExitStack) -> str | None:
     objects = [_object_for(item, cleanup) for item in request.items]
+    current_scene().frame_end = animation.last_frame(objects)
     update_view_layer()
     return exporters.export(objects, scene_format, request)
 

@@ -1,6 +1,7 @@
 """For kinds whose exports are more than their own mesh."""
 
 from contextlib import ExitStack
+from dataclasses import dataclass
 from typing import Generic
 
 from ...core.io.export_item import SceneFormat
@@ -23,6 +24,22 @@ class CustomExport(Generic[Kind]):
     def snapshot(self, live: LiveObject[Kind]) -> object:
         """See `ExportItem.snapshot`."""
         return None
+
+
+@dataclass(frozen=True)
+class Motion:
+    """How a mesh moves by itself."""
+
+    last_frame: int | None = None  # on which it is over, or after which it repeats
+    loops: bool = False
+    keeps_faces: bool = False  # so that morph targets can hold it
+    parts: tuple[Object, ...] = ()  # the companions that move, to be joined to it
+    obstacle: str = ""  # why no file can hold it, and what to do
+
+
+class Moves(Generic[Kind]):
+    def motion(self, live: LiveObject[Kind]) -> Motion | None:
+        raise NotImplementedError
 
 
 def with_parts(obj: Object) -> list[Object]:

@@ -1,8 +1,4 @@
-"""Calls to Blender's own exporters.
-
-They run on a scene of their own that holds only the chosen objects, so that what the user has
-selected, hidden or excluded neither matters nor changes.
-"""
+"""Calls to Blender's own exporters."""
 
 import io
 import json
@@ -27,49 +23,18 @@ from ...core.io import three_mf
 from ...core.io.export_item import Request, SceneFormat
 from ...core.steps import finish
 from ..bpy_types import Object, current_scene, new_object
-from ..environment.scene import SCRATCH
 from ..live import attributes, companions, stored, writer
 from ..live.adapter import capability
 from ..live.attributes import HAVE_FACES, world_points
-from ..live.handles import bake, handle_index, motion
 from ..live.live_object import LiveObject
 from ..live.record import Record
-from . import print_parts
+from . import animation, print_parts
 from .custom import CustomExport, with_parts
+from .export_scene import alone, alone_in_metres, nothing_to
+from .morph_targets import MORPHS
 
 # An export says how thick its walls are only where that is quick to estimate.
 MAX_MEASURED_FACES, WALL_RAYS = 150_000, 1000
-
-
-@contextmanager
-def alone(objects: list[Object]) -> Iterator[None]:
-    users = current_scene()
-    with ExitStack() as cleanup:
-        scene = bpy.data.scenes.new("Shapewright")
-        cleanup.callback(bpy.data.scenes.remove, scene)
-        scene[SCRATCH] = True
-        scene.frame_start, scene.frame_end = users.frame_start, users.frame_end
-        scene.frame_current = users.frame_current
-        scene.render.fps, scene.render.fps_base = users.render.fps, users.render.fps_base
-        scene.unit_settings.scale_length = stored.scene_unit(users)
-        for obj in dict.fromkeys(objects):
-            scene.collection.objects.link(obj)
-            if obj.hide_viewport:
-                obj.hide_viewport = False
-                cleanup.callback(setattr, obj, "hide_viewport", True)
-        if window := bpy.context.window:
-            # The glTF exporter switches the window's scene, and goes by that.
-            cleanup.callback(setattr, window, "view_layer", window.view_layer)
-            cleanup.callback(setattr, window, "scene", window.scene)
-            window.scene = scene
-        override: Any = bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0])
-        cleanup.enter_context(override)
-        graph = bpy.context.evaluated_depsgraph_get()
-        if all(
-            obj.type == "MESH" and not obj.evaluated_get(graph).data.vertices for obj in objects
-        ):
-            raise nothing_to("export", objects[0])
-        yield
 
 
 @contextmanager
@@ -112,12 +77,6 @@ def joined(objects: list[Object], cleanup: ExitStack) -> Any:
     return made
 
 
-def nothing_to(verb: str, obj: Object) -> ShapewrightError:
-    hint = stored.is_live(obj) and Record.of(obj.data).facts.get("hint")
-    cause = f" {hint}." if hint else ""
-    return ShapewrightError(f"There is nothing to {verb}: {obj.name} has no surface.{cause}")
-
-
 def _run(exporter: Any, path: str, **options: Any) -> None:
     try:
         with redirect_stderr(io.StringIO()):  # where Blender prints a script's traceback
@@ -134,11 +93,14 @@ def _run(exporter: Any, path: str, **options: Any) -> None:
 
 
 def gltf(objects: list[Object], request: Request) -> None:
+    # Otherwise each mesh has an animation of its own, and a viewer plays only one.
+    mode = "ACTIVE_ACTIONS" if any(MORPHS in obj for obj in objects) else "ACTIONS"
     with alone(objects):
         _run(
             bpy.ops.export_scene.gltf,
             request.path,
             export_format="GLB" if request.path.lower().endswith(".glb") else "GLTF_SEPARATE",
+            export_animation_mode=mode,
             use_active_scene=True,
             use_visible=True,  # otherwise it takes children too, though they are not in the scene
             export_current_frame=True,  # otherwise frame 0
@@ -257,26 +219,8 @@ def fbx(objects: list[Object], request: Request) -> None:
         _run(bpy.ops.export_scene.fbx, request.path, mesh_smooth_type="FACE", path_mode="ABSOLUTE")
 
 
-@contextmanager
-def _playing(objects: list[Object]) -> Iterator[None]:
-    """The objects alone, with baked copies for those that only the extension moves."""
-    with ExitStack() as cleanup:
-        copies: dict[Object, Object] = {}
-        for obj in objects:
-            if (own := handle_index.handle_adapter(obj)) and motion.is_moving(obj, own):
-                copies |= bake.baked_copies(obj, current_scene(), cleanup)
-        # A copy takes its original's name meanwhile, since that is what the file calls it.
-        for obj, copy in copies.items():
-            if obj.library is None:
-                cleanup.callback(setattr, obj, "name", name := obj.name)
-                cleanup.callback(setattr, copy, "name", copy.name)
-                obj.name, copy.name = f"{name} (original)", name
-        cleanup.enter_context(alone([copies.get(obj, obj) for obj in objects]))
-        yield
-
-
 def alembic(objects: list[Object], request: Request) -> None:
-    with _playing(objects):
+    with alone(objects):
         _run(
             bpy.ops.wm.alembic_export,
             request.path,
@@ -291,12 +235,7 @@ def alembic(objects: list[Object], request: Request) -> None:
 
 
 def usd(objects: list[Object], request: Request) -> None:
-    if stored.scene_unit() != 1:
-        raise ShapewrightError(
-            "Blender's USD exporter would write the wrong size, as Unit Scale is not 1. "
-            "Write .abc instead."
-        )
-    with _playing(objects):
+    with alone_in_metres(objects):
         _run(
             bpy.ops.wm.usd_export,
             request.path,
@@ -344,4 +283,6 @@ def as_written(
 
 def export(objects: Sequence[Object], scene_format: SceneFormat, request: Request) -> str | None:
     with ExitStack() as cleanup:
-        return WRITERS[scene_format](as_written(objects, scene_format, cleanup), request)
+        still = as_written(objects, scene_format, cleanup)
+        written, notes = animation.with_motion(objects, still, scene_format, cleanup)
+        return " ".join([WRITERS[scene_format](written, request) or "", *notes]).strip() or None

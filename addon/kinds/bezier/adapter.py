@@ -13,9 +13,9 @@ from ....core.io.export_item import SceneFormat
 from ....core.kinds.bezier.kind import Bezier
 from ...bpy_types import Object
 from ...io import exporters
-from ...io.custom import CustomExport
+from ...io.custom import CustomExport, Motion, Moves
 from ...live import companions, events, stored
-from ...live.handles import handle_index, handover
+from ...live.handles import handle_index, handover, motion
 from ...live.handles.poses import move, packed
 from ...live.handles.rows import Poses
 from ...live.links import ProvidesCurve, ReadsInputs
@@ -34,6 +34,7 @@ class BezierAdapter(
     ProvidesCurve[Bezier],
     ReadsInputs[Bezier],
     CustomExport[Bezier],
+    Moves[Bezier],
     CustomViewport[Bezier],
 ):
     kind = Bezier
@@ -87,6 +88,10 @@ class BezierAdapter(
 
     def exported(self, live: LiveObject[Bezier]) -> list[Object]:
         return [live.obj, *companions.of(live.obj)]
+
+    def motion(self, live: LiveObject[Bezier]) -> Motion | None:
+        is_keyed = any(map(handle_index.is_animated, companions.of(live.obj)))
+        return Motion(keeps_faces=True) if is_keyed or motion.is_moving(live.obj, self) else None
 
     def stand_in(
         self, live: LiveObject[Bezier], scene_format: SceneFormat, cleanup: ExitStack

@@ -8,8 +8,9 @@ from typing import Any
 from ....core.geometry.mesh import Mesh
 from ....core.kinds.maze.kind import Maze
 from ....core.kinds.maze.settings import has_fittings, has_surface
-from ...bpy_types import Object
-from ...live import stored
+from ...bpy_types import Object, current_scene
+from ...io.custom import Motion, Moves
+from ...live import companions, stored
 from ...live.adapter import KindAdapter
 from ...live.links import ReadsInputs
 from ...live.live_object import LiveObject
@@ -23,7 +24,9 @@ from .materials import FITTINGS, FLOOR_MATERIAL, WALL_MATERIAL
 from .source_mesh import surface_of
 
 
-class MazeAdapter(KindAdapter[Maze], ReadsInputs[Maze], CustomStudio[Maze], CustomPanel[Maze]):
+class MazeAdapter(
+    KindAdapter[Maze], ReadsInputs[Maze], Moves[Maze], CustomStudio[Maze], CustomPanel[Maze]
+):
     kind = Maze
 
     def material_specs(self, settings: Maze) -> list[MaterialSpec]:
@@ -40,6 +43,12 @@ class MazeAdapter(KindAdapter[Maze], ReadsInputs[Maze], CustomStudio[Maze], Cust
         self, live: LiveObject[Maze], name: str, source: Object, graph: Any
     ) -> dict[str, Any]:
         return {name: surface_of(source, graph, stored.unit(live.obj))}
+
+    def motion(self, live: LiveObject[Maze]) -> Motion | None:
+        if not live.built.animate:
+            return None
+        shown = tuple(child for child in companions.of(live.obj) if not child.hide_render)
+        return Motion(children.last_frame(live.obj, current_scene()), parts=shown)
 
     def setup_preview(self, live: LiveObject[Maze], studio: Studio) -> None:
         children.show_the_end(live.obj, studio.cleanup)

@@ -66,11 +66,16 @@ def _share_material(walls: Object, material: Any) -> None:
         walls.active_material, walls[SHARED] = material, material.name if material else ""
 
 
-def extend_scene(obj: Object, scene: Any) -> int:
-    """Lengthen the scene to hold all of the animation. Gives the frame on which it is over."""
+def last_frame(obj: Object, scene: Any) -> int:
+    """The frame on which the animation is over."""
     live = LiveObject.of_kind(obj, Maze)
     times = Timeline.of(live.settings, live.facts())
-    frame = min(math.ceil(times.end * scene.render.fps / scene.render.fps_base) + 1, LAST_FRAME)
+    return min(math.ceil(times.end * scene.render.fps / scene.render.fps_base) + 1, LAST_FRAME)
+
+
+def extend_scene(obj: Object, scene: Any) -> int:
+    """Lengthen the scene to hold all of the animation. Gives the frame on which it is over."""
+    frame = last_frame(obj, scene)
     scene.frame_end = max(scene.frame_end, frame)
     return frame
 

@@ -10,8 +10,9 @@ import bpy
 from ....core.geometry.mesh import Mesh
 from ....core.kinds.metaballs.kind import Metaballs
 from ...bpy_types import Object
+from ...io.custom import Motion, Moves
 from ...live import events, stored
-from ...live.handles import handle_index, handover
+from ...live.handles import handle_index, handover, motion
 from ...live.handles.rows import NEGATIVE, ORDER, RAYS, Poses, listed
 from ...live.links import ReadsInputs
 from ...live.live_object import LiveObject
@@ -23,7 +24,7 @@ from .source import balls_at
 DISPLAY_SIZES = 1e-4, 1000  # Blender's limits
 
 
-class MetaballsAdapter(HandlePanel[Metaballs], ReadsInputs[Metaballs]):
+class MetaballsAdapter(HandlePanel[Metaballs], ReadsInputs[Metaballs], Moves[Metaballs]):
     kind = Metaballs
     rows, held, noun, is_chain = "balls", ("balls", "shapes", "colours", "ball_rays"), "ball", False
     reads_itself = follows_frames = True
@@ -53,6 +54,9 @@ class MetaballsAdapter(HandlePanel[Metaballs], ReadsInputs[Metaballs]):
 
     def has_input(self, obj: Object) -> bool:
         return source.MASS in obj
+
+    def motion(self, live: LiveObject[Metaballs]) -> Motion | None:
+        return Motion() if motion.is_moving(live.obj, self) else None
 
     def lies_flat(self, obj: Object) -> bool:
         return stored.group(obj).flat

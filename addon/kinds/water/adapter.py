@@ -15,6 +15,7 @@ from ...environment.clock import FollowsClock
 from ...environment.ground import shores
 from ...environment.scene import Surrounds, live_objects, scene_of
 from ...environment.sea import PlacedSea, ProvidesSea
+from ...io.custom import Motion, Moves
 from ...live import companions, editing, stored
 from ...live.adapter import KindAdapter
 from ...live.live_object import LiveObject
@@ -32,6 +33,7 @@ class WaterAdapter(
     Surrounds,
     ProvidesSea[Water],
     FollowsClock[Water],
+    Moves[Water],
     CustomStudio[Water],
     CustomViewport[Water],
 ):
@@ -78,6 +80,12 @@ class WaterAdapter(
             water.reaches_horizon,
             eye_height=_eye_height(water),
         )
+
+    def motion(self, live: LiveObject[Water]) -> Motion:
+        water = live.built
+        if not water.geometry:
+            return Motion(obstacle="its waves are in its material. Turn on Real Geometry")
+        return Motion(water.loop, loops=bool(water.loop), keeps_faces=bool(water.loop))
 
     def refresh(self, scene: Any) -> None:
         handlers.refresh(scene)

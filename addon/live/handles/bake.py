@@ -13,16 +13,14 @@ from typing import Any
 
 import bpy
 
-# isort: split
-import bmesh  # as a Python module, Blender has it only once bpy is loaded
-
 from ....core.errors import ShapewrightError
 from ....core.settings.specs import PACKED
 from ....core.steps import Steps, finish
+from ... import versions
 from ...bpy_types import Object
 from ...nodes import groups, modifiers
 from ...nodes.tree import Tree
-from .. import companions, editing, events, jobs, properties, stored
+from .. import companions, editing, jobs, properties, stored
 from ..record import Record
 from . import handle_index
 
@@ -113,17 +111,15 @@ def bake(obj: Object, scene: Any) -> Steps[None]:
         stills, digests = yield from _stills(obj, scene, names)
         free(obj)
         for each, made in stills.items():
-            _play(each, made, scene.frame_start, digests).node_group[SETTINGS] = " ".join(names)
+            group = _player(made, scene.frame_start, digests)
+            group[SETTINGS] = " ".join(names)
+            modifiers.ensure(each, group, role=NAME)
 
 
 def baked_copies(obj: Object, scene: Any, cleanup: ExitStack) -> dict[Object, Object]:
-    """For the object and its companions, plain ones that play the scene's frames until cleanup.
-
-    Each keeps one mesh and refills it, since Alembic and USD write the differently named meshes
-    that a bake's modifier picks as separate objects.
-    """
+    """For the object and its companions, plain ones that play the scene's frames until cleanup."""
     with _stepping(obj, scene):
-        stills, _ = finish(_stills(obj, scene, []))
+        stills, digests = finish(_stills(obj, scene, []))
     cleanup.callback(companions.remove, list({one for made in stills.values() for one in made}))
     copies: dict[Object, Any] = {}
     for each in stills:
@@ -132,18 +128,10 @@ def baked_copies(obj: Object, scene: Any, cleanup: ExitStack) -> dict[Object, Ob
         copy.data, copy.parent = stills[each][0].data.copy(), copies.get(each.parent, each.parent)
         copy.property_unset("shapewright")
         modifiers.remove(copy, NAME)
-        copy.modifiers.new("Animated", "NODES")  # the exporters take an object with none as still
-
-    def refill(playing: Any, *_: Any) -> None:
-        for each, made in stills.items():
-            index = min(max(playing.frame_current - scene.frame_start, 0), len(made) - 1)
-            mesh: Any = bmesh.new()
-            mesh.from_mesh(made[index].data)
-            mesh.to_mesh(copies[each].data)
-            mesh.free()
-            copies[each].data.update()
-
-    events.listen(cleanup, frame_change_pre=refill)
+        group = _player(stills[each], scene.frame_start, digests)
+        cleanup.callback(bpy.data.node_groups.remove, group)
+        copy.modifiers.new(NAME, "NODES").node_group = group
+        copy.modifiers.move(len(copy.modifiers) - 1, 0)
     return copies
 
 
@@ -206,7 +194,7 @@ def _still(obj: Object, frame: int) -> Any:
     return bpy.data.objects.new(data.name, data)
 
 
-def _play(obj: Object, stills: list[Object], first: int, digests: list[int]) -> Any:
+def _player(stills: list[Object], first: int, digests: list[int]) -> Any:
     def body(tree: Tree, given: dict[str, Any]) -> dict[str, Any]:
         frame = tree.node("GeometryNodeInputSceneTime")["Frame"]
         index = tree.math("FLOOR", tree.math("ADD", frame, 0.5 - first))
@@ -223,16 +211,28 @@ def _play(obj: Object, stills: list[Object], first: int, digests: list[int]) -> 
         middle = (len(stills) - 1) / 2
         is_baked = tree.math("COMPARE", index, middle, middle + 0.25)
         inputs = {"Switch": is_baked, "False": given["Geometry"], "True": baked}
-        return {
-            "Geometry": tree.node("GeometryNodeSwitch", inputs, input_type="GEOMETRY")["Output"]
-        }
+        shown = tree.node("GeometryNodeSwitch", inputs, input_type="GEOMETRY")["Output"]
+        if versions.KEEPS_MESH_NAMES:
+            shown = _named_after(tree, shown, max(stills, key=lambda each: len(each.data.vertices)))
+        return {"Geometry": shown}
 
     sockets = {"Geometry": "Geometry"}
     group = groups.group(
         f"{NAME} {os.urandom(6).hex()}", "GeometryNodeTree", sockets, sockets, body
     )
     group.name, group[FIRST], group[DIGESTS] = NAME, first, digests
-    return modifiers.ensure(obj, group, role=NAME)
+    return group
+
+
+def _named_after(tree: Tree, mesh: Any, still: Object) -> Any:
+    """The Alembic and USD exporters go by a mesh's name, and would write each frame's as another
+    object. A join takes the name of its first mesh: here a loose vertex, which is then deleted."""
+    named = tree.node("GeometryNodeObjectInfo", {"Object": still})["Geometry"]
+    others = tree.node("GeometryNodeInputIndex")["Index"]
+    vertex = tree.node("GeometryNodeDeleteGeometry", {"Geometry": named, "Selection": others})
+    edges = tree.node("GeometryNodeInputMeshVertexNeighbors")["Vertex Count"]
+    inputs = {"Geometry": tree.joined(mesh, vertex["Geometry"]), "Selection": edges}
+    return tree.node("GeometryNodeSeparateGeometry", inputs)["Selection"]
 
 
 def free(obj: Object) -> None:
