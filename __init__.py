@@ -94,13 +94,13 @@ def detach(obj: Object) -> None:
 
 def export(
     objects: Object | Sequence[Object],
-    path: str | PathLike[str],
+    path: str | PathLike[str] | Sequence[str | PathLike[str]],
     *,
     print_size: float | None = None,
 ) -> str:
-    """Write one object or several to a file whose suffix picks the format.
+    """Write one object or several to a file, or to a list of files. A suffix picks the format.
 
     STL and 3MF are in millimetres; `print_size` sets the longest side. Returns what the user needs
     to know of the file, such as the numbers to type into a game engine.
     """
-    return _blender().export_objects(objects, path, print_size) or ""
+    return _blender().export_objects(objects, path, print_size)

@@ -21,7 +21,17 @@ from .live import (
 from .tools import bindings, modal
 from .tools.fly import operators as fly
 from .tools.handles import setup as handles
-from .ui import add_menu, adding, edits, keymap, operators, panels, print_panel
+from .ui import (
+    add_menu,
+    adding,
+    edits,
+    export_dialog,
+    keymap,
+    operators,
+    panels,
+    preset_gallery,
+    print_panel,
+)
 
 _cleanup: ExitStack | None = None
 
@@ -35,7 +45,16 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
         adapter.register(cleanup, ADAPTERS)
         properties.register(cleanup, stored.kinds.values(), edits.edited)
         events.register_classes(cleanup, *adding.classes(), *operators.CLASSES, *panels.CLASSES)
-        for part in (tracker, keymap, add_menu, modal, fly, print_panel):
+        for part in (
+            tracker,
+            keymap,
+            add_menu,
+            preset_gallery,
+            export_dialog,
+            modal,
+            fly,
+            print_panel,
+        ):
             part.register(cleanup)
         handles.define_properties(cleanup)
         # In this order they hear of a file that is opened, and of each change.

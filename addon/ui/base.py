@@ -58,6 +58,13 @@ def not_editable(obj: Object | None, kind: type[Settings[Any]] | None = None) ->
     return "" if stored.is_local(obj) else "Linked from another file. Make it local to edit it"
 
 
+def shown_object(context: Any) -> Any:
+    """The one whose settings the sidebar shows. A handle or a companion shows its owner's."""
+    obj = context.view_layer.objects.active
+    is_owned = obj and not stored.is_live(obj) and obj.parent and stored.is_live(obj.parent)
+    return obj.parent if is_owned else obj
+
+
 class LiveAction(Action):
     """One that edits the active live object."""
 

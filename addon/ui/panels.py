@@ -1,128 +1,124 @@
-"""The sidebar tab and the Add menu."""
+"""The sidebar tab: the selected live object, or else what can be added."""
 
-import textwrap
 from typing import Any
 
 import bpy
 
-from ...core.io.formats import formats_for
 from ..bpy_types import Object
 from ..live import jobs, stored
 from ..live.adapter import capability
 from ..live.live_object import LiveObject
 from ..live.record import Record
-from . import add_menu
-from .adding import preset_items
-from .base import LiveAction
-from .form import CustomPanel, draw_settings
-from .operators import NOTES
+from . import add_menu, export_dialog, preset_gallery
+from .base import LiveAction, shown_object
+from .form import CustomPanel, draw_featured, draw_sections, draw_text
 
-CHARACTER_WIDTH = 6.4  # pixels, about, at an interface scale of 1
-
-
-def draw_text(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
-    width = context.region.width / (context.preferences.system.ui_scale or 1) - 85
-    column = layout.column(align=True)
-    for index, line in enumerate(textwrap.wrap(text, max(int(width / CHARACTER_WIDTH), 12))):
-        column.label(
-            text=line, icon="BLANK1" if index and icon != "NONE" else icon, translate=False
-        )
-
-
-class SHAPEWRIGHT_MT_presets(bpy.types.Menu):
-    """Replace the settings with a named look"""
-
-    bl_label = "Presets"
-
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        for name, label, _ in preset_items(stored.kind_of(context.active_object)):
-            layout.operator("shapewright.apply_preset", text=label).preset = name
-
-
-class SHAPEWRIGHT_MT_export(bpy.types.Menu):
-    """Write the selected objects to a file"""
-
-    bl_label = "Export"
-
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        layout.operator_context = "INVOKE_DEFAULT"
-        for suffix, output in formats_for(stored.kind_of(context.active_object)).items():
-            layout.operator("shapewright.export", text=f"{output.label} ({suffix})").suffix = suffix
+MAX_TITLE = 18  # characters
 
 
 class Sidebar(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Shapewright"
+    bl_order = 1  # after the object's panel
+
+
+def _shows_live(context: Any) -> bool:
+    obj = shown_object(context)
+    return obj is not None and stored.is_live(obj)
 
 
 class SHAPEWRIGHT_PT_add(Sidebar):
     bl_label = "Add"
+    bl_order = 0
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return not _shows_live(context)
 
     def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        add_menu.draw_groups(layout)
-        layout.operator("shapewright.save_recipe", icon="FILE_TEXT")
+        add_menu.draw_groups(self.layout)
 
 
 class SHAPEWRIGHT_PT_object(Sidebar):
-    bl_label = "Settings"
-    bl_order = 1  # last, since it is long
+    bl_label = ""  # the header has the object's name
+    bl_order = 0
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return _shows_live(context)
+
+    def draw_header(self, context: Any) -> None:
+        layout: Any = self.layout
+        obj = shown_object(context)
+        live = LiveObject.find(obj)
+        name = obj.name if len(obj.name) <= MAX_TITLE else obj.name[: MAX_TITLE - 1] + "…"
+        layout.label(text=name, icon=live.kind.icon if live else "QUESTION", translate=False)
+
+    def draw_header_preset(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.menu(add_menu.SHAPEWRIGHT_MT_add.__name__, text="Add", icon="ADD")
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        obj = context.active_object
-        if obj and not stored.is_live(obj) and obj.parent and stored.is_live(obj.parent):
-            obj = obj.parent  # a handle or a companion shows the settings of its owner
-            layout.context_pointer_set("active_object", obj)
+        obj = shown_object(context)
+        layout.context_pointer_set("active_object", obj)
         with context.temp_override(active_object=obj):
             poll_reason = LiveAction.poll_reason(context)
         if poll_reason:
             draw_text(layout, context, poll_reason, "INFO")
-        if obj is None or not stored.is_live(obj) or not stored.is_readable(obj):
-            return
-        kind, record = stored.kind_of(obj), Record.of(obj.data)
-
-        tools = layout.row(align=True)
-        tools.menu(SHAPEWRIGHT_MT_presets.__name__)
-        if obj == context.active_object:
-            tools.menu(SHAPEWRIGHT_MT_export.__name__)
-        tools.operator("shapewright.reveal", text="", icon="VIEWZOOM")
-        tools.operator("shapewright.rebuild", text="", icon="FILE_REFRESH")
-        tools.operator("shapewright.detach", text="", icon="UNLINKED")
-        _draw_size_or_progress(layout, context, obj, record)
-        _draw_problem(layout, context, obj, record)
-        if note := NOTES.get(obj.session_uid):
-            draw_text(layout.box(), context, note, "INFO")
-
-        layout.enabled = not poll_reason
-        if custom := capability(obj, CustomPanel):
-            custom.draw_tools(layout, context, LiveObject.of(obj))
-        draw_settings(layout, stored.group(obj), kind, obj)
+        if live := LiveObject.find(obj):
+            layout.enabled = not poll_reason
+            _draw_live(layout, context, live)
 
 
-def _draw_size_or_progress(layout: Any, context: Any, obj: Object, record: Record) -> None:
-    """Progress takes the first line's place, so that the slider being dragged does not jump."""
-    column = layout.column(align=True)
-    if job := jobs.running.get(obj.session_uid):
-        column.progress(factor=job.work.progress, text="Building… Esc cancels")
-    else:
-        column.label(text=f"{len(obj.data.polygons):,} faces")
+def _draw_live(layout: Any, context: Any, live: LiveObject[Any]) -> None:
+    obj, record = live.obj, live.record
+    top = layout.row()
+    picture = top.column()
+    picture.ui_units_x = preset_gallery.SCALE
+    preset_gallery.draw_picture(picture, context)
+    buttons = top.column()
+    preset_gallery.draw_name(buttons, obj)
+    exports = buttons.row()
+    exports.enabled = obj == context.view_layer.objects.active  # they write the selection
+    export_dialog.draw_buttons(exports)
+    tools = buttons.grid_flow(columns=3, even_columns=True, align=True)
+    tools.operator("shapewright.reveal", text="", icon="VIEWZOOM")
+    tools.operator("shapewright.rebuild", text="", icon="FILE_REFRESH")
+    tools.operator("shapewright.detach", text="", icon="UNLINKED")
+    _draw_size_or_progress(buttons, obj)
+
+    _draw_problem(layout, context, obj, record)
+    draw_featured(layout, live.properties, live.kind, obj)
+    if custom := capability(obj, CustomPanel):
+        custom.draw_tools(layout.column(), context, live)
+    facts = layout.column(align=True)
+    facts.scale_y = 0.85
     if record.solid:
-        column.label(text=printed_size(obj, context.scene))
-    for line in stored.kind_of(obj).summary(record.facts) if record.facts else ():
-        draw_text(column, context, line)
+        facts.label(text=dimensions(obj))
+    for line in live.kind.summary(record.facts) if record.facts else ():
+        draw_text(facts, context, line)
+    if note := export_dialog.NOTES.get(obj.session_uid):
+        draw_text(layout.box(), context, note, "INFO")
+    draw_sections(layout, live.properties, live.kind, obj)
 
 
-def printed_size(obj: Object, scene: Any) -> str:
-    sides = [side * stored.scene_unit(scene) * 1000 for side in obj.dimensions]
-    return (
-        "Prints "
-        + " × ".join(f"{side:.{0 if max(sides) >= 1000 else 1}f}" for side in sides)
-        + " mm"
-    )
+def _draw_size_or_progress(layout: Any, obj: Object) -> None:
+    """One takes the other's place, so that the slider being dragged does not jump."""
+    if job := jobs.running.get(obj.session_uid):
+        layout.progress(factor=job.work.progress, text="Esc cancels")
+    else:
+        faces = len(obj.data.polygons)
+        layout.label(text=f"{faces:,} faces" if faces else "")
+
+
+def dimensions(obj: Object) -> str:
+    """In millimetres only for what a printer could make."""
+    sides = [side * stored.scene_unit() for side in obj.dimensions]
+    if export_dialog.is_print_sized(obj):
+        return "Prints " + " × ".join(f"{side * 1000:.1f}" for side in sides) + " mm"
+    return " × ".join(f"{side:,.0f}" if side >= 100 else f"{side:.3g}" for side in sides) + " m"
 
 
 def _draw_problem(layout: Any, context: Any, obj: Object, record: Record) -> None:
@@ -142,9 +138,4 @@ def _draw_problem(layout: Any, context: Any, obj: Object, record: Record) -> Non
     buttons.operator("shapewright.revert", text="Revert Settings" if is_held else "OK")
 
 
-CLASSES = (
-    SHAPEWRIGHT_MT_presets,
-    SHAPEWRIGHT_MT_export,
-    SHAPEWRIGHT_PT_add,
-    SHAPEWRIGHT_PT_object,
-)
+CLASSES = SHAPEWRIGHT_PT_add, SHAPEWRIGHT_PT_object

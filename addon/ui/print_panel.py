@@ -19,11 +19,12 @@ from ..bpy_types import update_view_layer
 from ..io.print_check import PrintCheck, Printer
 from ..live import events, properties, stored, tracker
 from ..live.attributes import HAVE_FACES
+from ..live.live_object import LiveObject
 from ..live.tracker import Changes
 from . import overlay
 from .base import Action
-from .form import draw_settings
-from .panels import Sidebar, draw_text
+from .form import draw_settings, draw_text
+from .panels import Sidebar
 
 TINTS = {
     "thin": (1, 0.1, 0.08, 0.75),
@@ -100,6 +101,12 @@ class SHAPEWRIGHT_PT_print(Sidebar):
     bl_label = "Print"
     bl_order = 2
     bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        obj = context.active_object
+        live = LiveObject.find(obj)
+        return live.record.solid if live else bool(obj) and obj.type in HAVE_FACES
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout

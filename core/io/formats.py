@@ -4,7 +4,7 @@ import json
 import math
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Flag, auto
 from typing import ClassVar
@@ -114,15 +114,23 @@ def formats_for(kind: type[Settings] | None) -> dict[str, Format]:
     return {**FORMATS, **(kind.formats if kind and issubclass(kind, HasFormats) else {})}
 
 
+def formats_of(kinds: Sequence[type[Settings] | None]) -> dict[str, Format]:
+    """The formats that hold all of some objects, given the kind of each."""
+    formats = formats_for(kinds[0] if len(set(kinds)) == 1 else None)
+    if len(kinds) > 1:
+        return FORMATS | {suffix: each for suffix, each in formats.items() if each.is_book}
+    return formats
+
+
+def suffix_of(path: str, suffixes: Iterable[str]) -> str:
+    """The longest of these that the path ends with, if any."""
+    return max((each for each in suffixes if path.lower().endswith(each)), key=len, default="")
+
+
 def format_of(target: str, items: Sequence[ExportItem]) -> Format:
-    kinds = {item.kind for item in items}
-    formats = formats_for(kinds.pop() if len(kinds) == 1 else None)
-    if len(items) > 1:
-        formats = FORMATS | {suffix: each for suffix, each in formats.items() if each.is_book}
+    formats = formats_of([item.kind for item in items])
     name = os.path.basename(target).lower()
-    matches = [suffix for suffix in formats if name.endswith(suffix)]
-    if matches:
-        suffix = max(matches, key=len)
+    if suffix := suffix_of(name, formats):
         _, dot, word = name.removesuffix(suffix).rpartition(".")
         if dot and re.fullmatch(QUALIFIERS, word) and suffix in RASTER_SUFFIXES:
             named = ", ".join(each for each in formats if each.count(".") > 1)

@@ -12,3 +12,7 @@ def test_loading_a_file_during_each_tool(in_window):
 
 def test_first_projects(in_window):
     in_window("first_use")
+
+
+def test_sidebar(in_window):
+    in_window("sidebar")

@@ -74,7 +74,7 @@ class Window:
     def enter(self, setting, text):
         """Find a setting's field by hovering down the sidebar, and type a value into it."""
         sidebar = self.region("UI")
-        for down in range(150, sidebar.height, 20):
+        for down in range(130, sidebar.height, 20):
             yield from self.move(*self.in_sidebar(0.62, down))
             bpy.context.window_manager.clipboard = ""
             yield from self.press("C", ctrl=True, shift=True)  # copies the field's data path
@@ -104,10 +104,10 @@ class Window:
             assert time.perf_counter() < end, "waited in vain"
             yield
 
-    def screenshot(self, name):
+    def screenshot(self, name, area=None):
         # Blender's own screenshots are black here, so this copies the X server's frame.
         for _ in range(3):
-            self.area.tag_redraw()
+            (area or self.area).tag_redraw()
             yield
         shutil.copy("Xvfb_screen0", f"{name}.xwd")
 

@@ -6,9 +6,16 @@ from typing import Any
 import bpy
 
 from ....core.tools.flight import Flight
+from ...environment.colliders import ProvidesCollider
+from ...environment.ground import ProvidesGround
+from ...environment.scene import live_objects, surrounds
+from ...environment.sea import ProvidesSea
 from ...live import events, properties
+from ...live.adapter import capability
 from ...live.events import register_classes
+from ...live.live_object import LiveObject
 from ...ui import entries
+from ...ui.base import shown_object
 from ...ui.form import draw_settings
 from ...ui.panels import Sidebar
 from .. import modal
@@ -16,6 +23,7 @@ from ..bindings import Binding
 from .session import Flying
 
 SETTINGS = "shapewright_flight"
+PLACES = (ProvidesGround, ProvidesSea, ProvidesCollider)
 
 
 class SHAPEWRIGHT_OT_fly(modal.Tool):
@@ -48,6 +56,13 @@ class SHAPEWRIGHT_OT_fly(modal.Tool):
 
 class SHAPEWRIGHT_PT_landscape(Sidebar):
     bl_label = "Fly and Float"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        """For a place to fly through, and for the user's own objects where there is one."""
+        obj = shown_object(context)
+        near = [obj] if LiveObject.find(obj) else live_objects(context.scene)
+        return any(surrounds(each) or any(capability(each, one) for one in PLACES) for each in near)
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout

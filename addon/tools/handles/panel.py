@@ -8,8 +8,7 @@ from ...bpy_types import Object, view_layer
 from ...live.handles import bake, handle_index, handover, motion
 from ...live.handles.adapter import HandleAdapter
 from ...live.live_object import Kind, LiveObject
-from ...ui.form import CustomPanel
-from ...ui.panels import draw_text
+from ...ui.form import CustomPanel, draw_text
 from . import operators
 
 

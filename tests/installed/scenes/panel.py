@@ -1,12 +1,10 @@
-"""Add and edit the kinds by clicking in the sidebar, then undo, cancel, save and reopen."""
+"""Add the kinds and edit them in the sidebar, then undo, cancel, save and reopen."""
 
 import os
 from importlib import import_module
 
 import bpy
 import numpy as np
-
-ROW = 22  # pixels
 
 
 def play(window, sw):
@@ -23,11 +21,9 @@ def play(window, sw):
     def settled():
         yield from window.until(lambda: not jobs.running)
 
-    for index, name in enumerate(kinds):
-        if name not in EDITS:
-            continue
-        setting, text = EDITS[name]
-        yield from window.click(*window.in_sidebar(0.25 + index % 2 * 0.4, 45 + index // 2 * ROW))
+    for name, (setting, text) in EDITS.items():
+        preset = next(iter(kinds[name].presets))
+        yield from window.invoke(getattr(bpy.ops.shapewright, f"add_{name}"), preset=preset)
         obj = bpy.context.view_layer.objects.active
         names.append(obj.name)
         before = sw.settings(obj)
