@@ -56,6 +56,26 @@ def doubled(grid: Floats) -> Floats:
     return fine
 
 
+def cubic_resampled(grid: Floats, rows: int, columns: int) -> Floats:
+    """Without the creases that bilinear leaves in a coarse grid."""
+    while len(grid) < rows and grid.shape[1] < columns:
+        grid = doubled(bordered(grid))
+    return resampled(grid, rows, columns)
+
+
+def dilated(grid: Floats, reach: int) -> Floats:
+    """The largest value within so many cells along both axes."""
+    for _ in range(2):
+        done = 0
+        while done < reach:
+            step = min(2 * done + 1, reach - done)
+            wide = np.pad(grid, ((step, step), (0, 0)), mode="edge")
+            grid = np.maximum(np.maximum(wide[: -2 * step], wide[2 * step :]), grid)
+            done += step
+        grid = grid.T
+    return grid
+
+
 def sampled(grid: Floats, rows: Floats, columns: Floats) -> Floats:
     """Bilinear, at places within the grid whose float32 coordinates broadcast together."""
     below, left = (

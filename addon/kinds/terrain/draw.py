@@ -10,7 +10,7 @@ from ....core.arrays import Floats
 from ....core.geometry.vectors import transformed
 from ....core.kinds.terrain.kind import Terrain
 from ....core.kinds.terrain.sketch import SPACINGS, control_points
-from ...bpy_types import Object, new_object
+from ...bpy_types import Object
 from ...live.live_object import LiveObject
 from ...tools.bindings import Binding
 from ...tools.modal import DISCARD, Session, Tool
@@ -71,16 +71,8 @@ def add_curve_guide(terrain: Object, kind: str, points: Floats) -> None:
     spline.bezier_points.add(len(points) - 1)
     for point, place in zip(spline.bezier_points, (points - centre).tolist(), strict=True):
         point.co, point.handle_left_type, point.handle_right_type = place, "AUTO", "AUTO"
-    curve = new_object(kind.title(), data)
-    matrix = terrain.matrix_world.copy()
-    matrix.translation = transformed(centre, np.array(matrix)).tolist()
-    curve.matrix_world, curve.show_in_front = matrix, True
-    with ExitStack() as rollback:
-        rollback.callback(bpy.data.batch_remove, [curve, data])
-        terrain.users_collection[0].objects.link(curve)
-        options = {"follow_land": True} if kind in ("road", "pad") else {}
-        guides.add_guide(terrain, curve, kind, options)
-        rollback.pop_all()
+    options = {"follow_land": True} if kind in ("road", "pad") else {}
+    guides.add_new_guide(terrain, data, centre, kind, **options)
 
 
 class SHAPEWRIGHT_OT_draw_guide(Tool):

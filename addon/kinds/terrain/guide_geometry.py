@@ -9,20 +9,20 @@ import numpy as np
 from ....core.arrays import Floats, Ints
 from ....core.errors import ShapewrightError
 from ....core.geometry.vectors import transformed
-from ....core.kinds.terrain.guides import MAX_STAMP_POINTS
 from ...bpy_types import Object
 from ...live import attributes
 from ...live.adapter import capability
 from ...live.links import ProvidesCurve
 from ...live.live_object import LiveObject
+from . import stamp_geometry
 
 CURVE_POINTS = 129  # along one of Shapewright's own curves
-MAX_LINES = 200
+MAX_LINES, MAX_VERTICES = 200, 300_000
 DECIMALS = 5  # so that moving a guide together with its terrain changes nothing
 
 
-def read(source: Object, terrain: Object, kind: str, graph: Any) -> list[dict[str, Any]]:
-    """Tables of `points`, and `faces` for a stamp, in the terrain's space: one for each line."""
+def read(source: Object, terrain: Object, kind: str, mode: str, graph: Any) -> list[dict[str, Any]]:
+    """Tables of `points`, and more for a stamp, in the terrain's space: one for each line."""
     if source.type not in attributes.HAVE_FACES:
         raise ShapewrightError(f"{source.name} cannot be a guide: it is not a curve or a mesh.")
     evaluated = source.evaluated_get(graph)
@@ -33,25 +33,22 @@ def read(source: Object, terrain: Object, kind: str, graph: Any) -> list[dict[st
         return transformed(points.astype(float), matrix).round(DECIMALS)
 
     if kind != "stamp" and (curve := capability(source, ProvidesCurve)):
-        return [
-            {"points": placed(curve.points_along(LiveObject.of(source), CURVE_POINTS)).tolist()}
-        ]
+        return [{"points": placed(curve.points_along(LiveObject.of(source), CURVE_POINTS))}]
     with ExitStack() as cleanup:
         data = cleanup.enter_context(attributes.evaluated_mesh(evaluated))
         if kind != "stamp" and source.type == "CURVE" and (data is None or len(data.polygons)):
             data = cleanup.enter_context(attributes.centre_line(source))
         if data is None or not len(data.vertices):
             raise ShapewrightError(f"{source.name} cannot be a guide: it is empty.")
-        if len(data.vertices) > MAX_STAMP_POINTS:
+        if kind == "stamp":
+            shape = stamp_geometry.read(source, data, matrix, mode)
+            return [shape | {"points": shape["points"].round(DECIMALS)}]
+        if len(data.vertices) > MAX_VERTICES:
             raise ShapewrightError(
-                f"{source.name} has {len(data.vertices):,} vertices; a guide's limit is "
-                f"{MAX_STAMP_POINTS:,}. Give it a Decimate modifier."
+                f"{source.name} has {len(data.vertices):,} vertices; a {kind}'s limit is "
+                f"{MAX_VERTICES:,}. Give it a Decimate modifier."
             )
         points = placed(attributes.positions(data))
-        if kind == "stamp":
-            if not len(data.polygons):
-                raise ShapewrightError(f"{source.name} has no faces, which a stamp needs.")
-            return [{"points": points.tolist(), "faces": attributes.triangles(data).tolist()}]
         if len(data.polygons) and kind != "pad":
             raise ShapewrightError(
                 f"{source.name} has faces. A {kind} follows a curve, or a mesh of edges alone."
@@ -62,7 +59,7 @@ def read(source: Object, terrain: Object, kind: str, graph: Any) -> list[dict[st
     lines = [[0]] if edges is None or not len(edges) else list(_chains(edges))
     if len(lines) > MAX_LINES:
         raise ShapewrightError(f"{source.name} has {len(lines):,} lines; the limit is {MAX_LINES}.")
-    return [{"points": points[line].tolist()} for line in lines]
+    return [{"points": points[line]} for line in lines]
 
 
 def _outline(data: Any, points: Floats) -> Ints:

@@ -1,14 +1,17 @@
 """The ordered list of guides in the sidebar, and its buttons."""
 
+import itertools
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ....core.errors import ShapewrightError
-from ....core.kinds.terrain.guides import KINDS, GuideOptions
+from ....core.kinds.terrain.guides import HEIGHTMAP, KINDS, GuideOptions
 from ....core.kinds.terrain.kind import Terrain
 from ...bpy_types import Object
 from ...live import inputs, links, stored
+from ...live.live_object import LiveObject
 from ...ui.base import LiveAction
 from ...ui.form import draw_settings
 from . import guides
@@ -59,6 +62,36 @@ class SHAPEWRIGHT_OT_add_guide(LiveAction):
         guides.add_guides(
             terrain, [(each, GuideOptions(guide_kind=self.guide_kind)) for each in picked]
         )
+
+
+class SHAPEWRIGHT_OT_add_heightmap_stamp(LiveAction):
+    """Press a heightmap into the land. It fills a box, which you can move, turn and scale"""
+
+    bl_idname = "shapewright.add_heightmap_stamp"
+    bl_label = "Add Heightmap Stamp"
+    kind = Terrain
+
+    filepath: bpy.props.StringProperty(name="File", subtype="FILE_PATH")
+    filter_image: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
+    filter_folder: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def act(self, context: Any) -> None:
+        terrain, path = context.active_object, str(bpy.path.abspath(self.filepath))
+        heightmap = HEIGHTMAP.check("heightmap", path)
+        facts = LiveObject.of_kind(terrain, Terrain).facts()
+        rows, columns = heightmap.values.shape
+        east, north = (0.25 * facts["size"] * n / max(rows, columns) for n in (columns, rows))
+        foot = max(facts["span"][0], facts["sea_level"])
+        tall = 1.2 * (facts["span"][1] - foot) or 0.2 * facts["size"]
+        corners = list(itertools.product((-east, east), (-north, north), (0, tall)))
+        edges = [(n, n | bit) for n in range(8) for bit in (1, 2, 4) if not n & bit]
+        data = bpy.data.meshes.new(bpy.path.display_name_from_filepath(path))
+        data.from_pydata(corners, edges, [])
+        guides.add_new_guide(terrain, data, np.array([0, 0, foot]), "stamp", heightmap=heightmap)
 
 
 class _RowAction(LiveAction):
@@ -113,6 +146,7 @@ def draw(layout: Any, terrain: Object) -> None:
     )
     buttons = row.column(align=True)
     buttons.operator_menu_enum("shapewright.add_guide", "guide_kind", text="", icon="ADD")
+    buttons.operator("shapewright.add_heightmap_stamp", text="", icon="IMAGE_DATA")
     buttons.operator("shapewright.remove_guide", text="", icon="REMOVE")
     buttons.separator()
     buttons.operator("shapewright.move_guide", text="", icon="TRIA_UP").step = -1
@@ -127,6 +161,7 @@ def draw(layout: Any, terrain: Object) -> None:
 CLASSES = (
     SHAPEWRIGHT_UL_guides,
     SHAPEWRIGHT_OT_add_guide,
+    SHAPEWRIGHT_OT_add_heightmap_stamp,
     SHAPEWRIGHT_OT_remove_guide,
     SHAPEWRIGHT_OT_move_guide,
 )

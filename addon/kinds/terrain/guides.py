@@ -1,19 +1,36 @@
 """Objects as live guides. Each has a row, which holds its options and its last geometry."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any
 
+import bpy
+import numpy as np
+
+from ....core.arrays import Floats
 from ....core.errors import ShapewrightError
-from ....core.kinds.terrain.guides import DEFAULT_WIDTHS, KIND, GuideList, GuideOptions, Guides
+from ....core.geometry.vectors import transformed
+from ....core.kinds.terrain.guides import (
+    DEFAULT_WIDTHS,
+    HEIGHTMAP,
+    KIND,
+    Guide,
+    GuideList,
+    GuideOptions,
+    Guides,
+)
 from ....core.kinds.terrain.kind import Terrain
-from ...bpy_types import Object
+from ...bpy_types import Object, new_object
 from ...live import editing, inputs, links, properties, stored
 from ...live.live_object import LiveObject
-from . import guide_geometry
+from . import guide_geometry, stamp_geometry
 
 SHOWN_AS = "shapewright_shown_as"  # on a mesh that is a guide: how it was displayed before
+HEIGHTMAP_ROUGHNESS = 0.1  # it has valleys of its own
+
+# By all that a row was read from: its guides and their geometry, so that a drag makes only its own.
+_last_read: dict[Hashable, tuple[list[Guide], str]] = {}
 
 
 def rows(terrain: Object) -> Any:
@@ -21,7 +38,32 @@ def rows(terrain: Object) -> Any:
 
 
 def add_guide(terrain: Object, source: Object, kind: str, options: Mapping[str, Any]) -> None:
-    add_guides(terrain, [(source, options_for(source, kind, options))])
+    """With a `heightmap`, the source is the box that this fills."""
+    options = dict(options)
+    with ExitStack() as rollback:
+        if (heightmap := HEIGHTMAP.check("heightmap", options.pop("heightmap", None))) is not None:
+            stored.require_object(source)
+            held = stamp_geometry.HELD
+            if held in source:
+                rollback.callback(source.__setitem__, held, source[held].to_dict())
+            else:
+                rollback.callback(source.pop, held)
+            source[held], kind = {"layer": heightmap.text}, kind or "stamp"
+            options.setdefault("roughness", HEIGHTMAP_ROUGHNESS)
+        add_guides(terrain, [(source, options_for(source, kind, options))])
+        rollback.pop_all()
+
+
+def add_new_guide(terrain: Object, data: Any, origin: Floats, kind: str, **options: Any) -> None:
+    """Make an object for a curve or a mesh, at a place in the terrain's space."""
+    source, matrix = new_object(data.name, data), terrain.matrix_world.copy()
+    matrix.translation = transformed(origin, np.array(matrix)).tolist()
+    source.matrix_world, source.show_in_front = matrix, True
+    with ExitStack() as rollback:
+        rollback.callback(bpy.data.batch_remove, [source, data])
+        terrain.users_collection[0].objects.link(source)
+        add_guide(terrain, source, kind, options)
+        rollback.pop_all()
 
 
 def options_for(source: Object, kind: str, options: Mapping[str, Any]) -> GuideOptions:
@@ -79,21 +121,43 @@ def write_rows(terrain: Object, guides: Guides) -> None:
     for guide in guides:
         row = _add_row(terrain, guide.options, None)
         row.name = guide.kind.title()
-        row.geometry = json.dumps([{"points": guide.points.tolist(), "faces": guide.faces}])
+        row.geometry = _geometry([guide])
 
 
 def read_rows(terrain: Object, graph: Any) -> Guides:
-    guides = []
+    known, guides = _last_read.copy(), []
+    _last_read.clear()
     for row in rows(terrain):
         options = properties.read(row, GuideOptions)
         options = properties.rescaled(GuideOptions, options, stored.unit(terrain))
-        kind = options.pop("guide_kind")
+        kind, text = options.pop("guide_kind"), row.geometry or "[]"
+        shapes = None
         if source := links.present(row.source):
             links.require_independent(terrain, source)
-            shapes = guide_geometry.read(source, terrain, kind, graph)
-            if row.geometry != (text := json.dumps(shapes)):
-                row.geometry = text
-        else:
-            shapes = json.loads(row.geometry or "[]")
-        guides += [{"kind": kind, **options, **shape} for shape in shapes]
+            shapes = guide_geometry.read(source, terrain, kind, row.mode, graph)
+        key = kind, *options.values(), text if shapes is None else _fingerprint(shapes)
+        if key not in known:
+            tables = [{"kind": kind, **options, **each} for each in shapes or json.loads(text)]
+            made = _checked(row.name, tables)
+            known[key] = made, _geometry(made)
+        made, geometry = _last_read[key] = known[key]
+        if shapes is not None and text != geometry:
+            row.geometry = geometry
+        guides += made
     return GuideList().load(guides)
+
+
+def _checked(name: str, tables: list[dict[str, Any]]) -> list[Guide]:
+    try:
+        return [Guide.of(each) for each in tables]
+    except ShapewrightError as error:
+        raise ShapewrightError(f"{name}: {error}") from None
+
+
+def _geometry(guides: Sequence[Guide]) -> str:
+    return json.dumps([guide.geometry() for guide in guides])
+
+
+def _fingerprint(shapes: list[dict[str, Any]]) -> Hashable:
+    parts = (part for shape in shapes for part in shape.values())
+    return tuple(part.tobytes() if isinstance(part, np.ndarray) else part for part in parts)

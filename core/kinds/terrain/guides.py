@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -16,6 +18,7 @@ from ...geometry.polygons import Polygons
 from ...settings.base import Setting, Settings, setting
 from ...settings.input_list import InputList
 from ...settings.specs import FARTHEST, Choice, Document, Flag, Number, Option, fraction, length
+from .layers import HeightmapSpec, Layer
 
 MAX_GUIDES, MAX_CURVE_POINTS, MAX_STAMP_POINTS = 1000, 10_000, 300_000
 KINDS = (
@@ -23,7 +26,7 @@ KINDS = (
     Option(1, "valley", "Valley", "A valley floor along the curve, downhill from its higher end"),
     Option(2, "road", "Road", "A level strip along the curve, cut in after erosion"),
     Option(3, "pad", "Pad", "Level ground within the outline, cut in after erosion"),
-    Option(4, "stamp", "Stamp", "The shape of a mesh, pressed in before erosion"),
+    Option(4, "stamp", "Stamp", "The shape of a mesh or a heightmap, pressed in before erosion"),
 )
 MODES = (
     Option(0, "raise", "Raise", "Lift the land to the top of the mesh"),
@@ -32,6 +35,8 @@ MODES = (
 )
 LANDFORMS = ("ridge", "valley", "stamp")  # those that act before erosion
 DEFAULT_WIDTHS = {"ridge": 0.4, "valley": 0.3, "road": 0.01, "pad": 0.01, "stamp": 0.1}  # of size
+HEIGHTMAP_SIDE = 513
+HEIGHTMAP = Setting(HeightmapSpec(side=HEIGHTMAP_SIDE), "A stamp's heights", unset="its faces")
 KIND = Setting(Choice("ridge", KINDS), "What the guide makes")
 
 
@@ -71,9 +76,11 @@ class GuideOptions(Settings[Facts]):
 
 
 class Guide(Document):
-    def __init__(self, options: GuideOptions, points: Floats, faces: list[list[int]]) -> None:
+    def __init__(
+        self, options: GuideOptions, points: Floats, faces: list[list[int]], heightmap: Layer | None
+    ) -> None:
         self.options, self.kind = options, options.guide_kind
-        self.points, self.faces = points, faces
+        self.points, self.faces, self.heightmap = points, faces, heightmap
 
     @staticmethod
     def of(parts: Any) -> Guide:
@@ -86,9 +93,19 @@ class Guide(Document):
         limit = MAX_STAMP_POINTS if kind == "stamp" else MAX_CURVE_POINTS
         points = _checked_points(given.pop("points"), limit)
         faces = _checked_faces(given.pop("faces", ()), len(points))
-        if kind == "stamp" and not faces:
-            raise ShapewrightError("a stamp needs faces: lists of point numbers, from 0.")
-        return Guide(GuideOptions(**given | {"guide_kind": kind}), points, faces)
+        heightmap = HEIGHTMAP.check("heightmap", given.pop("heightmap", None))
+        if heightmap is not None and kind != "stamp":
+            raise ShapewrightError(f"a {kind} takes no heightmap; only a stamp does.")
+        if heightmap is not None and len(points) not in (2, 4):
+            raise ShapewrightError(
+                "a heightmap fills a box. Its points are two opposite corners, or else the "
+                "south-west corner and the three next to it: east, north and up."
+            )
+        if kind == "stamp" and not faces and heightmap is None:
+            raise ShapewrightError(
+                "a stamp needs faces (lists of point numbers, from 0) or a heightmap."
+            )
+        return Guide(GuideOptions(**given | {"guide_kind": kind}), points, faces, heightmap)
 
     def plain(self) -> dict[str, Any]:
         values = self.options.plain()
@@ -97,8 +114,24 @@ class Guide(Document):
             for name, each in self.options.declared.items()
             if getattr(self.options, name) != each.default and name != "guide_kind"
         }
+        return {"kind": self.kind, **changed, **self.geometry()}
+
+    def geometry(self) -> dict[str, Any]:
         faces = {"faces": self.faces} if self.faces else {}
-        return {"kind": self.kind, **changed, "points": self.points.tolist(), **faces}
+        heightmap = {} if self.heightmap is None else {"heightmap": self.heightmap.plain()}
+        return {"points": self.points.tolist(), **faces, **heightmap}
+
+    def box(self) -> tuple[Floats, Floats]:
+        """Of a heightmap: the south-west corner at black, and the sides east, north and up."""
+        corner, sides = self.points[0], self.points[1:] - self.points[0]
+        return corner, np.diag(sides[0]) if len(sides) == 1 else sides
+
+    def outline(self) -> Floats:
+        """Points whose bounding box holds it, seen from above."""
+        if self.heightmap is None:
+            return self.points
+        corner, (east, north, _) = self.box()
+        return corner + np.array([0 * east, east, north, east + north])
 
     def width(self, size: float) -> float:
         return self.options.width or DEFAULT_WIDTHS[self.kind] * size
@@ -154,13 +187,27 @@ class Guides(Document):
     def plain(self) -> list[dict[str, Any]]:
         return [guide.plain() for guide in self]
 
+    @cached_property
+    def text(self) -> str:
+        _recent.append(self)
+        return f"[{','.join(guide.text for guide in self)}]"
+
     def acting(self, *kinds: str) -> tuple[Guide, ...]:
         return tuple(each for each in self if each.kind in kinds and each.options.strength)
+
+
+# Those last stored. Each edit reads them back, and parsing would make every guide anew.
+_recent: deque[Guides] = deque(maxlen=4)
 
 
 @dataclass(frozen=True)
 class GuideList(InputList):
     options = GuideOptions
+    file_keys = ("heightmap",)
+
+    def check(self, value: Any) -> Document:
+        known = [each for each in _recent if each.text == value] if isinstance(value, str) else []
+        return known[-1] if known else super().check(value)
 
     def load(self, data: Any) -> Guides:
         if isinstance(data, Guides):

@@ -14,7 +14,7 @@ import numpy as np
 from ... import libraries
 from ...arrays import Floats
 from ...errors import ShapewrightError
-from ...heightfield.grids import resampled, sampled, shrunk
+from ...heightfield.grids import resampled, sampled, shrunk, voids_filled
 from ...io import images
 from ...settings.base import setting
 from ...settings.specs import FARTHEST, Document, File, Structured
@@ -87,7 +87,10 @@ class Paint(Layer):
 
 def read_picture(path: Any) -> Floats:
     """From 0 for black to 1 for white, of at least 2 and at most MAX_SIDE samples a side."""
-    grey = np.nan_to_num(images.read(File().check(path)).grey)
+    grey, alpha = images.read(File().check(path))
+    if not (alpha > 0).any() or np.isnan(grey).all():
+        raise ShapewrightError(f"{path} is empty: every pixel is missing or clear.")
+    grey = voids_filled(np.where(alpha > 0, grey, np.float32("nan")))
     return shrunk(resampled(grey, *np.maximum(grey.shape, 2)), MAX_SIDE)
 
 
@@ -139,6 +142,24 @@ class PaintSpec(LayerSpec):
 
     def describe(self) -> str:
         return "a table of a picture's file, white for more and black for less; {} for none"
+
+
+@dataclass(frozen=True)
+class HeightmapSpec(LayerSpec):
+    """Heights from 0 to 1."""
+
+    side: int = MAX_SIDE
+
+    def check(self, value: Any) -> Any:
+        if isinstance(value, os.PathLike) or (isinstance(value, str) and value[:1] != "{"):
+            grey = shrunk(read_picture(value), self.side)
+            if not (relief := np.ptp(grey)):
+                raise ShapewrightError(f"{value} is all one shade, so it holds no shape.")
+            return Layer.of((grey - grey.min()) / relief, 1)
+        return super().check(value)
+
+    def describe(self) -> str:
+        return "a picture's path"
 
 
 def painted(help: str, **more: Any) -> Any:

@@ -38,6 +38,10 @@ def _generated(terrain: Any) -> bool:
     return not terrain.source
 
 
+def _is_sculpted(terrain: Any) -> bool:
+    return bool(terrain.sculpt) and terrain.sculpt != EMPTY
+
+
 def _has_beds(terrain: Any) -> bool:
     return terrain.beds > 0
 
@@ -78,7 +82,14 @@ class ShapeSettings(PlaceSettings):
         "Fades the sculpt layer",
         section="Guides",
         hand_work=True,
-        when=lambda terrain: terrain.sculpt and terrain.sculpt != EMPTY,
+        when=_is_sculpted,
+    )
+    sculpt_roughness: float = setting(
+        fraction(0.4),
+        "Valleys and spurs in what was sculpted, for erosion to work on",
+        section="Guides",
+        hand_work=True,
+        when=_is_sculpted,
     )
 
     falloff: str = _shape(

@@ -5,15 +5,13 @@ window is read, so the land keeps its fine detail. `Steering` tells erosion wher
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from ....arrays import Bools, Floats, smoothstep
-from ....heightfield.distances import distance_transform, evenly_spaced, map_lengths, to_segment
-from ....heightfield.grids import blurred, resampled
+from ....arrays import Floats, smoothstep
+from ....heightfield.distances import evenly_spaced, map_lengths, to_segment
 from ....heightfield.heightfield import Heightfield
-from ....heightfield.rasterise import top_heights
 from ....heightfield.source import HeightSource, Steering, Window
 from ....heightfield.value_noise import value_noise
 from ....steps import Steps
@@ -21,21 +19,11 @@ from ..guides import Guide
 from ..settings import TerrainSettings
 from . import scale
 from .stage import WorldStage
+from .stamps import Form, sculpted, stamped
 
 MAX_LEVEL, STAMP_LEVEL = 10, 9
 CELLS_ACROSS = 16  # the narrowest guide, as far as MAX_LEVEL allows
 MAX_SEGMENTS = 96
-SKIRT_SIDE = 97  # samples, of the grid on which the distance from a stamp is measured
-
-
-@dataclass(frozen=True, eq=False)
-class _Form:
-    """What one guide asks of a patch of land."""
-
-    target: Floats
-    weight: Floats
-    hold: Bools  # where erosion must leave the target's height
-    influence: Floats
 
 
 def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
@@ -53,12 +41,12 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
     earlier = {kind: np.zeros_like(plain) for kind in ("ridge", "valley")}
     for guide in terrain.landforms:
         width = guide.width(max(extent))
-        patch = land.patch(guide.points, 1.2 * width)
+        patch = land.patch(guide.outline(), 1.2 * width)
         here = land.within(patch)
         if min(here.heights.shape) < 2:
             continue
         if guide.kind == "stamp":
-            form = _stamp(terrain, guide, here, width)
+            form = yield from stamped(terrain, guide, here, width)
         else:
             form = _line(terrain, guide, here, width, foot, high - low)
         if form is None:
@@ -76,7 +64,7 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
         covered[patch] = np.maximum(covered[patch], weight)
         yield 0.0
     if terrain.sculpt and terrain.sculpt_strength:
-        form = _sculpted(terrain, land)
+        form = yield from sculpted(terrain, land)
         land, hold = land.changed(form.target), hold | form.hold
         influence, covered = np.maximum(influence, form.influence), np.maximum(covered, form.weight)
     if terrain.relief < 1:
@@ -98,13 +86,19 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
 
 def _lattice(terrain: TerrainSettings, extent: tuple[float, float]) -> tuple[int, int]:
     size, level = max(extent), 7 if terrain.is_eroded else 8
+    if terrain.draft and terrain.is_eroded:
+        return _cells(extent, level)
     for guide in terrain.landforms:
         needed = math.ceil(math.log2(CELLS_ACROSS * size / guide.width(size)))
         level = max(level, STAMP_LEVEL if guide.kind == "stamp" else min(needed, MAX_LEVEL))
-    rows, columns = (max(round(side / size * 2**level), 2) for side in extent[::-1])
     tall, wide = (count - 1 for count in terrain.sculpt.values.shape)
     if terrain.sculpt and (not terrain.landforms or max(tall, wide) >= 2**level):
         return max(tall, 2), max(wide, 2)
+    return _cells(extent, level)
+
+
+def _cells(extent: tuple[float, float], level: int) -> tuple[int, int]:
+    rows, columns = (max(round(side / max(extent) * 2**level), 2) for side in extent[::-1])
     return rows, columns
 
 
@@ -122,7 +116,7 @@ def _line(
     width: float,
     foot: float,
     relief: float,
-) -> _Form:
+) -> Form:
     """A ridge or a valley: flanks that fall or rise from the curve, pushed in and out by noise."""
     options, radius, x, y = guide.options, width / 2, land.x, land.y
     points = guide.points if guide.kind == "ridge" else downhill(guide.points)
@@ -154,68 +148,7 @@ def _line(
         # Only the floor itself is built up, so that a valley makes no hills on a plain.
         target = np.minimum(target, np.maximum(land.heights, line + 0.15 * (target - line)))
     influence = 1 - smoothstep(distance / np.float32(0.3 * width) - np.float32(0.5 / 0.3))
-    return _Form(target, weight, distance < 0.75 * max(land.spacing), influence)
-
-
-def _stamp(terrain: TerrainSettings, guide: Guide, land: Heightfield, width: float) -> _Form | None:
-    """A mesh's top, or its underside, with a skirt that carries its edge down to the land."""
-    options = guide.options
-    up = -1 if options.mode == "lower" else 1
-    points = (guide.points * (1, 1, up)).astype(np.float32)
-    top = top_heights(points, guide.triangles(), land)
-    covered = ~np.isnan(top)
-    if not covered.any():
-        return None
-    distance, rim = _beyond(top, covered, land)
-    shape = np.where(covered, top, rim) * np.float32(up)
-    rise = (shape - land.heights) * np.float32(up)
-    out = np.where(covered, np.float32(0), distance / np.float32(width / 2))
-    highest, lowest = float(top[covered].max()), float(top[covered].min())
-    hold = covered & (up * shape >= highest - 0.12 * (highest - lowest))
-    if options.mode != "replace":
-        hold &= rise > 0
-    if terrain.is_eroded:
-        across = math.sqrt(covered.sum() * land.spacing[0] * land.spacing[1])
-        bumps = value_noise(terrain.seed, land.x, land.y, across / 3.5, 4)
-        bumps *= np.float32(options.roughness)
-        # Folded noise has crests, which break a smooth dome up into spurs.
-        depth = np.minimum(np.abs(rise), max(highest - lowest, 0.15 * float(np.abs(rise).max())))
-        shape = shape + up * depth * (0.12 * options.roughness - np.abs(bumps)) * 0.8 * ~hold
-        out = out * (1 + 0.6 * bumps).clip(0.7, 1.6)
-    if options.mode != "replace":
-        shape = (np.maximum if up > 0 else np.minimum)(shape, land.heights)
-    weight = np.maximum(1 - out, 0) ** np.float32(0.6 + 2 * options.falloff)
-    influence = 1 - smoothstep((distance / np.float32(width) - np.float32(0.6)) * 2)
-    return _Form(shape, weight, hold, influence)
-
-
-def _sculpted(terrain: TerrainSettings, land: Heightfield) -> _Form:
-    """The summits that were sculpted, and the bottoms of pits, are held."""
-    change = resampled(terrain.sculpt.values, *land.heights.shape) * terrain.sculpt_strength
-    size = np.abs(change)
-    is_moved = size >= 0.01 * size.max()
-    nearby = size
-    for reach in (2**n for n in range((max(size.shape) // 24).bit_length())):
-        for _ in range(2):
-            wide = np.pad(nearby, ((reach, reach), (0, 0)))
-            nearby = np.maximum(np.maximum(wide[: -2 * reach], wide[2 * reach :]), nearby).T
-    hold = (size > 0.85 * nearby) & (size > 0.2 * size.max())
-    distance, _ = _beyond(np.where(is_moved, size, np.float32("nan")), is_moved, land)
-    influence = 1 - smoothstep(distance / np.float32(0.1 * max(np.ptp(land.x), np.ptp(land.y))))
-    return _Form(land.heights + change, is_moved.astype(np.float32), hold, influence)
-
-
-def _beyond(top: Floats, covered: Bools, land: Heightfield) -> tuple[Floats, Floats]:
-    """The distance from the covered cells, and the height of the nearest, from a coarser grid."""
-    step = math.ceil(max(top.shape) / SKIRT_SIDE)
-    rows, columns = (-(-count // step) for count in top.shape)
-    spare = (0, rows * step - len(top)), (0, columns * step - top.shape[1])
-    blocks = np.pad(top, spare, constant_values=np.nan).reshape(rows, step, columns, step)
-    coarse = np.fmin.reduce(blocks, axis=(1, 3))
-    spacing = land.spacing[0] * step, land.spacing[1] * step
-    distance, nearest = distance_transform(~np.isnan(coarse), spacing)
-    rim = blurred(coarse.take(nearest))
-    return resampled(distance, *top.shape) * ~covered, resampled(rim, *top.shape)
+    return Form(target, weight, distance < 0.75 * max(land.spacing), influence)
 
 
 STAGE = WorldStage(
@@ -225,6 +158,8 @@ STAGE = WorldStage(
         "relief",
         "sculpt",
         "sculpt_strength",
+        "sculpt_roughness",
+        "draft",
         "seed",
         "is_eroded",
         *scale.SETTINGS,
