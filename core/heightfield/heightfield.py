@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from .grids import sampled
 
 
@@ -48,6 +48,12 @@ class Heightfield:
         last = np.subtract(self.heights.shape[::-1], 1)
         columns, rows = ((points[:, :2] - self.south_west) / self.spacing).clip(0, last).T
         return sampled(self.heights, rows.astype(np.float32), columns.astype(np.float32))
+
+    def cells_at(self, points: Floats) -> Ints:
+        """The flat index of the nearest sample, for each of (n, 2 or more) points on the land."""
+        places = np.rint((points[:, :2] - self.south_west) / self.spacing).astype(np.intp)
+        columns, rows = places[((places >= 0) & (places < self.heights.shape[::-1])).all(axis=1)].T
+        return rows * self.heights.shape[1] + columns
 
     def patch(self, points: Floats, reach: float) -> tuple[slice, slice]:
         """The rows and columns within reach of the bounding box of (n, 2 or more) points."""

@@ -23,7 +23,7 @@ from ...preview.studio import CustomStudio, Studio
 from ...tools import modal
 from ...ui import entries
 from ...ui.form import CustomPanel
-from . import draw, guide_list, guides, paint, sculpt
+from . import draw, guide_list, guides, lake_tool, paint, sculpt, surroundings
 from .from_selection import SHAPEWRIGHT_OT_terrain_from_selection
 from .landscape import SHAPEWRIGHT_OT_add_landscape
 from .preview import flood
@@ -56,6 +56,7 @@ class TerrainAdapter(
         obj[SPECULAR], obj[DETAIL] = settings.specular, settings.detail
         if mesh is not None:
             obj[GRAIN] = min(mesh.facts["spacing"])
+        surroundings.sync_to_scene(obj, settings, mesh)
         links.mirror_lists(obj, settings)
         obj.update_tag()
 
@@ -75,7 +76,7 @@ class TerrainAdapter(
         events.register_classes(cleanup, *guide_list.CLASSES, *sculpt.CLASSES)
         events.register_classes(cleanup, SHAPEWRIGHT_OT_terrain_from_selection)
         modal.register_tools(cleanup, draw.SHAPEWRIGHT_OT_draw_guide)
-        modal.register_tools(cleanup, *paint.CLASSES)
+        modal.register_tools(cleanup, *paint.CLASSES, *lake_tool.CLASSES)
         entries.extend(cleanup, entries.BEFORE[Terrain.kind], _draw_landscape)
         entries.extend(cleanup, entries.AFTER[Terrain.kind], _draw_add)
 
@@ -104,9 +105,11 @@ class TerrainAdapter(
         elif name == "sculpt":
             layout.separator()
             sculpt.draw_buttons(layout, live.obj)
+        elif name == "lake_edits":
+            lake_tool.draw_buttons(layout, live.obj)
         elif name in paint.MASKS:
             paint.draw_buttons(layout, live.obj, name)
-        return name in ("guides", "sculpt", *paint.MASKS)
+        return name in ("guides", "sculpt", "lake_edits", *paint.MASKS)
 
 
 def _draw_landscape(layout: Any) -> None:

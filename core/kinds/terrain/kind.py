@@ -5,11 +5,13 @@ from __future__ import annotations
 from ...arrays import Floats
 from ...geometry.mesh import Attribute, Facts, Mesh, MeshView
 from ...io.formats import HasFormats
-from ...steps import Steps, finish
+from ...steps import Steps, finish, stage
 from .build import build, repaint, report
 from .formats import FORMATS
 from .land import shape_land
 from .settings import TerrainSettings
+from .water_surface import ROLE as WATER
+from .water_surface import water_surface
 
 
 class Terrain(TerrainSettings, HasFormats):
@@ -25,7 +27,10 @@ class Terrain(TerrainSettings, HasFormats):
         return padded.inset(1).heights.copy()
 
     def build(self) -> Steps[Mesh]:
-        return build(self)
+        mesh = yield from build(self)
+        if water := (yield from stage(water_surface(self), 1, 1)):
+            mesh.parts[WATER] = water
+        return mesh
 
     def report(self) -> Facts | None:
         return report(self)

@@ -13,6 +13,7 @@ all of the land at once is a `WorldStage`, as in talus.py.
 """
 
 from . import (
+    basins,
     beaches,
     dunes,
     earthworks,
@@ -26,6 +27,7 @@ from . import (
     talus,
     terraces,
     voxels,
+    water,
 )
 from .stage import Stage, WorldStage
 
@@ -43,5 +45,7 @@ STAGES: tuple[Stage | WorldStage, ...] = (
     dunes.STAGE,
     earthworks.STREAM_BEDS,
     earthworks.STAGE,
+    basins.STAGE,
+    water.STAGE,
     voxels.STAGE,
 )

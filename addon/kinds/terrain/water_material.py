@@ -1,0 +1,108 @@
+"""The material of lakes and rivers: the sea's optics, under ripples that the current carries.
+
+Two copies of the pattern drift for a while in turn, and fade into each other (Vlachos's flow maps).
+"""
+
+from typing import Any
+
+from ....core.fields.formula import Value
+from ...environment import clock, water_optics
+from ...environment.water_optics import facing
+from ...live.materials import MaterialSpec, add_stand_in
+from ...nodes import groups
+from ...nodes.maths import NodeMaths, Terms, formula_group
+from ...nodes.shading import cell_edges, noise_2d, smooth
+from ...nodes.tree import Tree
+
+# Custom properties of the mesh, which the shared material reads with or without the extension.
+COLOUR, CLARITY = "water_colour", "water_clarity"
+PERIOD = 1.6  # seconds for which each copy drifts
+STREAK = 0.22  # seconds of the current, over which foam is drawn out
+INPUTS: groups.Sockets = {
+    "Seconds": "Float",
+    "Breeze": ("Float", 0.1),  # the slope of the ripples on still water
+    "Current": "Vector",
+    "White Water": "Float",
+    "Depth": "Float",
+    "Colour": "Color",
+}
+OUTPUTS: groups.Sockets = {
+    "Normal": "Vector",
+    "Roughness": "Float",
+    "Foam": "Float",
+    "Depth": "Float",
+    "Coverage": "Float",
+    "Focus": "Float",
+    "Body": "Color",
+}
+
+
+def _surface(m: NodeMaths, given: Terms) -> Terms:
+    geometry = m.node("ShaderNodeTexCoord")
+    place, current, seconds = geometry["Object"], given["Current"], given["Seconds"]
+    speed, white = m.length(current), given["White Water"]
+    gusts = noise_2d(m, place * (1.0, 1.7, 1.0), 0.022, 3, 0.6)["Fac"]
+    eddies = noise_2d(m, place, 0.22, 1, 0.5)["Fac"]
+
+    def drifted(lead: float) -> tuple[Value, Value]:
+        phase = m.fract(seconds / PERIOD + eddies * 2.0 + lead)
+        moved = place - current * ((phase - 0.5) * PERIOD) + lead * 37.0
+        weight = m.sqrt(1.0 - m.abs(phase * 2.0 - 1.0))  # keeps the contrast even
+        ripples = noise_2d(m, moved, 1.3, 3, 0.6)["Color"] - 0.5
+        streaks = (noise_2d(m, moved + current * (STREAK * n), 1.7, 3, 0.75) for n in (-1, 0, 1))
+        return ripples * weight, (sum(each["Fac"] for each in streaks) / 3.0 - 0.5) * weight
+
+    (ripples, froth), (later_ripples, later_froth) = drifted(0), drifted(0.5)
+    ripples, froth = ripples + later_ripples, froth + later_froth
+    wind = place * (1.0, 2.2, 0.0) + m.vector(0.0, 0.25, 0.6) * seconds
+    inputs = {"Vector": wind, "Scale": 1.1, "Detail": 2, "Roughness": 0.55}
+    wavelets = m.node("ShaderNodeTexNoise", inputs)["Color"] - 0.5
+    ruffled = smooth(m, 0.45, 0.68, gusts)
+    tilt = wavelets * given["Breeze"] * (0.5 + ruffled * 1.8)
+    tilt = tilt + ripples * (m.min(speed, 2.0) * 0.3 + white * 0.8)
+
+    amount = white * (0.45 + eddies) + m.min(speed, 1.5) * 0.08
+    foam = smooth(m, 0.0, 0.3, amount * 0.62 + froth * 2.0 - 0.33) * m.clamp(amount * 8.0)
+    distance = m.node("ShaderNodeCameraData")["View Distance"]
+    far = distance / (distance + 250.0)
+    threads = cell_edges(m, place + (wavelets + ripples) * 0.5, 3)
+    return {
+        "Normal": facing(m, geometry["Normal"] + tilt * (1.0, 1.0, 0.0)),
+        "Roughness": m.mix(0.02 + far * ruffled * 0.16, 0.7, foam),
+        "Foam": foam * 0.92,
+        "Depth": m.max(given["Depth"], 0.0) + 0.03,
+        # The land may lie a little lower than it was built, near the camera.
+        "Coverage": smooth(m, -0.6, -0.3, given["Depth"]),
+        "Focus": m.exp(threads * -12.0) * 2.0 + 0.5,
+        "Body": given["Colour"] * (0.04, 0.085, 0.11),
+    }
+
+
+def _build(material: Any, tree: Tree) -> None:
+    m = NodeMaths(tree)
+    add_stand_in(tree, {"Base Color": material.diffuse_color, "Roughness": material.roughness})
+
+    def layer(name: str) -> Value:
+        return m.node("ShaderNodeAttribute", attribute_name=name)["Fac"]
+
+    colour, clarity = (
+        tree.node("ShaderNodeAttribute", attribute_type="OBJECT", attribute_name=name)
+        for name in (COLOUR, CLARITY)
+    )
+    seconds = tree.node("ShaderNodeValue", label="Seconds")["Value"]
+    clock.drive(seconds, "default_value", "frame * base / max(fps, 1)")
+    given = {
+        "Seconds": m.term(seconds),
+        "Current": m.vector(layer("current_east"), layer("current_north"), 0.0),
+        "White Water": layer("foam"),
+        "Depth": layer("depth"),
+        "Colour": m.term(colour["Color"]),
+    }
+    group = formula_group("Flowing Water", "ShaderNodeTree", INPUTS, OUTPUTS, _surface)
+    looks = {name: each.handle for name, each in m.call(group, given).items()}
+    water_optics.add_outputs(
+        material, tree, looks | {"Shallow": colour["Color"], "Clarity": clarity["Fac"]}
+    )
+
+
+WATER = MaterialSpec("Lakes and Rivers", (0.03, 0.13, 0.17), roughness=0.1, nodes=_build)
