@@ -195,7 +195,7 @@ def play(window, sw):
         yield from window.press("N")
     game = playing().game
     game.ship.position = game.level.stops[1] + (0, 12, 0)
-    ghost = (*game.ship.position + (-4, 10, 0), 0.97, 0, 0, 0.243)
+    ghost = (*np.add(game.ship.position, (-4, 10, 0)), 0.97, 0, 0, 0.243)
     game.ghost = rules.Ghost(np.array([ghost] * 999))
     game.advance(0.1, game.sticks)
     game.radar.marked = lambda _: np.arange(0, 57, 20)
