@@ -46,6 +46,11 @@ def smoothstep(t: Floats) -> Floats:
     return t * t * (3 - 2 * t)
 
 
+def ramp(values: Floats, middle: Floats | float, half_width: float) -> Floats:
+    """From 0 to 1, easing through a half at the middle."""
+    return smoothstep((values - middle) / (2 * half_width) + 0.5)
+
+
 def gathered(values: AnyArray, places: Ints) -> AnyArray:
     """`values[places]`, in chunks, since numpy first copies int32 places to int64."""
     out: Any = np.empty((*places.shape, *values.shape[1:]), values.dtype)

@@ -60,7 +60,9 @@ class Add(Action):
         if not obj.data.vertices and (hint := Record.of(obj.data).facts.get("hint")):
             self.report({"WARNING"}, hint)
         self.applied_preset = self.preset
-        files = self.kind.files()
+        files = self.kind.files() + [
+            name for name, each in self.kind.declared.items() if each.brings
+        ]
         self.applied_files = json.dumps({name: getattr(settings, name) for name in files})
         if self.from_interface:
             viewport.reveal(obj, frame=False)
@@ -80,7 +82,8 @@ class Add(Action):
                 values[name] = bpy.path.abspath(value)
         values = properties.rescaled(self.kind, values, stored.scene_unit())
         if self.applied_preset:  # in the redo panel, where every argument counts as given
-            values |= self.kind.resets(json.loads(self.applied_files or "{}"), values)
+            before = json.loads(self.applied_files or "{}")
+            values |= self.kind.resets(before, values) | self.kind.brought(before, values)
         if self.preset == NO_PRESET:
             return self.kind(**values)
         return self.kind.preset(self.preset, **values)

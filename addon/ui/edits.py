@@ -21,4 +21,6 @@ def edited(obj: Object, name: str) -> None:
         # Another file may well have another scale.
         jobs.request(obj, viewport.reveal, is_true_size=bool(resets))
     else:
+        if brings := live.kind.declared[name].brings:
+            properties.write(live.properties, live.kind, brings[getattr(live.properties, name)], {})
         jobs.request(obj)

@@ -40,6 +40,8 @@ class Setting:
     # those that describe one file and so go back whenever another is.
     overrides: tuple[str, ...] = ()
     described_by: tuple[str, ...] = ()
+    # For a choice: the values that each option gives to other settings, as it is chosen.
+    brings: Mapping[str, Mapping[str, Any]] | None = None
 
     @property
     def is_length(self) -> bool:
@@ -101,7 +103,7 @@ class Settings(Generic[KindFacts]):
         if unnamed:
             example = f"{type(self).__name__}({next(iter(self.declared))}=...)"
             raise ShapewrightError(f"Give each setting by name, as in {example}.")
-        for name, value in values.items():
+        for name, value in (self.brought(vars(self), values) | values).items():
             if name not in self.declared:
                 raise unknown(f"{self.kind} setting", name, self.declared)
             object.__setattr__(self, name, self.declared[name].check(name, value))
@@ -117,7 +119,18 @@ class Settings(Generic[KindFacts]):
         if spelled(name) not in cls.presets:
             raise unknown(f"{cls.kind} preset", name, cls.presets)
         values = cls.presets[spelled(name)]
-        return cls(**{**values, **cls.resets(values, changes), **changes})
+        follow = cls.resets(values, changes) | cls.brought(values, changes)
+        return cls(**{**values, **follow, **changes})
+
+    @classmethod
+    def brought(cls, before: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+        """The values that come with each newly chosen option."""
+        found: dict[str, Any] = {}
+        for name, value in changes.items():
+            each = cls.declared.get(name)
+            if each and each.brings and each.check(name, value) != before.get(name, each.default):
+                found |= each.brings[each.check(name, value)]
+        return found
 
     @classmethod
     def resets(cls, before: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

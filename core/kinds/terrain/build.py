@@ -13,6 +13,7 @@ from ...geometry.uvs import box_uvs
 from ...heightfield.grids import bordered, normals, steepness
 from ...heightfield.heightfield import Heightfield
 from ...steps import Steps, chunks, finish, stage
+from . import ground
 from .blocks import levels, stack_faces, without_pinches
 from .colours import Palette, paint_roads
 from .facts import TerrainFacts
@@ -49,19 +50,19 @@ def build(terrain: TerrainSettings) -> Steps[Mesh]:
         yield 0.8
     fields = dict(land.fields)
     yield 0.85
-    painting = paint_grid(terrain, facts, padded.heights, fields.get("flow"))
-    colours, fields["slope"] = yield from stage(painting, 0.85, 1)
-    paint_roads(terrain, colours, fields.get("road"))
+    if terrain.has_biome:
+        fields["slope"] = steepness(padded.heights, land.spacing)
+        painted = yield from stage(ground.grid_layers(terrain, facts, padded), 0.85, 1)
+    else:
+        painting = paint_grid(terrain, facts, padded.heights, fields.get("flow"))
+        colours, fields["slope"] = yield from stage(painting, 0.85, 1)
+        painted = {COLOUR: paint_roads(terrain, colours, fields.get("road")).reshape(-1, 4)}
     if terrain.tile and terrain.tiles > 1 and not terrain.solid:
         # Blender's own normals would stop at the rim, and show a seam between tiles.
         shading = {NORMAL: normals(padded.heights, land.spacing).reshape(-1, 3)}
     else:
         shading = {}
-    values = (
-        shading
-        | {COLOUR: colours.reshape(-1, 4)}
-        | {name: each.ravel() for name, each in fields.items()}
-    )
+    values = shading | painted | {name: each.ravel() for name, each in fields.items()}
     return _grid_mesh(terrain, facts, positions.reshape(-1, 3), values)
 
 
@@ -158,6 +159,9 @@ def repaint(terrain: TerrainSettings, surface: MeshView) -> tuple[dict[str, Attr
     facts["sea_level"] = (
         facts["usual_sea_level"] if terrain.sea_level is None else terrain.sea_level
     )
+    if terrain.has_biome:
+        layers = ground.surface_layers(terrain, facts, surface)
+        return {name: Attribute.of("POINT", each) for name, each in layers.items()}, facts
     positions, flow, slopes = surface.positions(), surface.layer("flow"), surface.layer("slope")
     road = surface.layer("road")
     if not surface.intact() or slopes is None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints, smoothstep
+from ...arrays import Floats, Ints, ramp
 from .facts import TerrainFacts
 from .settings import TerrainSettings
 
@@ -27,10 +27,6 @@ class Bands(NamedTuple):
     strata: float
     above_sea: float  # the land's foot, as a fraction of the land
     has_flow: bool
-
-
-def _ramp(values: Floats, middle: Floats | float, half_width: float) -> Floats:
-    return smoothstep((values - middle) / (2 * half_width) + 0.5)
 
 
 def _mix(under: Floats, over: Floats, t: Floats | float) -> Floats:
@@ -54,14 +50,14 @@ def _axes(bands: Bands) -> tuple[Floats, Floats, Floats, Floats]:
 def _cover(bands: Bands) -> Floats:
     """The weights of sand, grass, rock and snow. Slope bends each band, so none is a contour."""
     up, angle, lean, wet = _axes(bands)
-    inland = _ramp(up + bands.above_sea, bands.shore * (0.6 - lean), bands.shore / 2 + 1e-3)
+    inland = ramp(up + bands.above_sea, bands.shore * (0.6 - lean), bands.shore / 2 + 1e-3)
     rock = np.maximum(
-        _ramp(angle - 16 * (wet - 0.25), bands.cliff_angle, 7),
-        _ramp(up + 0.3 * lean - 0.3 * (wet - 0.25), _line(bands.rock_line), 0.1),
+        ramp(angle - 16 * (wet - 0.25), bands.cliff_angle, 7),
+        ramp(up + 0.3 * lean - 0.3 * (wet - 0.25), band_line(bands.rock_line), 0.1),
     )
-    clings = 1 - _ramp(angle - 22 * (wet - 0.25), bands.cliff_angle + 7, 6)
+    clings = 1 - ramp(angle - 22 * (wet - 0.25), bands.cliff_angle + 7, 6)
     couloir = 0.2 * (wet - 0.25) * (lean + 0.3).clip(0, 1)
-    snow = _ramp(up - 0.06 * lean + couloir, _line(bands.snow_line), 0.04) * clings
+    snow = ramp(up - 0.06 * lean + couloir, band_line(bands.snow_line), 0.04) * clings
     soil = (1 - rock) * (1 - snow)
     return np.concatenate([soil * (1 - inland), soil * inland, rock * (1 - snow), snow], axis=-1)
 
@@ -69,38 +65,48 @@ def _cover(bands: Bands) -> Floats:
 @lru_cache(maxsize=2)
 def _colours(bands: Bands, *colours: tuple[float, ...]) -> Floats:
     up, _, lean, wet = _axes(bands)
-    sea, sand, grass, rock, snow = np.array(colours, np.float32)
+    sand, grass, rock, snow = np.array(colours[1:], np.float32)
     # Meadow on the flats, darker woods on the slopes and by water, and dry turf higher up.
-    wooded = _ramp(lean + 1.3 * np.minimum(up, 0.35) + 0.4 * wet, 0.1, 0.4)
+    wooded = ramp(lean + 1.3 * np.minimum(up, 0.35) + 0.4 * wet, 0.1, 0.4)
     green = _mix(_mix(grass, sand, 0.13), grass * 0.5, wooded)
-    dry = _ramp(up - 0.5 * wet, _line(bands.rock_line) - 0.2, 0.16)
+    dry = ramp(up - 0.5 * wet, band_line(bands.rock_line) - 0.2, 0.16)
     green = _mix(green, _mix(grass, sand, 0.2) * 0.75, dry)
     layers = np.sin(up * 61) * np.sin(up * 23 + 1) + 0.4 * np.sin(up * 173)
-    stone = _mix(rock * 1.3, rock * 0.62, _ramp(lean + 0.5 * wet, 0.55, 0.5))
+    stone = _mix(rock * 1.3, rock * 0.62, ramp(lean + 0.5 * wet, 0.55, 0.5))
     stone = _mix(stone, sand, 0.45 * bands.strata * layers.clip(-0.25, 1))
     weights = np.split(_cover(bands), 4, axis=-1)
     land = weights[0] * sand + weights[1] * green + weights[2] * stone + weights[3] * snow
 
     depth = -np.minimum(up + bands.above_sea, 0)
-    water = _mix(
-        sea, _mix(sea * np.array([2, 4, 2.2], np.float32), sand, 0.1), np.exp(-depth / 0.045)
-    )
-    colour = _mix(water, land, _ramp(up + bands.above_sea, -0.002, 0.002)).clip(0, 1)
+    water = sea_colours(colours[0], colours[1], depth)
+    colour = _mix(water, land, ramp(up + bands.above_sea, -0.002, 0.002)).clip(0, 1)
     return np.concatenate([colour, np.ones_like(weights[0])], axis=-1, dtype=np.float32)
 
 
-def _line(t: float) -> float:
+def sea_colours(sea: tuple[float, ...], sand: tuple[float, ...], depth: Floats) -> Floats:
+    """Water as it is painted on the sea floor. The depth is a fraction of the land."""
+    deep, floor = np.array([sea, sand], np.float32)
+    shallow = _mix(deep * np.array([2, 4, 2.2], np.float32), floor, 0.1)
+    return _mix(deep, shallow, np.exp(-depth / 0.045))
+
+
+def band_line(t: float) -> float:
     """A band set to the very top is meant to be absent, blend and all."""
     return t + 0.6 * t**16
+
+
+def foot_and_relief(facts: TerrainFacts) -> tuple[float, float]:
+    """The height at which dry land starts, and how far it rises from there."""
+    lowest, highest = facts["span"]
+    foot = max(facts["sea_level"], lowest)
+    return float(foot), float(max(highest - foot, (highest - lowest) / 100, 1e-6))
 
 
 class Palette:
     """Takes arrays of one shape: metres, the sine of the slope, and the `flow` field or None."""
 
     def __init__(self, terrain: TerrainSettings, facts: TerrainFacts, has_flow: bool) -> None:
-        (lowest, highest), sea_level = facts["span"], facts["sea_level"]
-        self.foot = max(sea_level, lowest)
-        self.land = max(highest - self.foot, (highest - lowest) / 100, 1e-6)
+        sea_level, (self.foot, self.land) = facts["sea_level"], foot_and_relief(facts)
         above_sea = min((self.foot - sea_level) / self.land, FAR_FROM_SEA)
         lines = terrain.shore, terrain.rock_line, terrain.snow_line, terrain.cliff_angle
         self.bands = Bands(*lines, terrain.strata, above_sea, has_flow)

@@ -5,11 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from ...settings.base import setting
-from ...settings.specs import (
-    Colour,
-    Number,
-    fraction,
-)
+from ...settings.specs import SEED, Choice, Colour, Flag, Integer, Number, Spec, fraction
+from . import biomes
+from .layers import Paint, painted
 from .water_settings import InlandWaterSettings
 
 
@@ -21,7 +19,51 @@ def _band(spec: Number, help: str) -> Any:
     return setting(spec, help, section="Bands", look=True)
 
 
+def _cover(spec: Spec, help: str, **more: Any) -> Any:
+    return setting(spec, help, section="Cover", look=True, when=_is_smooth, **more)
+
+
+def _paint(help: str) -> Any:
+    return painted(help, section="Cover", look=True, when=_is_smooth)
+
+
+def _is_smooth(terrain: Any) -> bool:
+    return not terrain.blocks
+
+
 class GroundSettings(InlandWaterSettings):
+    biome: str = setting(
+        Choice("none", biomes.OPTIONS),
+        "Layered ground and what grows on it. Choosing one sets the cover, bands and colours",
+        section="Cover",
+        look=True,
+        when=_is_smooth,
+        brings=biomes.SETTINGS,
+    )
+    forest: float = _cover(fraction(0), "How much of the land that trees can grow on is wooded")
+    shrubs: float = _cover(fraction(0), "How many shrubs grow, most of them along forest edges")
+    rocks: float = _cover(fraction(0), "How many boulders, outcrops and small stones there are")
+    grass: float = _cover(fraction(0), "How thickly blades of grass grow near the camera")
+    forest_paint: Paint = _paint("Where more trees grow, or none")
+    rocks_paint: Paint = _paint("Where more rocks lie, or none")
+    grass_paint: Paint = _paint("Where more grass grows, or none")
+    plant_size: float = _cover(
+        Number(1, 0.01, 100, slider=(0.2, 3)), "Scales trees, shrubs, boulders and their spacing"
+    )
+    cover_seed: int = _cover(SEED, "Each seed gives other woods on the same land")
+    grass_distance: float = _cover(
+        Number(70, 1, 500, "m", (10, 200)), "How far from the camera grass and small stones reach"
+    )
+    cover_limit: int = _cover(
+        Integer(1_000_000, 100, 20_000_000, slider=(10_000, 4_000_000)),
+        "Places tried for each of trees, shrubs and boulders. On wider land they lie further apart",
+    )
+    viewport_limit: int = _cover(
+        Integer(20_000, 0, 20_000_000, slider=(0, 200_000)),
+        "About how many plants and rocks the viewport shows. A render shows all",
+    )
+    export_cover: bool = _cover(Flag(False), "Put the plants and rocks into exported meshes too")
+
     shore: float = _band(
         fraction(0.02), "How far sand reaches above the sea, as a fraction of the land"
     )
@@ -29,6 +71,13 @@ class GroundSettings(InlandWaterSettings):
         fraction(0.55), "Where grass gives way to rock, as a fraction of the land"
     )
     snow_line: float = _band(fraction(0.72), "Where snow begins, as a fraction of the land")
+    snow_depth: float = setting(
+        Number(0.8, 0, 100, "m", (0, 5)),
+        "How deep snow lies, well above the snow line",
+        section="Bands",
+        look=True,
+        when=lambda terrain: terrain.biome != "none",
+    )
     cliff_angle: float = _band(Number(49, 1, 89, "°"), "Slopes steeper than this are bare rock")
     strata: float = _band(fraction(0.1), "How strongly the rock is layered")
 
@@ -38,6 +87,7 @@ class GroundSettings(InlandWaterSettings):
     rock_colour: tuple[float, ...] = _colour((0.19, 0.165, 0.14), "Colour of cliffs", "Rock")
     snow_colour: tuple[float, ...] = _colour((0.86, 0.88, 0.92), "Colour of the peaks", "Snow")
     road_colour: tuple[float, ...] = _colour((0.3, 0.25, 0.19), "Colour of roads", "Road")
+    leaf_colour: tuple[float, ...] = _colour(biomes.GREEN, "Tints trees and shrubs", "Leaves")
     detail: float = setting(
         fraction(0.5),
         "Grain that the material adds, finer than the mesh",
@@ -47,3 +97,16 @@ class GroundSettings(InlandWaterSettings):
     specular: float = setting(
         fraction(0.1), "How much the land shines", section="Colours", look=True
     )
+
+    @property
+    def has_biome(self) -> bool:
+        """Whether the ground is the layered material."""
+        return self.biome != "none" and not self.blocks
+
+    @property
+    def has_cover(self) -> bool:
+        return any(map(self.has, ("forest", "shrubs", "rocks", "grass")))
+
+    def has(self, cover: str) -> bool:
+        """Whether its setting or its paint asks for any."""
+        return bool(getattr(self, cover) or getattr(self, f"{cover}_paint", 0)) and not self.blocks
