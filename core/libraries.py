@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from .arrays import Floats, Ints
+from .map_grid import MapGrid, Patch
 from .pages import Shape
 
 Shell = tuple[Floats, Ints]  # the points and triangles of a closed mesh
@@ -15,10 +16,9 @@ Shell = tuple[Floats, Ints]  # the points and triangles of a closed mesh
 
 @dataclass(frozen=True)
 class Georeference:
-    cell: tuple[float, float]  # east, north: metres on the ground, or map units where not `is_true`
-    is_true: bool  # whether the file says what its map units are
-    south_west: tuple[float, float]  # in map units
+    grid: MapGrid
     height_unit: float  # the metres in one unit of height, as stated or else as the map's own
+    cell: tuple[float, float] | None = None  # in metres, where that is not to come from the map
 
 
 class VectorShape(NamedTuple):
@@ -33,11 +33,14 @@ class Raster(Protocol):
     shape: tuple[int, int]  # rows, columns
     full_scale: int | None  # the largest sample, where samples are whole numbers
     is_colour: bool
+    is_photograph: bool  # set it where colours may be averaged, as coded heights may not
     has_void_value: bool  # whether the file says which samples are missing
     georeference: Georeference | None
     tags: dict[str, str]
 
-    def read(self, shape: tuple[int, int], colour: bool) -> tuple[Floats, Floats]:
+    def read(
+        self, shape: tuple[int, int], colour: bool, patch: Patch | None = None
+    ) -> tuple[Floats, Floats]:
         """(1 or 3 bands, rows, columns) float32 samples, and (rows, columns) opacity from 0 to 1.
 
         The south row comes first, and a band's scale and offset have been applied.
@@ -45,8 +48,36 @@ class Raster(Protocol):
         ...
 
 
+class Projections(Protocol):
+    """Coordinate reference systems are named as in a `MapGrid`."""
+
+    def from_prj(self, text: str) -> str:
+        """Empty if it is not WKT."""
+        ...
+
+    def to_prj(self, crs: str) -> str: ...
+
+    def unit(self, crs: str) -> float | None:
+        """The metres in one unit of the map; None for an angle."""
+        ...
+
+    def degrees(self, crs: str) -> str: ...
+
+    def reprojected(self, points: Floats, crs: str, into: str) -> Floats: ...
+
+    def ground_cell(self, grid: MapGrid) -> tuple[float, float]: ...
+
+    def warped(self, bands: Floats, grid: MapGrid, onto: MapGrid) -> Floats: ...
+
+    def write_geotiff(self, path: str, heights: Floats, grid: MapGrid, unit: float) -> None: ...
+
+
 class Libraries(Protocol):
-    def open_raster(self, path: str) -> AbstractContextManager[Raster]: ...
+    def open_raster(self, path: str, as_stored: bool = False) -> AbstractContextManager[Raster]:
+        """`as_stored` takes a TIFF's samples as they lie, sized by its pixel scale alone."""
+        ...
+
+    def projections(self) -> Projections: ...
 
     def write_image(self, path: str, samples: Floats, depth: int) -> None:
         """Write (rows, columns) grey, or RGB or RGBA, bottom row first, with no colour management.

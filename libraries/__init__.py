@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ..core.arrays import Floats, Ints
 from ..core.errors import ShapewrightError
-from ..core.libraries import Raster, Shell, VectorShape
+from ..core.libraries import Projections, Raster, Shell, VectorShape
 from ..core.pages import Shape
 
 
@@ -36,13 +36,19 @@ def _find_dlls(package: str) -> None:
 
 
 class Bundled:
-    def open_raster(self, path: str) -> AbstractContextManager[Raster]:
+    def open_raster(self, path: str, as_stored: bool = False) -> AbstractContextManager[Raster]:
         with _needing(f"Reading {path}"):
             if path.lower().endswith(".exr"):  # which GDAL's wheels cannot read
-                from .exr import open_raster
-            else:
-                from .gdal import open_raster
-        return open_raster(path)
+                from .exr import open_exr
+
+                return open_exr(path)
+            from .gdal import open_raster
+        return open_raster(path, as_stored)
+
+    def projections(self) -> Projections:
+        with _needing("A map projection"):
+            from .projections import Proj
+        return Proj()
 
     def write_image(self, path: str, samples: Floats, depth: int) -> None:
         from .blender_images import write

@@ -15,20 +15,21 @@ from ..core.heightfield.grids import resampled
 from ..core.io.files import require_file
 from ..core.io.image_tags import exr_attributes
 from ..core.libraries import Georeference, Raster
+from ..core.map_grid import Patch
 
 MAX_HEADER = 1 << 20
 MAX_SIDE = 8193  # since Blender decodes all of it
 
 
 @contextmanager
-def open_raster(path: str) -> Iterator[Raster]:
+def open_exr(path: str) -> Iterator[Raster]:
     yield ExrRaster(path)
 
 
 class ExrRaster:
     full_scale: int | None = None
     georeference: Georeference | None = None
-    is_colour, has_void_value = True, False
+    is_colour, has_void_value, is_photograph = True, False, False
 
     def __init__(self, path: str) -> None:
         self.path = path
@@ -48,7 +49,9 @@ class ExrRaster:
                 f"{path} is {columns:,} × {rows:,} pixels; the limit is {MAX_SIDE:,} a side."
             )
 
-    def read(self, shape: tuple[int, int], colour: bool) -> tuple[Floats, Floats]:
+    def read(
+        self, shape: tuple[int, int], colour: bool, patch: Patch | None = None
+    ) -> tuple[Floats, Floats]:
         image: Any = bpy.data.images.load(self.path)
         try:
             image.colorspace_settings.is_data, image.alpha_mode = True, "CHANNEL_PACKED"
@@ -59,6 +62,8 @@ class ExrRaster:
             image.pixels.foreach_get(pixels.ravel())
         finally:
             bpy.data.images.remove(image)
+        if patch:
+            pixels = pixels[patch[0].start : patch[0].stop, patch[1].start : patch[1].stop]
         bands = np.moveaxis(pixels, 2, 0)
         opacity = bands[3] if len(bands) == 4 else np.ones_like(bands[0])
         wanted = bands[: 3 if colour and len(bands) >= 3 else 1]

@@ -18,13 +18,16 @@ from rasterio.enums import ColorInterp, MaskFlags, Resampling
 from rasterio.errors import CRSError, NotGeoreferencedWarning, RasterioError
 from rasterio.io import DatasetReader, MemoryFile
 from rasterio.vrt import WarpedVRT
-from rasterio.warp import transform as reproject
+from rasterio.windows import Window
 
 from ..core.arrays import Floats
 from ..core.errors import ShapewrightError
 from ..core.heightfield.geodesy import degrees_in_metres
 from ..core.io.files import read_bytes, require_file
+from ..core.io.image_tags import geo_keys
 from ..core.libraries import Georeference, Raster
+from ..core.map_grid import MapGrid, Patch
+from .projections import ANY_MAP, crs_name
 
 # None of these can refer to another file or to a server.
 DRIVERS = ["GTiff", "PNG", "JPEG", "WEBP", "BMP", "TGA", "SRTMHGT", "USGSDEM", "XYZ"]
@@ -46,12 +49,12 @@ HEIGHT_UNITS |= {
     "meters": 1,
     "cm": 0.01,
 }
-# A map whose scale is this near true, as UTM's is, keeps its round cell size.
-TRUE_SCALE = 0.001
+LINEAR_UNITS, VERTICAL_UNITS = 3076, 4099  # GeoTIFF keys
+UNIT_CODES = {9002: 0.3048, 9003: 1200 / 3937}
 
 
 @contextmanager
-def open_raster(path: str) -> Iterator[Raster]:
+def open_raster(path: str, as_stored: bool) -> Iterator[Raster]:
     require_file(path, sys.maxsize)
     with ExitStack() as stack:
         stack.enter_context(
@@ -63,7 +66,8 @@ def open_raster(path: str) -> Iterator[Raster]:
                 name = stack.enter_context(_srtm_tile(path)).name
             else:
                 name = Path(_without_foreign_sidecars(path))
-            yield GdalRaster(stack.enter_context(DatasetReader(name, driver=DRIVERS)), stack)
+            source = stack.enter_context(DatasetReader(name, driver=DRIVERS))
+            yield GdalRaster(source, stack, as_stored and source.driver == "GTiff")
         except (RasterioError, CPLE_BaseError, CRSError, zipfile.BadZipFile) as error:
             cause = str(error.__cause__ or error).strip().rstrip(".")
             raise ShapewrightError(
@@ -115,8 +119,11 @@ def _srtm_tile(path: str) -> MemoryFile:
 
 
 class GdalRaster:
-    def __init__(self, source: Any, stack: ExitStack) -> None:
+    is_photograph = is_unmasked = False
+
+    def __init__(self, source: Any, stack: ExitStack, as_stored: bool) -> None:
         self.source = self.grid = source
+        self.as_stored = as_stored
         kind, bits = np.dtype(source.dtypes[0]), source.tags(1, "IMAGE_STRUCTURE").get("NBITS")
         self.has_palette = source.colorinterp[0] == ColorInterp.palette
         self.full_scale = None
@@ -126,52 +133,58 @@ class GdalRaster:
         self.is_colour = self.has_palette or (source.count >= 3 and self.full_scale is not None)
         self.has_void_value = source.nodata is not None
         self.tags = source.tags()
-        if source.transform.b or source.transform.d:
-            # Turned north up. Any map will do for one that names none.
-            crs = source.crs or "EPSG:3857"
+        is_mapped = not source.transform.is_identity
+        if as_stored:
+            is_mapped = geo_keys(source.name) is not None
+            self.is_unmasked = self.has_void_value and not is_mapped
+        elif source.transform.b or source.transform.d:  # it is turned north up
+            crs = source.crs or ANY_MAP
             void: dict[str, Any] = (
                 {} if self.has_void_value else {"nodata": math.nan, "dtype": "float32"}
             )
             turned = WarpedVRT(source, src_crs=crs, crs=crs, resampling=Resampling.bilinear, **void)
             self.grid = stack.enter_context(turned)
         self.shape = self.grid.shape
-        self.georeference = None if source.transform.is_identity else self._georeference()
+        self.georeference = self._georeference() if is_mapped else None
 
     def _georeference(self) -> Georeference:
         crs, step, bounds = self.source.crs, self.grid.transform, self.grid.bounds
-        cell, corner = (abs(step.a), abs(step.e)), (min(bounds[::2]), min(bounds[1::2]))
-        stated = HEIGHT_UNITS.get((self.source.units[0] or "").lower())
-        if not crs:
-            return Georeference(cell, False, corner, stated or 1)
-        text, unit = crs.to_wkt(), crs.units_factor[1]
-        if vertical := re.search(r'VERT_CS\[.*?UNIT\["[^"]*",([\d.]+)', text):
-            stated = stated or float(vertical[1])
-        body = re.search(r'(?:SPHEROID|ELLIPSOID)\["[^"]*",([\d.e+]+),([\d.]+)', text)
-        if body is None:  # a site's own grid
-            return Georeference((cell[0] * unit, cell[1] * unit), True, corner, stated or unit)
-        radius, flattening = float(body[1]), 1 / float(body[2]) if float(body[2]) else 0
-        x, y = sum(bounds[::2]) / 2, sum(bounds[1::2]) / 2
-        if crs.is_geographic:
-            east, north, latitude = np.degrees(np.array([*cell, y]) * unit)
-            true = degrees_in_metres((east, north), latitude, radius, flattening)
-            return Georeference(true, True, corner, stated or 1)
-        ground = _ground_steps(crs, (x, y), cell, radius, flattening)
-        east, north = (
-            side * unit if abs(real / (side * unit) - 1) < TRUE_SCALE else real
-            for side, real in zip(cell, ground, strict=True)
-        )
-        return Georeference((east, north), True, corner, stated or unit)
+        cell = abs(step.a), abs(step.e)
+        corner = min(bounds[::2]) + cell[0] / 2, min(bounds[1::2]) + cell[1] / 2
+        grid = MapGrid(crs_name(crs) if crs else "", corner, cell, self.shape)
+        if self.as_stored:
+            keys = geo_keys(self.source.name) or {}
+            across, up = (UNIT_CODES.get(keys.get(n, 0), 1) for n in (LINEAR_UNITS, VERTICAL_UNITS))
+            if not (crs and crs.is_geographic):
+                return Georeference(grid, up, (cell[0] * across, cell[1] * across))
+            is_area = self.tags.get("AREA_OR_POINT") != "Point"
+            latitude = grid.centre[1] + is_area * cell[1] / 2
+            return Georeference(grid, up, degrees_in_metres(cell, latitude))
+        unit = crs.units_factor[1] if crs and not crs.is_geographic else 1
+        if vertical := crs and re.search(r'VERT_CS\[.*?UNIT\["[^"]*",([\d.]+)', crs.to_wkt()):
+            unit = float(vertical[1])
+        return Georeference(grid, HEIGHT_UNITS.get((self.source.units[0] or "").lower(), unit))
 
-    def read(self, shape: tuple[int, int], colour: bool) -> tuple[Floats, Floats]:
-        grid = self.grid
+    def read(
+        self, shape: tuple[int, int], colour: bool, patch: Patch | None = None
+    ) -> tuple[Floats, Floats]:
+        grid, (rows, columns) = self.grid, patch or map(range, self.shape)
+        is_turned = self.georeference and not self.as_stored
+        up = 1 if is_turned and grid.transform.e > 0 else -1
+        across = -1 if is_turned and grid.transform.a < 0 else 1
+        top = rows.start if up > 0 else self.shape[0] - rows.stop
+        left = columns.start if across > 0 else self.shape[1] - columns.stop
+        window = Window.from_slices((top, top + len(rows)), (left, left + len(columns)))
         # Colours may encode heights, and then cannot be averaged.
-        method = Resampling.nearest if self.is_colour else Resampling.average
+        is_coded = self.has_palette or (self.is_colour and not self.is_photograph)
+        method = Resampling.nearest if is_coded else Resampling.average
+        part = {"out_shape": shape, "window": window, "resampling": method}
         bands = [1, 2, 3] if colour and self.is_colour and not self.has_palette else [1]
-        samples = grid.read(bands, out_shape=shape, out_dtype="float32", resampling=method)
-        if MaskFlags.all_valid in grid.mask_flag_enums[0]:
+        samples = grid.read(bands, out_dtype="float32", **part)
+        if MaskFlags.all_valid in grid.mask_flag_enums[0] or self.is_unmasked:
             opacity = np.broadcast_to(np.float32(1), shape)
         else:
-            opacity = grid.read_masks(1, out_shape=shape, resampling=method) / np.float32(255)
+            opacity = grid.read_masks(bands, **part).max(axis=0) / np.float32(255)
         if self.has_palette:
             table = np.zeros((65536, 4), np.float32)
             for index, entry in self.source.colormap(1).items():
@@ -179,30 +192,6 @@ class GdalRaster:
             painted = table[samples[0].astype(np.uint16)]
             samples, opacity = np.moveaxis(painted[..., :3], 2, 0), painted[..., 3] / 255
         scale, offset = self.source.scales[0], self.source.offsets[0]
-        if (scale, offset) != (1, 0):
+        if (scale, offset) != (1, 0) and not self.as_stored:
             samples = (samples * np.float64(scale) + offset).astype(np.float32)
-        is_south_first = self.georeference and grid.transform.e > 0
-        order = (
-            ...,
-            np.s_[:: 1 if is_south_first else -1],
-            np.s_[:: 1 if grid.transform.a > 0 else -1],
-        )
-        return samples[order], opacity[order]
-
-
-def _ground_steps(
-    crs: Any,
-    centre: tuple[float, float],
-    cell: tuple[float, float],
-    radius: float,
-    flattening: float,
-) -> Floats:
-    """The straight distances to the next cell along each of a map's axes."""
-    (x, y), (east, north) = centre, cell
-    globe = f"+proj=longlat +a={radius} +b={radius * (1 - flattening)}"
-    longitude, latitude = np.radians(reproject(crs, globe, [x, x + east, x], [y, y, y + north]))
-    squared = flattening * (2 - flattening)
-    normal = radius / np.sqrt(1 - squared * np.sin(latitude) ** 2)
-    level = normal * np.cos(latitude) * np.exp(1j * longitude)
-    up = normal * (1 - squared) * np.sin(latitude)
-    return np.hypot(np.abs(level[1:] - level[0]), up[1:] - up[0])
+        return samples[..., ::up, ::across], opacity[::up, ::across]

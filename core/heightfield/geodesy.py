@@ -17,3 +17,8 @@ def degrees_in_metres(
     east = radius * math.cos(angle) / math.sqrt(bulge)
     north = radius * (1 - eccentricity_squared) / bulge**1.5
     return math.radians(degrees[0]) * east, math.radians(degrees[1]) * north
+
+
+def position(latitude: float, longitude: float, decimals: int = 5) -> str:
+    north, east = "S" if latitude < 0 else "N", "W" if longitude < 0 else "E"
+    return f"{abs(latitude):.{decimals}f}° {north}, {abs(longitude):.{decimals}f}° {east}"

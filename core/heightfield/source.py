@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Bools, Floats
+from ..map_grid import MapGrid
 from ..steps import Steps, chunks
 from .grids import lattice_sampled
 from .heightfield import Heightfield
@@ -73,6 +74,9 @@ class HeightSource:
     in_metres: bool = False  # whether its heights are real ones, with the sea at 0
     is_placed: bool = False  # whether its extent is a real one
     height_unit: float = 1  # the metres in one unit of the file that it came from
+    map_grid: MapGrid | None = None  # where that file's samples lie; in pixels unless `is_mapped`
+    is_mapped: bool = False
+    height_scale: float = 1  # how much its heights have been stretched since they were read
     held: tuple[Floats, ...] = ()  # the grids that `read` keeps alive, for the cache to weigh
     shaped_range: tuple[float, ...] = ()  # heights that shaping has taken it to
     steering: Steering | None = None

@@ -2,6 +2,7 @@
 
 import io
 import math
+import os
 import re
 from dataclasses import dataclass
 
@@ -29,6 +30,13 @@ class EsriGrid:
     cell: tuple[float, float]
     west: float
     south: float
+    is_corner: bool  # whether that is the place of its cell's corner, not of its centre
+
+
+def prj_beside(path: str) -> str:
+    """The file that names a grid's projection, if it has one."""
+    names = (os.path.splitext(path)[0] + suffix for suffix in (".prj", ".PRJ"))
+    return next(filter(os.path.isfile, names), "")
 
 
 def parse_esri(path: str, text: str, max_side: int) -> EsriGrid:
@@ -63,7 +71,8 @@ def parse_esri(path: str, text: str, max_side: int) -> EsriGrid:
     values = _values(path, text, lines[-1].end(), int(shape[0] * shape[1]))
     void = (values == number("nodata", default=DEFAULT_VOID)) | ~(np.abs(values) < MAX_HEIGHT)
     heights = np.where(void, np.nan, values).astype(np.float32)
-    return EsriGrid(heights.reshape(int(shape[0]), int(shape[1])), cell, west, south)
+    heights = heights.reshape(int(shape[0]), int(shape[1]))
+    return EsriGrid(heights, cell, west, south, "xllcorner" in header)
 
 
 def _values(path: str, text: str, start: int, count: int) -> Floats:

@@ -54,8 +54,7 @@ class ExportItem:
 
     def sources(self) -> list[str]:
         """The files that its settings name."""
-        names = self.kind.files() if self.kind else ()
-        return [os.path.realpath(path) for name in names if (path := getattr(self.settings, name))]
+        return [os.path.realpath(path) for path in (self.settings.paths() if self.kind else ())]
 
     def require_sources_unchanged(self) -> None:
         """For a file that is worked out from the settings afresh, and must agree with the mesh."""

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from collections.abc import Hashable
 
 from ..errors import ShapewrightError
 
@@ -19,6 +20,12 @@ def require_file(path: str, max_bytes: int) -> None:
         open(path, "rb").close()
     except OSError as error:
         raise ShapewrightError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def file_stamp(path: str) -> Hashable:
+    """It changes when the file does."""
+    found = os.stat(path) if os.path.isfile(path) else None
+    return found and (found.st_ctime_ns, found.st_mtime_ns, found.st_size, found.st_ino)
 
 
 def read_bytes(path: str, max_bytes: int) -> bytes:

@@ -1,4 +1,4 @@
-"""Text in the headers of PNG and OpenEXR files, which Blender can neither write nor read."""
+"""Tags in the headers of pictures, which the libraries can neither write nor show."""
 
 import struct
 import zlib
@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 PNG_HEADER = 33  # bytes, to the end of the first chunk
+PIXEL_SCALE, GEO_KEYS = 33550, 34735  # TIFF tags
 EXR_MAGIC = b"\x76\x2f\x31\x01"
 
 
@@ -21,6 +22,23 @@ def exr_attributes(data: bytes) -> tuple[dict[str, bytes], int]:
         found[data[place:name_end].decode()] = data[start : start + size]
         place = start + size
     return found, place
+
+
+def geo_keys(path: str) -> dict[int, int] | None:
+    """The keys of a sound GeoTIFF; None unless it gives its cell size as a pixel scale."""
+    with open(path, "rb") as file:
+        header = file.read(16)
+        order = "<" if header.startswith(b"II") else ">"
+        is_big = struct.unpack_from(order + "H", header, 2) == (43,)
+        place, counter = (struct.Struct(order + each) for each in ("QQ" if is_big else "IH"))
+        file.seek(place.unpack_from(header, place.size)[0])
+        entry = struct.Struct(f"{order}HH2{place.format[1]}")
+        (count,) = counter.unpack(file.read(counter.size))
+        tags = {each[0]: each[2:] for each in entry.iter_unpack(file.read(count * entry.size))}
+        length, start = tags.get(GEO_KEYS, (0, 0))
+        file.seek(start)
+        listed = np.frombuffer(file.read(2 * min(length, 4096)), order + "u2")[4:].tolist()
+    return dict(zip(listed[::4], listed[3::4], strict=False)) if PIXEL_SCALE in tags else None
 
 
 def add_tag(path: str, name: str, text: str) -> None:

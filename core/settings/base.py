@@ -163,6 +163,10 @@ class Settings(Generic[KindFacts]):
         """The names of the settings whose change needs a new build."""
         return [name for name, each in self.declared.items() if not each.look]
 
+    def paths(self) -> list[str]:
+        """Every file that a build reads."""
+        return [path for name in self.files() if (path := getattr(self, name))]
+
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.declared}
 

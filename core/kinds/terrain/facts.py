@@ -3,6 +3,16 @@
 from typing import NotRequired, TypedDict
 
 
+class MapFacts(TypedDict):
+    """Where the vertices lie on the source's map, in its units. A plain picture's are pixels."""
+
+    crs: str
+    south_west: tuple[float, float]
+    cell: tuple[float, float]
+    is_mapped: bool
+    height_scale: float  # a height here, over the true one
+
+
 class TerrainFacts(TypedDict):
     lowest: float  # no tile of the world passes these two
     highest: float
@@ -19,3 +29,7 @@ class TerrainFacts(TypedDict):
     base_thickness: NotRequired[float]
     cover_gains: NotRequired[tuple[float, float]]  # for slope and flow, at this resolution
     source_height_unit: NotRequired[float]
+    map: NotRequired[MapFacts]
+    crop: NotRequired[tuple[float, float, float, float]]
+    latitude: NotRequired[float]  # of the world's middle, in degrees, where the source says
+    longitude: NotRequired[float]

@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from ...errors import ShapewrightError
+from ...heightfield import places
 from ...heightfield.heightfield import Heightfield
 from ...heightfield.source import HeightSource, Window
+from ...map_grid import box_around, round_box
 from ...steps import Steps, stage
-from .facts import TerrainFacts
+from .facts import MapFacts, TerrainFacts
 from .place_settings import DEFAULT_RESOLUTION, MAX_RESOLUTION
 from .settings import TerrainSettings
 from .stages import STAGES
@@ -66,7 +68,7 @@ def _facts(
         lowest=lowest,
         highest=highest,
         size=max(world.extent),
-        height=world.extremes[1] - world.extremes[0],
+        height=(world.extremes[1] - world.extremes[0]) / terrain.exaggeration,
         erosion=terrain.erosion_used,
         grid=(len(window.columns), len(window.rows)),
         span=span,
@@ -78,9 +80,32 @@ def _facts(
     )
     if terrain.source:
         facts["source_height_unit"] = world.height_unit
+        _add_place(facts, terrain, world, window)
     elif terrain.is_eroded and not terrain.blocks:
         facts["cover_gains"] = _cover_gains(max(window.cells))
     return facts
+
+
+def _add_place(
+    facts: TerrainFacts, terrain: TerrainSettings, world: HeightSource, window: Window
+) -> None:
+    assert world.map_grid is not None
+    whole = world.map_grid.resampled((window.cells[0] + 1, window.cells[1] + 1))
+    grid = whole.within((window.rows, window.columns))
+    facts["map"] = MapFacts(
+        crs=grid.crs,
+        south_west=grid.south_west,
+        cell=grid.cell,
+        is_mapped=world.is_mapped,
+        height_scale=world.height_scale,
+    )
+    facts["crop"] = whole.box
+    if places.degrees_of(grid.crs):
+        found = places.in_degrees(np.vstack([whole.centre, round_box(whole.box)]), grid.crs)
+        if np.isfinite(found[0]).all():
+            facts["longitude"], facts["latitude"] = found[0].tolist()
+        if np.isfinite(found).all() and terrain.crop_units == "degrees":
+            facts["crop"] = box_around(found)
 
 
 def _cover_gains(cells: int) -> tuple[float, float]:

@@ -2,15 +2,30 @@
 
 from __future__ import annotations
 
+import glob
+import os
+import re
+from collections.abc import Hashable
+from typing import Any
+
+from ...errors import ShapewrightError
+from ...heightfield.geodesy import position
+from ...io.esri import prj_beside
+from ...io.files import file_stamp
 from ...settings.base import Settings, setting
 from ...settings.specs import (
     COORDINATE,
     SEED,
     Choice,
+    Colour,
     File,
     Integer,
     Number,
     Option,
+    Rows,
+    Spec,
+    Text,
+    Vector,
     length,
 )
 from .facts import TerrainFacts
@@ -23,7 +38,17 @@ SOURCE_UNITS = (
     Option(0, "auto", "Automatic", "Tell from the file's corner and slopes"),
     Option(1, "metres", "Metres", "The cell size is in metres"),
     Option(2, "degrees", "Degrees", "The cell size is in degrees of latitude and longitude"),
+    Option(3, "map", "As Stored", "The cell size as the file has it, uncorrected for projection"),
 )
+CROP_UNITS = (
+    Option(0, "degrees", "Degrees", "Longitude and latitude"),
+    Option(1, "map", "Map Units", "The source's own coordinates, or a plain picture's pixels"),
+)
+OUTLINES = (
+    Option(0, "box", "Box", "The whole rectangle"),
+    Option(1, "circle", "Circle", "The largest circle that fits"),
+)
+MAX_MOSAIC = 1000
 HEIGHT_UNITS = (
     Option(0, "auto", "Automatic", "As the file says; or else in the unit of its map, or metres"),
     Option(1, "metres", "Metres", "The heights are in metres"),
@@ -42,6 +67,31 @@ ENCODINGS = (
     Option(8, "terrarium", "Terrarium", "A web tile in Mapzen's code"),
 )
 RAW_SUFFIXES = (".raw", ".r16", ".r32")
+
+
+class FileNames(Text):
+    """Names or patterns, parted by semicolons. Python and recipes may give a list."""
+
+    def check(self, value: Any) -> str:
+        if isinstance(value, list | tuple | os.PathLike):
+            names = [value] if isinstance(value, os.PathLike) else value
+            value = "; ".join(map(str, names))
+        return super().check(value)
+
+    def describe(self) -> str:
+        return "file names or patterns, parted by semicolons"
+
+
+def _place(spec: Spec, help: str, **more: Any) -> Any:
+    return setting(spec, help, section="Real Place", **more)
+
+
+def _has_source(terrain: Any) -> bool:
+    return bool(terrain.source)
+
+
+def _outline(spec: Spec, help: str, **more: Any) -> Any:
+    return setting(spec, help, section="Outline", when=lambda terrain: not terrain.blocks, **more)
 
 
 class PlaceSettings(Settings[TerrainFacts]):
@@ -67,40 +117,138 @@ class PlaceSettings(Settings[TerrainFacts]):
         unset="midway between the lowest and highest points, or 0 for a source in metres",
         look=True,
     )
-    source: str = setting(
+    source: str = _place(
         File(),
         "Elevation to read, in place of generating land",
         overrides=("size", "height", "sea_level", "erosion", "plateau", "terraces"),
-        described_by=("source_units", "source_columns", "source_encoding", "source_height_units"),
+        described_by=(
+            *("source_units", "source_columns", "source_encoding", "source_height_units"),
+            *("mosaic", "crop", "crop_units"),
+        ),
     )
-    source_units: str = setting(
+    mosaic: str = _place(
+        FileNames("", 100_000),
+        "Neighbouring files that join the source, named from its folder: 'b.tif; c.tif' or '*.hgt'",
+        when=_has_source,
+    )
+    crop: tuple[float, ...] | None = _place(
+        Vector((0, 0, 1, 1), "west, south, east, north", Number(0, -1e8, 1e8)),
+        "The part of the source to show: west, south, east and north",
+        unset="all of it",
+        when=_has_source,
+    )
+    crop_units: str = _place(Choice("degrees", CROP_UNITS), "Those of the crop", when=_has_source)
+    exaggeration: float = _place(Number(1, 0.001, 1000, slider=(0.5, 5)), "Multiplies the heights")
+    drape: str = _place(
+        File(), "A picture to lay on the land: where it belongs if it says, or else over all of it"
+    )
+    track: str = _place(File(), "A GPX route to lay on the land", when=_has_source)
+    track_width: float | None = _place(
+        length(20),
+        "How wide the route is",
+        unset="1.2 mm in a print, or 0.5% of the size",
+        when=lambda terrain: terrain.track,
+    )
+    track_colour: tuple[float, ...] = _place(
+        Colour((0.8, 0.03, 0.01)), "Colour of the route", when=lambda terrain: terrain.track
+    )
+    source_units: str = _place(
         Choice("auto", SOURCE_UNITS),
         "The unit of the cell size, where the file does not state it",
         when=lambda terrain: terrain.source.lower().endswith((".asc", ".xyz", ".tif", ".tiff")),
     )
-    source_columns: int | None = setting(
+    source_columns: int | None = _place(
         Integer(DEFAULT_RESOLUTION, 2, MAX_RESOLUTION),
         "Samples in each row of a raw file, which the format does not state",
         unset="told from the samples",
         when=lambda terrain: terrain.source.lower().endswith(RAW_SUFFIXES),
     )
-    source_encoding: str = setting(
+    source_encoding: str = _place(
         Choice("auto", ENCODINGS),
         "How a raw file or a colour picture holds its heights",
         when=lambda terrain: terrain.source.lower().endswith(
             (*RAW_SUFFIXES, ".png", ".tif", ".tiff")
         ),
     )
-    source_height_units: str = setting(
+    source_height_units: str = _place(
         Choice("auto", HEIGHT_UNITS),
         "The unit of the source's heights",
         label="Height Units",
         when=lambda terrain: terrain.source,
     )
 
+    outline: str = _outline(Choice("box", OUTLINES), "The shape that the land is cut to")
+    outline_points: tuple[tuple[float, ...], ...] = _outline(
+        Rows((), Vector((0, 0), "x, y"), 0, 100_000),
+        "A closed curve to cut the land to, in the terrain's space",
+        label="Curve",
+        scene_input="curve",
+        hand_work=True,
+    )
+    outline_file: str = _outline(
+        File(), "A GeoJSON border to cut the land to. It also crops the source", label="Border"
+    )
+
+    @property
+    def has_outline(self) -> bool:
+        return bool(self.outline != "box" or self.outline_points or self.outline_file)
+
+    @property
+    def mosaic_files(self) -> tuple[str, ...]:
+        """Those beside the source."""
+        found, folder = [], os.path.dirname(self.source)
+        for name in filter(None, re.split(r"\s*;\s*", self.mosaic.strip() if self.source else "")):
+            path = os.path.join(folder, name := os.path.expanduser(name))
+            if os.path.exists(path) or not re.search(r"[*?]", name):
+                found.append(path)
+            elif matches := glob.glob(name, root_dir=folder):
+                found += [os.path.join(folder, each) for each in sorted(matches)]
+            else:
+                raise ShapewrightError(f"mosaic: no file in {folder} matches {name}.")
+        if len(found) > MAX_MOSAIC:
+            raise ShapewrightError(
+                f"mosaic names {len(found):,} files; the limit is {MAX_MOSAIC:,}."
+            )
+        unique = dict.fromkeys(map(os.path.abspath, found))
+        return tuple(path for path in unique if path != self.source)
+
+    @property
+    def source_stamps(self) -> Hashable:
+        return tuple(map(file_stamp, self._read_with_source()))
+
+    def _read_with_source(self) -> list[str]:
+        grids = [
+            each for each in (self.source, *self.mosaic_files) if each.lower().endswith(".asc")
+        ]
+        return [*self.mosaic_files, *filter(None, map(prj_beside, grids))]
+
+    def paths(self) -> list[str]:
+        return super().paths() + self._read_with_source()
+
+    def validate(self) -> None:
+        super().validate()
+        if 0 < len(self.outline_points) < 3:
+            raise ShapewrightError("outline_points needs three or more points, or none.")
+        if self.crop and self.source:
+            west, south, east, north = self.crop
+            is_degrees = self.crop_units == "degrees"
+            if is_degrees and (max(-south, north) > 90 or max(abs(west), abs(east)) > 360):
+                raise ShapewrightError(
+                    "crop must be west, south, east, north in degrees. For the source's own "
+                    "coordinates, set crop_units to map."
+                )
+            crosses_180 = is_degrees and west > 90 and east < -90
+            if south >= north or (west >= east and not crosses_180):
+                raise ShapewrightError(
+                    "crop must be west, south, east, north: its west must be less than its east, "
+                    "and its south less than its north."
+                )
+
     @classmethod
     def summary(cls, facts: TerrainFacts) -> list[str]:
         lines = [f"From {facts['lowest']:,.5g} m to {facts['highest']:,.5g} m"]
+        if "latitude" in facts and "longitude" in facts:
+            lines.append(f"Around {position(facts['latitude'], facts['longitude'], 3)}")
         if (unit := facts.get("source_height_unit", 1)) != 1:
             lines.append(f"The source's heights were read in units of {unit:.6g} m")
         return lines

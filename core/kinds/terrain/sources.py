@@ -3,7 +3,10 @@
 import json
 import math
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -11,18 +14,19 @@ from ... import libraries
 from ...arrays import Floats
 from ...errors import ShapewrightError, unknown
 from ...heightfield.geodesy import degrees_in_metres
-from ...heightfield.grids import voids_filled
+from ...heightfield.grids import resampled
+from ...heightfield.places import ground_cell
 from ...io import images
-from ...io.esri import MAX_HEIGHT, parse_esri
+from ...io.esri import MAX_HEIGHT, parse_esri, prj_beside
 from ...io.files import read_bytes, read_text
 from ...io.raw import RAW_TYPES, parse_raw
 from ...libraries import Raster
+from ...map_grid import WGS84, MapGrid, Patch
 from .place_settings import MAX_RESOLUTION, RAW_SUFFIXES
 from .settings import TerrainSettings
 
 MAX_BYTES = 1_000_000_000
-MAX_SAMPLES = 50_000**2
-READ_WHOLE = 4097  # samples a side; a larger raster is read at the resolution asked for
+PROBE = 2049  # samples a side that tell metres from degrees
 DEFAULT_VOIDS = (-32768, -32767, -9999, -99999)
 # Read as metres, a grid in degrees would have a mean slope in the thousands.
 SURELY_METRES, SURELY_DEGREES = 3, 20
@@ -37,101 +41,145 @@ WEB_TILES = {
 RASTER_SUFFIXES = (".tif", ".tiff", ".png", ".exr", ".hgt", ".zip", ".dem", ".xyz")
 
 
+SUFFIXES = (*RASTER_SUFFIXES, ".asc", *RAW_SUFFIXES)
+
+
 @dataclass(frozen=True, eq=False)
 class Elevation:
     """Float32 samples, south row first, and the (east, north) metres between them, if known."""
 
     heights: Floats
+    grid: MapGrid  # in pixels, unless it `is_mapped`
     spacing: tuple[float, float] | None = None
     in_metres: bool = True  # otherwise the samples give only the shape
+    is_mapped: bool = False
     height_unit: float = 1  # the metres in one of the file's
 
 
-def read_elevation(terrain: TerrainSettings, side: int | None) -> Elevation:
-    """`side` is how many samples are wanted along the longer side; with None, all."""
-    path = terrain.source
+@dataclass(frozen=True, eq=False)
+class ElevationFile:
+    """An open file. `samples` gives a patch at some shape, and whether that holds true heights."""
+
+    path: str
+    grid: MapGrid
+    samples: Callable[[Patch, tuple[int, int]], tuple[Floats, bool]]
+    spacing: tuple[float, float] | None = None  # where that is not to come from the map
+    is_mapped: bool = False
+    height_unit: float = 1
+
+    def read(self, patch: Patch, shape: tuple[int, int]) -> Elevation:
+        heights, in_metres = self.samples(patch, shape)
+        if self.height_unit != 1:
+            heights = heights * np.float32(self.height_unit)
+        own = self.grid.within(patch)
+        grid, spacing = own.resampled(shape), self.spacing
+        # A degree of longitude has its own length at each latitude.
+        if self.is_mapped and (not spacing or (own.crs == WGS84 and own != self.grid)):
+            spacing = ground_cell(own)
+        if spacing:
+            east, north = (spacing * np.divide(grid.cell, own.cell)).tolist()
+            spacing = east, north
+        return Elevation(heights, grid, spacing, in_metres, self.is_mapped, self.height_unit)
+
+
+@contextmanager
+def opened(terrain: TerrainSettings, path: str) -> Iterator[ElevationFile]:
+    def in_units(file: ElevationFile) -> ElevationFile:
+        unit = HEIGHT_UNITS.get(terrain.source_height_units, file.height_unit)
+        return replace(file, height_unit=unit)
+
     suffix = os.path.splitext(path)[1].lower()
     if suffix == ".asc":
-        found = _read_esri(path, terrain.source_units)
+        yield in_units(_open_esri(path, terrain.source_units))
     elif suffix in RAW_SUFFIXES:
-        found = _read_raw(terrain)
+        yield in_units(_open_raw(terrain, path))
     elif suffix in RASTER_SUFFIXES:
-        with libraries.provided().open_raster(path) as raster:
-            found = _read_raster(terrain, raster, _shape_to_read(path, raster.shape, side))
+        with libraries.provided().open_raster(path, terrain.source_units == "map") as raster:
+            yield in_units(_open_raster(terrain, path, raster))
     else:
-        raise unknown("elevation format", suffix or path, (*RASTER_SUFFIXES, ".asc", *RAW_SUFFIXES))
-    if np.isnan(found.heights).all():
-        raise ShapewrightError(f"{path} holds no heights: every sample is marked as missing.")
-    unit = HEIGHT_UNITS.get(terrain.source_height_units, found.height_unit)
-    heights = np.ascontiguousarray(found.heights if unit == 1 else found.heights * np.float32(unit))
-    return replace(found, heights=voids_filled(heights), height_unit=unit)
+        raise unknown("elevation format", suffix or path, SUFFIXES)
 
 
-def _read_raw(terrain: TerrainSettings) -> Elevation:
-    path, named = terrain.source, terrain.source_encoding
+def _in_pixels(shape: tuple[int, ...]) -> MapGrid:
+    return MapGrid("", (0, 0), (1, 1), (shape[0], shape[1]))
+
+
+def _part(
+    samples: Floats, in_metres: bool, patch: Patch, shape: tuple[int, int]
+) -> tuple[Floats, bool]:
+    rows, columns = patch
+    part = samples[rows.start : rows.stop, columns.start : columns.stop]
+    return part if part.shape == shape else resampled(part, *shape), in_metres
+
+
+def _open_raw(terrain: TerrainSettings, path: str) -> ElevationFile:
+    named = terrain.source_encoding
     kind = named if named in RAW_TYPES else "float32" if path.lower().endswith(".r32") else None
     data = read_bytes(path, MAX_BYTES)
     samples, kind = parse_raw(path, data, kind, terrain.source_columns, MAX_RESOLUTION)
     samples = samples if path.lower().endswith(".unity.raw") else samples[::-1]
-    return _unplaced(samples) if kind == "float32" else Elevation(samples, in_metres=False)
+    in_metres = kind == "float32" and _unplaced(samples)[1]
+    return ElevationFile(path, _in_pixels(samples.shape), partial(_part, samples, in_metres))
 
 
-def _unplaced(samples: Floats) -> Elevation:
-    """Floats with no map to them."""
+def _unplaced(samples: Floats) -> tuple[Floats, bool]:
+    """Floats with no map to them, and whether they are metres."""
     samples[~(np.abs(samples) < MAX_HEIGHT) | np.isin(samples, DEFAULT_VOIDS)] = np.nan
-    return Elevation(samples, in_metres=bool((np.abs(samples) > 1.5).any()))
+    return samples, bool((np.abs(samples) > 1.5).any())
 
 
-def _shape_to_read(path: str, shape: tuple[int, int], side: int | None) -> tuple[int, int]:
-    rows, columns = shape
-    if min(shape) < 2:
+def _open_raster(terrain: TerrainSettings, path: str, raster: Raster) -> ElevationFile:
+    if min(raster.shape) < 2:
         raise ShapewrightError(f"{path} is a single line of pixels; land needs at least 2 × 2.")
-    size = f"{path} is {columns:,} × {rows:,} pixels"
-    if rows * columns > MAX_SAMPLES:
-        raise ShapewrightError(f"{size}; the limit is {MAX_SAMPLES:,} in all.")
-    longer = max(shape) if side is None or max(shape) <= READ_WHOLE else min(side, max(shape))
-    if longer > MAX_RESOLUTION:
-        raise ShapewrightError(
-            f"{size}; the limit is {MAX_RESOLUTION:,} a side. Set a resolution to read it at."
+    place, own = raster.georeference, _own_scale(raster.tags.get(SCALE_TAG, ""))
+
+    def read(patch: Patch, shape: tuple[int, int]) -> tuple[Floats, bool]:
+        samples, encoding = _samples(path, raster, terrain.source_encoding, patch, shape)
+        if own is not None:
+            low, high = own[1]
+            step = np.float32((high - low) / (raster.full_scale or 1))
+            return samples * step + np.float32(low), True
+        if place is None:
+            return (samples, encoding in WEB_TILES) if raster.full_scale else _unplaced(samples)
+        if place.cell and raster.full_scale:  # as stored, even the mean of colours is whole
+            samples = np.rint(samples)
+        voids = () if raster.has_void_value else DEFAULT_VOIDS
+        samples[~(np.abs(samples) < MAX_HEIGHT) | np.isin(samples, voids)] = np.nan
+        return samples, True
+
+    if own is not None:
+        east, north = (own[0] / np.subtract(raster.shape, 1)[::-1]).tolist()
+        return ElevationFile(path, _in_pixels(raster.shape), read, (east, north))
+    if place is None:
+        return ElevationFile(path, _in_pixels(raster.shape), read)
+    grid = place.grid
+    if not all(0 < side < math.inf for side in grid.cell):
+        raise ShapewrightError(f"{path}: the cell size must be above zero, not {min(grid.cell):g}.")
+    if not grid.crs and not place.cell:
+        rows, columns = (
+            range(max(n - PROBE, 0) // 2, min((n + PROBE) // 2, n)) for n in grid.shape
         )
-    rows, columns = (
-        max(round((each - 1) * (longer - 1) / (max(shape) - 1)), 1) + 1 for each in shape
-    )
-    return rows, columns
+        corner = replace(grid, south_west=tuple(grid.south_west - np.divide(grid.cell, 2)))
+        probe = read((rows, columns), (len(rows), len(columns)))[0]
+        grid = replace(grid, crs=_guessed_crs(path, terrain.source_units, probe, corner))
+    return ElevationFile(path, grid, read, place.cell, True, place.height_unit)
 
 
-def _read_raster(terrain: TerrainSettings, raster: Raster, shape: tuple[int, int]) -> Elevation:
-    path, place, encoding = terrain.source, raster.georeference, terrain.source_encoding
-    bands, opacity = raster.read(shape, colour=raster.full_scale is not None or encoding == "grey")
+def _samples(
+    path: str, raster: Raster, encoding: str, patch: Patch, shape: tuple[int, int]
+) -> tuple[Floats, str]:
+    """With NaN where the file is clear, and the encoding that they were in."""
+    bands, opacity = raster.read(shape, raster.full_scale is not None or encoding == "grey", patch)
     encoding = _colour_encoding(path, bands, raster) if encoding == "auto" else encoding
     if encoding in WEB_TILES and len(bands) == 3:
         samples = _decoded(bands, encoding)
     else:
-        samples = (
-            bands.mean(axis=0) if encoding == "grey" and not images.is_grey(bands) else bands[0]
-        )
+        is_mixed = encoding == "grey" and not images.is_grey(bands)
+        samples = bands.mean(axis=0) if is_mixed else bands[0]
     # A picture that is wholly clear has an alpha channel by mistake.
-    if opacity.any() or place or raster.has_void_value:
+    if opacity.any() or raster.georeference or raster.has_void_value:
         samples[opacity == 0] = np.nan
-    cells = np.subtract(shape, 1)[::-1]
-    if (own := _own_scale(raster.tags.get(SCALE_TAG, ""))) is not None:
-        extent, (low, high) = own
-        samples = samples * np.float32((high - low) / (raster.full_scale or 1)) + np.float32(low)
-        east, north = (extent / cells).tolist()
-        return Elevation(samples, (east, north))
-    if place is None and raster.full_scale is None:
-        return _unplaced(samples)
-    if place is None:
-        return Elevation(samples, in_metres=encoding in WEB_TILES)
-    voids = () if raster.has_void_value else DEFAULT_VOIDS
-    samples[~(np.abs(samples) < MAX_HEIGHT) | np.isin(samples, voids)] = np.nan
-    east, north = (place.cell * (np.subtract(raster.shape, 1)[::-1] / cells)).tolist()
-    cell = east, north
-    if not all(0 < side < math.inf for side in cell):
-        raise ShapewrightError(f"{path}: the cell size must be above zero, not {min(cell):g}.")
-    if not place.is_true:
-        cell = _ground_cell(path, terrain.source_units, samples, cell, place.south_west)
-    return Elevation(samples, cell, height_unit=place.height_unit)
+    return samples, encoding
 
 
 def scale_tag(extent: tuple[float, float], heights: tuple[float, float] = (0, 1)) -> str:
@@ -169,29 +217,32 @@ def _colour_encoding(path: str, bands: Floats, raster: Raster) -> str:
     )
 
 
-def _read_esri(path: str, units: str) -> Elevation:
-    grid = parse_esri(path, read_text(path, MAX_BYTES), MAX_RESOLUTION)
-    cell = _ground_cell(path, units, grid.heights, grid.cell, (grid.west, grid.south))
-    return Elevation(grid.heights[::-1], cell)
+def _open_esri(path: str, units: str) -> ElevationFile:
+    found = parse_esri(path, read_text(path, MAX_BYTES), MAX_RESOLUTION)
+    heights, (rows, columns) = found.heights[::-1], found.heights.shape
+    stated = MapGrid("", (found.west, found.south), found.cell, (rows, columns))
+    crs, spacing, unit = "", None, 1.0
+    if units == "auto" and (prj := prj_beside(path)):
+        projections = libraries.provided().projections()
+        if crs := projections.from_prj(read_text(prj, 1 << 20)):
+            unit = projections.unit(crs) or 1
+    if not crs and (crs := _guessed_crs(path, units, heights, stated)):
+        spacing = degrees_in_metres(stated.cell, stated.centre[1])
+    west, south = (stated.south_west + np.divide(found.cell, 2) * found.is_corner).tolist()
+    grid = replace(stated, crs=crs, south_west=(west, south))
+    return ElevationFile(path, grid, partial(_part, heights, True), spacing, True, unit)
 
 
-def _ground_cell(
-    path: str, units: str, heights: Floats, cell: tuple[float, float], corner: tuple[float, float]
-) -> tuple[float, float]:
-    """In metres, for a grid that does not say what its cell size is in."""
-    latitude = corner[1] + cell[1] * (len(heights) - 1) / 2
-    if units == "degrees" and abs(latitude) >= 90:
+def _guessed_crs(path: str, units: str, heights: Floats, grid: MapGrid) -> str:
+    """For a grid that does not say what its cell size is in: degrees, or else none."""
+    if units == "degrees" and abs(latitude := grid.centre[1]) >= 90:
         raise ShapewrightError(f"{path} is not in degrees: its latitude would be {latitude:g}.")
-    if units == "degrees" or (units == "auto" and _in_degrees(path, heights, cell, *corner)):
-        return degrees_in_metres(cell, latitude)
-    return cell
+    is_degrees = units == "degrees" or (units != "metres" and _in_degrees(path, heights, grid))
+    return WGS84 if is_degrees else ""
 
 
-def _in_degrees(
-    path: str, heights: Floats, cell: tuple[float, float], west: float, south: float
-) -> bool:
-    rows, columns = heights.shape
-    north, east = south + cell[1] * (rows - 1), west + cell[0] * (columns - 1)
+def _in_degrees(path: str, heights: Floats, grid: MapGrid) -> bool:
+    (west, south, east, north), cell = grid.box, grid.cell
     if not (south > -90.5 and north < 90.5 and west > -180.5 and east < 360.5):
         return False
     rises = np.abs(np.concatenate([np.diff(heights, axis=axis).ravel() for axis in (0, 1)]))

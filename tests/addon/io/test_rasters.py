@@ -165,3 +165,32 @@ def test_no_file_can_send_gdal_to_another(name, tmp_path):
     )
     with pytest.raises(sw.ShapewrightError, match="Cannot read"):
         read(name.removesuffix(".ovr"))
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "size"),
+    [
+        (
+            "a.tif",
+            {"crs": "EPSG:3857", "transform": Affine(60, 0, 1e6, 0, -60, 84e5)},
+            (1860, 1380),
+        ),
+        ("a.TIFF", {"crs": "EPSG:2263", "transform": FEET}, (94.48819, 70.10414)),
+        ("a.tif", {"crs": "EPSG:32632+6360"}, (930, 690)),
+        ("a.tif", {"edit": scaled}, (930, 690)),
+        ("a.tif", {"transform": UTM @ Affine.rotation(30)}, (1000, 741.9355)),
+        ("a.tif", {"transform": Affine(30, 0, 5e5, 0, 30, 5e6)}, (1000, 741.9355)),
+        ("a.tif", {"crs": None, "profile": "BASELINE", "tfw": "YES"}, (1000, 741.9355)),
+        (
+            "a.tif",
+            {"crs": "IAU_2015:49900", "transform": Affine(0.01, 0, 8, 0, -0.01, 60)},
+            (17358, 25624.377),
+        ),
+        ("a.asc", {"crs": "EPSG:2263", "transform": FEET, "driver": "AAIGrid"}, (310, 230)),
+    ],
+)
+def test_a_source_stored_in_format_1_keeps_its_shape(name, options, size):
+    """The sizes are those that 0.1.0 built."""
+    land = sw.Terrain(**sw.Terrain.upgraded({"source": write_raster(name, RAMP, **options)}, 1))
+    np.testing.assert_array_equal(land.heights()[::-1], RAMP)
+    assert np.ptp(land.mesh().positions[:, :2], axis=0) == pytest.approx(size, 1e-6)

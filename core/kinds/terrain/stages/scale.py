@@ -13,7 +13,7 @@ from ..settings import TerrainSettings
 from .stage import WorldStage
 
 METRIC_FIELDS = ("wear", "deposit")
-SETTINGS = ("size", "height", "has_shore")
+SETTINGS = ("size", "height", "exaggeration", "map_scale", "has_shore")
 
 
 class Scale(NamedTuple):
@@ -27,14 +27,16 @@ class Scale(NamedTuple):
 def scale_of(terrain: TerrainSettings, source: HeightSource) -> Scale:
     (low, high), longer = source.extremes, max(source.extent)
     stretch = (terrain.size or (longer if source.is_placed else DEFAULT_SIZE)) / longer
+    stretch /= terrain.map_scale or 1
     east, north = (side * stretch for side in source.extent)
-    height = terrain.height
+    height = terrain.height and terrain.height / (terrain.map_scale or 1)
     if height is None and not source.in_metres:
         height = max(east, north) * DEFAULT_STEEPNESS
     if height is not None and high > low:
         factor = height / (high - low)
     else:
-        factor = stretch if source.is_placed else 1
+        factor = stretch if source.is_placed else 1 / (terrain.map_scale or 1)
+    factor *= terrain.exaggeration
     return Scale(0 if source.in_metres or terrain.has_shore else low, factor, (east, north))
 
 
@@ -57,6 +59,7 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
         read=read,
         extremes=(low, high),
         extent=extent,
+        height_scale=factor,
         unseen=source.unseen * factor,
         shaped_range=tuple((height - zero) * factor for height in source.shaped_range),
     )

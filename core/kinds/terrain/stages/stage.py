@@ -3,7 +3,6 @@
 A stage is given only the settings and fields that it declares, so its cache key cannot miss one.
 """
 
-import os
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import KW_ONLY, dataclass, replace
 from types import SimpleNamespace
@@ -12,6 +11,7 @@ from typing import NoReturn, cast
 from ....cache import Cache
 from ....heightfield.heightfield import Heightfield
 from ....heightfield.source import HeightSource, Window
+from ....io.files import file_stamp
 from ....steps import Steps
 from ..settings import TerrainSettings
 
@@ -79,7 +79,7 @@ def run_stages(
     for stage in (each for each in stages if each.when(terrain)):
         values = {name: getattr(terrain, name) for name in stage.settings}
         files = [values[name] for name in terrain.files() if name in values]
-        key += (stage, *values.values(), *map(_file_stamp, files))
+        key += (stage, *values.values(), *map(file_stamp, files))
         pending.append((stage, cast(TerrainSettings, _Declared(**values)), key))
         if found := _worlds.get(key):
             source, pending = found, []
@@ -93,8 +93,3 @@ def run_stages(
             if stage.cached:
                 _worlds.put(key, source)
     return source
-
-
-def _file_stamp(path: str) -> Hashable:
-    found = os.stat(path) if os.path.isfile(path) else None
-    return found and (found.st_ctime_ns, found.st_mtime_ns, found.st_size, found.st_ino)
