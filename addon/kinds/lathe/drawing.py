@@ -137,6 +137,12 @@ def cards(carving: Carving, best: Score | None, gauge: Gauge) -> None:
     if carving.goal:
         legend = ["Blue: left to remove", "Red: cut too deep"]
         overlay.card(legend + [f"Best: {best}"] * (best is not None), across=1, up=1)
+    if carving.is_full:
+        overlay.card(
+            ["This piece holds no more strokes.", "Undo some, or keep it and lower its detail."],
+            up=0.5,
+            size=16,
+        )
     if not carving.strokes and not carving.is_cutting:
         overlay.card(["Move to slide the knife. Press to cut, or with Shift to trace"], across=0)
     overlay.card(gauge.lines(carving), across=1, size=16)

@@ -2,17 +2,8 @@
 
 import numpy as np
 
-from ...arrays import Floats, Ints, ragged_ranges
-
-
-def crossings(starts: Floats, ends: Floats, lowest: int, highest: int) -> tuple[Ints, Floats, Ints]:
-    """For each whole number in range that a piece passes: the piece, how far along, the number."""
-    first = np.maximum(np.ceil(np.minimum(starts, ends)), lowest)
-    last = np.minimum(np.floor(np.maximum(starts, ends)), highest)
-    counts = np.where(starts == ends, 0, np.maximum(last - first + 1, 0)).astype(np.intp)
-    piece, rank = ragged_ranges(counts)
-    number = np.where(np.less(starts, ends)[piece], first[piece] + rank, last[piece] - rank)
-    return piece, (number - starts[piece]) / (ends - starts)[piece], number.astype(np.intp)
+from ...arrays import Floats
+from ...geometry.scanlines import crossings
 
 
 def refined(path: Floats, steps: Floats, lowest: int, highest: int) -> Floats:

@@ -4,7 +4,8 @@ import numpy as np
 
 from ...arrays import Floats, smoothstep
 from ...errors import ShapewrightError
-from .polylines import crossings, wedge
+from ...geometry.scanlines import crossings
+from .polylines import wedge
 from .settings import LatheSettings
 
 RIDGE = 0.12  # how blunt the ridges between flutes are

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TypedDict
+from collections.abc import Callable, Mapping
+from typing import Any, TypedDict
 
 import numpy as np
 
 from ...clock import duration_text
 from ...errors import ShapewrightError
 from ...settings.base import Settings, setting
-from ...settings.specs import Choice, Flag, Integer, Number, Option, Rows, Vector, fraction
+from ...settings.specs import Choice, File, Flag, Integer, Number, Option, Rows, Vector, fraction
 from ...settings.specs import length as distance
+from .outlines import outline_of_svg, sized
 from .polylines import doubles_back
 from .strokes import StrokeList, Strokes
 
@@ -40,6 +41,11 @@ CROSS_SECTIONS = (
     Option(1, "polygon", "Polygon", "A regular polygon"),
     Option(2, "star", "Star", "A star with straight sides"),
     Option(3, "curve", "Curve", "A closed outline of your own, such as one taken from a curve"),
+)
+AXES = (
+    Option(0, "auto", "Automatic", "The middle of a whole silhouette, or the side of half of one"),
+    Option(1, "left", "Left Edge", "The left edge of the drawing"),
+    Option(2, "right", "Right Edge", "The right edge of the drawing"),
 )
 LOZENGE = ((1, 0), (0, 0.6), (-1, 0), (0, -0.6))
 SPINDLE = ((0, 1), (0.1, 1), (0.2, 0.45), (0.5, 0.8), (0.8, 0.45), (0.9, 1), (1, 1))
@@ -161,6 +167,14 @@ class LatheSettings(Settings[LatheFacts]):
         when=lambda lathe: lathe.template == "curve",
         scene_input="curve",
     )
+    outline_file: str = setting(
+        File(),
+        "An SVG file, read once to set the template, outline, length and radius as they are drawn",
+        label="SVG File",
+    )
+    outline_axis: str = setting(
+        Choice("auto", AXES), "What the drawing in `outline_file` is spun about", label="SVG Axis"
+    )
     undercuts: bool = setting(
         Flag(False),
         "Revolve an outline that doubles back just as it is drawn. Otherwise its outermost part "
@@ -268,6 +282,26 @@ class LatheSettings(Settings[LatheFacts]):
     segments: int = setting(
         Integer(128, 3, 4096, slider=(3, 512)), "Vertices round each ring", section="Detail"
     )
+
+    def __init__(self, *unnamed: Any, **values: Any) -> None:
+        drawn = self.resets(vars(self), values)
+        super().__init__(*unnamed, **drawn | values | ({"outline_file": ""} if drawn else {}))
+
+    @classmethod
+    def resets(cls, before: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+        """What an SVG file says. A length or a radius that is given alone scales both."""
+
+        def given(name: str) -> Any:
+            value = changes.get(name, before.get(name, cls.declared[name].default))
+            return cls.declared[name].check(name, value)
+
+        if not changes.get("outline_file"):
+            return {}
+        outline = outline_of_svg(given("outline_file"), given("outline_axis"))
+        for column, name in enumerate(("length", "radius")):
+            if name in changes:
+                outline = outline * (given(name) / outline[:, column].max())
+        return sized(outline) | {"template": "curve", "undercuts": True, "outline_file": ""}
 
     def validate(self) -> None:
         if self.rings * self.segments > MAX_CELLS:

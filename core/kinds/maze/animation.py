@@ -13,9 +13,11 @@ from ...geometry.uvs import face_uvs
 from ...hashing import hashed
 from ...steps import Steps
 from . import timeline
+from .bridges import Bridge
 from .layout import Layout
 from .plan import Plan
 from .search import PAUSE_EVERY, Trace
+from .settings import MazeSettings
 from .solid import Sizes, VertexLayer, lifted, raised_posts
 from .timeline import NEVER
 
@@ -50,15 +52,25 @@ def merges(plan: Plan) -> Steps[tuple[Ints, Ints]]:
     return joins, leaders
 
 
-def tint_points(plan: Plan, sizes: Sizes) -> Floats:
-    """The outline's points, just clear of the floor. Faces that are not flat need more lift."""
+def tint_faces(maze: MazeSettings, plan: Plan, sizes: Sizes) -> tuple[Floats, Polygons]:
+    """A face for each cell, just clear of the floor. Faces that are not flat need more lift."""
     tiling, points = plan.tiling, plan.tiling.outline.points
     lift = min(0.05 if tiling.is_curved else 0.02, sizes.wall_height / 5)
     level = sizes.floor_level(tiling) + lift
-    return lifted(tiling, sizes.cell, VertexLayer(points, np.arange(len(points)), level))
+    positions = lifted(tiling, sizes.cell, VertexLayer(points, np.arange(len(points)), level))
+    if tiling.crossings is None:
+        return positions, tiling.outline.cells
+    # Each span gets raised corners, which its ramps share, and its tunnel takes the old ones.
+    quads, bridges = tiling.outline.cells.corners.reshape(-1, 4), tiling.crossings.lines[:, 1:4]
+    spans, raised = quads[bridges[:, 1]], np.arange(len(positions))
+    raised[spans] = len(positions) + np.arange(spans.size).reshape(-1, 4)
+    faces = np.concatenate([quads, spans])
+    faces[bridges] = raised[faces[bridges]]
+    rise = np.float32([0, 0, Bridge.of(maze, sizes).rise * sizes.cell])
+    return np.concatenate([positions, positions[spans.ravel()] + rise]), Polygons.of_block(faces)
 
 
-def tint_mesh(plan: Plan, trace: Trace, sizes: Sizes) -> Steps[Mesh]:
+def tint_mesh(maze: MazeSettings, plan: Plan, trace: Trace, sizes: Sizes) -> Steps[Mesh]:
     """One face for each cell, whose edges lie within the walls."""
     tiling = plan.tiling
     joins, leaders = yield from merges(plan)
@@ -73,7 +85,7 @@ def tint_mesh(plan: Plan, trace: Trace, sizes: Sizes) -> Steps[Mesh]:
         timeline.ABANDONED: trace.abandoned,
     }
     layers = {name: Attribute.of("FACE", values) for name, values in steps.items()}
-    return Mesh(tint_points(plan, sizes), tiling.outline.cells, layers, smooth=False)
+    return Mesh(*tint_faces(maze, plan, sizes), layers, smooth=False)
 
 
 def falling_mesh(plan: Plan, layout: Layout, order: Ints, sizes: Sizes) -> Mesh:
@@ -82,7 +94,8 @@ def falling_mesh(plan: Plan, layout: Layout, order: Ints, sizes: Sizes) -> Mesh:
     wall_falls = np.zeros(tiling.wall_count, np.int32)
     wall_falls[order] = np.arange(1, len(order) + 1)
     gate_falls = wall_falls.take(tiling.outline.walls)
-    gates, falls = layout.gates[gate_falls > 0], [gate_falls[gate_falls > 0]]
+    is_shown = (gate_falls > 0) & ~np.isin(tiling.outline.walls, tiling.gaps)
+    gates, falls = layout.gates[is_shown], [gate_falls[is_shown]]
     stays = raised_posts(layout, layout.gates[gate_falls == 0], len(tiling.outline.points))
     posts = [block[~stays[block[:, 0]]] for block in layout.posts]
     post_falls = np.zeros(len(tiling.outline.points), np.int32)

@@ -8,7 +8,7 @@ from ... import libraries
 from ...arrays import Floats
 from ...pages import Caption, Fill, Shape, Stroke
 from ...steps import chunks
-from .drawing import GOAL, INK, ROUTE, START, MazeDrawing
+from .drawing import GOAL, INK, ROUTE, START, TINT, MazeDrawing
 from .fittings import circle
 from .settings import MazeSettings
 from .solution_mesh import rounded
@@ -72,8 +72,13 @@ def _puzzle(
     def on_page(points: Floats) -> Floats:
         return (points - (low + high) / 2) * scale + corner + space / 2
 
-    width = min(drawing.sizes.wall_thickness * scale, MAX_WALL)
-    shapes: list[Shape] = [Stroke(on_page(drawing.walls), width, INK, drawing.is_round)]
+    strokes = drawing.strokes(min(drawing.sizes.wall_thickness, MAX_WALL / scale))
+    floor = [on_page(each) for each in drawing.floor]
+    shapes: list[Shape] = [Fill(floor, TINT)] if floor else []
+    shapes += [
+        Stroke(on_page(lines), width * scale, colour, drawing.is_round)
+        for _, lines, colour, width in strokes
+    ]
     if contours := [on_page(each) for each in (*drawing.letters, *drawing.traps)]:
         shapes.append(Fill(contours, INK))
     if solved:

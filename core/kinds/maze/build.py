@@ -13,6 +13,7 @@ from ...geometry.polygons import Polygons
 from ...geometry.uvs import face_uvs
 from ...steps import Steps, stage
 from . import animation, difficulty, ends
+from .bridges import Bridge
 from .cylinder import cylinder_solid
 from .edges import MazeTopology
 from .fittings import FLOOR, WALL, fitted_out, trap_cells
@@ -35,7 +36,7 @@ def build(maze: MazeSettings) -> Steps[Mesh]:
     search = Search(tiling, plan.passages) if maze.animate else None
     solving = search.solve(plan.journeys, maze.solver) if search else plan.routes(maze.solver)
     routes = yield from stage(solving, 0.25, 0.3)
-    parts = {"solution": solution_mesh(plan, routes, sizes)}
+    parts = {"solution": solution_mesh(maze, plan, routes, sizes)}
     yield 0.35
     layout = yield from stage(lay_out(tiling, sizes.wall_thickness), 0.35, 0.6)
     facts = _facts(maze, plan, layout, routes[0], sizes)
@@ -44,7 +45,7 @@ def build(maze: MazeSettings) -> Steps[Mesh]:
         facts["difficulty"] = yield from stage(measuring, 0.6, 0.6)
     if search:
         order, trace = animation.falling_order(plan), search.trace()
-        parts["cells"] = yield from stage(animation.tint_mesh(plan, trace, sizes), 0.6, 0.7)
+        parts["cells"] = yield from stage(animation.tint_mesh(maze, plan, trace, sizes), 0.6, 0.7)
         parts["walls"] = animation.falling_mesh(plan, layout, order, sizes)
         facts["build_steps"], facts["search_steps"] = len(order), trace.steps
 
@@ -64,7 +65,7 @@ def build(maze: MazeSettings) -> Steps[Mesh]:
     if tiling.is_curved and (yield from crosses_itself(solid.positions, solid.faces.fans()[0])):
         positions, triangles, is_wall = yield from mended(tiling, layout, plan.standing, sizes)
         return finished(positions, Polygons.of_block(triangles), is_wall * WALL)
-    if has_fittings(maze):
+    if has_fittings(maze) or tiling.crossings:
         positions, triangles, slots = fitted_out(maze, plan, layout, solid, sizes)
         return finished(positions, Polygons.of_block(triangles), slots)
     is_numbered = tiling.is_regular and sizes.floor_thickness > 0
@@ -102,6 +103,8 @@ def _facts(
         require_ball_fits(maze, opening, "scale the mesh up, or thin the walls")
     else:
         opening = narrowest(maze, plan.size)
+    if tiling.crossings:
+        opening = min(opening, Bridge.of(maze, sizes).headroom * sizes.cell)
     facts: MazeFacts = {
         "cells": tiling.count,
         "parts": len(plan.journeys),
@@ -122,6 +125,8 @@ def _facts(
         facts["plate"] = float(np.ptp(rim, axis=0).max()) * sizes.cell
         if maze.traps:
             facts["trap_count"] = len(trap_cells(maze, plan))
+    if tiling.crossings:
+        facts["bridges"] = len(tiling.crossings.lines)
     if plan.plaque:
         facts["label_size"] = plan.plaque.letter_height * sizes.cell
     if tiling.squares is not None:

@@ -14,7 +14,7 @@ from .search import PAUSE_EVERY, Passages, flood
 from .tiling import Tiling
 
 # Each use of randomness has its own run of hashes.
-WALL_ORDER, TURNS, DEAD_END_ORDER, LOOP_WALLS, TRAP_ORDER, SHORTCUT, EXCHANGES = range(7)
+WALL_ORDER, TURNS, DEAD_END_ORDER, LOOP_WALLS, TRAP_ORDER, SHORTCUT, EXCHANGES, CROSSINGS = range(8)
 # A random walk takes about this many steps for each cell, times the walls of a cell.
 MAX_RESISTANCE = 32
 
@@ -116,6 +116,13 @@ def _roots(tiling: Tiling, passages: Passages, starts: list[int]) -> Steps[Bools
     planted = np.zeros(tiling.count, bool)
     planted[search.order[np.repeat(is_root, widths)]] = True
     return planted
+
+
+def with_open(tiling: Tiling, wanted: Ints, present: Ints) -> Steps[SpanningTree]:
+    """A spanning tree of the wanted walls, and the earliest that can stay of the present ones."""
+    walls = np.concatenate([tiling.gaps, wanted, present])
+    kept = yield from spanning_forest(tiling.count, tiling.first[walls], tiling.second[walls])
+    return _carving(tiling, walls[kept])
 
 
 def braided(

@@ -11,11 +11,10 @@ import numpy as np
 
 from ...arrays import Bools, Ints
 from ...errors import ShapewrightError
-from ...graph.spanning_forest import spanning_forest
 from ...graph.tree_sums import root_and_depth
 from ...hashing import hashed
 from ...steps import Steps, stage
-from .carving import EXCHANGES, SHORTCUT, wall_weights
+from .carving import EXCHANGES, SHORTCUT, wall_weights, with_open
 from .search import UNSEEN, Passages, Route, Search, flood
 from .tiling import Tiling
 
@@ -91,11 +90,8 @@ def _shortest_route(passages: Passages, distances: Ints, goal: int, seed: int) -
 def _with_walls_open(tiling: Tiling, broken: Bools, wanted: Ints, seed: int) -> Steps[Bools]:
     """A spanning tree of those, and as much as can stay of the present one."""
     present = np.flatnonzero(broken)
-    walls = np.concatenate([wanted, present[np.argsort(wall_weights(seed, len(present)))]])
-    kept = yield from spanning_forest(tiling.count, tiling.first[walls], tiling.second[walls])
-    opened = np.zeros_like(broken)
-    opened[walls[kept]] = True
-    return opened
+    shuffled = present[np.argsort(wall_weights(seed, len(present)))]
+    return (yield from with_open(tiling, wanted, shuffled)).broken
 
 
 def _lengthen(
@@ -115,17 +111,20 @@ def _lengthen(
     early, late = np.sort(places[roots[cells]], axis=0)
     gains = depths[cells].sum(axis=0) + 1 - (late - early)
     wanted = target - len(route.walls)
-    useful = np.flatnonzero((early < late) & (gains > 0) & (gains < 2 * wanted))
+    closable = np.flatnonzero(~np.isin(route.walls, tiling.gaps))
+    low, high = np.searchsorted(closable, [early, late])
+    # Closed at its far end, the old stretch is one long false turn towards the goal.
+    cuts = low + np.round((high - 1 - low) * difficulty).astype(int)
+    useful = np.flatnonzero((low < high) & (gains > 0) & (gains < 2 * wanted))
     # Overshoot only when nothing else helps, since there is no way back.
     if (is_within := gains[useful] <= wanted).any():
         useful = useful[is_within]
     useful = useful[np.argsort(hashed(seed % 2**31, EXCHANGES, walls[useful]))]
     is_used = bytearray(len(route.cells))
-    for wall, first, last, gain in np.stack([walls, early, late, gains], axis=1)[useful].tolist():
+    exchanges = np.stack([walls, early, late, gains, cuts], axis=1)[useful]
+    for wall, first, last, gain, cut in exchanges.tolist():
         if (gain <= wanted or 1 not in is_used) and 1 not in is_used[first : last + 1]:
             is_used[first : last + 1] = b"\1" * (last + 1 - first)
-            # Closed at its far end, the old stretch is one long false turn towards the goal.
-            closed = first + round((last - 1 - first) * difficulty)
-            broken[wall], broken[route.walls[closed]] = True, False
+            broken[wall], broken[route.walls[closable[cut]]] = True, False
             wanted -= gain
     return bool(len(useful))

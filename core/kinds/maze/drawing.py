@@ -7,7 +7,7 @@ from xml.sax.saxutils import quoteattr
 import numpy as np
 
 from ... import libraries
-from ...arrays import Floats
+from ...arrays import Bools, Floats
 from ...errors import ShapewrightError
 from ...geometry.polygons import Polygons
 from ...io.cut_svg import CUT, ENGRAVE, SCORE, CutLayer, closed_path, cut_svg
@@ -17,12 +17,16 @@ from .cylinder import unrolled
 from .fittings import LIP, ball_in_cells, circle, floor_outline, tiles_outline, trap_cells
 from .layout import lay_out
 from .plan import Plan, solved
-from .settings import MazeSettings, is_cylinder, is_flat
-from .solid import Sizes, raised_posts
+from .settings import MazeSettings, has_lettering, has_weave, is_cylinder, is_flat
+from .solid import Sizes, post_edges, raised_posts
 from .solution_mesh import waypoints
+from .tiling import Outline
 
 PIXELS = 24  # an SVG's user units in a cell
 INK, ROUTE, START, GOAL = "#1b1b1f", "#f26a1b", "#1fa84f", "#d7263d"
+# A weave's passages are outlined, so that one is seen to run under another. Widths are in cells.
+WEAVE_WALL, WEAVE_LINE, WEAVE_SHADE = 0.3, 0.07, "#c9c9cf"
+TINT = "#fbe7b5"
 PART_SPACING = 4  # millimetres, on a laser's sheet
 
 
@@ -37,6 +41,8 @@ class MazeDrawing:
     routes: list[Floats]
     dots: list[tuple[str, str, Floats]]
     traps: list[Floats]
+    floor: list[Floats]  # contours to tint, where the outline alone would be hard to read
+    edges: Floats | None  # the same, of a weave's passages
 
     @staticmethod
     def of(maze: MazeSettings) -> "MazeDrawing":
@@ -48,7 +54,12 @@ class MazeDrawing:
             )
         _, starts, ends = outline.edges_of(np.flatnonzero(plan.standing))
         walls = outline.points[np.stack([starts, ends], axis=1)]
-        lines = [places for places, _ in waypoints(plan, [each for each in routes if each])]
+        found = [each for each in routes if each]
+        lines = [
+            piece
+            for route, (places, _) in zip(found, waypoints(plan, found), strict=True)
+            for piece in _outside_tunnels(places, route.cells >= len(outline.cells))
+        ]
         centres, points = tiling.centres, outline.points[:, :2].astype(float)
         if is_cylinder(maze):
             walls, lines, centres = _cut_open(walls, lines[0], centres, maze.columns)
@@ -68,7 +79,18 @@ class MazeDrawing:
             [places[:, :2] for places in lines],
             dots,
             [circle(centres[cell], hole / 2) for cell in trap_cells(maze, plan)],
+            _covered(outline) if has_lettering(maze) else [],
+            _passage_edges(plan) if tiling.crossings else None,
         )
+
+    def strokes(self, thickness: float) -> list[tuple[str, Floats, str, float]]:
+        """The names, lines, colours and widths that draw the walls."""
+        if self.edges is None:
+            return [("walls", self.walls, INK, thickness)]
+        return [
+            ("walls", self.walls, WEAVE_SHADE, WEAVE_WALL),
+            ("edges", self.edges, INK, WEAVE_LINE),
+        ]
 
     @property
     def letters(self) -> list[Floats]:
@@ -77,11 +99,36 @@ class MazeDrawing:
     @property
     def mark(self) -> float:
         """The width of the route, and the radius of a dot."""
-        return 0.3 * (1 - self.sizes.wall_thickness)
+        return 0.3 * (1 - (self.sizes.wall_thickness if self.edges is None else WEAVE_WALL))
 
     @property
     def is_round(self) -> bool:
         return self.plan.tiling.squares is None and not self.plan.tiling.is_curved
+
+
+def _covered(outline: Outline) -> list[Floats]:
+    cells = outline.cells
+    return libraries.provided().offset(
+        np.split(outline.points[cells.corners, :2], cells.starts[1:-1]), 0
+    )
+
+
+def _outside_tunnels(places: Floats, is_tunnel: Bools) -> list[Floats]:
+    middles = 2 * np.flatnonzero(is_tunnel) + 3  # `waypoints` has two more at each end
+    return [places[last + 1 : first] for last, first in pairwise([-1, *middles, len(places)])]
+
+
+def _passage_edges(plan: Plan) -> Floats:
+    """(edges, 2 ends, 2): the sides of the walls and of the bridges."""
+    tiling = plan.tiling
+    assert tiling.crossings
+    layout, standing = finish(lay_out(tiling, WEAVE_WALL)), plan.standing[tiling.outline.walls]
+    bare = post_edges(layout.gates[~standing], layout.creases)
+    is_raised = raised_posts(layout, layout.gates[standing], len(tiling.outline.points))
+    sides = np.concatenate([layout.gates[standing].reshape(-1, 2), bare[is_raised[bare[:, 0]]]])
+    portals = layout.gates[np.isin(tiling.outline.walls, tiling.crossings.portals)].reshape(-1, 2)
+    rails = portals[np.isin(layout.cells.owners[portals[:, 0]], tiling.crossings.lines[:, 2])]
+    return layout.points[np.concatenate([sides, rails]), :2]
 
 
 def _cut_open(
@@ -109,12 +156,14 @@ def svg(maze: MazeSettings, with_route: bool = False) -> str:
         return ((points - corner) * np.array([PIXELS, -PIXELS], float)).round(2)
 
     width, height = (f"{side * PIXELS:.2f}" for side in high - low + 2)
-    walls = "M%g %gL%g %g" * len(drawing.walls) % _flat(on_page(drawing.walls))
     cap = "round" if drawing.is_round else "square"
-    shapes = [
-        f'<rect width="{width}" height="{height}" fill="white"/>',
-        _path("walls", walls, INK, drawing.sizes.wall_thickness, cap),
-    ]
+    shapes = [f'<rect width="{width}" height="{height}" fill="white"/>']
+    if drawing.floor:
+        commands = closed_path([on_page(each) for each in drawing.floor])
+        shapes.append(f'<path id="floor" fill="{TINT}" d="{commands}"/>')
+    for name, lines, colour, thickness in drawing.strokes(drawing.sizes.wall_thickness):
+        commands = "M%g %gL%g %g" * len(lines) % _flat(on_page(lines))
+        shapes.append(_path(name, commands, colour, thickness, cap))
     for named, contours in (
         ('id="traps"', drawing.traps),
         (f'id="label" aria-label={quoteattr(maze.label)}', drawing.letters),
@@ -149,8 +198,9 @@ def _path(name: str, commands: str, colour: str, cells_wide: float, cap: str) ->
 
 def laser_svg(maze: MazeSettings) -> str:
     """The walls, and beside them the floor, scored to show where the walls are glued."""
-    if not is_flat(maze):
-        raise ShapewrightError("A laser cuts flat sheets, and this maze is not flat.")
+    if not is_flat(maze) or has_weave(maze):
+        cause = "has bridges" if has_weave(maze) else "is not flat"
+        raise ShapewrightError(f"A laser cuts flat sheets, and this maze {cause}.")
     drawing, offset = MazeDrawing.of(maze), libraries.provided().offset
     plan, sizes = drawing.plan, drawing.sizes
     outline, layout = plan.tiling.outline, finish(lay_out(plan.tiling, sizes.wall_thickness))

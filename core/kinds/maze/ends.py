@@ -12,6 +12,7 @@ from .tiling import Tiling
 
 # Away from someone who looks down from the south. The lean to the east settles a row of equals.
 ONWARDS = np.array([0.001, 1, -0.5])
+EASTWARDS = np.array([1, 0.001, 0])
 
 
 def _least(scores: Floats, groups: Ints) -> Ints:
@@ -21,15 +22,15 @@ def _least(scores: Floats, groups: Ints) -> Ints:
     return order[np.flatnonzero(np.diff(groups[order], prepend=-1))]
 
 
-def sides(tiling: Tiling, part: Ints) -> tuple[Ints, Ints]:
-    """For each part, the southernmost cell on its rim, if any, and the one farthest from that."""
+def sides(tiling: Tiling, part: Ints, from_west: bool) -> tuple[Ints, Ints]:
+    """For each part, the southernmost or westernmost cell on its rim, and the farthest one."""
     has_rim = np.zeros(int(part.max()) + 1, bool)
     has_rim[part.take(tiling.rim)] = True
     cells = np.unique(tiling.rim)
     if not has_rim.all():
         cells = np.union1d(cells, np.flatnonzero(~has_rim.take(part)))
     places, groups = tiling.centres[cells].astype(float), part.take(cells)
-    starts = _least(places @ ONWARDS, groups)
+    starts = _least(places @ (EASTWARDS if from_west else ONWARDS), groups)
     goals = _least(-lengths(places - places[starts[groups]]), groups)
     return cells[starts], cells[goals]
 
@@ -56,7 +57,8 @@ def farthest(tiling: Tiling, passages: Passages, starts: Ints) -> Steps[tuple[In
 def cell_at(tiling: Tiling, fractions: Sequence[float]) -> int:
     """The cell nearest to a place, given from 0 to 1 along each side of the maze."""
     low, size = tiling.box
-    return int(lengths(tiling.centres - (low + size * fractions)).round(4).argmin())
+    distances = lengths(tiling.centres - (low + size * fractions))
+    return tiling.off_bridge(int(distances.round(4).argmin()))
 
 
 def fractions_of(tiling: Tiling, cell: int) -> list[float]:

@@ -1,4 +1,4 @@
-"""What a flat maze gets by booleans: cups, trap holes, a lettered plaque and a lid's lip."""
+"""What a flat maze gets by booleans: cups, trap holes, bridges, a plaque and a lid's lip."""
 
 import numpy as np
 
@@ -11,11 +11,11 @@ from ...geometry.slivers import SLIVER, without_slivers
 from ...geometry.topology import Tube
 from ...hashing import hashed
 from ...libraries import Shell
-from . import carving
+from . import bridges, carving
 from .layout import Layout
 from .plan import Plan
 from .settings import MazeSettings, is_flat
-from .sizing import narrowest
+from .sizing import in_cells, narrowest
 from .solid import Sizes, Solid
 
 FLOOR, WALL, LABEL, START_CUP, GOAL_CUP = range(5)  # material slots
@@ -36,6 +36,9 @@ def ball_in_cells(maze: MazeSettings, plan: Plan) -> tuple[float, float]:
     opening = narrowest(maze, plan.size)
     if opening <= 0 and (maze.cups or maze.traps):
         raise ShapewrightError("No ball fits between walls this thick. Lower wall_thickness.")
+    if plan.tiling.crossings and not maze.ball:
+        headroom = bridges.Bridge.of(maze, in_cells(maze, plan.cell_size)).headroom
+        opening = min(opening, headroom * plan.cell_size)
     ball = min(maze.ball or max(opening - maze.clearance, opening / 2), opening)
     hole = min(ball + 0.75 * maze.clearance, opening * 0.995)
     return ball / plan.cell_size, hole / plan.cell_size
@@ -72,10 +75,9 @@ def fitted_out(
     maze: MazeSettings, plan: Plan, layout: Layout, solid: Solid, sizes: Sizes
 ) -> tuple[Floats, Ints, Ints]:
     """Positions, triangles, and the material slot of each."""
-    if plan.tiling.count > MAX_CELLS:
+    if (count := len(plan.tiling.outline.cells)) > MAX_CELLS:
         raise ShapewrightError(
-            f"Cups, traps, lids and labels are for up to {MAX_CELLS:,} cells, "
-            f"not {plan.tiling.count:,}."
+            f"Cups, traps, lids and labels are for up to {MAX_CELLS:,} cells, not {count:,}."
         )
     library, floor, centres = libraries.provided(), sizes.floor_thickness, plan.tiling.centres
     if (maze.cups or maze.traps) and not floor:
@@ -93,6 +95,9 @@ def fitted_out(
             removed += [(_cup(centres[cell], ball, floor), slot) for cell in sorted(cells)]
     if holes := [circle(centres[cell], hole / 2) for cell in trap_cells(maze, plan)]:
         removed.append((library.extrude(holes, -floor, floor + sizes.wall_height / 2), FLOOR))
+    if plan.tiling.crossings:
+        decks, parapets = bridges.shells(plan.tiling, sizes, bridges.Bridge.of(maze, sizes))
+        added += [(each, FLOOR) for each in decks] + [(each, WALL) for each in parapets]
     if plan.plaque:
         # Nothing stands above the walls, so a lid lies flat on them.
         depth = min(0.12 * plan.plaque.letter_height, 0.3 * sizes.wall_height)

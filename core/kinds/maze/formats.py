@@ -11,6 +11,7 @@ from ...errors import ShapewrightError
 from ...io.export_item import Request
 from ...io.formats import Format, Purpose
 from .book import write_book
+from .bridges import Bridge, lifts
 from .build import sizes_of
 from .drawing import laser_svg, svg
 from .plan import Plan, solved
@@ -22,8 +23,10 @@ from .text import block_places
 def _blocks(maze: MazeSettings, with_route: bool = False) -> np.ndarray:
     """The characters of the block form, north row first."""
     plan, (route, *_) = solved(maze)
-    if (squares := plan.tiling.squares) is None:
-        raise ShapewrightError("Text holds only square grids. Write a .svg or .graph.json instead.")
+    if (squares := plan.tiling.squares) is None or plan.tiling.crossings:
+        raise ShapewrightError(
+            "Text holds only square grids, with no weave. Write a .svg or .graph.json instead."
+        )
     cells, walls = block_places(plan.tiling)
     blocks = np.full((2 * squares.shape[0] + 1, 2 * squares.shape[1] + 1), "#")
     flat = blocks.ravel()
@@ -60,11 +63,13 @@ def graph_json(maze: MazeSettings) -> str:
     tiling, broken = plan.tiling, plan.carving.broken
     sizes = sizes_of(maze, plan)
     centres = (tiling.centres + np.array([0, 0, sizes.floor_level(tiling)])) * sizes.cell
+    if tiling.crossings:
+        centres[:, 2] += lifts(tiling, Bridge.of(maze, sizes)) * sizes.cell
     pairs = np.stack([tiling.first, tiling.second], axis=1)
     graph = {
         "cells": (centres.round(4 - int(np.floor(np.log10(sizes.cell)))) + 0.0).tolist(),
         "passages": pairs[broken].tolist(),
-        "walls": pairs[~broken].tolist(),
+        "walls": pairs[~broken & (tiling.first != tiling.second)].tolist(),
         "doors": np.unique(plan.behind(plan.doors)).tolist(),
         "parts": _journeys(plan, routes),
     }

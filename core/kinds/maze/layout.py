@@ -168,7 +168,7 @@ def _mitres(tiling: Tiling, corners: Corners, chosen: Ints) -> Mitres:
 def _shrunk(tiling: Tiling, thickness: float) -> Floats:
     outline, sides = tiling.outline, int(tiling.outline.cells.starts[1])
     points = gathered(outline.points * np.float32(1 - thickness), outline.cells.corners)
-    for part in chunks(tiling.count, CHUNK // sides):
+    for part in chunks(len(outline.cells), CHUNK // sides):
         for axis in (0, 1):
             pull = tiling.centres[part, axis] * np.float32(thickness)
             points[part.start * sides : part.stop * sides, axis] += pull.repeat(sides)

@@ -1,4 +1,4 @@
-"""A picture as the shape of a maze: cells lie where it is dark, or else where it is opaque."""
+"""A picture or lettering as the shape of a maze: cells lie where it is dark, or else opaque."""
 
 import itertools
 
@@ -7,15 +7,20 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ...errors import ShapewrightError
 from ...io import images
+from . import silhouettes
 from .lattices import Keep
+from .settings import MazeSettings, has_lettering
 
 MIN_CONTRAST = 0.1
 MIN_INK = 0.05  # of the opaque part, below which dark pixels are just its fringe
 
 
-def read_mask(path: str, invert: bool) -> Bools:
+def mask_of(maze: MazeSettings) -> Bools:
     """(rows, columns), bottom row first."""
-    grey, alpha = images.read(path)
+    if has_lettering(maze):
+        return silhouettes.lettering(maze.lettering, maze.font)
+    is_svg = maze.source.lower().endswith(".svg")
+    grey, alpha = (silhouettes.drawing if is_svg else images.read)(maze.source)
     opaque = (alpha > 0.5) & np.isfinite(grey)
     darkest = grey.min(where=opaque, initial=1)
     lightest = grey.max(where=opaque, initial=0)
@@ -24,7 +29,7 @@ def read_mask(path: str, invert: bool) -> Bools:
     inside = opaque & (grey < limit)
     if not opaque.all() and inside.sum() < MIN_INK * opaque.sum():
         inside = opaque
-    return inside != invert
+    return inside != maze.invert_mask
 
 
 def covering(mask: Bools, width: float, height: float, path: str) -> Keep:
@@ -43,6 +48,8 @@ def covering(mask: Bools, width: float, height: float, path: str) -> Keep:
             raise ShapewrightError(
                 f"{path} covers no cell. A maze fills the dark part of a picture: "
                 "use more cells, or invert_mask."
+                if path
+                else "lettering covers no cell. Use more rows."
             )
         return kept
 

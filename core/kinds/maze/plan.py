@@ -22,16 +22,20 @@ from .settings import (
     MazeSettings,
     has_doors,
     has_label,
+    has_lettering,
     has_mask,
     has_sleeve,
+    has_weave,
     is_carved,
     is_cylinder,
     require_few_enough,
 )
+from .silhouettes import SMALL_LETTER
 from .sizing import GridSize, fitted, in_cells
 from .surface_tiling import surface_tiling
 from .text import read_maze
 from .tiling import Tiling
+from .weave import woven
 
 MAX_PARTS = 2000
 NO_DOORS = np.empty(0, int)
@@ -122,6 +126,8 @@ def plan_of(maze: MazeSettings) -> Steps[Plan]:
     (tiling, size), plaque = _tiling(maze), None
     if has_label(maze):
         tiling, plaque = with_plaque(maze, tiling, in_cells(maze, size.cell))
+    if has_weave(maze):
+        tiling = woven(tiling, maze.weave, maze.seed)
     yield 0.1
     carved, part = yield from stage(_carve(maze, tiling), 0.1, 0.7)
     if maze.difficulty is None:
@@ -162,7 +168,7 @@ def _tiling(maze: MazeSettings) -> tuple[Tiling, GridSize]:
         return tiling, GridSize(maze.columns, maze.rows, cell)
     if is_cylinder(maze):
         return fitted(maze, lambda size: cylinder_tiling(maze, in_cells(maze, size.cell)))
-    picture = mask.read_mask(maze.source, maze.invert_mask) if has_mask(maze) else None
+    picture = mask.mask_of(maze) if has_mask(maze) else None
     return fitted(maze, partial(_grid, maze, picture))
 
 
@@ -174,6 +180,9 @@ def _grid(maze: MazeSettings, picture: Bools | None, size: GridSize) -> Tiling:
             width = 2 * (rows + 1) / max(tallness, 1)
         else:
             lattice = LATTICES[maze.grid]
+            if has_lettering(maze) and not (maze.ball and maze.plate):
+                across, up = lattice.pitch()
+                columns = max(round(rows * up * picture.shape[1] / SMALL_LETTER / across), 1)
             width = (LatticePatch(lattice, columns, 2, False).width() - 1) * lattice.spacing[0]
             rows = max(round(width * tallness / lattice.spacing[1]), 1)
             require_few_enough(columns, rows)
@@ -193,13 +202,15 @@ def _carve(maze: MazeSettings, tiling: Tiling) -> Steps[tuple[SpanningTree, Ints
         assert carved.forest
         part = _parts(carved.forest) if carved.forest.count > 1 else part
     else:
-        if maze.source or maze.surface:
+        if has_mask(maze) or maze.surface:
             weights = carving.wall_weights(0, len(tiling.first))
             joined = random_forest(tiling.count, tiling.first, tiling.second, weights)
             part = _parts((yield from stage(joined, 0, 0)))
         starts = np.unique(part, return_index=True)[1].tolist()
         carve = carving.backtracker if maze.algorithm == "backtracker" else carving.wilson
         carved = yield from carve(tiling, maze.seed, starts)
+    if tiling.crossings:
+        carved = yield from stage(carving.with_open(tiling, tiling.gaps, carved.order()), 1, 1)
     return carved, part
 
 
@@ -231,8 +242,8 @@ def _journeys(
     if has_sleeve(maze) or (is_cylinder(maze) and maze.ends in ("auto", "sides")):
         south = 3 * maze.columns // 4
         return [Journey(south, (tiling.count - maze.columns + maze.columns // 4,))]
-    starts, goals = ends.sides(tiling, part)
-    is_disc = maze.grid == "polar" and not (maze.source or maze.surface)
+    starts, goals = ends.sides(tiling, part, has_lettering(maze))
+    is_disc = maze.grid == "polar" and not (maze.source or maze.surface or has_lettering(maze))
     if maze.ends == "centre" or (maze.ends == "auto" and is_disc):
         goals = ends.middles(tiling, part)
     elif maze.ends == "farthest":
@@ -240,7 +251,8 @@ def _journeys(
         # A text may have cells walled off, so the search sets out from where its own route does.
         origins = starts if marked_start is None else np.array([marked_start])
         starts, goals = yield from ends.farthest(tiling, passages, origins)
-    return [Journey(start, (goal,)) for start, goal in np.stack([starts, goals], axis=1).tolist()]
+    pairs = np.stack([starts, goals], axis=1).tolist()
+    return [Journey(tiling.off_bridge(start), (tiling.off_bridge(goal),)) for start, goal in pairs]
 
 
 def _in_random_order(broken: Bools) -> SpanningTree:

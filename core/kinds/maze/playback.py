@@ -10,7 +10,7 @@ from ...geometry.mesh import Mesh
 from ...geometry.vectors import dot
 from ...steps import Steps
 from . import ends
-from .animation import tint_points
+from .animation import tint_faces
 from .build import sizes_of
 from .plan import NO_DOORS, Plan, plan_of
 from .search import Route, Search, Trace
@@ -48,7 +48,8 @@ class Playback:
         plan = replace(self.plan, start=self.maze.start, goal=self.maze.goal, given_doors=NO_DOORS)
         search = Search(plan.tiling, self.plan.passages)
         routes = yield from search.solve(plan.journeys, self.maze.solver)
-        trace, solution = search.trace(), solution_mesh(plan, routes, sizes_of(self.maze, plan))
+        solution = solution_mesh(self.maze, plan, routes, sizes_of(self.maze, plan))
+        trace = search.trace()
         visits = np.sort(trace.visited[trace.visited < NEVER])
         self.outcome, self.clock = SearchResult(trace, visits, routes[0], solution), 0.0
 
@@ -110,8 +111,9 @@ class Playback:
 
     def floor(self, plan: Plan) -> tuple[Floats, Ints]:
         """(triangles, 3, 3) positions just over the floor, and the cell of each."""
-        triangles, cells = plan.tiling.outline.cells.fans()
-        return tint_points(plan, sizes_of(self.maze, plan))[triangles], cells
+        points, faces = tint_faces(self.maze, plan, sizes_of(self.maze, plan))
+        triangles, cells = faces.fans()
+        return points[triangles], cells
 
     def _cell_on(self, plan: Plan, origin: Floats, direction: Floats) -> int | None:
         triangles, cells = self.floor(plan)

@@ -9,6 +9,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "honeycomb": {"grid": "hex", "rows": 14, "algorithm": "backtracker"},
     "labyrinth": {"grid": "polar", "rows": 7, "algorithm": "backtracker"},
     "triangles": {"grid": "triangle", "columns": 19, "rows": 10},
+    "weave": {"weave": 1, "algorithm": "backtracker", "wall_height": 0.4},
     "globe": {"surface": globe(7, 2)},
     "level": {
         "cell_size": 3,

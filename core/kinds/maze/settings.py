@@ -27,7 +27,7 @@ from .surface import EMPTY, Surface, SurfaceSpec
 
 MAX_CELLS = 1_000_000
 MAX_RINGS = 550  # which hold nearly as many cells
-PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff", ".tga", ".exr")
+PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff", ".tga", ".exr", ".svg")
 CELLS_A_SIDE = Integer(12, 1, 10_000, slider=(1, 100))
 PLACE = Vector((0, 0, 0), "east, north, up", fraction(0))
 GRIDS = (
@@ -70,12 +70,24 @@ def has_surface(maze: Any) -> bool:
     return as_text(maze.surface) != EMPTY
 
 
-def has_mask(maze: Any) -> bool:
+def _has_picture(maze: Any) -> bool:
     return maze.source.lower().endswith(PICTURES)
 
 
+def _can_letter(maze: Any) -> bool:
+    return not (maze.source or has_surface(maze) or maze.grid == "cylinder")
+
+
+def has_lettering(maze: Any) -> bool:
+    return _can_letter(maze) and bool(maze.lettering.strip())
+
+
+def has_mask(maze: Any) -> bool:
+    return _has_picture(maze) or has_lettering(maze)
+
+
 def is_carved(maze: Any) -> bool:
-    return not maze.source or has_mask(maze)
+    return not maze.source or _has_picture(maze)
 
 
 def _has_grid(maze: Any) -> bool:
@@ -105,6 +117,14 @@ def has_doors(maze: Any) -> bool:
 
 def has_label(maze: Any) -> bool:
     return is_flat(maze) and is_carved(maze) and bool(maze.label.strip())
+
+
+def _can_weave(maze: Any) -> bool:
+    return _has_grid(maze) and maze.grid == "square"
+
+
+def has_weave(maze: Any) -> bool:
+    return _can_weave(maze) and maze.weave > 0
 
 
 def has_fittings(maze: Any) -> bool:
@@ -153,6 +173,7 @@ class MazeFacts(TypedDict):
     goal: NotRequired[list[float]]
     plate: NotRequired[float]
     label_size: NotRequired[float]
+    bridges: NotRequired[int]
     trap_count: NotRequired[int]
     rows: NotRequired[int]
     columns: NotRequired[int]
@@ -170,17 +191,22 @@ class MazeSettings(Settings[MazeFacts]):
     columns: int = setting(
         CELLS_A_SIDE,
         "Cells from west to east",
-        when=lambda maze: _has_grid(maze) and maze.grid != "polar",
+        when=lambda maze: _has_grid(maze) and maze.grid != "polar" and not has_lettering(maze),
     )
     rows: int = setting(
         CELLS_A_SIDE,
         "Cells from south to north, or the rings of a polar grid",
-        when=lambda maze: _has_grid(maze) and (maze.grid == "polar" or not has_mask(maze)),
+        when=lambda maze: _has_grid(maze) and (maze.grid == "polar" or not _has_picture(maze)),
     )
     algorithm: str = setting(Choice("kruskal", ALGORITHMS), "How it is carved", when=is_carved)
     seed: int = setting(SEED, "Each seed gives another maze", when=is_carved)
     braid: float = setting(
         fraction(0), "The fraction of dead ends opened into loops", when=is_carved
+    )
+    weave: float = setting(
+        fraction(0),
+        "Passages that cross on bridges, as a fraction of the most that fit",
+        when=_can_weave,
     )
     difficulty: float | None = setting(
         fraction(0.5),
@@ -196,11 +222,24 @@ class MazeSettings(Settings[MazeFacts]):
     )
     source: str = setting(
         File(),
-        "A picture whose dark part the maze fills, or a text maze to read in place of carving one",
-        label="Mask or Text",
+        "A picture or an SVG whose dark part the maze fills, or a .txt maze to read as it is",
+        label="Shape File",
         when=lambda maze: not has_surface(maze),
     )
-    invert_mask: bool = setting(Flag(False), "Fill the rest of the picture instead", when=has_mask)
+    invert_mask: bool = setting(
+        Flag(False), "Fill the rest of the picture instead", when=_has_picture
+    )
+    lettering: str = setting(
+        Text(max_length=60),
+        "Words whose letters the maze fills. A small letter is `rows` cells high",
+        when=_can_letter,
+    )
+    font: str = setting(
+        File(),
+        "A font file for the lettering and the label, in place of Blender's own",
+        label="Font File",
+        when=lambda maze: has_label(maze) or has_lettering(maze),
+    )
     surface: Surface = setting(
         SurfaceSpec(), "A mesh whose faces are the cells", scene_input="mesh"
     )
@@ -277,9 +316,6 @@ class MazeSettings(Settings[MazeFacts]):
         section="Label",
         unset="to suit the maze",
         when=has_label,
-    )
-    font: str = setting(
-        File(), "A font file, in place of Blender's own", section="Label", when=has_label
     )
 
     ends: str = setting(
@@ -358,6 +394,7 @@ class MazeSettings(Settings[MazeFacts]):
         return [
             f"{facts['cells']:,} cells, {facts['dead_ends']:,} dead ends",
             *([f"A maze in each of {parts:,} parts"] if parts > 1 else []),
+            *([f"Bridges: {facts['bridges']:,}"] if "bridges" in facts else []),
             "No route to a goal" if steps is None else f"Solved in {steps:,} steps",
             *([measure] if measure else []),
             *([f"Largest ball: {ball * 1000:.3g} mm"] if 0 < ball < 0.1 else []),

@@ -12,8 +12,10 @@ from ...geometry.polygons import Polygons
 from ...geometry.primitives import joined_indices, sphere_rings
 from ...geometry.topology import Tube
 from ...geometry.vectors import normalized
+from .bridges import Bridge, lifts
 from .plan import Plan
 from .search import Route
+from .settings import MazeSettings
 from .solid import Sizes
 from .timeline import DRAWN
 
@@ -26,10 +28,13 @@ BALL = Tube(7, 16)
 MeshPart = tuple[Floats, Polygons, int, Floats]
 
 
-def waypoints(plan: Plan, routes: Sequence[Route]) -> list[tuple[Floats, Floats]]:
+def waypoints(
+    plan: Plan, routes: Sequence[Route], heights: Floats | None = None
+) -> list[tuple[Floats, Floats]]:
     """For each route: the gaps and centres that it passes in turn, and the way up at each.
 
     It begins and ends with a gap: a place outside a door, or else the cell's centre once more.
+    `heights` raise the cells of bridges.
     """
     tiling = plan.tiling
     gaps, ups = tiling.outline.middles(np.concatenate([plan.doors, *(r.walls for r in routes)]))
@@ -40,6 +45,10 @@ def waypoints(plan: Plan, routes: Sequence[Route]) -> list[tuple[Floats, Floats]
         places[2:-1:2, 0], places[2:-1:2, 1] = (e[done : done + len(walls)] for e in (gaps, ups))
         done += len(walls)
         places[1::2, 1] = tiling.normals_of(cells)
+        if heights is not None:
+            own = places[1::2, 0, 2] = heights[cells]
+            lower, higher = np.sort([own[:-1], own[1:]], axis=0)
+            places[2:-1:2, 0, 2] = higher * (lower > 0)
         places[0], places[-1] = places[1], places[-2]
         ways_out = [np.flatnonzero(behind == cells[end]) for end in (0, -1)]
         for end, doors in zip((0, -1), ways_out, strict=True):
@@ -64,17 +73,24 @@ def rounded(places: Floats, rings: int) -> Floats:
     return np.concatenate([bends.reshape(-1, places.shape[1]), places[-1:]])
 
 
-def solution_mesh(plan: Plan, routes: Sequence[Route | None], sizes: Sizes) -> Mesh:
+def solution_mesh(
+    maze: MazeSettings, plan: Plan, routes: Sequence[Route | None], sizes: Sizes
+) -> Mesh:
     tiling, found = plan.tiling, [route for route in routes if route is not None]
     passage = 1 - min(sizes.wall_thickness, 0.9)
     radius = min(0.13 * passage, 0.5 * sizes.wall_height)
     # High enough to be seen over the walls, yet between them.
     height = sizes.floor_level(tiling) + max(0.6 * sizes.wall_height, radius)
+    heights = None
+    if tiling.crossings:
+        bridge = Bridge.of(maze, sizes)
+        radius, heights = min(radius, bridge.headroom / 3), lifts(tiling, bridge)
+        height = min(height, sizes.floor_thickness + 0.6 * bridge.headroom)
     total = sum(len(route.cells) for route in found)
     rings, segments = next(detail for most, *detail in DETAIL if total <= most)
 
     pieces: list[MeshPart] = []
-    for places, ups in waypoints(plan, found):
+    for places, ups in waypoints(plan, found, heights):
         spine = rounded(places + ups * height, int(rings))
         is_new = np.append(True, np.abs(np.diff(spine, axis=0)).max(axis=1) > 1e-6)
         if is_new.sum() > 1:

@@ -7,6 +7,7 @@ wall on the rim. Walls are numbered in that order. The polygons are worked out w
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -59,6 +60,14 @@ class Outline:
         return means[:, :3], means[:, 3:]
 
 
+class Crossings(NamedTuple):
+    """A weave's bridges. Their tunnels are the tiling's last cells, and have no polygons."""
+
+    lines: Ints  # (bridges, 5) cells: a landing, a ramp, the span, a ramp and a landing
+    portals: Ints  # (bridges, 2) walls at the tunnel's ends
+    gaps: Ints  # the walls that are always open
+
+
 @dataclass(frozen=True, eq=False)
 class Tiling:
     centres: Floats
@@ -71,6 +80,7 @@ class Tiling:
     is_curved: bool = False
     squares: Ints | None = None  # on a square grid, each place's cell or -1, south row first
     sealed: Ints | None = None  # the walls on the rim that may not be doors
+    crossings: Crossings | None = None
 
     @property
     def count(self) -> int:
@@ -83,6 +93,20 @@ class Tiling:
     @cached_property
     def outline(self) -> Outline:
         return self.draw()
+
+    @property
+    def gaps(self) -> Ints:
+        return self.crossings.gaps if self.crossings else np.empty(0, int)
+
+    def off_bridge(self, cell: int) -> int:
+        """The cell itself or, from a bridge or a tunnel, the nearest landing."""
+        if self.crossings is None:
+            return cell
+        lines = self.crossings.lines
+        if cell >= self.count - len(lines):
+            return int(lines[cell - self.count, 0])
+        bridge, place = np.nonzero(np.equal(lines[:, 1:4], cell))
+        return int(lines[bridge[0], 4 * (place[0] == 2)]) if len(bridge) else cell
 
     def normals_of(self, cells: Ints) -> Floats:
         """The way up from each of these cells."""

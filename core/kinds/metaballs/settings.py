@@ -101,6 +101,12 @@ class MetaballsSettings(Settings[MetaballsFacts]):
         "How far the true outline is extruded upwards into a solid; 0 leaves it flat",
         when=lambda values: values.flat and not _is_radial(values),
     )
+    kerf: float = setting(
+        Number(0.00015, 0, FARTHEST, "m", (0, 0.001)),
+        "The width of the laser's cut, for a .cut.svg",
+        look=True,
+        when=lambda values: values.flat,
+    )
     rays: int = setting(
         Integer(64, 3, MAX_RAYS, slider=(3, 256)),
         "Rays that each ball casts, unless it has a number of its own",

@@ -1,4 +1,4 @@
-"""Carving, ends, solving and the solid, on every kind of cell."""
+"""Carving, ends and solving, on every kind of cell."""
 
 import zlib
 from collections import Counter
@@ -6,48 +6,29 @@ from collections import Counter
 import networkx as nx
 import numpy as np
 import pytest
-import trimesh
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
-from maze_support import graph_of, mask_of, plan_of
+from maze_support import (
+    ALGORITHMS,
+    CARVED,
+    EVERY_SHAPE,
+    FEW,
+    GRIDS,
+    SEEDS,
+    SOLVERS,
+    graph_of,
+    plan_of,
+    shaped,
+)
 from scipy.stats import chisquare
 
 import shapewright as sw
 from shapewright.core.graph.spanning_forest import random_forest
-from shapewright.core.io import images
 from shapewright.core.kinds.maze import animation, carving
 from shapewright.core.kinds.maze.lattices import lattice_tiling
 from shapewright.core.kinds.maze.search import Search
-from shapewright.core.kinds.maze.surface import globe
 from shapewright.core.kinds.maze.timeline import NEVER
 from shapewright.core.steps import finish
-from support import assert_clean_solid, uv_areas
-
-
-def surface_of(mesh, faces=slice(None)):
-    return {"points": mesh.vertices, "faces": mesh.faces[faces]}
-
-
-SURFACES = {
-    "globe": globe(3, 1),
-    "cube": globe(1, 1),
-    "torus": surface_of(trimesh.creation.torus(2, 0.8, 10, 6)),
-    "poles": surface_of(trimesh.creation.uv_sphere(count=(6, 4))),
-    "open": globe(3, 1) | {"faces": globe(3, 1)["faces"][:27]},
-}
-GRIDS = ["square", "hex", "triangle", "polar"]
-EVERY_SHAPE = pytest.mark.parametrize("shape", [*GRIDS, *SURFACES])
-SEEDS = st.integers(0, 2**31 - 1)
-ALGORITHMS = st.sampled_from(["kruskal", "backtracker", "wilson"])
-SOLVERS = ["bfs", "dfs", "astar"]
-CARVED = st.fixed_dictionaries(
-    {"columns": st.integers(1, 9), "rows": st.integers(1, 6), "seed": SEEDS}
-)
-FEW = settings(max_examples=8)
-
-
-def shaped(shape, **values):
-    return sw.Maze(**{"grid": shape} if shape in GRIDS else {"surface": SURFACES[shape]}, **values)
 
 
 def plain_kruskal(count, first, second, order):
@@ -111,56 +92,6 @@ def test_neighbours_are_the_cells_that_share_an_edge(grid):
     if grid != "polar":
         steps = tiling.centres[tiling.first] - tiling.centres[tiling.second]
         assert np.linalg.norm(steps, axis=1) == pytest.approx(1, abs=1e-5)
-
-
-def assert_even_uvs(mesh):
-    faces = mesh.topology
-    areas = np.linalg.norm(faces.areas(mesh.positions.astype(float)), axis=1)
-    per_square_metre = uv_areas(mesh) / areas
-    assert per_square_metre == pytest.approx(np.median(per_square_metre), rel=0.01)
-    assert per_square_metre.min() > 0
-
-
-def assert_edges_match(faces):
-    edges, used = faces.edge_verts(), faces.corner_edges()
-    sides = np.stack([faces.corners, faces.corners[faces.following]], axis=1)
-    np.testing.assert_array_equal(np.sort(edges[used]), np.sort(sides))
-    assert np.bincount(used).tolist() == [2] * len(edges)
-
-
-@EVERY_SHAPE
-@FEW
-@given(CARVED, st.floats(0, 1), st.floats(0.02, 0.9), st.booleans())
-def test_the_solid_is_watertight(shape, values, braid, thickness, has_floor):
-    cell_size = plan_of(shaped(shape, **values)).cell_size
-    sizes = {"wall_thickness": thickness * cell_size, "floor_thickness": 0.1 * has_floor}
-    mesh = shaped(shape, braid=braid, **sizes, **values).mesh()
-    surface = assert_clean_solid(mesh)
-    assert_even_uvs(mesh)
-    if has_floor:
-        assert (surface.body_count, surface.euler_number) == (1, 0 if shape == "torus" else 2)
-    if hasattr(mesh.topology, "edge_verts"):
-        assert_edges_match(mesh.topology)
-
-
-@given(CARVED, st.sampled_from([0, 1]))
-def test_volume_of_a_square_maze(values, floor):
-    """With walls half a cell thick, the maze is a lattice of equal blocks."""
-    columns, rows = values["columns"], values["rows"]
-    mesh = sw.Maze(wall_thickness=0.5, wall_height=2, floor_thickness=floor, **values).mesh()
-    blocks = (2 * columns + 1) * (2 * rows + 1)
-    standing = blocks - columns * rows - (columns * rows - 1) - 2  # cells, passages and doors
-    assert assert_clean_solid(mesh).volume == pytest.approx((floor * blocks + 2 * standing) / 4)
-
-
-@pytest.mark.parametrize("grid", GRIDS)
-@pytest.mark.parametrize("thickness", [0.2, 0.6])
-def test_no_tile_folds_over_another(grid, thickness):
-    mesh = sw.Maze(grid=grid, columns=7, rows=5, braid=0.5, wall_thickness=thickness).mesh()
-    up = mesh.topology.areas(mesh.positions.astype(float))[:, 2]
-    heights = mesh.topology.sums(mesh.positions[mesh.topology.corners, 2])
-    assert (up[heights > 0] > -1e-9).all()
-    assert (up[heights == 0] < 0).all()
 
 
 @EVERY_SHAPE
@@ -252,132 +183,6 @@ def test_ends_and_doors():
     assert places(grid="polar")[1:] == ([0, 0], 1)
     start, goal, doors = places(grid="polar", ends="sides")
     assert (start, doors) == (pytest.approx(-np.array(goal), abs=1e-4), 2)
-
-
-@pytest.fixture
-def picture(monkeypatch):
-    """Stands in for Blender's decoder, which tests/addon/test_maze_objects.py does use."""
-
-    def use(grey, alpha=None):
-        grey = np.array(grey, np.float32)
-        shown = images.Picture(grey, np.ones_like(grey) if alpha is None else np.array(alpha))
-        monkeypatch.setattr(images, "read", lambda _path: shown)
-
-    return use
-
-
-@settings(max_examples=30, suppress_health_check=["function_scoped_fixture"])
-@given(SEEDS, st.sampled_from(GRIDS), ALGORITHMS)
-def test_a_mask_gives_a_maze_in_each_part(picture, seed, grid, algorithm):
-    dark = mask_of(seed)
-    picture(~dark)
-    maze = sw.Maze(source="a.png", grid=grid, columns=dark.shape[1], rows=4, algorithm=algorithm)
-    plan, mesh = plan_of(maze), maze.mesh()
-    graph, touching = graph_of(plan), graph_of(plan, every_wall=True)
-    parts = list(nx.connected_components(graph))
-    assert nx.is_forest(graph)
-    assert len(parts) == nx.number_connected_components(touching) == mesh.facts["parts"]
-    routes = finish(plan.routes("bfs"))
-    for (start, (goal,)), route in zip(plan.journeys, routes, strict=True):
-        assert route.cells.tolist() == nx.shortest_path(graph, start, goal)
-    assert len(nx.node_connected_component(graph, routes[0].cells[0])) == max(map(len, parts))
-    if grid == "square":
-        np.testing.assert_array_equal(plan.tiling.squares >= 0, dark)
-    assert_clean_solid(mesh)
-    if grid != "polar":
-        assert_edges_match(mesh.topology)
-
-
-def test_masks_as_people_draw_them(picture):
-    shape = np.array([[1, 1, 0], [0, 1, 0]], bool)
-
-    def covered(**values):
-        return plan_of(sw.Maze(source="a.PNG", columns=3, **values)).tiling.squares >= 0
-
-    for grey, alpha in [(0.95 - 0.3 * shape, None), (0 * shape, shape), (1 + 0 * shape, shape)]:
-        picture(grey, alpha)
-        np.testing.assert_array_equal(covered(), shape)
-        np.testing.assert_array_equal(covered(invert_mask=True), ~shape)
-    picture(np.ones((4, 4)))
-    with pytest.raises(sw.ShapewrightError, match="covers no cell"):
-        covered()
-    picture(np.indices((100, 100)).sum(axis=0) % 2)
-    with pytest.raises(sw.ShapewrightError, match="5,000 separate parts"):
-        sw.Maze(source="a.png", columns=100).mesh()
-
-
-def test_ends_in_different_parts_have_no_route(picture):
-    picture([[0, 0, 1, 0, 0]] * 2)
-    for solver in SOLVERS:
-        maze = sw.Maze(source="a.png", columns=5, start=(0, 0, 0), goal=(1, 1, 0), solver=solver)
-        assert maze.mesh().facts["solution_steps"] is None
-
-
-def test_imported_meshes_are_welded_and_turned_outwards():
-    ball = trimesh.creation.icosphere(1)
-    expected = sw.Maze(surface=surface_of(ball), braid=0).mesh()
-    ball.unmerge_vertices()
-    ball.invert()
-    mesh = sw.Maze(surface=surface_of(ball)).mesh()
-    assert mesh.facts["parts"] == 1
-    assert assert_clean_solid(mesh).volume == pytest.approx(
-        assert_clean_solid(expected).volume, 0.02
-    )
-
-
-CORNERS = [
-    [0, 0, 0],
-    [1, 0, 0],
-    [0, 1, 0],
-    [0, 0, 1],
-    [-1, 0, 0],
-    [1, -1, 2],
-    [0, 0, -9],
-    [2, 0, 0],
-]
-TETRAHEDRA = [
-    [0, 2, 1],
-    [0, 1, 3],
-    [0, 3, 2],
-    [1, 2, 3],
-    [0, 4, 5],
-    [0, 6, 4],
-    [0, 5, 6],
-    [4, 6, 5],
-]
-
-
-@pytest.mark.parametrize(
-    ("faces", "message"),
-    [
-        ([], "no faces"),
-        ([[0, 1, 9]], "number 0"),
-        ([[0, 1, 2], [0, 1]], "number 1"),
-        ([[0, 1, 2], [1, 0, 3], [1, 0, 5]], "three or more faces"),
-        ([[0, 1, 2], [0, 1, 3]], "opposite ways"),
-        ([[0, 2, 3], [0, 1, 7]], "face 1 is too thin"),
-        (TETRAHEDRA, "single point"),
-    ],
-)
-def test_meshes_that_cannot_hold_a_maze_are_refused(faces, message):
-    with pytest.raises(sw.ShapewrightError, match=message):
-        sw.Maze(surface={"points": CORNERS, "faces": faces}).mesh()
-
-
-@pytest.mark.parametrize(
-    ("values", "message"),
-    [
-        ({"grid": "polar", "rows": 600}, "550 rings"),
-        ({"wall_thickness": 1}, "less than cell_size"),
-        ({"surface": SURFACES["globe"], "wall_thickness": 5}, "less than the cells' size"),
-        ({"surface": SURFACES["globe"], "source": "a.txt"}, "not both"),
-        ({"cell_size": 1e6, "wall_thickness": 1e-5}, "too narrow"),
-        ({"wall_height": 1e6, "floor_thickness": 1e-5}, "floor_thickness is too small"),
-    ],
-)
-def test_impossible_sizes_are_refused(values, message):
-    with pytest.raises(sw.ShapewrightError, match=message):
-        sw.Maze(**values).mesh()
 
 
 @FEW

@@ -1,0 +1,94 @@
+from xml.etree import ElementTree
+
+import bpy  # noqa: F401  mathutils comes with it
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from mathutils.bvhtree import BVHTree
+from maze_support import ALGORITHMS, SEEDS, SOLVERS, graph_of, plan_of
+
+import shapewright as sw
+from shapewright.core.kinds.maze import drawing, formats
+from shapewright.core.kinds.maze.bridges import Bridge, lifts
+from shapewright.core.kinds.maze.build import sizes_of
+from shapewright.core.kinds.maze.timeline import SEEN
+from shapewright.core.steps import finish
+from support import assert_clean_solid
+
+
+@settings(max_examples=30)
+@given(SEEDS, ALGORITHMS, st.none() | st.floats(0, 1), st.sampled_from(["centre", "farthest"]))
+def test_a_weave_is_a_perfect_maze_that_goes_straight_over_and_under(seed, algorithm, hard, ends):
+    plan = plan_of(sw.Maze(weave=1, seed=seed, algorithm=algorithm, difficulty=hard, ends=ends))
+    graph, centres, lines = graph_of(plan), plan.tiling.centres, plan.tiling.crossings.lines
+    assert nx.is_tree(graph)
+    assert len(lines) == len(graph) - 144 > 4
+    for tunnel, line in enumerate(lines.tolist(), start=144):
+        assert [set(graph[cell]) for cell in line[1:4]] == [
+            {*line[k : k + 3 : 2]} for k in range(3)
+        ]
+        one, other = centres[list(graph[tunnel])] - centres[line[2]]
+        assert (one == -other).all()
+        assert one @ (centres[line[3]] - centres[line[2]]) == 0
+    ((start, (goal,)),) = plan.journeys
+    assert max(start, goal) < 144
+    assert not np.isin([start, goal], lines[:, 1:4]).any()
+    for solver in SOLVERS:
+        assert finish(plan.routes(solver))[0].cells.tolist() == nx.shortest_path(graph, start, goal)
+
+
+@settings(max_examples=10)
+@given(SEEDS, st.floats(0.05, 0.8), st.floats(0.1, 2), st.sampled_from([0, 0.15]), st.floats(0, 1))
+def test_the_solid_is_watertight_with_a_handle_for_each_bridge(seed, wall, height, floor, braid):
+    sizes = {"wall_thickness": wall, "wall_height": height, "floor_thickness": floor}
+    mesh = sw.Maze(weave=1, columns=8, rows=7, seed=seed, braid=braid, **sizes).mesh()
+    surface = assert_clean_solid(mesh)
+    if floor:
+        assert surface.euler_number == 2 - 2 * mesh.facts["bridges"]
+
+
+@pytest.mark.parametrize("more", [{}, {"lid": "2mm", "wall_height": "14mm"}, {"label": "A"}])
+def test_the_ball_passes_over_and_under_every_bridge(more):
+    maze = sw.Maze.preset("marble", grid="square", weave=1, plate="100mm", **more)
+    plan, mesh = plan_of(maze), maze.mesh()
+    sizes, tiling = sizes_of(maze, plan), plan.tiling
+    tree = BVHTree.FromPolygons(mesh.positions.tolist(), mesh.triangles().tolist())
+    places = (tiling.centres + np.array([0, 0, sizes.floor_thickness])) * sizes.cell
+    places[:, 2] += lifts(tiling, Bridge.of(maze, sizes)) * sizes.cell + 0.0032
+    count = len(tiling.crossings.lines)
+    for tunnel, span in enumerate(tiling.crossings.lines[:, 2], start=tiling.count - count):
+        ends = places[list(graph_of(plan)[tunnel])]
+        for place in (*np.linspace(*ends, 21), places[span]):
+            assert tree.find_nearest(place)[3] > 0.00315
+    if maze.lid:
+        assert places[:, 2].max() + 0.003 < maze.floor_thickness + maze.wall_height
+        assert mesh.positions[:, 2].max() == pytest.approx(0.0024 + 0.014 + 0.002)
+
+
+def test_the_animation_and_the_drawing_follow_the_tunnels():
+    maze = sw.Maze(weave=1, animate=True, difficulty=1)
+    plan, mesh = plan_of(maze), maze.mesh()
+    cells = mesh.parts["cells"]
+    heights = cells.positions[cells.topology.corners, 2].reshape(-1, 4).mean(axis=1)
+    expected = lifts(plan.tiling, Bridge.of(maze, sizes_of(maze, plan)))
+    np.testing.assert_allclose(heights - heights.min(), expected, atol=1e-6)
+    assert len(cells.layers[SEEN].values()) == len(heights)
+    tunnels = np.count_nonzero(finish(plan.routes("bfs"))[0].cells >= 144)
+    paths = {each.get("id"): each for each in ElementTree.fromstring(drawing.svg(maze, True))}
+    assert paths["solution"].get("d").count("M") == tunnels + 1 > 1
+
+
+@pytest.mark.parametrize(
+    ("make", "values", "message"),
+    [
+        (sw.Maze.mesh, {"rows": 2}, "5 by 3"),
+        (sw.Maze.mesh, {"ball": "6mm", "lid": "2mm", "wall_thickness": "2mm"}, "13.[89] mm"),
+        (drawing.laser_svg, {}, "has bridges"),
+        (formats.block_text, {}, "no weave"),
+    ],
+)
+def test_what_cannot_be_woven_is_refused(make, values, message):
+    with pytest.raises(sw.ShapewrightError, match=message):
+        make(sw.Maze(weave=0.5, **values))
