@@ -40,7 +40,9 @@ def adaptive_meshes(
     noise = 1e-10 * float(np.abs(heights).max()) + 1e-30
     errors = [max(error * MARGIN, noise) for error in max_errors]
     # Without an error to go by, the rim gets about its share of the budget.
-    per_side = max_triangles / 8 if max_errors[0] else min(math.sqrt(max_triangles), max_triangles / 8)
+    per_side = (
+        max_triangles / 8 if max_errors[0] else min(math.sqrt(max_triangles), max_triangles / 8)
+    )
     rows, columns, rim_error = _simplify_rim(heights, errors[0], per_side)
     refinement = _Refinement(heights, Triangulation(columns, rows))
     meshes = []
@@ -181,7 +183,9 @@ class _Refinement:
         np.abs(misses, out=misses)
         starts = starts[first_line]
         worst = np.maximum.reduceat(misses, starts)
-        return worst, places[_first_equal(misses, worst, starts, np.diff(starts, append=len(misses)))]
+        return worst, places[
+            _first_equal(misses, worst, starts, np.diff(starts, append=len(misses)))
+        ]
 
 
 def _rank(faces: Ints) -> Ints:

@@ -17,6 +17,7 @@ WAVELENGTH, SWING = 11, 2.1  # of a meander, in widths
 FREEBOARD = 0.3  # of the depth: how far the water lies below its banks
 MANNING = 0.06
 WHITE_SLOPES = 0.04, 0.3  # rise over run: where water starts to break, and where it is all white
+STEEPEST, MIN_STEEPEST = 8e-6, 0.1  # rise over run: times the square of the size in widths; least
 SEGMENTS = 256  # along the land's longer side
 
 
@@ -56,15 +57,15 @@ class _Links:
             totals, onward = totals + totals.take(onward), further
         return totals
 
-    def descending(self, levels: Floats, is_still: Bools) -> Floats:
-        """Lowered wherever they would climb, then raised wherever still water backs up."""
+    def descending(self, levels: Floats, is_still: Bools, drops: Floats) -> Floats:
+        """Lowered where they would climb or drop too far, and raised where still water backs up."""
         found, down, still = levels.tolist(), self.down.tolist(), is_still.tolist()
         for point, below in enumerate(down):
             if found[point] < found[below] and not still[below]:
                 found[below] = found[point]
-        for point in reversed(range(len(down))):
-            if found[point] < found[down[point]]:
-                found[point] = found[down[point]]
+        for point, drop in reversed(list(enumerate(np.where(is_still, np.inf, drops).tolist()))):
+            below = found[down[point]]
+            found[point] = max(min(found[point], below + drop), below)
         return np.array(found)
 
 
@@ -93,8 +94,11 @@ def traced(
 
     flowing = links.smoothed(1.0 - is_still, 6 * stride**2, is_still)
     ground = land.heights.take(cells) - FREEBOARD * depths * flowing
-    levels = links.descending(np.where(is_still, still_levels, ground), is_still)
-    levels = links.descending(links.smoothed(levels, 2 * stride**2, is_still), is_still)
+    # A large river wears its falls back into rapids.
+    grades = STEEPEST / np.square(widths / max(np.ptp(land.x), np.ptp(land.y)))
+    drops = np.maximum(grades, MIN_STEEPEST) * np.abs(places - places.take(links.down))
+    levels = links.descending(np.where(is_still, still_levels, ground), is_still, drops)
+    levels = links.descending(links.smoothed(levels, 2 * stride**2, is_still), is_still, drops)
     fall = links.smoothed(_slopes(links, places, levels), 2 * stride**2)
     sway = _meanders(land, links, places, levels, widths, depths, fall, seed)
     places = places + links.smoothed(sway * flowing, stride**2)

@@ -17,7 +17,7 @@ from ...nodes.tree import Tree
 # Custom properties of the mesh, which the shared material reads with or without the extension.
 COLOUR, CLARITY = "water_colour", "water_clarity"
 PERIOD = 1.6  # seconds for which each copy drifts
-STREAK = 0.22  # seconds of the current, over which foam is drawn out
+STREAK = 0.16  # seconds of the current, over which foam is drawn out
 INPUTS: groups.Sockets = {
     "Seconds": "Float",
     "Breeze": ("Float", 0.1),  # the slope of the ripples on still water
@@ -48,8 +48,8 @@ def _surface(m: NodeMaths, given: Terms) -> Terms:
         phase = m.fract(seconds / PERIOD + eddies * 2.0 + lead)
         moved = place - current * ((phase - 0.5) * PERIOD) + lead * 37.0
         weight = m.sqrt(1.0 - m.abs(phase * 2.0 - 1.0))  # keeps the contrast even
-        ripples = noise_2d(m, moved, 1.3, 3, 0.6)["Color"] - 0.5
-        streaks = (noise_2d(m, moved + current * (STREAK * n), 1.7, 3, 0.75) for n in (-1, 0, 1))
+        ripples = noise_2d(m, moved, 1.8, 3, 0.65)["Color"] - 0.5
+        streaks = (noise_2d(m, moved + current * (STREAK * n), 2.2, 4, 0.85) for n in (-1, 0, 1))
         return ripples * weight, (sum(each["Fac"] for each in streaks) / 3.0 - 0.5) * weight
 
     (ripples, froth), (later_ripples, later_froth) = drifted(0), drifted(0.5)
@@ -59,22 +59,22 @@ def _surface(m: NodeMaths, given: Terms) -> Terms:
     wavelets = m.node("ShaderNodeTexNoise", inputs)["Color"] - 0.5
     ruffled = smooth(m, 0.45, 0.68, gusts)
     tilt = wavelets * given["Breeze"] * (0.5 + ruffled * 1.8)
-    tilt = tilt + ripples * (m.min(speed, 2.0) * 0.3 + white * 0.8)
+    tilt = tilt + ripples * (m.min(speed, 2.0) * 0.2 + white * 0.4)
 
-    amount = white * (0.45 + eddies) + m.min(speed, 1.5) * 0.08
-    foam = smooth(m, 0.0, 0.3, amount * 0.62 + froth * 2.0 - 0.33) * m.clamp(amount * 8.0)
+    amount = white * smooth(m, 0.2, 0.65, eddies + white * 0.1) * 0.9 + m.min(speed, 1.5) * 0.08
+    foam = smooth(m, -0.1, 0.6, amount * 0.8 + froth * 3.6 - 0.36) * m.clamp(amount * 8.0)
     distance = m.node("ShaderNodeCameraData")["View Distance"]
     far = distance / (distance + 250.0)
     threads = cell_edges(m, place + (wavelets + ripples) * 0.5, 3)
     return {
         "Normal": facing(m, geometry["Normal"] + tilt * (1.0, 1.0, 0.0)),
-        "Roughness": m.mix(0.02 + far * ruffled * 0.16, 0.7, foam),
+        "Roughness": m.mix(0.02 + white * 0.12 + far * ruffled * 0.16, 0.7, foam),
         "Foam": foam * 0.92,
         "Depth": m.max(given["Depth"], 0.0) + 0.03,
         # The land may lie a little lower than it was built, near the camera.
         "Coverage": smooth(m, -0.6, -0.3, given["Depth"]),
         "Focus": m.exp(threads * -12.0) * 2.0 + 0.5,
-        "Body": given["Colour"] * (0.04, 0.085, 0.11),
+        "Body": given["Colour"] * (0.035, 0.08, 0.12),
     }
 
 

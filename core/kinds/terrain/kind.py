@@ -8,6 +8,7 @@ from ...io.formats import HasFormats
 from ...steps import Steps, finish, stage
 from .build import build, repaint, report
 from .formats import FORMATS
+from .horizon import horizon
 from .land import shape_land
 from .settings import TerrainSettings
 from .water_surface import ROLE as WATER
@@ -30,6 +31,7 @@ class Terrain(TerrainSettings, HasFormats):
         mesh = yield from build(self)
         if water := (yield from stage(water_surface(self), 1, 1)):
             mesh.parts[WATER] = water
+        mesh.parts.update((yield from stage(horizon(self), 1, 1)))
         return mesh
 
     def report(self) -> Facts | None:

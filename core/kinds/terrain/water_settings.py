@@ -33,14 +33,14 @@ class InlandWaterSettings(ShapeSettings):
         when=lambda terrain: _is_smooth(terrain) and terrain.rivers > 0,
     )
     lake_colour: tuple[float, ...] = _water(
-        Colour((0.1, 0.3, 0.24)),
+        Colour((0.13, 0.24, 0.17)),
         "Of lakes and rivers: a white bed, at a depth of one clarity",
         label="Colour",
         look=True,
         when=_is_wet,
     )
     lake_clarity: float = _water(
-        length(2, slider=20),
+        length(2.5, slider=20),
         "How far down the bed of a lake or river shows",
         label="Clarity",
         look=True,

@@ -12,11 +12,11 @@ from ...heightfield.heightfield import Heightfield
 from ...steps import Steps
 from .land import shape_land
 from .settings import TerrainSettings
-from .stages.water import SURFACE_FIELDS
+from .stages.water import MOTION, SURFACE_FIELDS
 
 ROLE = "Water"  # among the parts of a terrain's mesh
-LAYERS = ("river", *SURFACE_FIELDS[1:])
-FIELDS = frozenset(("water_depth", "river", *SURFACE_FIELDS))
+LAYERS = ("river", *MOTION)
+FIELDS = frozenset(("water_depth", *LAYERS, *SURFACE_FIELDS))
 
 
 def water_surface(terrain: TerrainSettings) -> Steps[Mesh | None]:

@@ -1,7 +1,7 @@
 """Fill the lakes, trace the rivers and cut their beds.
 
-It adds the fields `lake_depth`, `river` and `water_depth`, and those of `SURFACE_FIELDS` for a
-window that asks for them by name.
+It adds the fields `lake_depth`, `river`, `water_depth` and `foam`, and those of `SURFACE_FIELDS`
+for a window that asks for them by name.
 """
 
 import math
@@ -27,7 +27,8 @@ from . import basins
 from .landforms import downhill
 from .stage import WorldStage
 
-SURFACE_FIELDS = ("water_level", "current_east", "current_north", "foam")
+SURFACE_FIELDS = ("water_level", "current_east", "current_north")
+MOTION = (*SURFACE_FIELDS[1:], "foam")
 DRY = -10.0  # the `water_depth` far from any water
 CATCHMENTS = 0.06, 0.001  # of the land, at which a river begins, for `rivers` of 0 and of 1
 LAKE_AREAS = 2e-3, 5e-5  # of the land, the least for `lakes` of 0 and of 1
@@ -165,7 +166,7 @@ def _flooded(land: Heightfield, window: Window, waters: Waters) -> Steps[Heightf
     presence = np.zeros(len(heights), np.float32)  # 1 wherever the level counts in full
     presence[lakeside] = np.clip((SHORE_CELLS + 1 - shore) / (SHORE_CELLS - 1), 0, 1)
     is_wet = in_lake.copy()
-    fields = {name: np.zeros(len(heights), np.float32) for name in ("river", *SURFACE_FIELDS[1:])}
+    fields = {name: np.zeros(len(heights), np.float32) for name in ("river", *MOTION)}
 
     if waters.rivers:
         near = yield from channels(land, waters.rivers, waters.banks)
@@ -181,10 +182,8 @@ def _flooded(land: Heightfield, window: Window, waters: Waters) -> Steps[Heightf
         presence[cells] = np.maximum(presence.take(cells), smoothstep(near.fade * 1.6))
         within = smoothstep(0.5 - near.outside / np.float32(2 * cell))
         fields["river"][cells] = within * ~in_lake.take(cells)
-        moving = np.where(in_lake.take(cells), within, 1)
-        for name, values in zip(
-            SURFACE_FIELDS[1:], (near.east, near.north, near.foam), strict=True
-        ):
+        moving = np.where(in_lake.take(cells), within, smoothstep(near.fade * 1.6))
+        for name, values in zip(MOTION, (near.east, near.north, near.foam), strict=True):
             fields[name][cells] = values * moving
 
     near = np.flatnonzero(presence)
