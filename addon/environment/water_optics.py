@@ -12,13 +12,14 @@ from ...core.fields.formula import Value
 from .. import versions
 from ..nodes import groups
 from ..nodes.maths import NodeMaths, Terms, formula_group
-from ..nodes.shading import cell_edges, mixed_shaders, transformed, view_of
+from ..nodes.shading import cell_edges, mixed_shaders, smooth, transformed, view_of
 from ..nodes.tree import TAG, Tree
 
 IOR = 1.333
 ENGINES = ("CYCLES", "EEVEE")
 SIGHT = 5  # in clarities: how far down anything still shows
 SAND, FOAM = (0.42, 0.44, 0.3), (0.82, 0.86, 0.88)
+GLOW = (1.6, 1.9, 1.15)  # on the shallow colour: light that has crossed a crest is greener
 # Lengths are in the object's space.
 INPUTS: groups.Sockets = {
     "Depth": "Float",  # from the surface down to the bed
@@ -32,6 +33,8 @@ INPUTS: groups.Sockets = {
     "Coverage": ("Float", 1),  # fades to nothing at the waterline
     "Caustics": ("Float", 0.6),
     "Focus": ("Float", 1),  # how the ripples gather light on the bed, about 1 on average
+    "Glow": "Float",  # how thin a crest is, so that the light behind it comes through
+    "Submerged": "Float",  # 1 where the camera is under the water
 }
 
 
@@ -53,6 +56,7 @@ def facing(m: NodeMaths, normal: Value) -> Value:
     """From the object's space to the world, and never turned from the viewer: the backs of far
     waves would be hidden."""
     normal, view = m.normalize(transformed(m, normal, "NORMAL", "OBJECT", "WORLD")), view_of(m)
+    normal = normal * m.multiply_add(m.node("ShaderNodeNewGeometry")["Backfacing"], -2.0, 1.0)
     cosine = m.dot(normal, view)
     return m.normalize(normal + view * (m.sqrt(cosine * cosine + 0.004) - cosine))
 
@@ -74,44 +78,70 @@ def node_group(engine: str) -> Any:
 
 def _body(engine: str, m: NodeMaths, given: Terms) -> Terms:
     normal, foam, clearness = given["Normal"], given["Foam"], given["Transparency"]
-    view = view_of(m)
+    geometry, rays = m.node("ShaderNodeNewGeometry"), m.node("ShaderNodeLightPath")
+    view, is_above = geometry["Incoming"], 1.0 - geometry["Backfacing"]
     cosine = m.dot(normal, view)
     refracted = m.sqrt(1.0 - (1.0 - cosine * cosine) / IOR**2)  # Snell's law, for the cosine
-    depth = given["Depth"]
+    depth = given["Depth"] * is_above
     if engine == "CYCLES" and versions.HAS_SHADER_RAYCAST:
         ray = normal * (cosine / IOR - refracted) - view / IOR
         depth = m.min(depth, _distance_along(m, ray, given["Clarity"] * SIGHT) * refracted)
     # Down from the sky, and back along the view.
     path = depth * (1.0 + 1.0 / refracted) / (2.0 * given["Clarity"])
-    red, green, blue = (m.power(part, path) for part in m.parts(m.clamp(given["Shallow"], 1e-4)))
-    fade = m.smoothstep(SIGHT, SIGHT / 2, depth / given["Clarity"])
-    transmitted = m.vector(red, green, blue) * fade
+    fade = smooth(m, SIGHT, SIGHT / 2, depth / given["Clarity"])
+    transmitted = _absorbed(m, given, path) * fade
 
     # What the water absorbs on the way, it makes up for with its own colour.
     colour = given["Body"] * (1.0 - transmitted) + given["Shallow"] * _turbidity(m, path)
-    entering = (1.0 - m.node("ShaderNodeFresnel", {"IOR": IOR, "Normal": normal})["Fac"]) * (
-        (1.0 - foam) * clearness
-    )
+    # From below, the Fresnel node gives total internal reflection outside Snell's window.
+    fresnel = m.node("ShaderNodeFresnel", {"IOR": IOR, "Normal": normal})["Fac"]
+    entering = (1.0 - fresnel) * (1.0 - foam) * clearness * (1.0 - given["Glow"] * 0.7)
+    glow = given["Shallow"] * GLOW * given["Glow"]
     if engine == "CYCLES":
         inputs = {"Color": transmitted * entering, "IOR": IOR, "Roughness": 0, "Normal": normal}
-        through = m.node("ShaderNodeBsdfRefraction", inputs)["BSDF"]
+        behind = {"Color": glow + foam * (1.0 - is_above * 0.85) * 0.6, "Normal": normal}
+        through = _added(
+            m,
+            m.node("ShaderNodeBsdfRefraction", inputs),
+            m.node("ShaderNodeBsdfTranslucent", behind),
+        )
     else:
         # Dithered transparency is grey, so a painted bed supplies the rest of the colour.
-        grey = m.min(m.min(red, green), blue) * fade
-        colour = colour + (transmitted - grey) * SAND
-        through = m.node("ShaderNodeBsdfTransparent", {"Color": grey * entering})["BSDF"]
-    colour = m.mix(m.mix(_painted(m, given), colour, clearness), FOAM, foam)
-    inputs = {"Base Color": colour, "Roughness": given["Roughness"], "Normal": normal, "IOR": IOR}
-    shaders = {"Shader": m.node("ShaderNodeBsdfPrincipled", inputs)["BSDF"], "Shader_001": through}
-    water = m.node("ShaderNodeAddShader", shaders)["Shader"]
-    water = _cleared(m, water, (1.0 - given["Coverage"]) * clearness)
-    rays = m.node("ShaderNodeLightPath")
+        red, green, blue = m.parts(transmitted)
+        grey, lit = m.min(m.min(red, green), blue), _caustics(m, given, is_above)
+        colour = colour + m.max(transmitted * lit - grey, 0.0) * SAND + glow * 0.4
+        through = m.node("ShaderNodeBsdfTransparent", {"Color": grey * entering * m.min(lit, 1.0)})
+    colour = m.mix(m.mix(_painted(m, given), colour + glow * 0.25, clearness), FOAM, foam)
+    # A rough surface turns some facets to the viewer, so it mirrors less at a glancing angle.
+    mirrored = fresnel * (1.0 - foam) * (1.0 - given["Roughness"] * 1.4)
+    matt = {"Color": colour * (1.0 - mirrored), "Normal": normal}
+    gloss = {"Color": mirrored, "Roughness": given["Roughness"], "Normal": normal}
+    lit = _added(
+        m,
+        m.node("ShaderNodeBsdfDiffuse", matt),
+        m.node("ShaderNodeBsdfAnisotropic", gloss, distribution="GGX"),
+    )
+    water = _cleared(m, _added(m, lit, through)["Shader"], (1.0 - given["Coverage"]) * clearness)
     if engine == "EEVEE":  # its shadow pass then has nothing to work out
         return {"Surface": _cleared(m, water, rays["Is Shadow Ray"])}
-    # Lamps cannot be sampled through refraction, so their light comes straight through.
+    # Lamps cannot be sampled through refraction, so their light comes straight through. It is
+    # absorbed on the camera's way in, or here if the camera is in already.
     is_light = m.max(rays["Is Shadow Ray"], rays["Is Diffuse Ray"])
-    light = _caustics(m, given, rays["Is Shadow Ray"]) * (1.0 - foam * 0.4)
+    sunk = m.min(given["Depth"] / given["Clarity"], 2.0) * given["Submerged"] * 0.5
+    light = _absorbed(m, given, sunk) * (
+        _caustics(m, given, rays["Is Shadow Ray"]) * (1.0 - foam * 0.4)
+    )
     return {"Surface": _cleared(m, water, is_light * clearness, light)}
+
+
+def _absorbed(m: NodeMaths, given: Terms, path: Value) -> Value:
+    """What is left of white light after so many clarities."""
+    return m.vector(*(m.power(part, path) for part in m.parts(m.clamp(given["Shallow"], 1e-4))))
+
+
+def _added(m: NodeMaths, first: Terms, second: Terms) -> Terms:
+    (one,), (other,) = first.values(), second.values()
+    return m.node("ShaderNodeAddShader", {"Shader": one, "Shader_001": other})
 
 
 def _painted(m: NodeMaths, given: Terms) -> Value:

@@ -5,7 +5,8 @@ A shader reads one with `attribute`; any other property follows one through `fee
 the object's own space, which is in metres.
 """
 
-from collections.abc import Iterable
+import re
+from collections.abc import Container, Iterable
 from typing import Any, NamedTuple
 
 from ...core.settings.base import Setting, Settings
@@ -106,6 +107,44 @@ def animated(obj: Object) -> list[str]:
     paths = {curve.data_path for curve in curves}
     names = stored.binding_of(obj).keyed
     return [name for name in names if animation.nla_tracks or path(obj, name) in paths]
+
+
+def _curves(obj: Object) -> dict[str, Any]:
+    """By setting: those of the numbers that its action plays."""
+    animation = obj.animation_data
+    found = (
+        {each.data_path: each for each in versions.fcurves(obj)}
+        if animation and animation.action
+        else {}
+    )
+    numbers = (name for name, value in read(obj).items() if not isinstance(value, list))
+    named = {name: found.get(path(obj, name)) for name in numbers}
+    return {name: curve for name, curve in named.items() if curve and curve.keyframe_points}
+
+
+def at(obj: Object, frame: float) -> dict[str, float]:
+    """The numbers that have keyframes, at any frame."""
+    return {name: _clamped(obj, name, each.evaluate(frame)) for name, each in _curves(obj).items()}
+
+
+def greatest(obj: Object, names: Container[str]) -> dict[str, float]:
+    """The highest keyframe of each of these numbers that has any."""
+    return {
+        name: _clamped(obj, name, max(point.co.y for point in curve.keyframe_points))
+        for name, curve in _curves(obj).items()
+        if name in names
+    }
+
+
+def _clamped(obj: Object, name: str, value: float) -> float:
+    limits = _limits(stored.kinds[obj.shapewright.kind].declared[name])
+    return min(max(value, limits.low), limits.high)
+
+
+def derive(obj: Object, owner: Any, prop: str, expression: str) -> None:
+    """Drive a property by an expression whose variables are keyed settings."""
+    names = {*re.findall(r"\w+", expression)} & {*stored.binding_of(obj).keyed}
+    drivers.derive(owner, prop, expression, {name: (obj, path(obj, name)) for name in names})
 
 
 class Target(NamedTuple):

@@ -3,6 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
+from ...core.arrays import Floats
 from ..bpy_types import Object
 from . import ownership
 
@@ -26,8 +29,7 @@ def drive(
     with ownership.writing(owner.id_data) as writer:
         if not writer.claim_driver(owner, path, index, expression):
             return
-    animation, full_path = owner.id_data.animation_data, ownership.full_path(owner, path)
-    curve = animation and animation.drivers.find(full_path, index=max(index, 0))
+    curve = _curve(owner, path, index)
     if not curve:
         curve = owner.driver_add(path, index)
         curve.keyframe_points.clear()
@@ -44,21 +46,55 @@ def follow(
 ) -> None:
     """Drive a property by one of an object's. A copy's driver is turned from its original."""
     expression = FOLLOWED if factor == 1 else f"{FOLLOWED} * {factor!r}"
-    drive(owner, path, expression, {FOLLOWED: (obj, data_path)}, index)
-    if (variable := _followed(owner, path, index)) and variable.targets[0].id != obj:
-        aim(variable, obj, data_path)
+    derive(owner, path, expression, {FOLLOWED: (obj, data_path)}, index)
+
+
+def derive(
+    owner: Any,
+    path: str,
+    expression: str,
+    variables: Mapping[str, tuple[Any, str]],
+    index: int = -1,
+) -> None:
+    """`drive`, where the variables may have changed: one left over would stop the driver."""
+    drive(owner, path, expression, variables, index)
+    curve = _curve(owner, path, index)
+    for variable in list(curve.driver.variables) if curve else ():
+        block, data_path = variables.get(variable.name, (None, ""))
+        if variable.name not in curve.driver.expression and curve.driver.type == "SCRIPTED":
+            curve.driver.variables.remove(variable)
+        elif block is not None and variable.targets[0].id != block:
+            aim(variable, block, data_path)
+
+
+def play(owner: Any, path: str, frames: Floats, values: Floats, index: int = -1) -> None:
+    """Drive a property through these values. Keyframes would need an action, as a user's edit."""
+    drive(owner, path, "frame", index=index)
+    if (curve := _curve(owner, path, index)) and curve.driver.expression == "frame":
+        wanted = np.stack([frames, values], axis=1).astype(np.float32).ravel()
+        held = np.empty(2 * len(curve.keyframe_points), np.float32)
+        curve.keyframe_points.foreach_get("co", held)
+        if not np.array_equal(held, wanted):
+            for modifier in list(curve.modifiers):
+                curve.modifiers.remove(modifier)
+            curve.keyframe_points.clear()
+            curve.keyframe_points.add(len(frames))
+            curve.keyframe_points.foreach_set("co", wanted)
+            curve.extrapolation = "CONSTANT"
+            curve.update()
+            owner.id_data.update_tag()
 
 
 def is_following(owner: Any, path: str) -> bool:
-    return _followed(owner, path, 0) is not None
+    curve = _curve(owner, path, 0)
+    return bool(curve) and FOLLOWED in curve.driver.variables
 
 
-def _followed(owner: Any, path: str, index: int) -> Any:
+def _curve(owner: Any, path: str, index: int) -> Any:
     animation = owner.id_data.animation_data
-    curve = animation and animation.drivers.find(
+    return animation and animation.drivers.find(
         ownership.full_path(owner, path), index=max(index, 0)
     )
-    return curve.driver.variables.get(FOLLOWED) if curve else None
 
 
 def aim(variable: Any, block: Any, data_path: str) -> None:

@@ -7,10 +7,11 @@ its fingerprint and format version. Whatever differs from those is the user's.
 import json
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
+from types import MappingProxyType
 from typing import Any
 
 import bpy
@@ -25,6 +26,7 @@ FINGERPRINT, NAME = "shapewright_fingerprint", "shapewright_name"
 DRIVER, MODIFIER = "driver ", "modifier "  # how their keys start among the written values
 
 _adopted_below = ContextVar("adopted_below", default=0)  # a session_uid, which only ever rise
+_open: ContextVar[Mapping[int, "Writer"]] = ContextVar("open", default=MappingProxyType({}))
 
 
 @contextmanager
@@ -114,9 +116,16 @@ class Writer:
 
 @contextmanager
 def writing(block: Any) -> Iterator[Writer]:
+    """Those that are nested share one writer, so that the notes are read and stored once."""
+    if writer := _open.get().get(block.as_pointer()):
+        yield writer
+        return
     writer = Writer(block)
-    before = dict(writer.written)
-    yield writer
+    before, token = dict(writer.written), _open.set({**_open.get(), block.as_pointer(): writer})
+    try:
+        yield writer
+    finally:
+        _open.reset(token)
     if writer.written != before:
         block[WRITTEN] = json.dumps(writer.written)
 

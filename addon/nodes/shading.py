@@ -36,3 +36,12 @@ def transformed(m: NodeMaths, vector: Value, kind: str, source: str, target: str
 def mixed_shaders(m: NodeMaths, first: Value, second: Value, amount: Value) -> Value:
     mixed = {"Fac": amount, "Shader": first, "Shader_001": second}
     return m.node("ShaderNodeMixShader", mixed)["Shader"]
+
+
+def scene_attribute(m: NodeMaths, name: str) -> Terms:
+    """A custom property of the view layer, the scene or its world; zero where none has it."""
+    return m.node("ShaderNodeAttribute", attribute_type="VIEW_LAYER", attribute_name=name)
+
+
+def camera_position(m: NodeMaths, space: str = "WORLD") -> Value:
+    return m.term(m.tree.transformed((0, 0, 0), "POINT", "CAMERA", space))

@@ -1,12 +1,15 @@
 """Water's material moves its waves, or else a modifier does. Both run one formula."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any
 
 from ....core.clock import Clock
 from ....core.geometry.mesh import Mesh
 from ....core.kinds.sky.kind import Sky
+from ....core.kinds.water import keyframes
 from ....core.kinds.water.build import half_width
+from ....core.kinds.water.gerstner import Sea
 from ....core.kinds.water.kind import Water
 from ....core.kinds.water.spectrum import spectrum
 from ...bpy_types import current_scene
@@ -16,20 +19,22 @@ from ...environment.ground import shores
 from ...environment.scene import Surrounds, live_objects, scene_of
 from ...environment.sea import PlacedSea, ProvidesSea
 from ...io.custom import Motion, Moves
-from ...live import companions, editing, stored
+from ...live import companions, editing, keyed, stored
 from ...live.adapter import KindAdapter
+from ...live.keyed import KeyedSettings
 from ...live.live_object import LiveObject
 from ...nodes import ownership
 from ...preview import viewport
 from ...preview.studio import CustomStudio, Studio
 from ...preview.viewport import CustomViewport
 from ...ui import entries
-from . import floating, handlers, interface, material, shore, wave_modifiers
-from .timing import CLOCK, clock_of
+from . import handlers, interface, maps, material, shore, swell, syncing
+from .timing import clock_of
 
 
 class WaterAdapter(
     KindAdapter[Water],
+    KeyedSettings,
     Surrounds,
     ProvidesSea[Water],
     FollowsClock[Water],
@@ -38,27 +43,25 @@ class WaterAdapter(
     CustomViewport[Water],
 ):
     kind = Water
+    keyed = (*keyframes.KEYED, *material.LOOKS)
 
     def sync_to_scene(self, live: LiveObject[Water], settings: Water, mesh: Mesh | None) -> None:
-        obj = live.obj
-        waves, scene, is_new = spectrum(settings), scene_of(obj), CLOCK not in obj
-        material.sync_to_scene(obj, settings, waves)
-        if settings.geometry:
-            wave_modifiers.move_sea(obj, waves)
-        else:
-            wave_modifiers.remove(obj, wave_modifiers.SEA)
-        for buoy in floating.buoys_on(obj):
-            floating.update_waves(buoy, settings)
-        handlers.set_time(obj, settings, clock.scene_clock(scene))
-        if is_new or material.lacks_depth_map(obj):
-            shore.fit(obj, shores(scene))
-        else:
+        obj, scene = live.obj, scene_of(live.obj)
+        keyed.write(obj, settings)
+        if shore.FITTED in obj:
             shore.follow_level(obj, live_objects(scene))
+        else:
+            shore.fit(obj, shores(scene))
+        syncing.sync(obj, settings, clock.scene_clock(scene))
+        if (shown := [each for each in handlers.waters(scene) if not each.hide_render])[:1] == [
+            obj
+        ]:
+            handlers.show_from_below(scene, shown, settings)
 
     def upgrade(self, live: LiveObject[Water], version: int) -> None:
         if version == 1 and stored.is_local(live.obj):
             with ownership.adopting():  # its drivers keep the time of the file that it came from
-                handlers.set_time(live.obj, live.built, clock_of(live.obj))
+                syncing.set_time(live.obj, live.built, clock_of(live.obj))
 
     def register(self, cleanup: ExitStack) -> None:
         interface.register(cleanup)
@@ -67,15 +70,27 @@ class WaterAdapter(
 
     def keep_time(self, live: LiveObject[Water], running: Clock) -> None:
         if clock_of(live.obj) != running:
-            handlers.set_time(live.obj, live.built, running)
+            syncing.set_time(live.obj, live.built, running)
 
     def sea(self, live: LiveObject[Water]) -> PlacedSea:
-        water = live.built
-        surface, timing = water.surface(), water.wave_time(clock_of(live.obj))
+        obj, water = live.obj, live.built
+        most, timing = swell.highest(obj, water), water.wave_time(clock_of(obj))
+        has_surf = water.shoaling and maps.inputs(obj)
+        coast = maps.coast(obj, swell.of(obj, most)) if has_surf else None
+        surface = Sea(spectrum(most), coast)
+
+        def move_to(frame: float, fps: float) -> None:
+            if swell.IS_KEYED in obj:
+                now = most.replace(**keyed.at(obj, frame))
+                surface.scale(
+                    keyframes.gains(now, most), coast and replace(coast, swell=swell.of(obj, now))
+                )
+            surface.at(*timing.at(frame, fps))
+
         return PlacedSea(
-            live.obj,
+            obj,
             surface,
-            lambda frame, fps: surface.at(*timing.at(frame, fps)),
+            move_to,
             half_width(water),
             water.reaches_horizon,
             eye_height=_eye_height(water),

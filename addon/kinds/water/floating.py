@@ -13,9 +13,10 @@ from ....core.kinds.water.kind import Water
 from ....core.kinds.water.spectrum import spectrum
 from ... import versions
 from ...bpy_types import Object, all_objects, new_object, update_view_layer
+from ...environment.scene import scene_of
 from ...live.live_object import LiveObject
 from ...preview import viewport
-from . import wave_modifiers
+from . import swell, wave_modifiers
 from .timing import clock_of
 
 BUOY = "shapewright_raft"  # on an object that floats
@@ -35,6 +36,12 @@ SHARED = (
 
 def buoys_on(water: Object) -> list[Object]:
     return [each for each in all_objects() if each.get(WATER) == water and each.library is None]
+
+
+def afloat_on(water: Object) -> list[tuple[Object, Object]]:
+    """The objects that are rendered, each with its buoy."""
+    found = ((obj, obj.get(BUOY)) for obj in scene_of(water).objects if not obj.hide_render)
+    return [(obj, buoy) for obj, buoy in found if buoy and buoy.get(WATER) == water]
 
 
 def start_floating(obj: Object, water: Object, draft: float) -> None:
@@ -66,13 +73,14 @@ def start_floating(obj: Object, water: Object, draft: float) -> None:
         constraint.name, constraint.show_expanded = f"Float {name}", False
     follow(obj)
     settings = LiveObject.of_kind(water, Water).built
-    update_waves(buoy, settings)
-    wave_modifiers.keep_time(buoy, wave_modifiers.BUOY, settings.wave_time(clock_of(water)))
+    update_waves(buoy, swell.highest(water, settings))
+    inputs = wave_modifiers.inputs(buoy, wave_modifiers.BUOY)
+    swell.keep_time(inputs, settings.wave_time(clock_of(water)))
 
 
 def update_waves(buoy: Object, settings: Water) -> None:
     waves = spectrum(settings).low_passed(buoy[RADIUS])
-    wave_modifiers.move_buoy(buoy, waves, buoy[WATER], buoy[LIFT])
+    wave_modifiers.move_buoy(buoy, buoy[WATER], settings, waves, buoy[LIFT])
 
 
 def stop_floating(obj: Object) -> None:

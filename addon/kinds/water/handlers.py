@@ -4,20 +4,25 @@ from contextlib import ExitStack
 from typing import Any
 
 import bpy
+import numpy as np
 from bpy.app.handlers import persistent
 
-from ....core.clock import Clock
+from ....core.kinds.water.build import half_width
 from ....core.kinds.water.kind import Water
 from ...bpy_types import Object, all_objects
-from ...environment import clock, ground
+from ...environment import clock, ground, underwater
 from ...environment.ground import ProvidesGround
-from ...environment.scene import SCRATCH, live_objects, of_kind, surrounds
+from ...environment.scene import SCRATCH, live_objects, of_kind, surrounds, world_matrix
+from ...environment.underwater import Deep
 from ...live import events, stored, tracker
 from ...live.adapter import capability
+from ...live.live_object import LiveObject
 from ...live.tracker import Changes
-from . import floating, material, shore, wave_modifiers
+from . import floating, maps, shore, swash, swell, syncing
 from .floating import BUOY
-from .timing import CLOCK
+from .timing import clock_of
+
+TROUGH = 0.8  # of the significant height: hardly any trough is deeper
 
 _seen: dict[int, list[Any]] = {}  # by scene: where its sea, sky and ground last stood
 _counted = 0  # how many objects the file had then
@@ -27,13 +32,9 @@ def waters(scene: Any) -> list[Object]:
     return [live.obj for live in of_kind(scene, Water) if stored.is_local(live.obj)]
 
 
-def set_time(obj: Object, water: Water, running: Clock) -> None:
-    obj[CLOCK] = float(running.start), float(running.speed)
-    wave_time = water.wave_time(running)
-    material.keep_time(obj, wave_time)
-    wave_modifiers.keep_time(obj, wave_modifiers.SEA, wave_time)
-    for buoy in floating.buoys_on(obj):
-        wave_modifiers.keep_time(buoy, wave_modifiers.BUOY, wave_time)
+def follow_hulls(scene: Any) -> None:
+    for obj in waters(scene):
+        syncing.follow_hulls(obj)
 
 
 def refresh(scene: Any) -> None:
@@ -41,17 +42,47 @@ def refresh(scene: Any) -> None:
         clock.broadcast(scene)
         for obj in [obj for obj in scene.objects if BUOY in obj and obj.library is None]:
             floating.follow(obj)
+        follow_hulls(scene)
         # In Edit Mode a mesh's vertices are out of reach. Leaving it is another edit.
         if not any(obj.mode == "EDIT" for obj in live_objects(scene)):
             grounds = ground.shores(scene)
             for obj in found:
-                shore.fit(obj, grounds)
+                if shore.fit(obj, grounds):
+                    syncing.sync(obj, LiveObject.of_kind(obj, Water).built, clock_of(obj))
+    shown = [obj for obj in found if not obj.hide_render]
+    show_from_below(scene, shown)
+    _wet_the_sand([obj for obj in shown if maps.inputs(obj)])
+
+
+def show_from_below(scene: Any, shown: list[Object], edited: Water | None = None) -> None:
+    """A camera can be under the first of them."""
+    if not shown:
+        underwater.write(scene, None)
+        return
+    water, matrix = edited or LiveObject.of_kind(shown[0], Water).built, world_matrix(shown[0])
+    scale = float(np.linalg.norm(matrix[:3, 2]))
+    # A camera in a trough is below the level, and still in the air.
+    top = matrix[:3, 3] - (0, 0, TROUGH * water.significant_height * scale)
+    sizes = half_width(water) * scale, water.clarity * scale
+    underwater.write(scene, Deep(top, *sizes, water.deep_colour, water.shallow_colour))
+
+
+def _wet_the_sand(coasts: list[Object]) -> None:
+    """The file has one group for it, which follows the water that was last edited."""
+    if coasts and not any(map(swash.shows, coasts)):
+        water = LiveObject.of_kind(coasts[0], Water).built
+        swash.sync_to_scene(coasts[0], swell.highest(coasts[0], water))
+        swash.keep_time(coasts[0], water.wave_time(clock_of(coasts[0])))
+    elif not any(swash.shows(obj) for obj in all_objects() if not obj.hide_render):
+        swash.dry()
+        maps.remove_unused()
 
 
 @persistent
 def _refresh_all(*_: Any) -> None:
     for scene in bpy.data.scenes:
-        refresh(scene)
+        if scene.library is None:
+            refresh(scene)
 
 
 @persistent
@@ -82,12 +113,16 @@ def _after_edit(changes: Changes) -> None:
     if changes.is_frame or SCRATCH in scene:
         return
     is_due = changes.has_collections or _counted != len(all_objects())
+    has_hulls = is_due
     for obj, has_new_geometry in changes.objects.items():
         if BUOY in obj and obj.library is None:
             floating.follow(obj)
+            has_hulls = True
         if has_new_geometry and capability(obj, ProvidesGround):
             _seen.clear()
         is_due = is_due or stored.is_live(obj)
+    if has_hulls and not _is_busy():
+        follow_hulls(scene)
     if is_due and not _is_busy():
         _counted = len(all_objects())
         # Reading a large terrain takes a second, so it waits for something to have changed.

@@ -55,6 +55,7 @@ class SHAPEWRIGHT_OT_float(Action):
             place = obj.matrix_world.translation
             nearest = min(waters, key=lambda each: (each.matrix_world.translation - place).length)
             floating.start_floating(obj, nearest, self.draft)
+        handlers.follow_hulls(context.scene)
 
 
 class SHAPEWRIGHT_OT_stop_floating(Action):
@@ -72,6 +73,7 @@ class SHAPEWRIGHT_OT_stop_floating(Action):
         for obj in context.selected_objects:
             if floating.BUOY in obj and obj.library is None:
                 floating.stop_floating(obj)
+        handlers.follow_hulls(context.scene)
 
 
 def register(cleanup: ExitStack) -> None:

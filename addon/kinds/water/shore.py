@@ -1,44 +1,37 @@
-"""Fit a water to the scene's ground: its level, and the depth map that its material reads."""
+"""Fit a water to the scene's ground: its level, and the depth map that its nodes read."""
 
-from typing import Any
-
-import bpy
 import numpy as np
 
 from ....core.arrays import Floats, checksum
 from ....core.heightfield.heightfield import Heightfield
-from ....core.kinds.water.depths import DepthMap, depth_map
+from ....core.kinds.water.depths import depth_map
 from ....core.kinds.water.kind import Water
 from ....core.settings.specs import to_float32
 from ...bpy_types import Object
 from ...environment import ground
 from ...environment.scene import is_flattened, world_matrix
 from ...live.live_object import LiveObject
-from ...nodes.tree import TAG
-from . import material
-from .material import DEPTH_KEY
+from . import maps
 
+FITTED = "shapewright_fitted"  # on the water: what its depths were made from
 COAST = "shapewright_coast"  # on water that has met a coast: whether it still does
 LEVEL = "shapewright_level"  # on the water: the sea level that it last took
 
 
-def fit(obj: Object, grounds: list[ground.PlacedGround]) -> None:
+def fit(obj: Object, grounds: list[ground.PlacedGround]) -> bool:
+    """Returns whether its depths have changed."""
     follow_level(obj, [each.obj for each in grounds])
-    own = material.own(obj)
     matrix = world_matrix(obj)
-    if own is None or is_flattened(matrix):
-        return
+    if is_flattened(matrix):
+        return False
     to_water = np.linalg.inv(matrix)
     placed = [(each.ground, to_water @ each.matrix) for each in grounds]
     key = " ".join(_digest(*each) for each in placed)
-    if own.get(DEPTH_KEY) == key:
-        return
-    own[DEPTH_KEY] = key
-    if placed:
-        made = depth_map(placed)
-        material.set_depth_map(own, _image(made), made.south_west, made.extent)
-    else:
-        material.set_depth_map(own, None)
+    if obj.get(FITTED) == key and bool(obj.get(maps.DEPTHS)) == bool(placed):
+        return False
+    obj[FITTED] = key
+    maps.set_depths(obj, depth_map(placed) if placed else None)
+    return True
 
 
 def _digest(ground: Heightfield, matrix: Floats) -> str:
@@ -64,16 +57,3 @@ def follow_level(obj: Object, lands: list[Object]) -> None:
         if COAST in obj and has_coast != bool(obj[COAST]):
             obj.hide_viewport = obj.hide_render = not has_coast
             obj[COAST] = has_coast
-
-
-def _image(made: DepthMap) -> Any:
-    """A new one each time, since undo brings back an image but not its pixels."""
-    rows, columns = made.depths.shape
-    image: Any = bpy.data.images.new("Water Depth", columns, rows, float_buffer=True, is_data=True)
-    pixels = np.zeros((rows, columns, 4), np.float32)
-    # Rounded to half floats, it packs into a third of the space.
-    pixels[..., 0], pixels[..., 3] = made.depths.astype(np.float16), 1
-    image.pixels.foreach_set(pixels.ravel())
-    image.pack()
-    image[TAG] = True
-    return image

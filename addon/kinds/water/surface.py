@@ -4,44 +4,38 @@ import math
 from typing import Any
 
 from ....core.fields.formula import Value
-from ....core.kinds.water import gerstner
 from ...environment.water_optics import facing, lace
 from ...nodes.maths import NodeMaths, Terms, formula_group
-from ...nodes.shading import cell_edges, noise_2d, transformed, view_of
-from .wave_nodes import TIME
+from ...nodes.shading import camera_position, cell_edges, noise_2d, smooth, transformed, view_of
+from . import surf_nodes, wakes
 
 INPUTS = {
-    "Rest": "Vector",
-    "Pixel": "Vector",
-    "Offset": "Vector",
-    "Normal": "Vector",
-    "Squeeze": "Float",
-    "Depth": "Float",
-    "Deep": "Color",
-    "Shallow": "Color",
-    "Crest Foam": "Float",
-    "Shore Foam": "Float",
-    "Usual Squeeze": "Float",
-    "Wave Length": "Float",
-    "Ripples": "Float",
-    "Surf Phase": "Float",
+    **dict.fromkeys(("Rest", "Pixel", "Offset", "Normal", "Swell"), "Vector"),
+    **dict.fromkeys(("Squeeze", "Depth", "Crest Foam"), "Float"),
+    **dict.fromkeys(("Deep", "Shallow"), "Color"),
+    **dict.fromkeys(("Usual Squeeze", "Usual Height", "Wave Length", "Ripples"), "Float"),
+    "Heading": "Float",  # radians
+    **surf_nodes.LOOKS,
+    **wakes.OUTPUTS,
 }
 OUTPUTS = {
     "Roughness": "Float",
     "Normal": "Vector",
     "Body": "Color",  # the light that deep water scatters back
+    "Glow": "Float",  # how thin a crest is
     "Foam": "Float",
     "Depth": "Float",  # under the waves
     "Coverage": "Float",  # fades to nothing at the waterline
     "Focus": "Float",  # how the waves gather light on the bed, about 1 on average
+    "Submerged": "Float",  # whether the camera is
+    "Froth": "Vector",  # how far broken water stands above its wave
 }
 PIXEL_ANGLE = 0.0004  # radians
 RIPPLES = {"Scale": 9, "Detail": 3, "Roughness": 0.7}
-SURF_LINES = 2.5
 
 
 def node_group() -> Any:
-    return formula_group("Water Surface", "ShaderNodeTree", INPUTS, OUTPUTS, _body)
+    return formula_group("Sea Surface", "ShaderNodeTree", INPUTS, OUTPUTS, _body)
 
 
 def pixel_group() -> Any:
@@ -56,72 +50,89 @@ def pixel_group() -> Any:
     return formula_group("Water Pixel", "ShaderNodeTree", {}, {"Pixel": "Vector"}, body)
 
 
-def surf_group() -> Any:
-    """The turns through which the surf has gone. It keeps to a loop as each wave does."""
-
-    def body(m: NodeMaths, given: Terms) -> Terms:
-        motion = m.vector(0.0, 0.0, given["Frequency"])
-        angle = gerstner.turned(m, motion, given["Share"], given["Period"])
-        return {"Surf Phase": angle / math.tau}
-
-    inputs, outputs = TIME | {"Frequency": "Float"}, {"Surf Phase": "Float"}
-    return formula_group("Water Surf", "ShaderNodeTree", inputs, outputs, body)
-
-
 def _body(m: NodeMaths, given: Terms) -> Terms:
     # Patterns are measured in wavelengths and carried by the waves, so they loop as those do.
-    place = given["Rest"] / given["Wave Length"]
+    place = (given["Rest"] - given["Drift"]) / given["Wave Length"]
     stirred = place + given["Offset"] * (-0.8, -0.8, 1.5) / given["Wave Length"]
     gusts = noise_2d(m, place, 0.11, 3, 0.6)["Fac"]
-    depth = m.max(given["Depth"] + m.parts(given["Offset"])[2], 0.0)
+    rise = m.parts(given["Offset"])[2]
+    depth = m.max(given["Depth"] + rise, 0.0)
     span = m.length(given["Pixel"]) / given["Wave Length"]
     far = span / (span + 0.03)
 
-    crest = given["Squeeze"] / given["Usual Squeeze"]
-    # Light comes through a crest, as it comes back from a shallow bed.
-    body = m.mix(given["Deep"], given["Shallow"], m.smoothstep(-0.5, 3.5, crest) * 0.13)
-
     warp = noise_2d(m, place, 3.5, 4, 0.68)
     patches, warped = warp["Fac"], place + warp["Color"] * 0.2
-    edge = depth / given["Wave Length"]
-    whitecaps = _whitecaps(m, given, crest + (gusts - 0.5) * 3.0)
-    foam = lace(m, warped, patches, m.max(whitecaps, _surf(m, given, depth, gusts, patches)))
+    crest = given["Squeeze"] / given["Usual Squeeze"]
+    roller, trail = _surf(m, given, depth, patches, gusts)
+    open_sea = m.max(_whitecaps(m, given, crest, gusts), _streaks(m, given, place))
+    amount = m.max(m.max(open_sea, given["Wake Foam"]), m.max(roller * 2.2, trail))
+    foam = lace(m, warped, patches, amount)
+
+    # Light comes through a crest, and bubbles under foam scatter it back.
+    face = smooth(m, -1.0, -0.15, given["Age"] / given["Front"]) * m.exp(m.abs(given["Age"]) * -9.0)
+    thin = m.max(smooth(m, 0.3, 3.5, crest) * 0.5, face * smooth(m, 0.4, 0.95, given["Breaking"]))
+    body = m.mix(given["Deep"], given["Shallow"], m.min(thin * 0.25 + amount * 0.4 + 0.02, 1.0))
 
     ripples = m.node("ShaderNodeTexNoise", {"Vector": stirred, **RIPPLES})["Color"] - 0.5
     # Past where ripples show, longer patches of slope break up the lattice of the waves' sum.
     chop = noise_2d(m, stirred, 0.9, 2, 0.75)["Color"] - 0.5
-    tilt = m.mix(ripples * gusts, chop * 0.4, far) * given["Ripples"]
+    stir = given["Ripples"] * m.multiply_add(m.parts(given["Swell"])[2], 0.55, 0.45)
+    tilt = m.mix(ripples * gusts, chop * 0.4, far) * stir + ripples * (roller * 2.5)
     # Far away a pixel holds many waves, which act as roughness.
-    roughness = 0.04 + far * m.min(given["Ripples"], 1.0) * (0.1 + gusts * 0.25)
+    roughness = 0.04 + far * m.min(stir, 1.0) * (0.1 + gusts * 0.25)
     threads = cell_edges(m, stirred + ripples * 0.2 + warp["Color"] * 0.1, 13)
+    camera = camera_position(m, "OBJECT")
     return {
         "Roughness": m.mix(roughness, 0.7, foam),
-        "Normal": facing(m, given["Normal"] + tilt),
+        "Normal": facing(m, given["Normal"] + tilt - given["Wake Slope"]),
         "Body": body,
+        "Glow": thin * (1.0 - foam),
         "Foam": foam,
         "Depth": depth,
-        "Coverage": m.smoothstep(0.0, 0.004, edge - patches * 0.006),
+        "Coverage": smooth(m, 0.0, 0.012, depth - patches * 0.03),
         "Focus": m.exp(threads * -14.0) * 2.6 + 0.35,
+        "Submerged": m.less(m.parts(camera)[2], given["Usual Height"] * -2.0),
+        "Froth": m.vector(
+            0.0, 0.0, roller * (patches - 0.35) * m.min(given["Depth"], given["Run Up"] * 3.0)
+        ),
     }
 
 
-def _whitecaps(m: NodeMaths, given: Terms, crest: Value) -> Value:
-    """`crest` is the compression in standard deviations."""
-    onset = m.mix(2.8, -0.6, given["Crest Foam"])
-    return m.clamp((crest - onset) / 2.6, 0.0, 0.9) * m.clamp(given["Crest Foam"] * 20.0)
+def _whitecaps(m: NodeMaths, given: Terms, crest: Value, gusts: Value) -> Value:
+    """Where the surface is most compressed, and behind the crests of the highest groups.
 
-
-def _surf(m: NodeMaths, given: Terms, depth: Value, gusts: Value, patches: Value) -> Value:
-    """Fronts of foam that follow the depth contours inshore, each with a fading trail.
-
-    Shallow-water waves travel at the root of the depth, so even steps of that root bunch the
-    fronts up towards the beach.
+    `crest` is the compression in standard deviations.
     """
-    reach = m.max(given["Shore Foam"], 1e-6)
-    offshore = m.sqrt(m.max(m.mix(given["Depth"], depth, 0.35), 0.0) / reach)
-    behind = m.fract(offshore * SURF_LINES + given["Surf Phase"] + gusts * 3.0 + patches * 0.22)
-    front = m.smoothstep(0.0, 0.05, behind) * m.exp(behind * -3.4)
-    breaking = m.smoothstep(1.0, 0.55, offshore + (gusts - 0.5))
-    swash = m.exp(depth / reach * -22.0)
-    amount = m.max((front * 1.05 + 0.1) * breaking, swash * 0.95)
-    return amount * m.less(depth, reach)
+    onset = m.mix(2.8, -0.6, given["Crest Foam"]) - (gusts - 0.5) * 3.0
+    now, before, _ = m.parts(given["Swell"])
+    group = m.length(given["Swell"] * (1.0, 1.0, 0.0)) / given["Usual Height"]
+    age = m.fract(m.atan2(before, now) / -math.tau + 0.07)
+    trail = (
+        smooth(m, 0.0, 0.07, age) * m.exp(age * -3.0) * m.clamp((group - onset * 0.6 - 1.0) * 0.9)
+    )
+    fresh = m.clamp((crest + now / given["Usual Height"] * 0.4 - onset - 0.6) / 2.6, 0.0, 0.9)
+    return (fresh + trail) * m.clamp(given["Crest Foam"] * 20.0)
+
+
+def _streaks(m: NodeMaths, given: Terms, place: Value) -> Value:
+    """A gale draws old foam out into lines along the wind."""
+    turn = {"Vector": place, "Angle": given["Heading"]}
+    along = m.node("ShaderNodeVectorRotate", turn, rotation_type="Z_AXIS", invert=True)["Vector"]
+    lines = smooth(m, 0.5, 0.75, noise_2d(m, along * (0.12, 1.0, 0.0), 3.0, 2, 0.7)["Fac"])
+    return lines * smooth(m, 0.35, 0.9, given["Crest Foam"]) * m.parts(given["Swell"])[2] * 0.7
+
+
+def _surf(
+    m: NodeMaths, given: Terms, depth: Value, patches: Value, gusts: Value
+) -> tuple[Value, Value]:
+    """The white water that spills down a breaker's face, and the foam that it leaves."""
+    breaking = given["Breaking"] * m.multiply_add(patches, 0.3, 0.85)
+    broken, age = smooth(m, 0.93, 1.05, breaking), given["Age"]
+    toe = given["Front"] * m.multiply_add(smooth(m, 0.95, 1.35, breaking), -0.7, -0.1)
+    arrived = smooth(m, -0.012, 0.012, age - toe + (patches - 0.5) * 0.07)
+    since = m.max(age, 0.0) + (1.0 - arrived)
+    roller = broken * m.exp(since * -14.0) * smooth(m, 9.0, 2.5, breaking)
+    trail = broken * (m.exp(since * -2.6) * 0.75 + (gusts - 0.2) * 0.4)
+    # The swash pushes a rim of foam up the sand, and loses it as it draws back.
+    rim = smooth(m, 0.2, 0.0, depth / (given["Run Up"] + 1e-6)) * m.exp(m.max(age, 0.0) * -3.5)
+    return roller, m.max(trail, rim * 1.2)

@@ -1,105 +1,122 @@
 """The wave formula as node groups, for shaders and for geometry.
 
 There is one group for each number of waves, shared by the whole file. The waves themselves are its
-inputs, so an edit changes values and never builds a node.
+inputs, so an edit changes values and never builds a node. They are summed three at a time, one in
+each part of a vector, which takes far fewer nodes.
 """
 
-from collections.abc import Callable
+import math
 from typing import Any
 
 from ....core.fields.formula import Value
 from ....core.kinds.water import gerstner
-from ....core.kinds.water.spectrum import Waves
-from ...nodes import groups
+from ....core.kinds.water.spectrum import Waves, long_count
+from ....core.kinds.water.wave_time import turned
 from ...nodes.maths import NodeMaths, Terms, formula_group
 
 SHADER, GEOMETRY = "ShaderNodeTree", "GeometryNodeTree"
 TIME = {"Share": "Float", "Period": "Float"}
 # Files store the names of sockets: Crests is `k_phase`, Orbit `motion` and Squeeze compression.
-SUMS = {"Offset": "Vector", "Slope": "Vector", "Squeeze": "Vector"}
-
-WavesAt = Callable[[Value], Terms]  # from a place of rest, the outputs of `summed`
-Position = Callable[[NodeMaths, Terms, WavesAt], Value]
+PARTS = ("Crests", "Orbit")
+# Each of these does nothing at zero, as in a file from before it.
+LOSSES = {f"{name.replace('_', ' ').title()} Loss": "Float" for name in gerstner.Gains._fields}
+SURF = {"Damping": "Float"} | {f"Surf {name}": "Vector" for name in ("Offset", "Slope", "Squeeze")}
+SUMS = (*gerstner.Weights._fields, "quadrature")
 
 
 def values(waves: Waves) -> dict[str, list[float]]:
     """The inputs that stand for these waves."""
     k_phase, motions = (each.T.tolist() for each in waves.vectors())
     pairs = [vector for pair in zip(k_phase, motions, strict=True) for vector in pair]
-    return dict(zip(_wave_inputs(len(k_phase)), pairs, strict=True))
+    return dict(zip(wave_inputs(len(k_phase)), pairs, strict=True))
 
 
-def _wave_inputs(count: int) -> dict[str, str]:
-    return {f"{part} {n + 1}": "Vector" for n in range(count) for part in ("Crests", "Orbit")}
+def wave_inputs(count: int) -> dict[str, str]:
+    return {f"{part} {n + 1}": "Vector" for n in range(count) for part in PARTS}
 
 
-def _name(name: str, tree_type: str) -> str:
+def group_name(name: str, tree_type: str) -> str:
     return f"{name} (Shader)" if tree_type == SHADER else name
 
 
-def _one_wave(tree_type: str) -> Any:
-    def body(m: NodeMaths, given: Terms) -> Terms:
-        k_phase, motion = given["Crests"], given["Orbit"]
-        turned = gerstner.turned(m, motion, given["Share"], given["Period"])
-        angle = m.dot(k_phase, given["Place"]) - turned
-        sine, cosine, weights = m.sin(angle), m.cos(angle), gerstner.weights(m, k_phase, motion)
-        # A wave that is shorter than a pixel would only sparkle, so it fades out of the shading.
-        spanned = m.dot(k_phase, given["Pixel"])
-        fade = m.multiply_add(spanned, spanned, 1.0)
-        # Numbers are made vectors here. Left to convert them, Cycles 4 would finish no wave until
-        # it had begun them all, run out of stack, and draw black.
-        terms = {
-            "Offset": (weights.sway + weights.lift, m.vector(sine, sine, cosine)),
-            "Slope": (weights.slope, m.vector(*[sine / fade] * 3)),
-            "Squeeze": (weights.compression, m.vector(*[cosine / fade] * 3)),
-        }
-        return {name: m.multiply_add(*term, given[name]) for name, term in terms.items()}
+def _three_waves(tree_type: str) -> Any:
+    """Every input is a vector. Left to convert numbers, Cycles 4 would finish no wave until it had
+    begun them all, run out of stack, and draw black."""
 
-    inputs = dict.fromkeys(("Place", "Pixel", "Crests", "Orbit"), "Vector") | TIME | SUMS
-    return formula_group(_name("Gerstner Wave", tree_type), tree_type, inputs, SUMS, body)
+    def body(m: NodeMaths, given: Terms) -> Terms:
+        (x, y, phase), (reach, amplitude, frequency) = (
+            [
+                m.vector(*each)
+                for each in zip(*(m.parts(given[f"{part} {n}"]) for n in "123"), strict=True)
+            ]
+            for part in PARTS
+        )
+        turns = turned(m, frequency, given["Share"], given["Period"], given["Least Turns"])
+        phase = m.multiply_add(turns, -math.tau, phase)
+        angle = m.multiply_add(x, given["X"], m.multiply_add(y, given["Y"], phase))
+        sine, cosine = m.sin(angle), m.cos(angle)
+        weights = gerstner.weights(x, y, reach * given["Sway"], amplitude * given["Height"])
+        fine_sine, fine_cosine = sine, cosine
+        if tree_type == SHADER:
+            # A wave that is shorter than a pixel would only sparkle, so it fades from the shading.
+            spanned = m.multiply_add(x, given["Pixel X"], y * given["Pixel Y"])
+            fade = m.multiply_add(spanned, spanned, 1.0)
+            fine_sine, fine_cosine = sine / fade, cosine / fade
+        factors = (sine, sine, cosine, *[fine_sine] * 2, *[fine_cosine] * 3, sine)
+        terms = zip(sums, (*weights, weights.up), factors, strict=True)
+        return {name: m.multiply_add(one, other, given[name]) for name, one, other in terms}
+
+    sums = dict.fromkeys((name.replace("_", " ").title() for name in SUMS), "Vector")
+    common = ("X", "Y", "Pixel X", "Pixel Y", *TIME, "Least Turns", "Sway", "Height")
+    inputs = dict.fromkeys(common, "Vector") | wave_inputs(3) | sums
+    name = group_name("Three Gerstner Waves", tree_type)
+    return formula_group(name, tree_type, inputs, sums, body)
+
+
+def _sums(m: NodeMaths, given: Terms, tree_type: str, count: int) -> list[Value]:
+    (x, y, _), (pixel_x, pixel_y, _) = m.parts(given["Rest"]), m.parts(given["Pixel"])
+    numbers = {"X": x, "Y": y, "Pixel X": pixel_x, "Pixel Y": pixel_y}
+    numbers |= {name: given[name] for name in TIME} | {"Least Turns": m.less(0.0, given["Period"])}
+    common = {name: m.vector(each, each, each) for name, each in numbers.items()}
+    gains = [1.0 - given[name] for name in LOSSES]
+    group, sums, lanes = _three_waves(tree_type), {}, {}
+    for first in range(0, count, 3):
+        starts = tuple(0 if first + lane < long_count(count) else 2 for lane in range(3))
+        if starts not in lanes:
+            lanes[starts] = {
+                name: m.vector(*(gains[start + index] for start in starts))
+                for index, name in enumerate(("Sway", "Height"))
+            }
+        own = {
+            f"{part} {lane + 1}": given[f"{part} {first + lane + 1}"]
+            for lane in range(min(count - first, 3))
+            for part in PARTS
+        }
+        sums = m.call(group, common | lanes[starts] | own | sums)
+    return [m.dot(each, (1.0, 1.0, 1.0)) for each in sums.values()]
 
 
 def summed(tree_type: str, count: int) -> Any:
     """From a place of rest: its Offset, its Normal, and the fraction of area lost to the Squeeze.
 
-    Pixel is the level stretch of water that one pixel covers.
+    Pixel is the level stretch of water that one pixel covers. Swell is the height now and a
+    quarter of a period ago, and the share of the short waves that is left.
     """
 
     def body(m: NodeMaths, given: Terms) -> Terms:
-        wave = _one_wave(tree_type)
-        # With a z of one, the dot product adds each wave's phase.
-        place = m.multiply_add(given["Rest"], (1.0, 1.0, 0.0), (0.0, 0.0, 1.0))
-        common = {"Place": place} | {name: given[name] for name in ("Pixel", *TIME)}
-        sums: Terms = {}
-        for number in range(1, count + 1):
-            own = {part: given[f"{part} {number}"] for part in ("Crests", "Orbit")}
-            sums = m.call(wave, common | own | sums)
+        *sums, quadrature = _sums(m, given, tree_type, count)
+        kept = 1.0 - given["Damping"]
+        offset = m.vector(*sums[:3]) * (m.vector(-1.0, -1.0, 1.0) * kept)
+        slope = given["Surf Slope"] - m.vector(sums[3], sums[4], 0.0) * kept
+        compression = m.vector(*sums[5:]) * kept
         return {
-            "Offset": sums["Offset"],
-            "Normal": gerstner.normal(m, sums["Slope"], sums["Squeeze"]),
-            "Squeeze": m.dot(sums["Squeeze"], (1.0, 1.0, 0.0)),
+            "Offset": offset + given["Surf Offset"],
+            "Normal": gerstner.normal(m, slope, compression + given["Surf Squeeze"]),
+            "Squeeze": m.dot(compression, (1.0, 1.0, 0.0)),
+            "Swell": m.vector(sums[2], quadrature, 1.0 - given["Short Height Loss"]) * kept,
         }
 
-    inputs = {"Rest": "Vector", "Pixel": "Vector", **TIME, **_wave_inputs(count)}
-    outputs = {"Offset": "Vector", "Normal": "Vector", "Squeeze": "Float"}
-    return formula_group(
-        _name(f"{count} Gerstner Waves", tree_type), tree_type, inputs, outputs, body
-    )
-
-
-def mover(name: str, count: int, more: groups.Sockets, position: Position) -> Any:
-    """A modifier's group, which moves each vertex to `position`."""
-
-    def body(m: NodeMaths, given: Terms) -> Terms:
-        def waves_at(rest: Value) -> Terms:
-            passed = {each: given[each] for each in wave_inputs} | {"Rest": rest}
-            return m.call(summed(GEOMETRY, count), passed)
-
-        for item in m.tree.nodes.id_data.interface.items_tree:
-            item.hide_in_modifier = item.name in wave_inputs
-        moved = {"Geometry": given["Geometry"], "Position": position(m, given, waves_at)}
-        return m.node("GeometryNodeSetPosition", moved)
-
-    geometry, wave_inputs = {"Geometry": "Geometry"}, TIME | _wave_inputs(count)
-    inputs = {**geometry, **more, **wave_inputs}
-    return formula_group(f"{name} ({count} Waves)", GEOMETRY, inputs, geometry, body)
+    inputs = {"Rest": "Vector", "Pixel": "Vector", **TIME, **wave_inputs(count), **LOSSES, **SURF}
+    outputs = {"Offset": "Vector", "Normal": "Vector", "Squeeze": "Float", "Swell": "Vector"}
+    name = group_name(f"{count} Gerstner Waves", tree_type)
+    return formula_group(name, tree_type, inputs, outputs, body)

@@ -17,36 +17,44 @@ from ...arrays import Floats
 from ...errors import ShapewrightError
 from ...fields.formula import NUMPY, Maths, Value
 from ...steps import chunks
-from .spectrum import Waves
+from .spectrum import Waves, long_count
+from .surf import HIGHEST, Coast, Surf
+from .wave_time import turned
 
 MAX_REFINEMENTS = 200
 PRECISE = 1e-6  # metres
+# (3, n) positions, with the (waves, n) angles and the surf that gave them.
+Displaced = tuple[Floats, Floats, Surf | None]
 
 
 class Weights(NamedTuple):
-    """What one wave adds to the sums, for each unit of its angle's sine or cosine."""
+    """What a wave adds to each sum, for each unit of its angle's sine or cosine."""
 
-    sway: Value  # by the sine, to the offset
-    lift: Value  # by the cosine, to the offset
-    slope: Value  # by the sine: the rise for each metre of x and y at rest
-    compression: Value  # by the cosine: the xx, yy and xy by which the surface shrinks
+    west: Value  # by the sine: its sway
+    south: Value
+    up: Value  # by the cosine
+    fall_east: Value  # by the sine: for each metre of x at rest
+    fall_north: Value
+    xx: Value  # by the cosine: its compression
+    yy: Value
+    xy: Value
 
 
-def weights(m: Maths, k_phase: Value, motion: Value) -> Weights:
-    (x, y, _), (reach, amplitude, _) = m.parts(k_phase), m.parts(motion)
-    backward = k_phase * m.vector(-1.0, -1.0, 0.0)
+class Gains(NamedTuple):
+    """Factors on the sway and the height of the long waves, and of the short ones."""
+
+    long_sway: Value = 1.0
+    long_height: Value = 1.0
+    short_sway: Value = 1.0
+    short_height: Value = 1.0
+
+
+def weights(x: Value, y: Value, reach: Value, amplitude: Value) -> Weights:
+    """Each value may hold several waves: nodes take three at a time, as a vector."""
+    west, south = x * reach, y * reach
     return Weights(
-        backward * reach,
-        m.vector(0.0, 0.0, amplitude),
-        backward * amplitude,
-        m.vector(x, y, x) * m.vector(x, y, y) * reach,
+        west, south, amplitude, x * amplitude, y * amplitude, x * west, y * south, x * south
     )
-
-
-def turned(m: Maths, motion: Value, fraction: Value, period: Value) -> Value:
-    """The angle that a wave has gone through. It makes whole turns, one at least, in a period."""
-    turns = m.max(m.floor(m.multiply_add(m.parts(motion)[2], period, 0.5)), m.less(0.0, period))
-    return m.fract(turns * fraction) * math.tau
 
 
 def normal(m: Maths, slope: Value, compression: Value) -> Value:
@@ -58,18 +66,30 @@ def normal(m: Maths, slope: Value, compression: Value) -> Value:
 class Sea:
     """The surface at one moment, in the water's own space. It sums all of the waves at once."""
 
-    def __init__(self, waves: Waves) -> None:
+    def __init__(self, waves: Waves, coast: Coast | None = None) -> None:
         k_phase, self._motion = waves.vectors()
         self._numbers, self._phases = k_phase[:2].T.astype(float), k_phase[2].astype(float)
-        self._weights = weights(NUMPY, k_phase.astype(float), self._motion.astype(float))
-        self.highest = float(waves.amplitudes.sum())
-        self.at(0, 0)
+        self.scale(Gains(), coast).at(0, 0)
+
+    def scale(self, gains: Gains, coast: Coast | None) -> Self:
+        """Take other heights, as keyframes give them."""
+        is_long = np.arange(len(self._phases)) < long_count(len(self._phases))
+        factors = np.where(is_long[:, None], gains[:2], gains[2:]).T
+        each = weights(*self._numbers.T, *self._motion[:2] * factors)
+        self._sway, self._lift = -np.array(each[:2]), each.up
+        self._slope = -np.array([*each[3:5], 0 * each.up])
+        self._compression, self._coast = np.array(each[5:]), coast
+        self.highest = float(each.up.sum()) + (HIGHEST * coast.swell.height if coast else 0)
+        return self
 
     def at(self, fraction: float, period: float) -> Self:
         """Move to another moment, as `WaveTime.at` gives it."""
         # In float32, so that the turns are rounded as the nodes round them.
-        angles = turned(NUMPY, self._motion, np.float32(fraction), np.float32(period))
-        self._phases_now = (self._phases - angles)[:, None]
+        turns = turned(NUMPY, self._motion[2], np.float32(fraction), np.float32(period))
+        self._phases_now, self._time = (
+            (self._phases - turns * math.tau)[:, None],
+            (fraction, period),
+        )
         return self
 
     def heights(self, points: Any) -> Floats:
@@ -80,8 +100,12 @@ class Sea:
         """(n, 3): which way the water faces above each of (n, 2) points."""
 
         def normals(places: Floats) -> Floats:
-            _, sines, cosines = self._displaced_over(places, PRECISE)
-            return normal(NUMPY, self._weights.slope @ sines, self._weights.compression @ cosines).T
+            _, angles, surf = self._displaced_over(places, PRECISE)
+            slope, compression = self._slope @ np.sin(angles), self._compression @ np.cos(angles)
+            if surf:
+                slope = slope * (1 - surf.damping) + surf.slope
+                compression = compression * (1 - surf.damping) + surf.compression
+            return normal(NUMPY, slope, compression).T
 
         return _in_parts(points, normals)
 
@@ -93,7 +117,7 @@ class Sea:
         """The heights of particles that are within `tolerance` of over (2, n) places, unchecked."""
         return self._displaced_over(places, tolerance)[0][2]
 
-    def _displaced_over(self, places: Floats, tolerance: float) -> tuple[Floats, Floats, Floats]:
+    def _displaced_over(self, places: Floats, tolerance: float) -> Displaced:
         rest = places
         found = self._displaced(rest)
         for _ in range(MAX_REFINEMENTS):
@@ -105,13 +129,15 @@ class Sea:
             found = self._displaced(rest)
         return found
 
-    def _displaced(self, rest: Floats) -> tuple[Floats, Floats, Floats]:
-        """(3, n) positions, with the (waves, n) sines and cosines that gave them."""
+    def _displaced(self, rest: Floats) -> Displaced:
         angles = self._numbers @ rest + self._phases_now
-        sines, cosines = np.sin(angles), np.cos(angles)
-        points = self._weights.sway @ sines + self._weights.lift @ cosines
+        points = np.empty((3, rest.shape[1]))
+        points[:2], points[2] = self._sway @ np.sin(angles), self._lift @ np.cos(angles)
+        surf = self._coast.surf(rest, *self._time) if self._coast else None
+        if surf:
+            points = points * (1 - surf.damping) + surf.offset
         points[:2] += rest
-        return points, sines, cosines
+        return points, angles, surf
 
 
 def _in_parts(points: Any, work: Callable[[Floats], Floats]) -> Floats:

@@ -30,6 +30,12 @@ class SeaState:
         height = 0.0016 * math.sqrt(reach) * wind_speed**2 / GRAVITY
         return SeaState(height, math.tau / 22 * reach ** (1 / 3) * speed / GRAVITY)
 
+    @staticmethod
+    def height_expression(speed: str, fetch: float) -> str:
+        """The same height, for a driver."""
+        limited, developed = math.sqrt(fetch / GRAVITY), math.sqrt(FULLY_DEVELOPED) / GRAVITY
+        return f"0.0016 * {speed} * min({limited:.7g}, {developed:.7g} * {speed})"
+
     @property
     def peak_length(self) -> float:
         return GRAVITY * self.peak_period**2 / math.tau

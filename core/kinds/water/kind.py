@@ -18,7 +18,7 @@ class Water(WaterSettings):
     """A sea of Gerstner waves, with foam, and with shallows where it meets a terrain"""
 
     category = "Environment"
-    featured = ("wind_speed", "wind_direction", "choppiness", "clarity", "foam", "surf")
+    featured = ("wind_speed", "wind_direction", "choppiness", "clarity", "foam", "shoaling")
 
     def surface(self, frame: float = FIRST_FRAME, fps: float = 24, sky: Sky | None = None) -> Sea:
         """The waves at one frame, under this sky's clock: ask it for `heights(points)`."""
@@ -32,7 +32,7 @@ class Water(WaterSettings):
 
     def _facts(self) -> WaterFacts:
         period = self.peak_period
-        height = spectrum(self).significant_height()
+        height = self.significant_height
         return WaterFacts(significant_height=round(height, 4), peak_period=round(period, 3))
 
     @classmethod

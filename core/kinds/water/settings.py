@@ -11,6 +11,9 @@ from ...settings.specs import SEED, Colour, Flag, Integer, Number, Spec, fractio
 from .jonswap import GRAVITY, SeaState
 from .wave_time import WaveTime
 
+SURF = {"shoaling": True}
+MIN_SURF_PERIOD = 3  # seconds
+
 
 def _look(spec: Spec, help: str, section: str, label: str = "", **more: Any) -> Any:
     return setting(spec, help, section=section, label=label, look=True, **more)
@@ -65,9 +68,10 @@ class WaterSettings(Settings[WaterFacts]):
     kind_label = "Water"
     icon = "MOD_OCEAN"
     presets = {
-        "ocean": {},
-        "calm": {"tide_height": 0.35, "wave_height": 0.1, "wave_length": 5, "foam": 0.15},
+        "ocean": SURF,
+        "calm": {**SURF, "tide_height": 0.35, "wave_height": 0.1, "wave_length": 5, "foam": 0.15},
         "storm": {
+            **SURF,
             "tide_height": 6,
             "tide_length": 85,
             "wave_height": 1.9,
@@ -77,9 +81,10 @@ class WaterSettings(Settings[WaterFacts]):
             "foam": 0.8,
             "deep_colour": (0.002, 0.04, 0.056),
         },
-        "glassy": {"wind_speed": 1.2, "fetch": 2000},
-        "breeze": {"wind_speed": 7, "fetch": 30_000, "components": 48},
+        "glassy": {**SURF, "wind_speed": 1.2, "fetch": 2000},
+        "breeze": {**SURF, "wind_speed": 7, "fetch": 30_000, "components": 48},
         "gale": {
+            **SURF,
             "wind_speed": 20,
             "fetch": 150_000,
             "components": 64,
@@ -179,14 +184,28 @@ class WaterSettings(Settings[WaterFacts]):
         fraction(1), "How much of the real bed shows through. At 0 the water is opaque", "Surface"
     )
     caustics: float = _look(
-        fraction(0.6), "The net of light that the waves cast on a shallow bed, in Cycles", "Surface"
+        fraction(0.6), "The net of light that the waves cast on a shallow bed", "Surface"
     )
     foam: float = _look(fraction(0.4), "How much foam the crests carry", "Surface", "Crest Foam")
+
+    shoaling: bool = _look(
+        Flag(False),
+        "Waves slow and turn over a terrain, break, and run up its shore. Sheltered water is calm",
+        "Shore",
+        "Breaking Waves",
+    )
+    surf_detail: int = _look(
+        Integer(0, 0, 4),
+        "Halve the faces this many times where the waves break, for a close view of them",
+        "Shore",
+        when=lambda water: water.shoaling,
+    )
     surf: float = _look(
         Number(4, 0, 1000, "m", (0, 20)),
-        "Lines of foam run in to the shore where the water is shallower than this",
-        "Surface",
+        "Without breaking waves, lines of foam run in where the water is shallower than this",
+        "Shore",
         "Shore Foam",
+        when=lambda water: not water.shoaling,
     )
 
     @property
@@ -212,6 +231,26 @@ class WaterSettings(Settings[WaterFacts]):
         if self.sea_state:
             return self.sea_state.peak_period
         return math.sqrt(math.tau * max(self.tides, self.small_waves).length / GRAVITY)
+
+    @property
+    def surf_period(self) -> float:
+        return max(self.peak_period, MIN_SURF_PERIOD)
+
+    @property
+    def significant_height(self) -> float:
+        state = self.sea_state
+        return state.significant_height if state else math.hypot(self.tide_height, self.wave_height)
+
+    @property
+    def heading(self) -> float:
+        """Where the highest waves travel, in degrees."""
+        if self.wind_speed is not None:
+            return self.wind_direction
+        return max(self.tides, self.small_waves).direction
+
+    @property
+    def cell_size(self) -> float:
+        return self.size / (self.resolution - 1)
 
     @property
     def reaches_horizon(self) -> bool:

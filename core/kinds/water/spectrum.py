@@ -59,19 +59,21 @@ class Waves:
         """The standard deviation of the fraction of its area that the surface loses."""
         return math.hypot(*self.sways * self.wavenumbers) / math.sqrt(2)
 
-    def significant_height(self) -> float:
-        return 4 * math.hypot(*self.amplitudes) / math.sqrt(2)
-
     def low_passed(self, radius: float) -> Waves:
         """As a hull of this size responds to them: it spans the short ones, which cancel out."""
         fraction = np.exp(-((self.wavenumbers * radius) ** 2) / 8)
         return replace(self, amplitudes=self.amplitudes * fraction, sways=self.sways * fraction)
 
 
+def long_count(components: int) -> int:
+    """How many of the waves, from the first, are tides."""
+    return max(components // 4, 1)
+
+
 def spectrum(water: WaterSettings) -> Waves:
     if state := water.sea_state:
         return _wind_waves(water, state)
-    tides = max(water.components // 4, 1)
+    tides = long_count(water.components)
     trains = [
         _train(water, water.tides, ord("t"), tides, TIDE_OCTAVES, fan=0.5),
         _train(water, water.small_waves, ord("w"), water.components - tides, WAVE_OCTAVES, fan=1),

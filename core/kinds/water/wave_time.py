@@ -9,8 +9,18 @@ import math
 from dataclasses import dataclass
 
 from ...clock import FIRST_FRAME, FRAME_SECONDS, Clock
+from ...fields.formula import Maths, Value
 
 HOUR = 3600
+
+
+def turned(
+    m: Maths, frequency: Value, fraction: Value, period: Value, least: Value = None
+) -> Value:
+    """How far through its turn a wave is. It makes whole turns in a period: one at the `least`,
+    unless the period is 0."""
+    least = m.less(0.0, period) if least is None else least
+    return m.fract(m.max(m.floor(m.multiply_add(frequency, period, 0.5)), least) * fraction)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from water_support import glowing_plane, look_down, rendered
 
 import shapewright as sw
 from shapewright.addon import versions
-from shapewright.addon.kinds.water import material
+from shapewright.addon.kinds.water import parts
 from shapewright.addon.nodes.tree import Tree
 from support import scene_positions
 
@@ -74,7 +74,7 @@ def test_rendered_heights_match_numpy(engine, geometry):
 
 def test_normals_come_from_the_formula_on_a_mesh_of_one_face():
     water = small_water(resolution=2, tide_steepness=0, wave_steepness=0)
-    show(sw.add(water), lambda tree, own: material.part(own, "Waves").outputs["Normal"])
+    show(sw.add(water), lambda tree, own: parts.find(own, "Waves").outputs["Normal"])
     places = look_down(width=24, pixels=16)
     normals = water.surface(9).normals(places)
     np.testing.assert_allclose(rendered(frame=9) - 10, normals, atol=0.005)
@@ -133,7 +133,7 @@ def test_exporters_are_given_a_plain_colour(suffix):
 
 def test_a_duplicate_has_its_own_waves_and_a_users_material_stays():
     def first_wave(obj):
-        return material.part(obj.data.materials[0], "Waves").inputs["Orbit 1"].default_value[:]
+        return parts.find(obj.data.materials[0], "Waves").inputs["Orbit 1"].default_value[:]
 
     original = sw.add(small_water())
     before = first_wave(original)
@@ -171,10 +171,10 @@ def test_depth_follows_a_sculpted_and_moved_terrain_after_reopening():
     bpy.ops.wm.save_as_mainfile(filepath="a.blend")
     sw.unregister()
     bpy.ops.wm.open_mainfile(filepath="a.blend")
-    assert len(bpy.data.images) == 1
+    assert len(bpy.data.images) == 2
 
     def depth(_tree, own):
-        return material.part(own, "Surface").inputs["Depth"].links[0].from_socket
+        return parts.find(own, "Surface").inputs["Depth"].links[0].from_socket
 
     show(bpy.data.objects["Water"], depth)
     x, y = look_down(width=24, pixels=8).T
@@ -211,7 +211,7 @@ def test_a_sunken_object_shows_in_the_open_sea():
 
 def depth_image(sea):
     bpy.context.view_layer.update()
-    return material.part(sea.data.materials[0], "Chart").image
+    return parts.find(sea.data.materials[0], "Chart").image
 
 
 def test_the_shore_survives_rename_undo_append_and_the_lands_deletion():

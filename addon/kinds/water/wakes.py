@@ -1,0 +1,129 @@
+"""Rings round floating objects, and Kelvin wakes behind those whose keyframes move them.
+
+They tilt the water's normal and add foam. Drivers tell the material where each hull is.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ....core.arrays import Floats
+from ....core.fields.formula import Value
+from ....core.kinds.water.jonswap import GRAVITY
+from ....core.kinds.water.wave_time import turned
+from ... import versions
+from ...bpy_types import Object
+from ...environment import clock
+from ...environment.scene import scene_of
+from ...nodes import drivers
+from ...nodes.maths import NodeMaths, Terms, formula_group
+from ...nodes.shading import smooth, transformed
+from . import parts
+from .wave_nodes import SHADER, TIME
+
+MAX_HULLS = 8
+MEMORY = 3  # seconds: a wake lies along the way made in this time
+SAMPLES = 240  # of a hull's velocity, at most
+KELVIN = math.asin(1 / 3)  # half of the angle of any wake
+# In the world. Keel is from the middle to the centre of one round end, with the half beam as z.
+HULL = ("Place", "Keel", "Velocity")
+OUTPUTS = {"Wake Slope": "Vector", "Wake Foam": "Float"}
+
+
+def sync_to_scene(node: Any, floating: list[tuple[Object, Object]]) -> None:
+    """For the largest of these objects, each with its buoy."""
+    if node is None:
+        return
+    hulls = sorted(floating, key=lambda each: -each[0].dimensions.xy.length)[:MAX_HULLS]
+    hulls = [each for each in hulls if min(each[0].dimensions[:2]) > 0]
+    if node.node_tree != (group := node_group(len(hulls))):
+        for socket in (each for each in node.inputs if each.name.startswith(HULL)):
+            socket.driver_remove("default_value")
+        parts.run(node, group)
+    for number, (obj, buoy) in enumerate(hulls, start=1):
+        place, keel, velocity = (node.inputs[f"{name} {number}"] for name in HULL)
+        width, length = obj.dimensions.xy / 2
+        reach, turn = abs(width - length), " + pi / 2" * (length > width)
+        frames, speeds = _velocities(obj)
+        for axis, (letter, wave) in enumerate((("X", "cos"), ("Y", "sin"))):
+            drivers.follow(place, "default_value", buoy, f"LOC_{letter}", axis)
+            expression = f"{reach:.4g} * {wave}(turn{turn})"
+            drivers.derive(keel, "default_value", expression, {"turn": (buoy, "ROT_Z")}, axis)
+            drivers.play(velocity, "default_value", frames, speeds[axis], axis)
+        drivers.drive(keel, "default_value", f"{min(width, length):.4g}", index=2)
+
+
+def _velocities(obj: Object) -> tuple[Floats, Floats]:
+    """Frames, and (2, frames) velocities, from its own and its parents' keyframes of location."""
+    fps, curves = clock.frame_rate(scene_of(obj)), []
+    while obj:
+        space = obj.parent.matrix_world @ obj.matrix_parent_inverse if obj.parent else np.eye(4)
+        if obj.animation_data and obj.animation_data.action:
+            moving = (each for each in versions.fcurves(obj) if each.data_path == "location")
+            curves += [(each, np.array(space)[:2, each.array_index, None]) for each in moving]
+        obj = obj.parent
+    ends = [frame for curve, _ in curves for frame in curve.range()]
+    if not ends:
+        return np.zeros(1), np.zeros((2, 1))
+    frames = np.linspace(min(ends), max(ends) + MEMORY * fps, SAMPLES)
+    moves = (
+        way * [curve.evaluate(each) - curve.evaluate(each - MEMORY * fps) for each in frames]
+        for curve, way in curves
+    )
+    return frames, sum(moves, np.zeros((2, SAMPLES))) / MEMORY
+
+
+def node_group(count: int) -> Any:
+    def body(m: NodeMaths, given: Terms) -> Terms:
+        sums: Terms = {}
+        for number in range(1, count + 1):
+            own = {name: given[f"{name} {number}"] for name in HULL}
+            sums = m.call(_one_wake(), {name: given[name] for name in common} | own | sums)
+        return sums
+
+    common = {"Rest": "Vector", **TIME}
+    hulls = {f"{name} {n + 1}": "Vector" for n in range(count) for name in HULL}
+    return formula_group(f"Wakes ({count} Hulls)", SHADER, common | hulls, OUTPUTS, body)
+
+
+def _one_wake() -> Any:
+    inputs = {"Rest": "Vector", **TIME, **dict.fromkeys(HULL, "Vector"), **OUTPUTS}
+    return formula_group("Wake", SHADER, inputs, OUTPUTS, _body)
+
+
+def _body(m: NodeMaths, given: Terms) -> Terms:
+    def local(vector: Value, kind: str = "VECTOR") -> Value:
+        return transformed(m, vector, kind, "WORLD", "OBJECT")
+
+    level = (1.0, 1.0, 0.0)
+    away = (given["Rest"] - local(given["Place"], "POINT")) * level
+    keel, velocity = local(given["Keel"]), local(given["Velocity"]) * level
+    beam, keel, speed = m.abs(m.parts(keel)[2]), keel * level, m.length(velocity)
+    outward = away - keel * m.clamp(m.dot(away, keel) / (m.dot(keel, keel) + 1e-9), -1.0, 1.0)
+    gap = m.max(m.length(outward) - beam, 0.0)
+    length, moving = m.multiply_add(beam, 0.5, 0.3), smooth(m, 0.2, 2.5, speed)
+    frequency = m.sqrt(GRAVITY / math.tau / length)
+    ring = (gap / length - turned(m, frequency, given["Share"], given["Period"])) * math.tau
+    rings = m.normalize(outward) * (m.sin(ring) * m.exp(gap / length * -0.4) * (1.0 - moving) * 0.2)
+
+    ahead = m.normalize(velocity)
+    abeam = away - ahead * m.dot(away, ahead)
+    astern = m.abs(m.dot(keel, ahead)) + beam - m.dot(away, ahead)  # from the bow
+    run, side = m.max(astern, 0.0), m.length(abeam)
+    width = m.multiply_add(run, 0.07, beam * 0.5)
+    off_arm = (side - run * math.tan(KELVIN) * 0.9 - beam * 0.4) / width
+    strength = moving * smooth(m, 0.0, beam, astern) * m.exp(run / (speed * -9.0 - 0.01))
+    arm = m.exp(-off_arm * off_arm) * strength
+    # At the edge of the wedge, the waves travel at 35° to the track.
+    way = m.normalize(abeam) * 0.577 + ahead * 0.816
+    number = 1.5 * GRAVITY / m.clamp(speed * speed, 1.0, beam * 7.0 + 1.0)
+    wash = smooth(m, 1.3, 0.3, side / m.multiply_add(run, 0.04, beam)) * strength * strength
+    bow = arm * m.exp(run / beam * -0.16)
+    collar = m.exp(gap / beam * -7.0) * m.multiply_add(moving, 0.4, 0.5)
+    return {
+        "Wake Slope": given["Wake Slope"]
+        + rings
+        + way * (m.sin(m.dot(away, way) * number) * arm * 0.4),
+        "Wake Foam": m.max(m.max(given["Wake Foam"], collar), m.max(wash, bow)),
+    }
