@@ -61,7 +61,7 @@ def derive(
     curve = _curve(owner, path, index)
     for variable in list(curve.driver.variables) if curve else ():
         block, data_path = variables.get(variable.name, (None, ""))
-        if variable.name not in curve.driver.expression and curve.driver.type == "SCRIPTED":
+        if variable.name not in variables and curve.driver.expression == expression:
             curve.driver.variables.remove(variable)
         elif block is not None and variable.targets[0].id != block:
             aim(variable, block, data_path)

@@ -53,9 +53,8 @@ class WaterAdapter(
         else:
             shore.fit(obj, shores(scene))
         syncing.sync(obj, settings, clock.scene_clock(scene))
-        if (shown := [each for each in handlers.waters(scene) if not each.hide_render])[:1] == [
-            obj
-        ]:
+        shown = [each for each in handlers.waters(scene) if not each.hide_render]
+        if shown[:1] == [obj]:
             handlers.show_from_below(scene, shown, settings)
 
     def upgrade(self, live: LiveObject[Water], version: int) -> None:

@@ -6,6 +6,7 @@ directions from which a place is open to the sea.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -63,7 +64,7 @@ def _coarse(depths: Floats) -> tuple[Floats, Bools]:
     return quarters.mean(axis=0).astype(float), is_water
 
 
-def _turned(grid: AnyArray, axis: int, is_forward: bool) -> AnyArray:
+def _turned(grid: AnyArray, axis: int, is_forward: bool) -> Any:
     """A view whose rows follow each other east (axis 0) or north, or else the other way."""
     return (grid if axis else grid.T)[:: 1 if is_forward else -1]
 
