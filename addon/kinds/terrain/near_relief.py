@@ -49,7 +49,7 @@ def _levels(m: NodeMaths, given: Terms) -> Terms:
     group = formula_group(f"{NAME} Level", "GeometryNodeTree", LEVEL_INPUTS, outputs, _level)
     parts = []
     for level, radius in enumerate(RADII):
-        inputs = given | {
+        inputs = {name: given[name] for name in INPUTS} | {
             "Geometry": rest,
             "Camera": place["Location"],
             "Radius": given["Cell"] * radius,
