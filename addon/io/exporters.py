@@ -15,9 +15,8 @@ import bpy
 import numpy as np
 
 from ...core.errors import ShapewrightError
-from ...core.geometry.intersections import clean_union, closed_shells
+from ...core.geometry.intersections import clean_union, closed_shells, is_closed
 from ...core.geometry.mesh import Mesh
-from ...core.geometry.printability import is_closed
 from ...core.geometry.topology import Faces
 from ...core.io import three_mf
 from ...core.io.export_item import Request, SceneFormat

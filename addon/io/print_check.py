@@ -8,8 +8,9 @@ import numpy as np
 
 from ...core.arrays import Bools, Floats
 from ...core.errors import ShapewrightError
+from ...core.geometry.intersections import is_closed
 from ...core.geometry.mesh import Facts
-from ...core.geometry.printability import Printability, is_closed
+from ...core.geometry.printability import Printability
 from ...core.io.export_item import SceneFormat
 from ...core.settings.base import Settings, setting
 from ...core.settings.specs import Choice, Number, Option

@@ -9,8 +9,9 @@ from mathutils.bvhtree import BVHTree
 
 from ...core.arrays import Floats, Ints
 from ...core.geometry.attribute_names import COLOUR, MATERIAL
+from ...core.geometry.intersections import is_closed
 from ...core.geometry.primitives import joined_indices
-from ...core.geometry.printability import Printability, is_closed
+from ...core.geometry.printability import Printability
 from ...core.geometry.vectors import transformed
 from ...core.io.three_mf import PrintPart
 from ..bpy_types import Object

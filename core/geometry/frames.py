@@ -25,7 +25,7 @@ class Frames(NamedTuple):
         return Frames(self.tangents, across)
 
 
-def is_closed(path: Floats) -> bool:
+def is_loop(path: Floats) -> bool:
     """Whether it ends where it starts, heading about the same way."""
     if len(path) <= 4 or (path[0] != path[-1]).any():
         return False
@@ -35,7 +35,7 @@ def is_closed(path: Floats) -> bool:
 def frames(path: Floats, along: Floats, folds: bool) -> Frames:
     """A frame for each point, level at the first. At a cusp, one that `folds` backs out the way it
     came, as a ribbon must; otherwise it turns round."""
-    steps, closed = normalized(np.diff(path, axis=0)), is_closed(path)
+    steps, closed = normalized(np.diff(path, axis=0)), is_loop(path)
     if folds:
         steps[1:] *= np.cumprod(np.where(dot(steps[:-1], steps[1:]) < 0, -1, 1))[:, None]
         closed = closed and steps[0] @ steps[-1] > 0

@@ -168,16 +168,22 @@ def shell_numbers(vertices: int, triangles: Ints) -> Ints:
     return finish(random_forest(vertices, first, second, weights)).trees()[triangles[:, 0]]
 
 
+def is_closed(triangles: Ints) -> bool:
+    """Whether every edge is run along once in each direction, by each solid that has it."""
+    start = triangles.astype(np.int64)
+    end, base = np.roll(start, -1, axis=1), start.max(initial=0) + 1
+    forth, back = np.sort(start * base + end, axis=None), np.sort(end * base + start, axis=None)
+    return len(triangles) > 0 and np.array_equal(forth, back)
+
+
 def closed_shells(points: Floats, triangles: Ints) -> list[tuple[Floats, Ints]]:
     """The connected parts of a mesh that have no open edge."""
     part = shell_numbers(len(points), triangles)
     order, shells = np.argsort(part, kind="stable"), []
     for faces in np.split(triangles[order], np.flatnonzero(np.diff(part[order])) + 1):
         used, faces = np.unique(faces, return_inverse=True)
-        start, end = faces.reshape(-1, 3), np.roll(faces.reshape(-1, 3), -1, axis=1)
-        forth, back = start * len(used) + end, end * len(used) + start
-        if np.array_equal(np.sort(forth, axis=None), np.sort(back, axis=None)):
-            shells.append((points[used], start))
+        if is_closed(faces := faces.reshape(-1, 3)):
+            shells.append((points[used], faces))
     return shells
 
 

@@ -18,14 +18,6 @@ BED_TOLERANCE = 0.05  # millimetres: less than any layer
 MAX_WALL_COSINE = -np.cos(np.radians(30))
 
 
-def is_closed(triangles: Ints) -> bool:
-    """Whether every edge is run along once in each direction, by each solid that has it."""
-    start = triangles.astype(np.int64)
-    end, base = np.roll(start, -1, axis=1), start.max(initial=0) + 1
-    forth, back = np.sort(start * base + end, axis=None), np.sort(end * base + start, axis=None)
-    return len(triangles) > 0 and np.array_equal(forth, back)
-
-
 class Printability:
     """Measures of a mesh in millimetres, printed upwards along Z."""
 

@@ -9,8 +9,10 @@ import numpy as np
 
 from ....core.arrays import Floats
 from ....core.geometry.mesh import Mesh
+from ....core.geometry.moments import Moments
 from ....core.io.export_item import SceneFormat
 from ....core.kinds.bezier.kind import Bezier
+from ....core.kinds.bezier.velocity import velocities
 from ...bpy_types import Object
 from ...io import exporters
 from ...io.custom import CustomExport, Motion, Moves
@@ -54,6 +56,9 @@ class BezierAdapter(
     def to_handles(self, obj: Object, now: Poses, settings: Bezier) -> None:
         move(handle_index.of(obj).handles, now, np.array(settings.points))
         scene_rows.to_handles(obj, settings)
+
+    def velocities(self, points: Floats, moments: Moments[Bezier]) -> Floats:
+        return velocities(points, moments)
 
     def style(self, handles: list[Object], settings: Bezier) -> None:
         size = construction.extent(settings) / max(50, len(settings.points))

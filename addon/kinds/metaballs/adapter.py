@@ -7,8 +7,11 @@ from typing import Any
 
 import bpy
 
+from ....core.arrays import Floats, Ints
 from ....core.geometry.mesh import Mesh
+from ....core.geometry.moments import Moments
 from ....core.kinds.metaballs.kind import Metaballs
+from ....core.kinds.metaballs.velocity import velocities
 from ...bpy_types import Object
 from ...io.custom import Motion, Moves
 from ...live import events, stored
@@ -54,6 +57,12 @@ class MetaballsAdapter(HandlePanel[Metaballs], ReadsInputs[Metaballs], Moves[Met
 
     def has_input(self, obj: Object) -> bool:
         return source.MASS in obj
+
+    def row_ids(self, obj: Object, graph: Any) -> Ints | None:
+        return source.point_ids(obj, graph)
+
+    def velocities(self, points: Floats, moments: Moments[Metaballs]) -> Floats:
+        return velocities(points, moments)
 
     def motion(self, live: LiveObject[Metaballs]) -> Motion | None:
         return Motion() if motion.is_moving(live.obj, self) else None

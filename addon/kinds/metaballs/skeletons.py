@@ -19,6 +19,7 @@ class Skeleton(NamedTuple):
     radius: float  # one that suits them, for a size of 1
     edges: Ints | None = None
     colours: Floats | None = None
+    ids: Ints | None = None  # of points that come and go
 
 
 def of(source: Object, owner: Object, graph: Any, parts: str) -> Skeleton:
@@ -54,20 +55,33 @@ def _points(source: Object, graph: Any, to_owner: Floats) -> Skeleton:
     """Live particles, and the point clouds that nodes make, with their own sizes."""
     points: list[Floats] = [np.empty((0, 3))]
     sizes: list[Floats] = [np.empty(0)]
+    ids: list[Ints] = [np.empty(0, np.int64)]
     for system in source.evaluated_get(graph).particle_systems:
-        alive = [(*each.location[:], each.size) for each in system.particles if _is_alive(each)]
-        rows = np.reshape(alive, (-1, 4))
+        numbered = enumerate(system.particles)
+        alive = [(*each.location[:], each.size, k) for k, each in numbered if _is_alive(each)]
+        rows = np.reshape(alive, (-1, 5))
+        ids.append(rows[:, 4].astype(np.int64))
         points.append(transformed(rows[:, :3], to_owner))
         sizes.append(rows[:, 3] * _scale(to_owner))
     for each in graph.object_instances:
         if each.is_instance and each.parent.original == source and each.object.type == "POINTCLOUD":
             cloud, matrix = each.object.data, to_owner @ np.array(each.matrix_world)
             points.append(transformed(attributes.positions(cloud), matrix))
+            ids.append(_point_ids(cloud, len(points[-1])))
             radii = _radius_attribute(cloud, len(points[-1]))
             sizes.append(
                 (np.full(len(points[-1]), 0.01) if radii is None else radii) * _scale(matrix)
             )
-    return Skeleton(np.concatenate(points), np.concatenate(sizes), 1)
+    unique = np.concatenate([each + (group << 50) for group, each in enumerate(ids)])
+    return Skeleton(np.concatenate(points), np.concatenate(sizes), 1, ids=unique)
+
+
+def _point_ids(cloud: Any, count: int) -> Ints:
+    """With no `id` attribute, the order counts only for as long as the number of points stays."""
+    own = attributes.read(cloud, "id")
+    if own is not None and own.shape == (count,):
+        return own.astype(np.int64)
+    return np.arange(count, dtype=np.int64) + (count << 32)
 
 
 def _is_alive(particle: Any) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from bpy import props
 
+from ....core.arrays import Ints
 from ....core.errors import ShapewrightError
 from ....core.kinds.metaballs.kind import Metaballs
 from ....core.kinds.metaballs.settings import MAX_BALLS
@@ -47,6 +48,11 @@ def balls_at(source: Object, obj: Object, graph: Any) -> dict[str, Any]:
     if colours is None or not len(colours):
         colours = np.array(listed(obj, "colours")[:1])
     return {"balls": packed(balls), "shapes": Shapes(rows).text, "colours": packed(colours)}
+
+
+def point_ids(obj: Object, graph: Any) -> Ints | None:
+    followed = obj.get(PARTS) == "points" and links.source_of(obj, "balls")
+    return skeletons.of(followed, obj, graph, "points").ids if followed else None
 
 
 def show_handles(obj: Object) -> None:

@@ -14,15 +14,17 @@ from typing import Any
 import bpy
 
 from ....core.errors import ShapewrightError
+from ....core.geometry.attribute_names import VELOCITY
+from ....core.geometry.moments import Moment, Moments
 from ....core.settings.specs import PACKED
 from ....core.steps import Steps, finish
 from ... import versions
 from ...bpy_types import Object
 from ...nodes import groups, modifiers
 from ...nodes.tree import Tree
-from .. import companions, editing, jobs, properties, stored
+from .. import attributes, companions, editing, jobs, properties, stored
 from ..record import Record
-from . import handle_index
+from . import handle_index, velocity
 
 NAME = "Baked Frames"
 FIRST, DIGESTS = "shapewright_first_frame", "shapewright_digests"
@@ -154,14 +156,28 @@ def _stills(
     _require_within_limits(obj, scene, span)
     stills: dict[Object, list[Object]] = {each: [] for each in _with_companions(obj)}
     digests: list[int] = []
+    recent: list[Moment[Any] | None] = [None]  # of the last three frames
+
+    def store_velocities(index: int) -> None:
+        """A mesh that several frames share is at rest."""
+        (before, now, after), made = recent, stills[obj]
+        if now and made[max(index - 1, 0) :].count(made[index]) == 1:
+            values = velocity.of(obj, made[index].data, Moments(before, now, after), scene)
+            attributes.write(made[index].data, VELOCITY, "POINT", values)
+
     try:
-        for frame in span:
+        for index, frame in enumerate(span):
             _go_to(obj, scene, frame)
             digests.append(_digest(obj, names))
-            is_same = len(digests) > 1 and digests[-1] == digests[-2]
+            is_same = index and digests[-1] == digests[-2]
             for each, made in stills.items():
                 made.append(made[-1] if is_same else _still(each, frame))
+            recent = [*recent[-2:], velocity.moment(obj, bpy.context.evaluated_depsgraph_get())]
+            if index:
+                store_velocities(index - 1)
             yield len(digests) / len(span)
+        recent = [*recent[-2:], None]
+        store_velocities(len(span) - 1)
     except BaseException:
         companions.remove(list({still for made in stills.values() for still in made}))
         raise

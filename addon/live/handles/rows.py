@@ -6,9 +6,10 @@ and the rows are read from the scene.
 """
 
 from contextlib import ExitStack
-from typing import Generic, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from ....core.arrays import Floats, Ints
+from ....core.geometry.moments import Moments
 from ....core.settings.specs import PACKED, Table
 from ...bpy_types import Object
 from .. import stored
@@ -56,6 +57,14 @@ class HandleRows(Generic[Kind]):
     def has_input(self, obj: Object) -> bool:
         """Whether a scene input stands in for the handles."""
         return False
+
+    def row_ids(self, obj: Object, graph: Any) -> Ints | None:
+        """What tells the rows apart from frame to frame, where their order does not."""
+        return None
+
+    def velocities(self, points: Floats, moments: Moments[Kind]) -> Floats:
+        """Those of the mesh's vertices, in metres a frame."""
+        raise NotImplementedError
 
     def lies_flat(self, obj: Object) -> bool:
         """Whether only X and Y of the handles count."""

@@ -9,7 +9,7 @@ from bpy import props
 from ...bpy_types import Object
 from ...live import events
 from ...live.adapter import adapters
-from ...live.handles import handle_index, tracking
+from ...live.handles import handle_index, motion_blur, tracking
 from ...live.handles.rows import NEGATIVE, ORDER, RAYS, HandleRows
 from .. import modal
 from . import markers, operators
@@ -37,6 +37,7 @@ def define_properties(cleanup: ExitStack) -> None:
 def register(cleanup: ExitStack) -> None:
     modal.register_tools(cleanup, *operators.CLASSES)
     tracking.register(cleanup)
+    motion_blur.register(cleanup)
     events.draw_in_viewports(cleanup, _draw, "POST_PIXEL")
 
 

@@ -8,8 +8,9 @@ from ...arrays import Floats, Ints
 from ...errors import ShapewrightError
 from ...geometry.attribute_names import UV
 from ...geometry.bezier import evaluate, survey
-from ...geometry.frames import Frames, frames, is_closed
-from ...geometry.intersections import crosses_itself, overlapping_boxes
+from ...geometry.clearance import may_touch_itself
+from ...geometry.frames import Frames, frames, is_loop
+from ...geometry.intersections import crosses_itself
 from ...geometry.mesh import Attribute, Mesh, require_resolved
 from ...geometry.sweep import distances_along, mended, tube_mesh
 from ...geometry.topology import Grid, RegularTopology
@@ -19,8 +20,6 @@ from .profiles import section
 from .settings import BezierFacts, BezierSettings
 
 TIP = 0.01  # of the radius: what a full taper leaves, so that no face collapses
-FEW_SAMPLES = 256  # of which every pair is quicker to try than to sort
-STEPS = np.array([1, 1 / 5])  # in radii: a coarse look settles most curves
 ALONG = "along"
 WEIGHT = "extra_weight"  # less 1, so that a control polygon without it is not rational
 
@@ -123,18 +122,18 @@ def _tube(
     axes = np.stack([turned.across, turned.up], axis=1) * radii[:, None, None]
     rings = path[:, None] + shape.points @ axes
     radii *= np.linalg.norm(shape.points, axis=1).max()
-    if is_closed(path) and bezier.taper == 0 and radii[0] == radii[-1] and bezier.twist % 360 == 0:
-        mesh, is_loop = tube_mesh(rings[:-1], along, None, facts, ridges=shape.corners), True
+    ends_meet = bezier.taper == 0 and radii[0] == radii[-1] and bezier.twist % 360 == 0
+    if is_ring := ends_meet and is_loop(path):
+        mesh = tube_mesh(rings[:-1], along, None, facts, ridges=shape.corners)
     else:
         # A curve may end where it starts, so the far cap's centre lies a little off the axis.
         centres = path[[0, -1]] + shape.hub @ axes[[0, -1]]
         centres[1] += axes[-1, 0] * shape.detail / 8
-        mesh, is_loop = tube_mesh(rings, along, centres, facts, ridges=shape.corners), False
-    is_folded = _folds(rings, turned.tangents)
-    is_near = not is_folded and all(
-        _may_meet_itself(path, along, radii, is_loop, step) for step in radii.max() * STEPS
-    )
-    if is_folded or (is_near and (yield from crosses_itself(mesh.positions, mesh.triangles()))):
+        mesh = tube_mesh(rings, along, centres, facts, ridges=shape.corners)
+    if _folds(rings, turned.tangents) or (
+        may_touch_itself(path, radii, is_ring)
+        and (yield from crosses_itself(mesh.positions, mesh.triangles()))
+    ):
         if not shape.is_convex:
             raise ShapewrightError(
                 "The tube passes through itself, which can be mended only with a convex profile. "
@@ -150,30 +149,6 @@ def _folds(rings: Floats, tangents: Floats) -> bool:
     return (
         min(float((steps @ each[:, :, None]).min()) for each in (tangents[:-1], tangents[1:])) < 0
     )
-
-
-def _may_meet_itself(
-    path: Floats, along: Floats, radii: Floats, is_loop: bool, step: float
-) -> bool:
-    """Whether parts that are far apart along the curve come within reach of each other."""
-    count = int(np.clip(along[-1] / step, 16, 200_000))
-    places, step = np.linspace(0, along[-1], count, retstep=True)
-    points = np.stack([np.interp(places, along, axis) for axis in path.T], axis=1)
-    reaches = np.interp(places, along, radii)[:, None] + step / 2
-    if count <= FEW_SAMPLES:
-        squares = (points * points).sum(axis=1)
-        gaps = squares[:, None] + squares - 2 * points @ points.T
-        pairs = [np.nonzero(gaps < (reaches + reaches.T) ** 2)]
-    else:
-        pairs = overlapping_boxes(points - reaches, points + reaches)
-    for one, other in pairs:
-        apart, reach = np.abs(places[one] - places[other]), (reaches[one] + reaches[other])[:, 0]
-        apart = np.minimum(apart, along[-1] - apart) if is_loop else apart
-        # With no fold, a curve turns no tighter than the radius, and needs half a turn to return.
-        far = np.flatnonzero(apart > 1.25 * reach)
-        if (np.linalg.norm(points[one[far]] - points[other[far]], axis=1) < reach[far]).any():
-            return True
-    return False
 
 
 def _ribbon(

@@ -22,6 +22,8 @@ class Balls(NamedTuple):
     rays: Ints
     shapes: Floats  # (balls, 11); or (balls, 0) where all are plain spheres
     axes: Floats  # (balls, 3, 3), whose columns are each shape's own; or (balls, 3, 0)
+    rows: Ints  # of the settings' tables
+    flips: Floats  # (balls, 3): -1 along the axes in which it is a mirror image
 
     def subset(self, kept: Bools | Ints) -> Balls:
         return Balls._make(column[kept] for column in self)
@@ -61,7 +63,17 @@ def balls_of(metaballs: MetaballsSettings) -> Balls:
             radii = _cancelled(centres, radii)
     extent = max(np.abs(centres).max(initial=0), np.abs(radii).max(initial=0), 1e-3)
     kept = np.abs(radii) > 1e-9 * extent  # float32 could not hold the distance from a smaller one
-    balls = Balls(centres, radii, strengths, colours, rays, shapes, axes)
+    balls = Balls(
+        centres,
+        radii,
+        strengths,
+        colours,
+        rays,
+        shapes,
+        axes,
+        np.arange(count),
+        np.ones((count, 3)),
+    )
     balls = balls if kept.all() else balls.subset(kept)
     for axis in metaballs.mirror_axes():
         balls = _mirrored(balls, axis)
@@ -93,5 +105,7 @@ def _mirrored(balls: Balls, axis: int) -> Balls:
     has_image = apart > 1e-5
     shared = np.where(has_image, 0.5 + 0.5 * smoothstep(apart), 1)
     balls = balls._replace(strengths=balls.strengths * shared)
-    images = balls._replace(centres=balls.centres * flip, axes=balls.axes * flip[:, None])
+    images = balls._replace(
+        centres=balls.centres * flip, axes=balls.axes * flip[:, None], flips=balls.flips * flip
+    )
     return balls.joined(images.subset(has_image))

@@ -80,7 +80,7 @@ class BallField:
 
     def sample(self, x: Floats, y: Floats, z: Floats) -> Floats:
         total = self.background(x, y, z)
-        for balls, gaps in self._gaps(x, y, z, total.size * self.metric.cost):
+        for balls, gaps in self.offsets(x, y, z, total.size * self.metric.cost):
             terms = self.strength(self.metric.squared(balls, gaps))
             if np.not_equal(weights := self.weights.take(balls), 1).any():
                 terms *= weights
@@ -108,7 +108,7 @@ class BallField:
         """The outward gradient, the weighted colour and the weight, as (7, GROUP, groups)."""
         sums = self.background_shading(points)
         x, y, z = points
-        for balls, gaps in self._gaps(x, y, z, 3 * x.size):
+        for balls, gaps in self.offsets(x, y, z, 3 * x.size):
             squared, gradient = self.metric.with_gradient(balls, gaps)
             weights = self.slope(squared)
             factors = self.weights.take(balls) * self.scales.take(balls).astype(np.float32)
@@ -119,7 +119,7 @@ class BallField:
                 _add(total, np.multiply(weights, channel.take(balls), out=pulls))
         return sums
 
-    def _gaps(
+    def offsets(
         self, x: Floats, y: Floats, z: Floats, size: int
     ) -> Iterator[tuple[Ints, list[Floats]]]:
         """A few balls at a time, along a new first axis, and the points' offsets from them."""
