@@ -31,7 +31,7 @@ def valley_depths(heights: Floats, is_outlet: Bools, seed: int) -> Steps[Floats]
     across = float(np.sqrt((~sea).sum()))
     bumps = value_noise(seed + 5, x, y[:, None], across / 4, 3)
     uplift = (land - land.min()) * np.float32(2 / across) + blurred(gradient_size(land), 2)
-    uplift *= 1 + np.float32(0.45) * value_noise(seed + 6, x, y[:, None], across / 3, 2)
+    uplift *= 1 + np.float32(0.55) * value_noise(seed + 6, x, y[:, None], across / 3, 2)
     surface = land + bumps * np.float32(0.5 * relief)
     for step in range(ROUNDS):
         drainage = yield from drain(surface, 1, seed + step, sea)
@@ -49,7 +49,7 @@ def valley_depths(heights: Floats, is_outlet: Bools, seed: int) -> Steps[Floats]
     summit = np.unravel_index(
         (land + blurred(land) - below * np.float32(0.02 * relief)).argmax(), shape
     )
-    below *= smoothstep(np.hypot(y[:, None] - summit[0], x - summit[1]) / (across / 5) - 0.15)
+    below *= smoothstep(np.hypot(y[:, None] - summit[0], x - summit[1]) / (across / 7) - 0.1)
     foot = -blurred(blurred(dilated(-land, round(across / 2)), 2), 4)
     below, foot = (cubic_resampled(each, *heights.shape) for each in (below, foot))
     return below.clip(0, 1) * np.maximum(heights - foot, 0)

@@ -15,6 +15,7 @@ import numpy as np
 from ..arrays import Floats, smoothstep
 from ..hashing import noise
 from ..steps import Steps, chunks, stage
+from .glaciers import glaciated
 from .grids import blurred, doubled, gradient_size, sampled
 from .heightfield import Heightfield
 from .processes import deposit, stream_power, thermal_erosion
@@ -46,6 +47,7 @@ class ErosionParams:
     seed: int
     strength: float
     deposition: float
+    glaciers: float = 0
     cells: tuple[int, int] = (2**COARSEST, 2**COARSEST)  # of the coarsest level
     aspect: float = 1
     base_level: float | None = None
@@ -131,6 +133,10 @@ def _next_level(
             worn = blurred(worn, reach)
         heights += worn * rebound
         yield (step + 1) / steps
+    if level == MIN_LEVEL and params.glaciers:
+        heights = yield from glaciated(
+            heights, sea, params.glaciers, 2.0**-level, params.aspect, params.seed
+        )
     wear = raw - heights + sediment
     if level in SETTLING and params.deposition:
         rounds, load = SETTLING[level]

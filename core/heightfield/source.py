@@ -30,6 +30,12 @@ class Window:
     def whole(cells: tuple[int, int]) -> Window:
         return Window(cells, range(cells[0] + 1), range(cells[1] + 1))
 
+    @staticmethod
+    def over(extent: tuple[float, float], cells: int) -> Window:
+        """All of a world, in square cells, with so many along its longer side."""
+        rows, columns = (max(round(side / max(extent) * cells), 2) for side in extent[::-1])
+        return Window.whole((rows, columns))
+
     def grown(self, cells: int) -> Window:
         rows, columns = (range(n.start - cells, n.stop + cells) for n in (self.rows, self.columns))
         return replace(self, rows=rows, columns=columns)

@@ -25,7 +25,7 @@ from .place_settings import DEFAULT_BLOCKS, DEFAULT_RESOLUTION, MAX_RESOLUTION, 
 
 DEFAULT_EROSION = 0.5
 MAX_BLOCKS, MAX_TILES, MAX_SWEPT_TILES = 1025, 100_000, 256
-UNREPEATING = ("talus_angle", "beds", "beaches", "dunes")
+UNREPEATING = ("talus_angle", "beds", "beaches", "sea_cliffs", "reef", "volcano", "dunes")
 BEARING = Number(70, 0, 360, "°")
 FALLOFFS = (
     Option(0, "none", "None", "Land runs on past every edge"),
@@ -36,6 +36,10 @@ FALLOFFS = (
 
 def _generated(terrain: Any) -> bool:
     return not terrain.source
+
+
+def _imported(terrain: Any) -> bool:
+    return bool(terrain.source)
 
 
 def _is_sculpted(terrain: Any) -> bool:
@@ -97,6 +101,12 @@ class ShapeSettings(PlaceSettings):
     )
     roughness: float = _shape(fraction(0.5), "How strong the fine detail is", when=_generated)
     ridges: float = _shape(fraction(0), "Folds the hills into long crests", when=_generated)
+    added_roughness: float = _shape(
+        fraction(0), "Crags on the slopes of a coarse source, and finer erosion", when=_imported
+    )
+    added_valleys: float = _shape(
+        fraction(0), "Branching valleys and ridges in a smooth source", when=_imported
+    )
     plateau: float = _shape(
         fraction(0), "The fraction of the land that is levelled off, from the top down"
     )
@@ -130,6 +140,15 @@ class ShapeSettings(PlaceSettings):
     rain_paint: Paint = painted("Where more rain falls, or none", section="Erosion")
     hardness_paint: Paint = painted("Where rock never wears, or wears faster", section="Erosion")
 
+    glaciers: float = _landform(
+        fraction(0), "How deep ice has cut U-shaped valleys, in eroded land. At the sea, fjords"
+    )
+    volcano: float = _landform(fraction(0), "How far the land is one cone", when=_generated)
+    crater: float = _landform(
+        fraction(0.3),
+        "How wide the volcano's crater is",
+        when=lambda terrain: terrain.volcano > 0 and not terrain.source,
+    )
     talus_angle: float | None = _landform(
         Number(38, 5, 85, "°"), "Steeper rock falls, and piles up as scree", unset="no scree"
     )
@@ -146,6 +165,10 @@ class ShapeSettings(PlaceSettings):
         BEARING, "The bearing, from north, towards which the beds dip", when=_has_beds
     )
     beaches: float = _landform(fraction(0), "How wide beaches and coastal plains are")
+    sea_cliffs: float = _landform(fraction(0), "How far waves have cut back where the coast is hard")
+    reef: float = _landform(
+        fraction(0), "How far the land has sunk inside a coral reef. At 1, an atoll is left"
+    )
     dunes: float = _landform(fraction(0), "How tall wind-built dunes are")
     dune_spacing: float | None = _landform(
         length(90, slider=1000), "From crest to crest", unset="9% of the size", when=_has_dunes

@@ -18,13 +18,12 @@ from ....io import images
 from ....steps import Steps, chunks, stage
 from ..layers import Paint
 from ..settings import TerrainSettings
-from . import flow
+from . import flow, masks
 from .stage import WorldStage
 from .steering import confined, held
 
 # Rivers cut to just below the shore, which drowns their mouths into bays.
 RIVER_MOUTHS = -0.03
-DOWNPOUR, SOFTEST = 6, -1.5  # the rain and the hardness that paint reaches
 
 _plain_lands = Cache[Heightfield]("terrain without guides")
 
@@ -73,12 +72,9 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
 
 
 def _params(terrain: TerrainSettings, source: HeightSource) -> ErosionParams:
-    rain = _painted(_mask(terrain.rain_mask), 1, terrain.rain_paint, source, (0, DOWNPOUR))
-    hardness = _painted(
-        _mask(terrain.hardness_mask), 0, terrain.hardness_paint, source, (SOFTEST, 1)
-    )
+    rain, hardness = masks.rain(terrain, source.extent), masks.hardness(terrain, source.extent)
     params = ErosionParams(
-        terrain.seed, terrain.erosion_used, terrain.deposition, rain=rain, hardness=hardness
+        terrain.seed, terrain.erosion_used, terrain.deposition, terrain.glaciers, rain=rain, hardness=hardness
     )
     if not terrain.source:
         has_sea = terrain.has_shore or terrain.base_level > 0
@@ -131,26 +127,6 @@ def _carried_back(
     return source.holding(bordered(heights), 1, _fields(land, params, relief))
 
 
-def _mask(path: str) -> Floats | None:
-    if not path:
-        return None
-    grey = np.nan_to_num(images.read(path).grey).clip(0, 1)
-    return resampled(grey, *np.maximum(grey.shape, 2))  # a single row is still a grid
-
-
-def _painted(
-    mask: Floats | None, usual: float, paint: Paint, source: HeightSource, ends: tuple[float, float]
-) -> Floats | None:
-    """A mask, or else its usual value, taken towards either end by paint."""
-    if not paint:
-        return mask
-    shape = paint.values.shape if mask is None else np.maximum(paint.values.shape, mask.shape)
-    y, x = (np.linspace(-e, e, n) / 2 for e, n in zip(source.extent[::-1], shape, strict=True))
-    laid = paint.at(x, y[:, None], max(source.extent))
-    under = np.float32(usual) if mask is None else resampled(mask, *shape)
-    return under + (np.where(laid < 0, *np.float32(ends)) - under) * np.abs(laid)
-
-
 def _exposure(params: ErosionParams, shape: tuple[int, ...]) -> Floats | None:
     """How much of erosion's change each cell keeps; None for all of it everywhere.
 
@@ -185,8 +161,10 @@ def _inner(grid: Floats) -> Floats:
 STAGE = WorldStage(
     run,
     settings=(
-        *("seed", "erosion_used", "deposition", "base_level", "rain_mask", "hardness_mask"),
-        *("source", "has_shore", "wrap", "lattice_level", "draft", "rain_paint", "hardness_paint"),
+        *("seed", "erosion_used", "deposition", "base_level", "glaciers"),
+        *("source", "has_shore", "wrap", "lattice_level", "draft"),
+        *masks.RAIN,
+        *masks.HARDNESS,
     ),
     when=lambda terrain: terrain.is_eroded,
     cached=True,

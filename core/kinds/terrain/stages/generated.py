@@ -35,6 +35,7 @@ class _Generator:
     ridges: float
     falloff: str
     wrap: bool
+    volcano: float
 
     def at(self, level: int, rows: range, columns: range) -> Steps[Floats]:
         """At RANGE_LEVEL the values run from 0 to 1; with a falloff, 0 is the shore."""
@@ -42,12 +43,14 @@ class _Generator:
         low, high = self._field_range
         field = field - np.float32(low)
         field *= np.float32(1 / (high - low))
+        y, x = (np.array(places) / 2 ** (level - 1) - 1 for places in (rows, columns))
+        if self.volcano:
+            field = self._with_cone(field, x, y[:, None])
         if self.falloff == "none":
             return field
         bays = yield from diamond_square(
             self.seed + 2**31, SHORE_ROUGHNESS, level, columns, rows, self.wrap
         )
-        y, x = (np.array(places) / 2 ** (level - 1) - 1 for places in (rows, columns))
         for band in chunks(len(rows), 60_000 // len(columns)):
             field[band] = self._sunk(field[band], bays[band], x, y[band, None])
             yield 0.0
@@ -55,7 +58,7 @@ class _Generator:
 
     @cached_property
     def extremes(self) -> tuple[float, float]:
-        if self.falloff == "none":
+        if self.falloff == "none" and not self.volcano:
             return 0, 1
         return _range_of(self.at(RANGE_LEVEL, RANGE_POINTS, RANGE_POINTS))
 
@@ -79,6 +82,13 @@ class _Generator:
     def _field_range(self) -> tuple[float, float]:
         return _range_of(self._ridged(RANGE_LEVEL, RANGE_POINTS, RANGE_POINTS))
 
+    def _with_cone(self, field: Floats, x: Floats, y: Floats) -> Floats:
+        """A stratovolcano's flanks steepen towards its top."""
+        out = np.sqrt(np.float32(x * x) + np.float32(y * y))
+        slope = np.maximum(1 - out * (np.float32(0.8) + np.float32(0.3) * field), 0)
+        cone = slope * slope * (slope + 1) * np.float32(0.45) + field * np.float32(0.1)
+        return field + (cone - field) * np.float32(self.volcano)
+
     def _sunk(self, field: Floats, bays: Floats, x: Floats, y: Floats) -> Floats:
         """`x` and `y` run from -1 to 1 across the land."""
         if self.wrap:
@@ -101,7 +111,7 @@ class _Generator:
 
 def run(terrain: TerrainSettings, _nothing: HeightSource) -> Steps[HeightSource]:
     land = _Generator(
-        terrain.seed, terrain.roughness, terrain.ridges, terrain.falloff, terrain.wrap
+        terrain.seed, terrain.roughness, terrain.ridges, terrain.falloff, terrain.wrap, terrain.volcano
     )
     (low, high), unseen = land.extremes, land.unseen_detail()
 
@@ -127,6 +137,6 @@ def run(terrain: TerrainSettings, _nothing: HeightSource) -> Steps[HeightSource]
 
 STAGE = WorldStage(
     run,
-    settings=("seed", "roughness", "ridges", "falloff", "wrap", "is_eroded"),
+    settings=("seed", "roughness", "ridges", "falloff", "wrap", "volcano", "is_eroded"),
     when=lambda terrain: not terrain.source,
 )

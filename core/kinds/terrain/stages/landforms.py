@@ -87,19 +87,14 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
 def _lattice(terrain: TerrainSettings, extent: tuple[float, float]) -> tuple[int, int]:
     size, level = max(extent), 7 if terrain.is_eroded else 8
     if terrain.draft and terrain.is_eroded:
-        return _cells(extent, level)
+        return Window.over(extent, 2**level).cells
     for guide in terrain.landforms:
         needed = math.ceil(math.log2(CELLS_ACROSS * size / guide.width(size)))
         level = max(level, STAMP_LEVEL if guide.kind == "stamp" else min(needed, MAX_LEVEL))
     tall, wide = (count - 1 for count in terrain.sculpt.values.shape)
     if terrain.sculpt and (not terrain.landforms or max(tall, wide) >= 2**level):
         return max(tall, 2), max(wide, 2)
-    return _cells(extent, level)
-
-
-def _cells(extent: tuple[float, float], level: int) -> tuple[int, int]:
-    rows, columns = (max(round(side / max(extent) * 2**level), 2) for side in extent[::-1])
-    return rows, columns
+    return Window.over(extent, 2**level).cells
 
 
 def downhill(points: Floats) -> Floats:

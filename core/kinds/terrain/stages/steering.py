@@ -6,7 +6,7 @@ import numpy as np
 
 from ....arrays import Floats
 from ....heightfield.erosion import MARGIN
-from ....heightfield.grids import blurred, doubled, resampled, voids_filled
+from ....heightfield.grids import blurred, dilated, doubled, resampled, voids_filled
 from ....heightfield.heightfield import Heightfield
 from ....heightfield.source import HeightSource, Steering, Window
 from ....steps import Steps
@@ -38,7 +38,12 @@ def held(
     heights = (yield from eroded.read(window)).heights
     change = _correction(target - heights, steering)
     # A second pass makes up most of what the first one's smoothing left.
-    change += _correction(target - heights - resampled(change, *heights.shape), steering)
+    # It also brings down what that one lifted past the guides' own summits.
+    lifted, reach = heights + resampled(change, *heights.shape), max(heights.shape) // 12
+    ceiling = dilated(target, reach) + np.float32(0.04 * np.ptp(target))
+    is_over = (lifted > ceiling) & (lifted > heights)
+    error = np.where(is_over, ceiling, target) - lifted
+    change += _correction(error, replace(steering, hold=steering.hold | is_over))
     heights = heights + resampled(change, *heights.shape)
     # Peaks may lie between the samples that have been seen.
     world = replace(scaled.plus(change), unseen=0.04 * float(np.ptp(heights)))
