@@ -26,6 +26,7 @@ from .place_settings import DEFAULT_BLOCKS, DEFAULT_RESOLUTION, MAX_RESOLUTION, 
 DEFAULT_EROSION = 0.5
 MAX_BLOCKS, MAX_TILES, MAX_SWEPT_TILES = 1025, 100_000, 256
 UNREPEATING = ("talus_angle", "beds", "beaches", "sea_cliffs", "reef", "volcano", "dunes")
+WIDEST_CRATER = 0.2
 BEARING = Number(70, 0, 360, "°")
 FALLOFFS = (
     Option(0, "none", "None", "Land runs on past every edge"),
@@ -165,7 +166,9 @@ class ShapeSettings(PlaceSettings):
         BEARING, "The bearing, from north, towards which the beds dip", when=_has_beds
     )
     beaches: float = _landform(fraction(0), "How wide beaches and coastal plains are")
-    sea_cliffs: float = _landform(fraction(0), "How far waves have cut back where the coast is hard")
+    sea_cliffs: float = _landform(
+        fraction(0), "How far waves have cut back where the coast is hard"
+    )
     reef: float = _landform(
         fraction(0), "How far the land has sunk inside a coral reef. At 1, an atoll is left"
     )
@@ -222,6 +225,11 @@ class ShapeSettings(PlaceSettings):
     def has_shore(self) -> bool:
         """Whether a falloff puts the shore at height 0."""
         return not self.source and self.falloff != "none"
+
+    @property
+    def crater_radius(self) -> float:
+        """As a fraction of the size."""
+        return WIDEST_CRATER * self.crater if self.volcano and not self.source else 0
 
     @property
     def lattice_level(self) -> int:

@@ -13,8 +13,8 @@ all of the land at once is a `WorldStage`, as in talus.py.
 """
 
 from . import (
-    basins,
     added_detail,
+    basins,
     beaches,
     crater,
     dunes,

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from ....arrays import Floats, smoothstep
 from ....heightfield.distances import distance_transform
 from ....heightfield.grids import bordered, doubled, resampled

@@ -11,12 +11,11 @@ from ....steps import Steps
 from ..settings import TerrainSettings
 from .stage import WorldStage
 
-WIDEST = 0.2  # of the size: the radius of a caldera
 WALL, FLOOR = 1.15, 0.42  # the wall's rise over run; the floor's radius, as a part of the rim's
 
 
 def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
-    radius = WIDEST * max(source.extent) * terrain.crater
+    radius = max(source.extent) * terrain.crater_radius
     turn = np.linspace(0, 2 * np.pi, 64, endpoint=False)
     ring = radius * np.column_stack([np.cos(turn), np.sin(turn)])
     rim = float((yield from source.around(ring)).at(ring).mean())
@@ -43,8 +42,8 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
 
 STAGE = WorldStage(
     run,
-    settings=("crater", "seed"),
-    when=lambda terrain: terrain.volcano and terrain.crater and not terrain.source,
+    settings=("crater_radius", "seed"),
+    when=lambda terrain: terrain.crater_radius,
     cached=True,
     cached_reads=True,
 )

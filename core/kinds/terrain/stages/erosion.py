@@ -14,9 +14,7 @@ from ....heightfield.erosion import COARSEST, LAST_ROUTED, MARGIN, MIN_LEVEL, Er
 from ....heightfield.grids import bordered, resampled
 from ....heightfield.heightfield import Heightfield
 from ....heightfield.source import HeightSource, Window
-from ....io import images
 from ....steps import Steps, chunks, stage
-from ..layers import Paint
 from ..settings import TerrainSettings
 from . import flow, masks
 from .stage import WorldStage
@@ -74,7 +72,12 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
 def _params(terrain: TerrainSettings, source: HeightSource) -> ErosionParams:
     rain, hardness = masks.rain(terrain, source.extent), masks.hardness(terrain, source.extent)
     params = ErosionParams(
-        terrain.seed, terrain.erosion_used, terrain.deposition, terrain.glaciers, rain=rain, hardness=hardness
+        terrain.seed,
+        terrain.erosion_used,
+        terrain.deposition,
+        terrain.glaciers,
+        rain=rain,
+        hardness=hardness,
     )
     if not terrain.source:
         has_sea = terrain.has_shore or terrain.base_level > 0

@@ -36,6 +36,7 @@ class _Generator:
     falloff: str
     wrap: bool
     volcano: float
+    crater: float
 
     def at(self, level: int, rows: range, columns: range) -> Steps[Floats]:
         """At RANGE_LEVEL the values run from 0 to 1; with a falloff, 0 is the shore."""
@@ -83,8 +84,9 @@ class _Generator:
         return _range_of(self._ridged(RANGE_LEVEL, RANGE_POINTS, RANGE_POINTS))
 
     def _with_cone(self, field: Floats, x: Floats, y: Floats) -> Floats:
-        """A stratovolcano's flanks steepen towards its top."""
+        """A stratovolcano's flanks steepen up to the rim of its crater."""
         out = np.sqrt(np.float32(x * x) + np.float32(y * y))
+        out = np.maximum(out, np.float32(2.8 * self.crater) - np.float32(0.4) * out)
         slope = np.maximum(1 - out * (np.float32(0.8) + np.float32(0.3) * field), 0)
         cone = slope * slope * (slope + 1) * np.float32(0.45) + field * np.float32(0.1)
         return field + (cone - field) * np.float32(self.volcano)
@@ -111,7 +113,13 @@ class _Generator:
 
 def run(terrain: TerrainSettings, _nothing: HeightSource) -> Steps[HeightSource]:
     land = _Generator(
-        terrain.seed, terrain.roughness, terrain.ridges, terrain.falloff, terrain.wrap, terrain.volcano
+        terrain.seed,
+        terrain.roughness,
+        terrain.ridges,
+        terrain.falloff,
+        terrain.wrap,
+        terrain.volcano,
+        terrain.crater_radius,
     )
     (low, high), unseen = land.extremes, land.unseen_detail()
 
@@ -137,6 +145,15 @@ def run(terrain: TerrainSettings, _nothing: HeightSource) -> Steps[HeightSource]
 
 STAGE = WorldStage(
     run,
-    settings=("seed", "roughness", "ridges", "falloff", "wrap", "volcano", "is_eroded"),
+    settings=(
+        "seed",
+        "roughness",
+        "ridges",
+        "falloff",
+        "wrap",
+        "volcano",
+        "crater_radius",
+        "is_eroded",
+    ),
     when=lambda terrain: not terrain.source,
 )

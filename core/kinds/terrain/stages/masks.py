@@ -28,7 +28,11 @@ def _read(path: str) -> Floats | None:
 
 
 def _painted(
-    mask: Floats | None, usual: float, paint: Paint, extent: tuple[float, float], ends: tuple[float, float]
+    mask: Floats | None,
+    usual: float,
+    paint: Paint,
+    extent: tuple[float, float],
+    ends: tuple[float, float],
 ) -> Floats | None:
     """A mask, or else its usual value, taken towards either end by paint."""
     if not paint:

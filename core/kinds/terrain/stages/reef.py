@@ -18,7 +18,7 @@ from .coast import SETTINGS, smoothly, survey
 from .stage import WorldStage
 
 RIM = 0.045  # of the size: half the width of the reef flat
-FLAT, LAGOON, ISLETS = 0.004, 0.05, 0.035  # of the height: two depths, and a height
+FLAT, LAGOON, ISLETS = 0.0015, 0.05, 0.045  # of the height: two depths, and a height
 
 
 def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
@@ -36,7 +36,9 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
         land = yield from source.read(window)
         x, y, seed = land.x, land.y, terrain.seed + 20
         across = smoothly(window, old_shore) + 0.16 * value_noise(seed, x, y, size / 22, 4)
-        along, patches = (value_noise(seed + n, x, y, size / each, 3) for n, each in ((1, 9), (2, 30)))
+        along, patches = (
+            value_noise(seed + n, x, y, size / each, 3) for n, each in ((1, 9), (2, 30))
+        )
         yield 1.0
         # The outer slope is steep, and the inner one is an apron of sand.
         flat = smoothstep((across + 1.1) * 1.6) * smoothstep((2.6 - across) * 0.55)

@@ -43,7 +43,7 @@ class _Beds:
     @cached_property
     def hard(self) -> Floats:
         """The part of each bed that is."""
-        return (0.42 + 0.25 * noise(self.seed, 502, self.numbers)).astype(np.float32)
+        return (0.47 + 0.22 * noise(self.seed, 502, self.numbers)).astype(np.float32)
 
     def places(self, land: Heightfield) -> tuple[Floats, Floats, Floats]:
         """The way up its bed, and that bed's hard part and its thickness."""
@@ -81,7 +81,7 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
         foot = 0.72 + (joints * in_a_metre * np.float32(0.006 * size)).clip(-0.08, 0.08)
         face = (in_a_metre * hard * thick * np.float32(1 / CLIFF)).clip(1e-4, 0.18)
         scree = np.minimum(up / foot, 1)
-        worn = (1 - hard) * scree * (0.25 + 0.75 * scree) + 0.04 * hard * up
+        worn = (1 - hard) * scree * (0.1 + 0.9 * scree) + 0.04 * hard * up
         worn += 0.96 * hard * smoothstep((up - foot) / face)
         return (land.heights + (worn - up) * thick * exposed(land)).clip(*bounds)
 
@@ -116,9 +116,14 @@ def _retreat(heights: Floats) -> Floats:
     return blurred(opened) - heights
 
 
-def _differential_erosion(terrain: TerrainSettings, land: Heightfield, soft: Floats) -> Steps[Floats]:
+def _differential_erosion(
+    terrain: TerrainSettings, land: Heightfield, soft: Floats
+) -> Steps[Floats]:
     heights, rain = land.heights, np.ones_like(land.heights)
-    rates, aspect = soft * np.float32(2 * RATE * terrain.erosion_used), land.spacing[1] / land.spacing[0]
+    rates, aspect = (
+        soft * np.float32(2 * RATE * terrain.erosion_used),
+        land.spacing[1] / land.spacing[0],
+    )
     y, x = (np.arange(count) for count in heights.shape)
     grain = noise(terrain.seed, 503, y[:, None], x) * np.float32(0.3)
     heights = heights + np.minimum(gradient_size(heights), land.spacing[0]) * grain * soft

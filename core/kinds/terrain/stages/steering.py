@@ -41,7 +41,7 @@ def held(
     # It also brings down what that one lifted past the guides' own summits.
     lifted, reach = heights + resampled(change, *heights.shape), max(heights.shape) // 12
     ceiling = dilated(target, reach) + np.float32(0.04 * np.ptp(target))
-    is_over = (lifted > ceiling) & (lifted > heights)
+    is_over = np.greater(lifted, np.maximum(ceiling, heights))
     error = np.where(is_over, ceiling, target) - lifted
     change += _correction(error, replace(steering, hold=steering.hold | is_over))
     heights = heights + resampled(change, *heights.shape)
