@@ -69,32 +69,37 @@ class EvenWall:
 
     def _erode(self, source: Ints, columns: Ints) -> Floats:
         """These columns of the source rings, but for the `_reach` rings at each end."""
-        if self._is_round[source].all():
-            columns = columns[:1]  # the others are alike
-        coins = self._wall * np.cos(LATITUDES)
-        return inset(self._first_contact(source, columns), self._gap, coins, self._reach)
+        is_round = self._is_round[source]
+        # One column of a round ring stands for all.
+        contact = self._first_contact(source, columns[:1])
+        if not is_round.all():
+            contact = contact.repeat(len(columns), axis=2)
+            contact[:, ~is_round] = self._first_contact(source[~is_round], columns)
+        return inset(contact, self._gap, self._wall * np.cos(LATITUDES), self._reach)
 
     def _first_contact(self, source: Ints, columns: Ints) -> Floats:
         """(coins, rings, columns): how far out each coin's thickness can go in each ring."""
         radii, segments = self.outside[source], self.outside.shape[1]
-        half_widths, here = self._wall * np.sin(LATITUDES[1:]), radii[:, columns]
+        half_widths, here = self._wall * np.sin(LATITUDES), radii.take(columns, axis=1)
         contact = np.repeat(here[None], len(LATITUDES), axis=0)
-        wide = contact[1:]
         for side in (1, -1):
             # The section's corners in turn, seen from the axis: `x` to the side and `y` ahead.
-            x0, y0, was_within = np.zeros_like(here), here, np.True_
+            x0, y0 = np.zeros_like(here), here
             for step in range(1, self._reach_in_segments(float(radii.min())) + 1):
-                angle, corner = (
-                    math.tau * step / segments,
-                    radii[:, (columns + side * step) % segments],
-                )
+                angle = math.tau * step / segments
+                corner = radii.take((columns + side * step) % segments, axis=1)
                 x, y = corner * np.float32(math.sin(angle)), corner * np.float32(math.cos(angle))
-                is_within, run = np.less_equal(x, half_widths), x - x0
-                crossing = (half_widths - x0) * ((y - y0) / np.where(run == 0, np.float32(1), run))
+                # Thin coins miss this side altogether, and thick ones cover all of it.
+                ends = min(x0.min(), x.min()), max(x0.max(), x.max())
+                thin, thick = np.searchsorted(half_widths.ravel(), ends).clip(1)
+                np.minimum(contact[thick:], y, out=contact[thick:])
+                edges, partly = half_widths[thin:thick], contact[thin:thick]
+                is_within, run = np.less_equal(x, edges), x - x0
+                crossing = (edges - x0) * ((y - y0) / np.where(run == 0, np.float32(1), run))
                 crossing += y0
-                np.minimum(wide, crossing, out=wide, where=is_within != was_within)
-                np.minimum(wide, y, out=wide, where=is_within)
-                x0, y0, was_within = x, y, is_within
+                np.minimum(partly, crossing, out=partly, where=is_within != (x0 <= edges))
+                np.minimum(partly, y, out=partly, where=is_within)
+                x0, y0 = x, y
         return contact
 
     def _untwist(self, rows: slice, bore: Floats) -> slice:

@@ -56,19 +56,20 @@ def inset(profiles: Floats, gap: float, discs: Floats, reach: int) -> Floats:
     (discs, 1, 1) radii, largest first.
     """
     rings = profiles.shape[1] - 2 * reach
-    slopes = np.diff(profiles, axis=1) / gap
-    tangents = -discs * slopes / np.sqrt(1 + slopes * slopes)  # how far above its centre it touches
     found = np.full((len(discs), rings, profiles.shape[2]), np.inf, profiles.dtype)
-    # Each straight piece of the profile within reach, by where it starts above the ring.
-    for step in range(-reach, reach):
-        start = step * gap
-        count = np.count_nonzero(discs > max(start, -start - gap))
-        piece, disc = np.s_[:count, step + reach : step + reach + rings], discs[:count]
-        nearest = np.minimum(np.maximum(tangents[piece], start), start + gap)
-        across = np.sqrt(np.maximum(disc * disc - nearest * nearest, 0))
-        nearest -= start
-        nearest *= slopes[piece]
-        nearest += profiles[piece]
-        nearest -= across
-        np.minimum(found[:count], nearest, out=found[:count])
+    for step in range(-reach, reach + 1):  # the profile's corners, by how far above the ring
+        count = np.count_nonzero(discs >= abs(step * gap))
+        across = np.sqrt(np.maximum(discs[:count] ** 2 - (step * gap) ** 2, 0))
+        corners = profiles[:count, step + reach : step + reach + rings]
+        np.minimum(found[:count], corners - across, out=found[:count])
+
+    # Between its corners, a straight piece is touched by the disc of just one ring.
+    rises = np.diff(profiles, axis=1)
+    lengths = np.sqrt(rises * rises + gap * gap)
+    steps = np.floor(rises * (discs / -gap) / lengths)
+    touching = profiles[:, :-1] - steps * rises - lengths * (discs / gap)
+    for step in range(max(int(steps.min()), -reach), min(int(steps.max()) + 1, reach)):
+        count = np.count_nonzero(discs >= max(step * gap, -(step + 1) * gap))
+        piece = np.s_[:count, step + reach : step + reach + rings]
+        np.minimum(found[:count], touching[piece], out=found[:count], where=steps[piece] == step)
     return found.min(axis=0)

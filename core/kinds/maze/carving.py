@@ -17,6 +17,7 @@ from .tiling import Tiling
 WALL_ORDER, TURNS, DEAD_END_ORDER, LOOP_WALLS, TRAP_ORDER, SHORTCUT, EXCHANGES, CROSSINGS = range(8)
 # A random walk takes about this many steps for each cell, times the walls of a cell.
 MAX_RESISTANCE = 32
+SHORT_WALK = 48  # steps, beyond which numpy is the faster
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,20 +53,26 @@ def backtracker(tiling: Tiling, seed: int, starts: list[int]) -> Steps[SpanningT
     """Randomised depth-first search: walk on into any new cell, and back up when there is none."""
     passages = Passages.through(tiling, np.arange(len(tiling.first)))
     offsets, targets = passages.offsets.data, passages.targets.data
-    reached, turns, taken = bytearray(tiling.count), _turns(seed), []
-    for start in starts:
-        reached[start], trail = True, [start]
-        while trail:
-            cell = trail[-1]
-            ways = [k for k in range(offsets[cell], offsets[cell + 1]) if not reached[targets[k]]]
-            if len(ways) < 2:  # there will be nothing to come back for
-                trail.pop()
+    reached, taken, forks = bytearray(tiling.count), [], []
+    turns = itertools.chain.from_iterable(each.tolist() for each in _turns(seed))
+    for cell in starts:
+        reached[cell] = True
+        while True:
+            ways = []
+            for way in range(offsets[cell], offsets[cell + 1]):
+                if not reached[targets[way]]:
+                    ways.append(way)  # a comprehension is a function call before Python 3.12
             if ways:
+                if len(ways) > 1:  # or else there is nothing to come back for
+                    forks.append(cell)
                 taken.append(way := ways[next(turns) % len(ways)])
-                trail.append(targets[way])
-                reached[targets[way]] = True
+                reached[cell := targets[way]] = True
                 if not len(taken) % PAUSE_EVERY:
                     yield len(taken) / tiling.count
+            elif forks:
+                cell = forks.pop()
+            else:
+                break
     return _carving(tiling, passages.walls.take(np.array(taken, int)))
 
 
@@ -74,31 +81,77 @@ def wilson(tiling: Tiling, seed: int, starts: list[int]) -> Steps[SpanningTree]:
     passages = Passages.through(tiling, np.arange(len(tiling.first)))
     planted = yield from stage(_roots(tiling, passages, starts), 0, 0.1)
     offsets, targets = passages.offsets.data, passages.targets.data
-    in_maze, choices = planted.copy().data, np.diff(passages.offsets).data
-    way_out, turns, taken = [0] * tiling.count, _turns(seed), []
+    walk, taken = _Walk(passages, planted.copy(), seed), []
+    in_maze, choices, way_out = walk.in_maze.data, walk.choices.data, walk.way_out.data
+    turns, used = walk.turns.data, 0
     for start in range(tiling.count):
-        cell = start
-        while not in_maze[cell]:
-            for turn in itertools.islice(turns, 4 * PAUSE_EVERY):
+        if in_maze[cell := start]:
+            continue
+        while True:
+            if used + SHORT_WALK >= len(turns):
+                turns, used = walk.refill(used), 0
+                yield 0.1 + 0.9 * len(taken) / tiling.count
+            for turn in turns[used : used + SHORT_WALK]:
+                used += 1
                 # Leaving a cell again overwrites its way out, which erases the loop.
                 way_out[cell] = way = offsets[cell] + turn % choices[cell]
                 if in_maze[cell := targets[way]]:
                     break
             else:
-                yield 0.1 + 0.9 * len(taken) / tiling.count
+                cell, used = walk.stride(cell, used)
+            if in_maze[cell]:
+                break
         cell = start
         while not in_maze[cell]:
             in_maze[cell] = True
-            taken.append(way_out[cell])
-            cell = targets[way_out[cell]]
-        if not start % (PAUSE_EVERY // 32):
-            yield 0.1 + 0.9 * len(taken) / tiling.count
+            taken.append(way := way_out[cell])
+            cell = targets[way]
     walls = passages.walls.take(np.array(taken, int))
     if planted.sum() > len(starts):
         walls = np.concatenate([walls, np.argsort(wall_weights(seed, len(tiling.first)))])
         ends = tiling.first.take(walls), tiling.second.take(walls)
         walls = walls[(yield from stage(spanning_forest(tiling.count, *ends), 1, 1))]
     return _carving(tiling, walls)
+
+
+class _Walk:
+    """The state of Wilson's walks, and a way to take many steps at once.
+
+    Most cells of a square grid have their neighbours at the same differences in number. Among
+    those, a walk is a running sum of its turns, and numpy gives just what single steps would.
+    """
+
+    def __init__(self, passages: Passages, in_maze: Bools, seed: int) -> None:
+        self.offsets, self.in_maze, self.batches = passages.offsets, in_maze, _turns(seed)
+        self.choices, self.way_out = np.diff(self.offsets), np.zeros(len(in_maze), np.int32)
+        self.turns = next(self.batches)
+        typical = int(self.choices.argmax())
+        moves = passages.targets - passages.origins
+        self.moves = moves[self.offsets[typical] : self.offsets[typical + 1]].astype(np.intp)
+        self.is_usual = np.equal(self.choices, len(self.moves))
+        for place, move in enumerate(self.moves):
+            self.is_usual &= moves.take(self.offsets[:-1] + place, mode="clip") == move
+        self.is_usual &= self.is_usual.mean() > 0.8  # or else no stride would be long
+
+    def refill(self, used: int) -> memoryview:
+        self.turns = np.concatenate([self.turns[used:], next(self.batches)])
+        return self.turns.data
+
+    def stride(self, cell: int, used: int) -> tuple[int, int]:
+        """Walk on to the maze or an unusual cell. Gives where it stops, and the turns used."""
+        length = 4 * SHORT_WALK
+        while self.is_usual[cell] and not self.in_maze[cell] and used < len(self.turns):
+            turns = self.turns[used : used + length] % len(self.moves)
+            moves = self.moves.take(turns)
+            path = moves.cumsum()
+            path += cell
+            goes_on = self.is_usual.take(path, mode="clip") > self.in_maze.take(path, mode="clip")
+            goes_on[-1] = False
+            count = int(goes_on.argmin()) + 1
+            left = path[:count] - moves[:count]
+            self.way_out[left] = self.offsets.take(left) + turns[:count]  # the last one wins
+            cell, used, length = int(path[count - 1]), used + count, 2 * length
+        return cell, used
 
 
 def _roots(tiling: Tiling, passages: Passages, starts: list[int]) -> Steps[Bools]:
@@ -167,8 +220,8 @@ def _carving(tiling: Tiling, walls: Ints) -> SpanningTree:
     return SpanningTree(broken, lambda: walls)
 
 
-def _turns(seed: int) -> Iterator[int]:
+def _turns(seed: int) -> Iterator[Ints]:
     """Random numbers without end, in batches that grow so that a small maze pays for few."""
     sizes = (1 << min(batch + 9, 16) for batch in itertools.count())
     batches = (hashed(seed, TURNS, batch, np.arange(size)) for batch, size in enumerate(sizes))
-    return itertools.chain.from_iterable((each >> np.uint32(8)).tolist() for each in batches)
+    return ((each >> np.uint32(8)).view(np.int32) for each in batches)

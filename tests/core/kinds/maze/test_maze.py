@@ -154,10 +154,10 @@ def test_wilson_draws_every_tree_equally_often():
 @pytest.mark.parametrize("algorithm", ["kruskal", "backtracker", "wilson"])
 def test_a_long_strip_takes_linear_work(algorithm, monkeypatch):
     drawn, turns = [], carving._turns
-    monkeypatch.setattr(carving, "_turns", lambda s: (drawn.append(0) or n for n in turns(s)))
+    monkeypatch.setattr(carving, "_turns", lambda s: (drawn.append(len(n)) or n for n in turns(s)))
     plan = plan_of(sw.Maze(columns=2, rows=2000, algorithm=algorithm))
     assert nx.is_tree(graph_of(plan))
-    assert len(drawn) < 60 * plan.tiling.count
+    assert sum(drawn) < 60 * plan.tiling.count
 
 
 def test_a_seed_gives_the_same_maze_on_every_version():
@@ -168,6 +168,13 @@ def test_a_seed_gives_the_same_maze_on_every_version():
             route = finish(plan.routes("astar"))[0].cells.astype("<i4")
             digest = zlib.crc32(plan.standing.tobytes() + route.tobytes(), digest)
     assert digest == 3165987296
+
+
+def test_wilsons_strides_are_the_single_steps(monkeypatch):
+    maze = sw.Maze(columns=70, rows=50, algorithm="wilson")
+    strides = plan_of(maze).carving.order()
+    monkeypatch.setattr(carving._Walk, "stride", lambda _, cell, used: (cell, used))
+    np.testing.assert_array_equal(strides, plan_of(maze).carving.order())
 
 
 def test_ends_and_doors():
