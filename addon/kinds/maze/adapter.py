@@ -56,6 +56,7 @@ class MazeAdapter(
     def draw_tools(self, layout: Any, context: Any, live: LiveObject[Maze]) -> None:
         row = layout.row(align=True)
         row.operator("shapewright.solve_maze", text="Solve", icon="TRACKING")
+        row.operator("shapewright.solve_maze", text="Race", icon="SORTTIME").race = True
         row.operator("shapewright.animate_maze", text="Animate", icon="PLAY")
 
     def draw_setting(self, layout: Any, live: LiveObject[Maze], name: str) -> bool:

@@ -76,8 +76,6 @@ class SHAPEWRIGHT_OT_add_maze_on_mesh(Action):
 
 
 class SHAPEWRIGHT_OT_solve_maze(modal.Tool):
-    """Watch the maze being solved. Click to move its start and its goal"""
-
     bl_idname = "shapewright.solve_maze"
     bl_label = "Solve Maze"
     key_map = (
@@ -89,17 +87,29 @@ class SHAPEWRIGHT_OT_solve_maze(modal.Tool):
         Binding("faster", "Speed", "UP_ARROW"),
         Binding("slower", "Speed", "DOWN_ARROW"),
         Binding("solver", "Solver", "S"),
+        Binding("race", "Race", "V"),
+        Binding("rival", "Rival", "S", shift=True),
         Binding("restart", "Restart", "R"),
         modal.KEEP,
         modal.DISCARD,
     )
+
+    race: bpy.props.BoolProperty(
+        name="Race", description="Run two solvers side by side", options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        if properties.race:
+            return "Race two solvers side by side on this maze, each with its queue or stack"
+        return "Watch the maze being solved. Click to move its start and its goal"
 
     @classmethod
     def poll_reason(cls, context: Any) -> str:
         return not_editable(context.active_object, Maze) or super().poll_reason(context)
 
     def start(self, context: Any, cleanup: ExitStack) -> modal.Session:
-        return Solving(context, cleanup)
+        return Solving(context, cleanup, self.race)
 
 
 CLASSES = (
