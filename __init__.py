@@ -79,6 +79,19 @@ def add_guide(terrain: Object, obj: Object, /, *, kind: str = "", **options: Any
     _blender().add_guide(terrain, obj, kind, options)
 
 
+def set_ground(terrain: Object, layer: str, source: Any, /) -> None:
+    """Give a layer of a terrain's ground a material of yours, or with None its own again.
+
+    `source` may also be the folder of a set of PBR textures, or a list of their files.
+    """
+    _blender().set_ground(terrain, layer, source)
+
+
+def set_cover(terrain: Object, species: str, collection: Any, /) -> None:
+    """Scatter a collection's objects in place of a species, or with None its own models again."""
+    _blender().set_cover(terrain, species, collection)
+
+
 def check_print(obj: Object, **printer: Any) -> dict[str, Any]:
     """The Print panel's measures of an object, in millimetres and grams.
 

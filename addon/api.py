@@ -6,6 +6,7 @@ from .io.export import export_objects
 from .io.print_check import check_print
 from .kinds.lathe.carve import carve
 from .kinds.terrain.guides import add_guide
+from .kinds.terrain.own_assets import set_cover, set_ground
 from .live.editing import add, detach, read, update
 from .registration import unregister
 
@@ -18,6 +19,8 @@ __all__ = [
     "export_objects",
     "read",
     "register",
+    "set_cover",
+    "set_ground",
     "unregister",
     "update",
 ]

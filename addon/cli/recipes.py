@@ -16,7 +16,15 @@ from ...core.io.formats import formats_for
 from ...core.io.outputs import PRINT_SIZE
 from ...core.kinds.registry import KINDS
 from ...core.settings.base import FORMAT_VERSION, Setting, Settings
-from ...core.settings.specs import File, Integer, Number, Structured, Vector, as_text, spelled
+from ...core.settings.specs import (
+    File,
+    Integer,
+    Number,
+    Structured,
+    Vector,
+    as_text,
+    spelled,
+)
 from .render_options import RENDER_SAMPLES, RENDER_SIZE, RenderOptions
 from .tasks import Task
 
@@ -117,7 +125,8 @@ def _object_tasks(
             elif isinstance(spec, Structured) and spec.file_keys:
                 values[name] = _with_paths(value, spec.file_keys, folder)
         if "preset" in table and version == 1:  # in which a source left a preset's scale as it was
-            values = kind.preset(table["preset"]).values() | values
+            released = kind.format_1_presets.get(spelled(table["preset"]))
+            values = {**(released or kind.preset(table["preset"]).values()), **values}
         elif "preset" in table:
             return kind.preset(table["preset"], **kind.upgraded(values, version))
         return kind(**kind.upgraded(values, version))

@@ -1,6 +1,6 @@
 """Shader nodes that formulas often need."""
 
-from ...core.fields.formula import Value
+from ...core.fields.formula import Value, is_vector
 from .maths import NodeMaths, Terms
 
 
@@ -45,3 +45,14 @@ def scene_attribute(m: NodeMaths, name: str) -> Terms:
 
 def camera_position(m: NodeMaths, space: str = "WORLD") -> Value:
     return m.term(m.tree.transformed((0, 0, 0), "POINT", "CAMERA", space))
+
+
+def blended(m: NodeMaths, first: Value, second: Value, amount: Value) -> Value:
+    """`m.mix` in one node."""
+    kind = "Vector" if is_vector(first) or is_vector(second) else "Float"
+    inputs = {
+        "Factor_Float": m.plug(amount),
+        f"A_{kind}": m.plug(first, kind == "Vector"),
+        f"B_{kind}": m.plug(second, kind == "Vector"),
+    }
+    return m.term(m.tree.node("ShaderNodeMix", inputs, data_type=kind.upper())[f"Result_{kind}"])

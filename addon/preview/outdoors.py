@@ -29,7 +29,7 @@ def aim(camera: Object, objects: list[Object], scene: Any) -> None:
     size = scene.render.resolution_x, scene.render.resolution_y
 
     camera.data.lens = LENS
-    bearing, elevation = _light(scene)
+    bearing, elevation = light(scene)
     # Look a little to the right of a low sun or moon. A high one lights the view from the left.
     azimuth = bearing - math.radians((20 if len(dry) else 12) if elevation < LOW else 105)
     if len(dry):
@@ -53,7 +53,7 @@ def aim(camera: Object, objects: list[Object], scene: Any) -> None:
     camera.data.clip_end = max([camera.data.clip_end, *reaches])
 
 
-def _light(scene: Any) -> tuple[float, float]:
+def light(scene: Any) -> tuple[float, float]:
     """The azimuth and the elevation of the sun or, by night, of the moon."""
     if (found := clock.daylight(scene)) is None:
         return 0, math.pi / 2

@@ -15,6 +15,7 @@ from ...environment.ground import ProvidesGround
 from ...io.custom import CustomExport
 from ...live import events, links, stored
 from ...live.adapter import KindAdapter
+from ...live.keyed import KeyedSettings
 from ...live.links import ReadsInputs
 from ...live.live_object import LiveObject
 from ...live.materials import MaterialSpec
@@ -23,7 +24,20 @@ from ...preview.studio import CustomStudio, Studio
 from ...tools import modal
 from ...ui import entries
 from ...ui.form import CustomPanel
-from . import draw, guide_list, guides, lake_tool, paint, sculpt, surroundings
+from . import (
+    cover,
+    draw,
+    ground_material,
+    guide_list,
+    guides,
+    lake_tool,
+    own_assets,
+    own_layers,
+    paint,
+    sculpt,
+    surroundings,
+    views,
+)
 from .from_selection import SHAPEWRIGHT_OT_terrain_from_selection
 from .landscape import SHAPEWRIGHT_OT_add_landscape
 from .preview import flood
@@ -37,6 +51,7 @@ DRAFTED_VERTICES = range(200**2, 600**2)  # a smaller mesh needs no draft; a lar
 
 class TerrainAdapter(
     KindAdapter[Terrain],
+    KeyedSettings,
     ProvidesGround[Terrain],
     CustomExport[Terrain],
     CustomStudio[Terrain],
@@ -44,10 +59,12 @@ class TerrainAdapter(
     ReadsInputs[Terrain],
 ):
     kind = Terrain
+    keyed = ground_material.KEYED
     reads_itself = True  # guides are read in its space
 
     def material_specs(self, settings: Terrain) -> list[MaterialSpec]:
-        return [LAND, BASE] if settings.solid else [LAND]
+        top = ground_material.GROUND if settings.has_biome else LAND
+        return [top, BASE] if settings.solid else [top]
 
     def sync_to_scene(
         self, live: LiveObject[Terrain], settings: Terrain, mesh: Mesh | None
@@ -57,6 +74,10 @@ class TerrainAdapter(
         if mesh is not None:
             obj[GRAIN] = min(mesh.facts["spacing"])
         surroundings.sync_to_scene(obj, settings, mesh)
+        ground_material.sync_to_scene(obj, settings)
+        chosen = own_assets.layer_materials(obj) if settings.has_biome else {}
+        own_layers.wear(obj, chosen, self.material_specs(settings)[0])
+        cover.sync_to_scene(obj, settings, mesh)
         links.mirror_lists(obj, settings)
         obj.update_tag()
 
@@ -77,6 +98,9 @@ class TerrainAdapter(
         events.register_classes(cleanup, SHAPEWRIGHT_OT_terrain_from_selection)
         modal.register_tools(cleanup, draw.SHAPEWRIGHT_OT_draw_guide)
         modal.register_tools(cleanup, *paint.CLASSES, *lake_tool.CLASSES)
+        ground_material.register(cleanup)
+        own_assets.register(cleanup)
+        events.register_classes(cleanup, views.SHAPEWRIGHT_OT_view_terrain)
         entries.extend(cleanup, entries.BEFORE[Terrain.kind], _draw_landscape)
         entries.extend(cleanup, entries.AFTER[Terrain.kind], _draw_add)
 
@@ -94,6 +118,7 @@ class TerrainAdapter(
         flood(live.obj, studio, SEA)
 
     def draw_tools(self, layout: Any, context: Any, live: LiveObject[Terrain]) -> None:
+        layout.operator_menu_enum("shapewright.view_terrain", "view", icon="VIEW_CAMERA")
         if live.properties.tiles > 1 and stored.values(live.obj)["tile"] is None:
             layout.operator("shapewright.cut_tiles", icon="MESH_GRID")
 
@@ -107,6 +132,10 @@ class TerrainAdapter(
             sculpt.draw_buttons(layout, live.obj)
         elif name == "lake_edits":
             lake_tool.draw_buttons(layout, live.obj)
+        elif name == "plant_size":
+            own_assets.draw_models(layout, live.obj)
+            if live.properties.biome != "none":
+                own_assets.draw_layers(layout, live.obj)
         elif name in paint.MASKS:
             paint.draw_buttons(layout, live.obj, name)
         return name in ("guides", "sculpt", "lake_edits", *paint.MASKS)

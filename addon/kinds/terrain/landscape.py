@@ -1,4 +1,4 @@
-"""One click for a terrain, a sea at its sea level, a sky and a camera."""
+"""One click for a terrain, a sea if it has a coast, a sky and cameras."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -11,18 +11,20 @@ from ....core.kinds.terrain.kind import Terrain
 from ....core.kinds.water.kind import Water
 from ....core.settings.base import Settings
 from ....core.settings.specs import SEED
-from ...bpy_types import Object, new_object
+from ...bpy_types import Object
 from ...live import companions, editing
 from ...live.live_object import LiveObject
-from ...preview import outdoors, viewport
+from ...preview import viewport
 from ...ui.adding import FORGOTTEN, preset_items
 from ...ui.base import Action
+from . import views
 
+LANDS = [item for item in preset_items(Terrain) if not Terrain.presets[item[0]].get("blocks")]
 SEA_SIZE = 1.5  # of the terrain's size: the fine mesh reaches past the shore, towards the camera
 
 
 class SHAPEWRIGHT_OT_add_landscape(Action):
-    """Add a terrain, a sea at its sea level, a sky and a camera, and look through that camera"""
+    """Add a terrain with its cover, a sea if it has a coast, a sky, and cameras on good views"""
 
     bl_idname = "shapewright.add_landscape"
     bl_label = "Add Landscape"
@@ -38,11 +40,23 @@ class SHAPEWRIGHT_OT_add_landscape(Action):
         name="Sky", description="The time of day", items=preset_items(Sky), options=FORGOTTEN
     )
 
+    terrain: bpy.props.EnumProperty(
+        name="Terrain", description="The kind of land", items=LANDS, options=FORGOTTEN
+    )
+    view: bpy.props.EnumProperty(
+        name="View", description="The camera to look through", items=views.ITEMS, options=FORGOTTEN
+    )
+
+    applied_terrain: bpy.props.StringProperty(options={"HIDDEN", "SKIP_SAVE"})
+
     def act(self, context: Any) -> None:
         scene, place = context.scene, tuple(context.scene.cursor.location)
-        given = {"seed": self.seed} if self.properties.is_property_set("seed") else {}
-        terrain = Terrain.preset(next(iter(Terrain.presets)), **given)
-        self.seed = terrain.seed
+        is_new_land = self.applied_terrain not in ("", self.terrain)  # in the redo panel
+        is_given = self.properties.is_property_set("seed") and not is_new_land
+        terrain = Terrain.preset(
+            self.terrain, horizon=True, **{"seed": self.seed} if is_given else {}
+        )
+        self.seed, self.applied_terrain = terrain.seed, self.terrain
         with ExitStack() as cleanup:
 
             def add(settings: Settings[Any], location: Sequence[float]) -> Object:
@@ -50,19 +64,21 @@ class SHAPEWRIGHT_OT_add_landscape(Action):
                 cleanup.callback(companions.remove, [obj, *obj.children])
                 return obj
 
-            land = add(terrain, place)
-            size = LiveObject.of_kind(land, Terrain).facts()["size"] * SEA_SIZE
-            sea = add(Water(size=size, resolution=513), (*place[:2], 0))
-            sky = add(Sky.preset(self.sky), place)
+            added = [land := add(terrain, place)]
+            facts = LiveObject.of_kind(land, Terrain).facts()
+            if facts["lowest"] < facts["sea_level"]:
+                sea = Water.preset("ocean", size=facts["size"] * SEA_SIZE, resolution=513)
+                added.append(add(sea, (*place[:2], 0)))
+            added.append(sky := add(Sky.preset(self.sky), place))
             cleanup.pop_all()
 
-        camera = new_object("Landscape Camera", bpy.data.cameras.new("Landscape Camera"))
-        land.users_collection[0].objects.link(camera)
-        outdoors.aim(camera, [land], scene)
-        scene.camera = camera
+        cameras = views.place_cameras(land, scene, "Landscape")
+        if self.view not in cameras:
+            self.report({"WARNING"}, views.lacking(self.view))
+        scene.camera = cameras.get(self.view, cameras[views.AIR])
         sky.select_set(False)
         land.select_set(True)
         context.view_layer.objects.active = land
-        for obj in (land, sea, sky):
+        for obj in added:
             viewport.reveal(obj, frame=obj == land)
-        viewport.look_through(camera)
+        viewport.look_through(scene.camera)

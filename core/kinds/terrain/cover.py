@@ -142,7 +142,7 @@ def _placed(
     else:
         is_cliff = maps["rock"].take(vertices) > 0.45 + 0.3 * choice
         species = 4 + is_cliff
-        scale = np.where(is_cliff, 0.5 + growth * growth, 0.22 / (1.07 - growth) ** 0.8)
+        scale = np.where(is_cliff, 0.5 / (1.06 - growth) ** 0.65, 0.22 / (1.07 - growth) ** 0.8)
     heights = sampled(land.heights, taken.rows, taken.columns)
     found: tuple[Any, ...] = (
         np.stack([taken.x, taken.y, heights], axis=1),

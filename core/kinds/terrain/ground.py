@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import Floats, ramp
 from ...geometry.attribute_names import COLOUR
-from ...geometry.mesh import MeshView
+from ...geometry.mesh import Attribute, MeshView
 from ...geometry.topology import Grid
 from ...heightfield.grids import bordered
 from ...heightfield.heightfield import Heightfield
@@ -21,7 +21,7 @@ from .habitat import Habitat
 from .land import shape_land
 from .plinth import Plinth
 from .settings import TerrainSettings
-from .site import FIELDS, Site, bands
+from .site import FIELDS, Site, bands, has_neighbours
 
 LAYERS = ("soil", "grass", "scree", "sand", "mud", "rock", "snow")  # from the bottom up
 ROUGHNESS = dict(zip(LAYERS, (0.95, 0.9, 0.85, 0.8, 0.45, 0.75, 0.55), strict=True))
@@ -46,9 +46,9 @@ def palette(sand: Any, grass: Any, rock: Any, snow: Any, vector: Any) -> dict[st
     """The mean colour of each layer, for arrays or for nodes. `vector` makes one of numbers."""
     earth = (rock * 0.7 + sand * 0.3) * vector(0.5, 0.41, 0.31)
     return {
-        "soil": earth * 0.55 + earth * rock * 3.0,
+        "soil": earth * 0.5 + (rock + sand) * rock * vector(0.75, 0.95, 0.9),
         "grass": grass,
-        "straw": grass * vector(1.1, 0.55, 0.5) + sand * 0.24,
+        "straw": straw(grass, sand, vector),
         "canopy": grass * vector(0.25, 0.33, 0.4),
         "scree": rock * 0.9 + sand * 0.17,
         "sand": sand,
@@ -56,6 +56,17 @@ def palette(sand: Any, grass: Any, rock: Any, snow: Any, vector: Any) -> dict[st
         "rock": rock,
         "snow": snow,
     }
+
+
+def straw(grass: Any, sand: Any, vector: Any) -> Any:
+    return grass * vector(0.6, 0.5, 0.5) + sand * 0.1 + vector(0.11, 0.085, 0.035)
+
+
+def bare_rock(vertices: int) -> dict[str, Attribute]:
+    """The layers with which any mesh shows the ground's rock."""
+    values = {"ground_stone": (1, 0, 0), "ground_climate": (-9, 0, 0)}
+    tiled = {name: np.tile(np.float32(each), (vertices, 1)) for name, each in values.items()}
+    return {name: Attribute.of("POINT", each) for name, each in tiled.items()}
 
 
 def coverage(terrain: TerrainSettings, site: Site) -> dict[str, Floats]:
@@ -91,8 +102,8 @@ def blend(terrain: TerrainSettings, covered: dict[str, Floats]) -> Ground:
 
     colours = layer_colours(terrain)
     colour = flat.T @ np.array([colours[name] for name in LAYERS])
-    straw = (weights[LAYERS.index("grass")] * covered["dryness"]).reshape(-1, 1)
-    colour += straw * (colours["straw"] - colours["grass"])
+    dry = (weights[LAYERS.index("grass")] * covered["dryness"]).reshape(-1, 1)
+    colour += dry * (colours["straw"] - colours["grass"])
     wet = ramp(covered["wet"], 0.5, 0.15)
     colour *= 1 - (1 - WET_DARKENING) * wet.reshape(-1, 1)
     roughness = (np.array([*ROUGHNESS.values()], np.float32) @ flat).reshape(snow.shape)
@@ -163,7 +174,7 @@ def padded_grid(
     found = {name: surface.layer(name) for name in FIELDS}
     fields = {name: np.pad(grid(each), 1) for name, each in found.items() if each is not None}
     heights = bordered(grid(positions[:, 2]))
-    if terrain.tile:  # slopes along the rim must match those of the next tile
+    if has_neighbours(terrain):
         heights = finish(shape_land(terrain))[0].heights.copy()
         heights[1:-1, 1:-1] = grid(positions[:, 2])
     (west, south), (east, north) = facts["south_west"], facts["spacing"]

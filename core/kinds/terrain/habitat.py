@@ -14,7 +14,7 @@ from .colours import band_line
 from .settings import TerrainSettings
 from .site import Site
 
-STEEPEST_WOODS = 50  # degrees
+STEEPEST_WOODS = 57  # degrees
 DRY_MARGIN = 0.15  # metres above any water
 
 
@@ -49,12 +49,12 @@ class Habitat:
     def steepness(self) -> Floats:
         """Degrees past the angle of a cliff. Soil thins out on ridges and with height."""
         site = self.site
-        felt = site.angle + 2.2 * site.fine + 1.5 * site.broad - 11 * site.moisture
+        felt = site.angle + 3.2 * site.fine + 2.5 * site.broad - 11 * site.moisture
         return felt + 11 * self.barren - self.terrain.cliff_angle
 
     @cached_property
     def rock(self) -> Floats:
-        return ramp(self.steepness, 0, 11)
+        return ramp(self.steepness, 0, 15)
 
     @cached_property
     def shore(self) -> Floats:
@@ -72,17 +72,18 @@ class Habitat:
     def scree(self) -> Floats:
         """Above the plants, below cliffs, in steep gullies and beside water."""
         site = self.site
-        below_cliffs = ramp(self.steepness + 17 * site.moisture - 2.5 * site.broad, -3, 12)
-        return np.maximum.reduce([self.barren, 0.85 * below_cliffs, self.bank])
+        below_cliffs = ramp(self.steepness + 15 * site.moisture - 6 * site.broad, 3, 12)
+        gravel = self.biome.sandy * (1 - 0.3 * site.fine).clip(0, 1.6)
+        return np.maximum.reduce([self.barren, 0.85 * below_cliffs, self.bank, gravel])
 
     @cached_property
     def sand(self) -> Floats:
         site = self.site
         if not self.biome.sandy:
             return self.shore
-        drifts = self.biome.sandy + 0.14 * site.broad + 0.07 * site.fine + 0.3 * site.moisture
+        drifts = self.biome.sandy + 0.1 * site.broad + 0.09 * site.fine + 0.1 * site.moisture
         drifts += 0.45 - site.angle * (0.9 / self.terrain.cliff_angle) + 0.9 * self.terrain.dunes
-        return np.maximum(self.shore, ramp(drifts, 0.7, 0.35))
+        return np.maximum(self.shore, ramp(drifts, 0.85, 0.5))
 
     @cached_property
     def mud(self) -> Floats:
@@ -130,7 +131,8 @@ class Habitat:
         site = self.site
         fields = ramp(site.patches(38, 4) + 1.6 * self.scree, 1.7, 0.9)
         chance = (0.025 + 0.6 * fields + 0.5 * self.bank) * (1 - 0.9 * ramp(self.sand, 0.8, 0.2))
-        chance = np.maximum(chance * (1 - self.rock), 0.8 * ramp(self.rock, 0.7, 0.3))
+        crags = site.patches(75, 5) - 3 * site.moisture
+        chance = np.maximum(chance * (1 - self.rock), 0.7 * self.rock * ramp(crags, 0.9, 0.5))
         return self._painted("rocks", chance.clip(0, 1) * self.is_free * self.terrain.rocks)
 
     @cached_property
@@ -152,7 +154,8 @@ class Habitat:
         chance = np.maximum(
             ramp(self.turf, 0.5, 0.3) * (1 - self.sand), 0.1 * (1 - 0.8 * self.sand)
         )
-        chance *= (self.soil + 0.04 * (1 - self.rock) * (1 - self.shore)) * self.is_free
+        stray = (0.04 + self.biome.sandy) * (1 - self.rock) * (1 - self.shore)
+        chance *= np.maximum(self.soil, stray * self.is_free)
         return self._painted("grass", (chance * (1.2 * self.terrain.grass)).clip(0, 1))
 
     @cached_property

@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ...arrays import Floats
-from ...heightfield.grids import rises, sampled
+from ...heightfield.grids import bordered, rises, sampled
 from ...heightfield.heightfield import Heightfield
 from ...heightfield.tileable import fractal_noise
 from ...steps import chunks
@@ -99,14 +99,20 @@ class Site:
         return np.maximum.reduce([0 * self.altitude, *marks]).clip(0, 1)
 
 
+def has_neighbours(terrain: TerrainSettings) -> bool:
+    """Whether the slopes along its rim must match those of the land beyond."""
+    return bool(terrain.tile or terrain.wrap)
+
+
 def bands(
     terrain: TerrainSettings, facts: TerrainFacts, padded: Heightfield
 ) -> Iterator[tuple[slice, Site]]:
     """The sites of a grid but for its outermost cells, a few rows at a time."""
     land = padded.inset(1)
     x, y = land.x, land.y
+    heights = padded.heights if has_neighbours(terrain) else bordered(land.heights)
     for rows in chunks(len(y), max(40_000 // len(x), 1)):
-        gradient = rises(padded.heights[rows.start : rows.stop + 2], padded.spacing)
+        gradient = rises(heights[rows.start : rows.stop + 2], padded.spacing)
         fields = {name: land.fields[name][rows] for name in FIELDS if name in land.fields}
         yield rows, Site.at(terrain, facts, x, y[rows], land.heights[rows], *gradient, fields)
 

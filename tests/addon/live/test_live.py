@@ -35,6 +35,7 @@ def sourced(tmp_path):
 @pytest.mark.parametrize(("kind", "preset"), PRESETS)
 def test_python_and_operator_give_the_cores_mesh(kind, preset):
     coarser = {"resolution": 32} if preset in ("printed_bulb", "printed_box") else {}
+    coarser |= {"resolution": 129} if "biome" in kind.presets[preset] else {}
     settings = kind.preset(preset, **coarser)
     added = sw.add(settings)
     assert getattr(bpy.ops.shapewright, f"add_{kind.kind}")(preset=preset, **coarser) == {

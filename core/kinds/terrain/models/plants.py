@@ -125,9 +125,11 @@ def grass(dice: Dice, variant: int) -> list[Mesh]:
         droop = (splay * 0.75 - UP * 0.4) * dice(count, 0.1, 1)[:, None]
         start = tufts[tuft] + splay * 0.06 - UP * 0.04
         blades = Stems(start, (UP * 1.25 + splay * 0.35) * size, droop * size)
-        colour = LEAF * dice(count, 0.9, 1.6)[:, None]
-        colour = np.where(dice(count)[:, None] > 0.82, STRAW * 0.8, colour)
-        parts = [_ribbons(blades, width, colour, rings)]
+        colour = LEAF * dice(count, 0.85, 1.4)[:, None]
+        is_dead = dice(count) > 0.84
+        dead = _ribbons(blades.chosen(is_dead), width, STRAW[None] * 0.8, rings)
+        dead.colours[:, 3] = 0  # it keeps its own colour
+        parts = [_ribbons(blades.chosen(~is_dead), width, colour[~is_dead], rings), dead]
         if heads:
             parts += _heads(dice, start[:heads], height, is_flower=variant % 4 == 3)
         models.append(joined(parts))
@@ -146,7 +148,7 @@ def _heads(dice: Dice, feet: Floats, height: float, is_flower: bool) -> list[Par
     )
     heads = petals.thinned(dice, 7 * count)
     heads.colours[:, 3] = 0  # they keep their own colours
-    return [_ribbons(stalks, 0.0015, np.tile(LEAF * 1.4, (count, 1)), 3), heads]
+    return [_ribbons(stalks, 0.0015, LEAF[None] * 1.4, 3), heads]
 
 
 def _ribbons(blades: Stems, half_width: float, colour: Floats, rings: int) -> Part:

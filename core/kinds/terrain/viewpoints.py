@@ -1,0 +1,157 @@
+"""Good places to stand on a terrain, found by trying many and scoring what each one sees."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Bools, Floats, ramp
+from ...hashing import noise
+from ...heightfield.grids import blurred, rises
+from ...heightfield.heightfield import Heightfield
+from .cover import SPECIES, Placements, survey
+from .facts import TerrainFacts
+from .settings import TerrainSettings
+
+EYE_HEIGHT = 1.7
+CANDIDATES, BEARINGS, SAMPLES = 260, 24, 44
+HALF_VIEW = 2  # bearings on either side that a picture takes in
+NAMES = ("shore", "valley", "forest_edge", "summit")
+CLEARANCE = np.array([4.5, 6, 3, 2.6, 2.2, 5])  # metres at a scale of 1, by species
+HEIGHTS = np.array([15, 13, 11, 2, 1, 2])
+
+
+class Viewpoint(NamedTuple):
+    eye: tuple[float, float, float]
+    bearing: float  # radians, clockwise from north
+    pitch: float
+
+
+class _Panoramas(NamedTuple):
+    """(candidates, bearings), each the mean over a picture's width."""
+
+    skyline: Floats  # its angle above the level
+    depth: Floats  # how far away that is, from 0 at the feet to 1 at the world's width
+    layers: Floats  # how much of the middle and far ground shows
+    water: Floats  # the angle that water fills
+    woods: Floats  # how thick the trees are, from 12 to 35 m away
+    blocked: Floats  # by plants and rocks in the foreground
+
+
+def viewpoints(
+    terrain: TerrainSettings,
+    facts: TerrainFacts,
+    padded: Heightfield,
+    cover: Placements,
+    sun_bearing: float,
+) -> dict[str, Viewpoint]:
+    """Those of `NAMES` that the land offers: dry, level and in the open."""
+    land = padded.inset(1)
+    maps = survey(terrain, facts, padded, ["is_free", "trees", "grass", "snow_altitude"])
+    depth = np.maximum(facts["sea_level"] - land.heights, land.fields.get("water_depth", -1))
+    is_water = (depth > 0).astype(np.float32)
+    surface = land.changed(land.heights + depth.clip(0))
+    steepness = np.hypot(*rises(padded.heights, land.spacing))
+    can_stand = (maps["is_free"] > 0) & (blurred(steepness) < 0.45) & (maps["trees"] < 0.1)
+    can_stand &= maps["snow_altitude"] < max(
+        terrain.snow_line, np.quantile(maps["snow_altitude"], 0.3)
+    )
+    rim = max(min(can_stand.shape) // 14, 1)
+    can_stand[:rim] = can_stand[-rim:] = can_stand[:, :rim] = can_stand[:, -rim:] = False
+    reach = max(round(9 / min(land.spacing)), 1)
+    heights = land.heights[can_stand] if can_stand.any() else land.heights
+    low, high = np.quantile(heights, [0.3, 0.97])
+    places = {
+        "shore": blurred(is_water, max(reach // 2, 1)) > 0,
+        "valley": land.heights <= low,
+        "forest_edge": (blurred(maps["trees"], 2 * reach) > 0.2)
+        & (maps["grass"] >= terrain.grass / 2),
+        "summit": land.heights >= high,
+    }
+    bearings = np.arange(BEARINGS) * (2 * np.pi / BEARINGS)
+    # Light from the side shows relief, and light from behind the camera shows colour.
+    lit = 1 + 0.25 * np.sin(bearings - sun_bearing) ** 2 - 0.3 * np.cos(bearings - sun_bearing)
+    found = {}
+    for name, is_near in places.items():
+        eyes = _candidates(terrain.seed, land, can_stand & is_near)
+        if not len(eyes):
+            continue
+        seen, is_clear = _look_round(eyes, surface, is_water, maps["trees"], cover, facts["size"])
+        # Trees shade their own edge, unless the sun is behind the camera.
+        light = lit * (1.2 - np.cos(bearings - sun_bearing)) ** 2 if name == "forest_edge" else lit
+        score = _score(name, seen) * light * is_clear[:, None]
+        best, turn = np.unravel_index(score.argmax(), score.shape)
+        if score[best, turn] > 0:
+            pitch = np.clip(seen.skyline[best, turn] - 0.17, -0.12, 0.16)
+            pitch = 0.12 if name == "forest_edge" else pitch
+            x, y, z = eyes[best].tolist()
+            found[name] = Viewpoint((x, y, z), float(bearings[turn]), float(pitch))
+    return found
+
+
+def _candidates(seed: int, land: Heightfield, is_fit: Bools) -> Floats:
+    fit = np.flatnonzero(is_fit)
+    fit = fit[np.argsort(noise(seed, fit), kind="stable")[:CANDIDATES]]
+    rows, columns = np.divmod(fit, is_fit.shape[1])
+    return np.stack([land.x[columns], land.y[rows, 0], land.heights[rows, columns] + EYE_HEIGHT], 1)
+
+
+def _look_round(
+    eyes: Floats, surface: Heightfield, water: Floats, trees: Floats, cover: Placements, size: float
+) -> tuple[_Panoramas, Bools]:
+    """March along rays from each eye, in steps that lengthen."""
+    distances = np.geomspace(3, max(size, 6), SAMPLES)
+    rays = 1j * np.exp(-2j * np.pi * np.arange(BEARINGS) / BEARINGS)
+    feet = eyes[:, 0] + 1j * eyes[:, 1]
+    places = feet[:, None, None] + rays[:, None] * distances
+    points = np.stack([places.real.ravel(), places.imag.ravel()], 1)
+    heights, wet, wooded = (
+        surface.changed(grid).at(points).reshape(places.shape)
+        for grid in (surface.heights, water, trees)
+    )
+    angles = np.arctan((heights - eyes[:, 2, None, None]) / distances)
+    skyline = np.maximum.accumulate(angles, axis=-1)
+    fills = np.diff(skyline, axis=-1, prepend=skyline[..., :1])
+    screened = np.arctan((heights + 13 * wooded - eyes[:, 2, None, None]) / distances)
+    is_seen = screened >= np.maximum.accumulate(screened, axis=-1)
+
+    blocked, is_clear = np.zeros(places.shape[:2]), np.ones(len(eyes), bool)
+    spots = cover.positions[:, 0] + 1j * cover.positions[:, 1]
+    order = np.argsort(spots.real)
+    spots, species, scale = spots[order], cover.species[order], cover.scale[order]
+    ends = np.searchsorted(spots.real, feet.real[:, None] + [-40, 40])
+    for index, (start, stop) in enumerate(ends):
+        near = start + np.flatnonzero(np.abs(spots.imag[start:stop] - feet[index].imag) < 40)
+        offsets, kinds = spots[near] - feet[index], species[near]
+        away = np.abs(offsets)
+        is_clear[index] = (away > CLEARANCE[kinds] * scale[near]).all()
+        filled = HEIGHTS[kinds] * CLEARANCE[kinds] * scale[near] ** 2 / (away**2 + 1)
+        filled *= np.where(kinds >= SPECIES.index("boulders"), 0.3, 1)
+        turns = np.rint((np.pi / 2 - np.angle(offsets)) * BEARINGS / (2 * np.pi)).astype(int)
+        blocked[index] = np.bincount(turns % BEARINGS, 9 * filled**1.5, BEARINGS)
+
+    views = (
+        skyline[..., -1],
+        screened.argmax(axis=-1) / (SAMPLES - 1),
+        is_seen[..., SAMPLES // 2 :].mean(axis=-1),
+        (fills * wet * is_seen)[..., 4:].sum(axis=-1) + 0.3 * (wet * is_seen).mean(axis=-1),
+        (wooded * ((distances > 12) & (distances < 35))).sum(axis=-1),
+        blocked,
+    )
+    shifts = range(-HALF_VIEW, HALF_VIEW + 1)
+    means = (np.mean([np.roll(each, shift, 1) for shift in shifts], axis=0) for each in views)
+    return _Panoramas(*means), is_clear
+
+
+def _score(name: str, seen: _Panoramas) -> Floats:
+    """Peaks should stand far off and tall, and still fit in the picture."""
+    peaks = ramp(seen.skyline, 0.15, 0.12) * (1 - 0.95 * ramp(seen.skyline, 0.46, 0.12)) + 0.02
+    grandeur = peaks * seen.depth**2 * (0.15 + seen.layers) / (1 + seen.blocked) ** 2
+    if name == "shore":
+        return grandeur * np.minimum(seen.water, 0.3)
+    if name == "forest_edge":
+        return seen.woods * (1 - 0.9 * ramp(seen.skyline, 0.3, 0.2)) / (4 + seen.blocked)
+    return (
+        grandeur
+        if name == "valley"
+        else (0.02 + seen.layers) * seen.depth / (1 + seen.blocked) ** 2
+    )
