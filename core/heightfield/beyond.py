@@ -12,7 +12,7 @@ from ..arrays import Complexes, Floats, smoothstep
 from ..steps import Steps, chunks
 from .grids import blurred, resampled, sampled
 from .heightfield import Heightfield
-from .tileable import fractal_noise
+from .tileable import noise_at
 
 # Of each copy: how far out it takes over, in sizes; its enlargement and turn; its height.
 COPIES = (
@@ -21,7 +21,7 @@ COPIES = (
     (6.5, 10.0 * np.exp(4.1j), 3.6),
 )
 ROUNDING = 0.012  # of the size: how far the slope at the edge carries on
-NOISE_PIXELS, NOISE_WAVES = 64, 4
+SMOOTH = 2.6  # the falloff of the noise that warps
 MAX_OUTFLOWS = 12
 
 
@@ -70,7 +70,7 @@ class Surroundings:
     """Of land whose centre is the origin."""
 
     def __init__(self, land: Heightfield, sea_level: float, seed: int) -> None:
-        self.land, self.sea_level = land, sea_level
+        self.land, self.sea_level, self.seed = land, sea_level, seed
         self.half = complex(-land.south_west[0], -land.south_west[1])
         self.size = 2 * max(self.half.real, self.half.imag)
         self.foot = max(float(land.heights.min()), sea_level)
@@ -79,7 +79,6 @@ class Surroundings:
         self.grids = np.ascontiguousarray(land.heights), east, north, np.ascontiguousarray(flow)
         is_sea = np.less_equal(resampled(land.heights, 33, 33), sea_level)
         self.seas = blurred(blurred(is_sea.astype(np.float32)))
-        self.noise = np.pad(fractal_noise(seed, NOISE_PIXELS, NOISE_WAVES, 2.6), (0, 1), "wrap")
         self.outflows = outflows(land, sea_level)
 
     def at(self, places: Complexes, outside: Floats, cells: Floats) -> Steps[Beyond]:
@@ -114,8 +113,7 @@ class Surroundings:
         return Beyond(raised.astype(np.float32), heights, east + 1j * north, flow)
 
     def _noise(self, places: Complexes, waves: float, stream: int) -> Floats:
-        pixels = places * (waves * NOISE_PIXELS / NOISE_WAVES) + stream * (23 + 11j)
-        return sampled(self.noise, pixels.imag % NOISE_PIXELS, pixels.real % NOISE_PIXELS)
+        return noise_at(self.seed, places.real, places.imag, 1 / waves, stream, SMOOTH)
 
     def _on(self, grid: Floats, places: Complexes) -> Floats:
         """From a grid over the land; past the edge, the edge's value."""

@@ -29,6 +29,18 @@ class Drainage:
     forest: ContractedForest
     distance: Floats  # to the cell that it drains to, in cells
     spill: Floats | None  # the height at which its lake, if it lies in one, overflows
+    receiver: Ints
+    pits: Ints  # those that have been joined
+    passes: Ints  # for each of them, the last cell of its basin on the way out
+
+    def unbroken(self, catchment: Floats) -> Floats:
+        """A catchment grid, with each pit's water drawn in on its way up to its pass."""
+        flat, cell, pit = catchment.flatten(), self.passes, self.pits
+        while (going := np.not_equal(cell, pit)).any():
+            cell, pit = cell[going], pit[going]
+            flat[cell] = catchment.take(pit)
+            cell = self.receiver.take(cell)
+        return flat.reshape(catchment.shape)
 
 
 class _Overflows(NamedTuple):
@@ -49,13 +61,14 @@ def drain(
     is_outlet = _outlets(heights, sea)
     receiver, distance = yield from _receivers(heights, aspect, key, is_outlet)
     root, depth = yield from root_and_depth(receiver)
-    spill = None
+    spill, pits = None, np.empty(0, np.intp)
+    passes = pits
     if join_pits:
         pits = np.flatnonzero((depth == 0) & ~is_outlet.ravel())
         if len(pits):
-            spill = yield from _join(heights, pits, receiver, root, depth)
+            spill, passes = yield from _join(heights, pits, receiver, root, depth)
     yield 0.0
-    return Drainage(ContractedForest(receiver, depth), distance, spill)
+    return Drainage(ContractedForest(receiver, depth), distance, spill, receiver, pits, passes)
 
 
 def route(heights: Floats, aspect: float, sea: Bools | None = None) -> Steps[Ints]:
@@ -160,10 +173,15 @@ def _receivers(
     return receiver, np.float32([*lengths, 1]).take(heading)
 
 
-def _join(heights: Floats, pits: Ints, receiver: Ints, root: Ints, depth: Ints) -> Steps[Floats]:
-    """Send each pit to the cell beyond its pass, changing `receiver` and `depth` in place."""
+def _join(
+    heights: Floats, pits: Ints, receiver: Ints, root: Ints, depth: Ints
+) -> Steps[tuple[Floats, Ints]]:
+    """Send each pit to the cell beyond its pass, changing `receiver` and `depth` in place.
+
+    Gives each cell's spill height, and each pit's pass.
+    """
     basin, steps = _basins(pits, root), (1, heights.shape[1])
-    _, beyond, level = yield from _overflows(heights.ravel(), basin, len(pits) + 1, steps)
+    inside, beyond, level = yield from _overflows(heights.ravel(), basin, len(pits) + 1, steps)
     receiver[pits] = beyond[1:]
 
     lower, deeper = basin.take(beyond), depth.take(beyond) + 1
@@ -174,7 +192,7 @@ def _join(heights: Floats, pits: Ints, receiver: Ints, root: Ints, depth: Ints) 
         lower = lower.take(lower)
     basin = basin.astype(np.intp)
     depth += deeper.take(basin)
-    return level.take(basin)
+    return level.take(basin), inside[1:]
 
 
 def _basins(pits: Ints, root: Ints) -> Ints:

@@ -26,6 +26,24 @@ def lattice_sampled(
     return grid
 
 
+def diagonal_gain(grid: Floats, cells: Sequence[int], *wanted: range) -> Floats:
+    """What to add to `lattice_sampled`, so that a line across a cell's diagonal does not sag.
+
+    The sum is the higher of the two ways to split each cell into triangles.
+    """
+    twist = grid[:-1, :-1] + grid[1:, 1:] - grid[:-1, 1:] - grid[1:, :-1]
+    parts = []
+    for axis, (places, own) in enumerate(zip(wanted, twist.shape, strict=True)):
+        scaled = np.arange(places.start, places.stop, dtype=np.int64).clip(0, cells[axis]) * own
+        below, remainder = np.divmod(scaled, cells[axis])
+        twist = twist.take(below, axis, mode="clip")
+        parts.append((remainder / cells[axis]).astype(np.float32))
+    up, across = parts[0][:, None], parts[1]
+    rising = np.minimum(up, across) - up * across
+    falling = np.maximum(up + across - 1, 0) - up * across
+    return np.maximum(twist * rising, twist * falling)
+
+
 def resampled(grid: Floats, rows: int, columns: int) -> Floats:
     """Bilinear, with the corners kept in place."""
     own, cells = (len(grid) - 1, grid.shape[1] - 1), (rows - 1, columns - 1)

@@ -12,9 +12,11 @@ from ..arrays import Floats, Ints, ragged_ranges, smoothstep
 from ..steps import Steps
 from .heightfield import Heightfield
 from .rivers import FREEBOARD, Rivers
+from .tileable import noise_at
 
 MIN_HALF_WIDTH = 0.9  # cells: every cell that the centre line crosses is under water
-BANK_SLOPES = 0.3, 1.1  # rise over run, at the water and further up
+BANK_SLOPES = 0.12, 0.7  # rise over run, of a beach and of a cut bank
+GORGE_SLOPE, LEVEE_SLOPE = 0.7, 0.3  # what a bank gains further up; and its fall behind
 MAX_REACH = 0.05  # of the world's size
 PAIRS = 60_000  # of a segment and a sample, at a go
 
@@ -89,31 +91,53 @@ def channels(land: Heightfield, rivers: Rivers, banks: Floats) -> Steps[Channels
     number = np.empty(rows * columns, np.intp)
     number[near] = np.arange(len(near))
     sample, fade = number.take(cells), np.minimum(fade, 1)
-    closeness = fade.astype(float) / (np.square(away / cell) + 0.3)
-    weight = np.square(np.square(closeness))
+    weight = np.square(np.square(fade.astype(float) / (np.square(away / cell) + 0.3)))
     total = np.bincount(sample, weight, len(near))
+
+    def along(value: int) -> Floats:
+        return first[value].take(segment) + change[value].take(segment) * t
+
+    def least(values: Floats) -> Floats:
+        found = np.full(len(near), np.inf, np.float32)
+        np.minimum.at(found, sample, values)
+        return found
+
     means = []
-    for at_start, along in zip(first, change, strict=True):
-        sums = np.bincount(
-            sample, weight * (at_start.take(segment) + along.take(segment) * t), len(near)
-        )
+    for value in range(len(first)):
+        sums = np.bincount(sample, weight * along(value), len(near))
         means.append((sums / total).astype(np.float32))
         yield 0.0
-    nearest, strongest = np.full(len(near), np.inf, np.float32), np.zeros(len(near), np.float32)
-    np.minimum.at(nearest, sample, outside)
-    np.maximum.at(strongest, sample, fade)
-    return Channels(near, nearest, strongest, *means)
+    # Where streams touch, the lowest keeps its level, or the other would dam it.
+    aside, outside = np.maximum(away - np.float32(0.75 * cell), 0), least(outside)
+    lowest = least(along(0) + aside) - least(aside)
+    means[0] += (lowest - means[0]) * smoothstep(1 - outside / np.float32(cell))
+    return Channels(near, outside, -least(-fade), *means)
 
 
-def carved(ground: Floats, near: Channels, cell: float, may_rise: Floats) -> Floats:
-    """The heights of the samples near rivers: a parabolic bed, and banks that hold the water in."""
+def carved(ground: Floats, near: Channels, cell: float, may_rise: Floats, steep: Floats) -> Floats:
+    """The heights of the samples near rivers: a parabolic bed, and banks that hold the water in.
+
+    `steep` runs from 0 for a beach to 1 for a cut bank.
+    """
     across = 1 + np.minimum(near.outside, 0) / near.half_width
     beyond = np.maximum(near.outside, 0)
-    bed = near.level - near.depth * (1 - across * across)
-    gentle, steep = BANK_SLOPES
-    ceiling = bed + gentle * beyond + (steep - gentle) * np.maximum(beyond - near.half_width, 0)
-    crown = np.minimum(gentle * beyond, FREEBOARD * near.depth)
-    floor = bed + crown - gentle * np.maximum(beyond - 1.5 * cell, 0)
+    bed = near.level - near.depth * (1 - across * across) * (0.6 + 0.5 * steep)
+    bank = BANK_SLOPES[0] + (BANK_SLOPES[1] - BANK_SLOPES[0]) * steep * steep
+    ceiling = bed + bank * beyond + GORGE_SLOPE * np.maximum(beyond - near.half_width, 0)
+    crown = np.minimum(bank * beyond, FREEBOARD * near.depth)
+    floor = bed + crown - LEVEE_SLOPE * np.maximum(beyond - 1.5 * cell, 0)
     weight = np.where(beyond < 1.5 * cell, 1, smoothstep(near.fade * 2.2))
     cut, fill = np.minimum(ceiling - ground, 0), np.maximum(floor - ground, 0)
     return ground + (cut + fill * may_rise) * weight
+
+
+def roughened(
+    land: Heightfield, near: Channels, seed: int, width: float
+) -> tuple[Channels, Floats]:
+    """With bays and spits in the banks, and how steep those are."""
+    rows, columns = np.divmod(near.cells, land.heights.shape[1])
+    x, y = land.x.take(columns), land.y.take(rows)
+    bays, steep = (noise_at(seed, x, y, width * length, length) for length in (1, 3))
+    spare = np.maximum(near.half_width - MIN_HALF_WIDTH * max(land.spacing), 0)
+    outside = near.outside + (0.22 * bays).clip(-0.5, 0.5) * spare * near.fade
+    return near._replace(outside=outside.astype(np.float32)), smoothstep(0.5 + 0.35 * steep)

@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, smoothstep
 from ..steps import Steps
 from .heightfield import Heightfield
+from .regions import dilated
 from .value_noise import value_noise
 
 WAVELENGTH, SWING = 11, 2.1  # of a meander, in widths
@@ -57,15 +58,22 @@ class _Links:
             totals, onward = totals + totals.take(onward), further
         return totals
 
-    def descending(self, levels: Floats, is_still: Bools, drops: Floats) -> Floats:
-        """Lowered where they would climb or drop too far, and raised where still water backs up."""
+    def descending(self, levels: Floats, is_still: Bools) -> Floats:
+        """Lowered where they would climb, then raised where still water backs up."""
         found, down, still = levels.tolist(), self.down.tolist(), is_still.tolist()
         for point, below in enumerate(down):
             if found[point] < found[below] and not still[below]:
                 found[below] = found[point]
-        for point, drop in reversed(list(enumerate(np.where(is_still, np.inf, drops).tolist()))):
-            below = found[down[point]]
-            found[point] = max(min(found[point], below + drop), below)
+        for point in reversed(range(len(down))):
+            found[point] = max(found[point], found[down[point]])
+        return np.array(found)
+
+    def graded(self, levels: Floats, drops: Floats, cuts: Floats) -> Floats:
+        """Lowered, by at most `cuts`, until no step down is more than its `drops`."""
+        found, down = levels.tolist(), self.down.tolist()
+        lowest, most = (levels - cuts).tolist(), drops.tolist()
+        for point in reversed(range(len(down))):
+            found[point] = max(min(found[point], found[down[point]] + most[point]), lowest[point])
         return np.array(found)
 
 
@@ -75,11 +83,13 @@ def traced(
     cells: Ints,
     widths: Floats,
     still_levels: Floats,
+    is_paved: Bools,
     seed: int,
 ) -> Steps[Rivers]:
     """The rivers through these cells, which are in order from the sources down.
 
-    `still_levels` is the height of the lake or sea over each cell, or -inf.
+    `still_levels` is the height of the lake or sea over each cell, or -inf. Rivers pass under the
+    land's paved cells, and do not wind into them.
     """
     links, own = _linked(receiver, cells, widths), np.arange(len(cells))
     stride = max(max(land.heights.shape) // SEGMENTS, 1)
@@ -93,13 +103,17 @@ def traced(
     yield 0.5
 
     flowing = links.smoothed(1.0 - is_still, 6 * stride**2, is_still)
-    ground = land.heights.take(cells) - FREEBOARD * depths * flowing
+    is_under = links.smoothed(1.0 * dilated(is_paved).take(cells), stride**2) > 0
+    ground = land.heights.take(cells) - (FREEBOARD * flowing + is_under) * depths
     # A large river wears its falls back into rapids.
     grades = STEEPEST / np.square(widths / max(np.ptp(land.x), np.ptp(land.y)))
     drops = np.maximum(grades, MIN_STEEPEST) * np.abs(places - places.take(links.down))
-    levels = links.descending(np.where(is_still, still_levels, ground), is_still, drops)
-    levels = links.descending(links.smoothed(levels, 2 * stride**2, is_still), is_still, drops)
+    levels = links.descending(np.where(is_still, still_levels, ground), is_still)
+    levels = links.graded(levels, drops, widths * flowing)
+    levels = links.descending(links.smoothed(levels, 2 * stride**2, is_still), is_still)
     fall = links.smoothed(_slopes(links, places, levels), 2 * stride**2)
+    if is_paved.any():
+        land = land.changed(land.heights + dilated(is_paved) * np.float32(10 * widths.max()))
     sway = _meanders(land, links, places, levels, widths, depths, fall, seed)
     places = places + links.smoothed(sway * flowing, stride**2)
     yield 0.8

@@ -1,11 +1,15 @@
 """Square patterns whose opposite edges match: spectral noise and Voronoi cells."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Ints
 from ..hashing import noise
+from .grids import sampled
+
+TILE_PIXELS, TILE_WAVES = 256, 16
 
 
 def fractal_noise(seed: int, size: int, waves: float, falloff: float, stretch: float = 1) -> Floats:
@@ -20,6 +24,20 @@ def fractal_noise(seed: int, size: int, waves: float, falloff: float, stretch: f
     phase = noise(seed, 31, np.arange(amplitude.size)).reshape(amplitude.shape) * np.float32(np.pi)
     values = np.fft.irfft2(amplitude * (np.cos(phase) + 1j * np.sin(phase)), (size, size))
     return (values / values.std()).astype(np.float32)
+
+
+def noise_at(
+    seed: int, x: Floats, y: Floats, wavelength: float, stream: int, falloff: float = 1.7
+) -> Floats:
+    """`fractal_noise` at any places, whose coordinates broadcast together."""
+    pixels = TILE_PIXELS / TILE_WAVES / wavelength
+    rows, columns = ((each * pixels + 37 * stream) % TILE_PIXELS for each in (y, x))
+    return sampled(_tile(seed, falloff), rows, columns)
+
+
+@lru_cache(maxsize=4)
+def _tile(seed: int, falloff: float) -> Floats:
+    return np.pad(fractal_noise(seed, TILE_PIXELS, TILE_WAVES, falloff), (0, 1), mode="wrap")
 
 
 class Cells(NamedTuple):

@@ -9,6 +9,8 @@ from ...settings.specs import Colour, Flag, Spec, fraction, length
 from .lake_edits import LakeEditList, LakeEdits
 from .shape_settings import ShapeSettings
 
+DEFAULT_RIVER_WIDTH = 12
+
 
 def _is_smooth(terrain: Any) -> bool:
     return not terrain.blocks
@@ -27,9 +29,9 @@ class InlandWaterSettings(ShapeSettings):
     lakes: float = _water(fraction(0), "How many lakes there are, and how large")
     rivers: float = _water(fraction(0), "How far up the valleys rivers begin")
     river_width: float | None = _water(
-        length(12, slider=200),
+        length(DEFAULT_RIVER_WIDTH, slider=200),
         "Of a river that drains a quarter of the land",
-        unset="12 m on 1 km of land, and as the root of the size",
+        unset=f"{DEFAULT_RIVER_WIDTH} m on 1 km of land, and as the root of the size",
         when=lambda terrain: _is_smooth(terrain) and terrain.rivers > 0,
     )
     lake_colour: tuple[float, ...] = _water(

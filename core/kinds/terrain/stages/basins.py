@@ -9,7 +9,9 @@ import numpy as np
 
 from ....arrays import Bools, Floats
 from ....heightfield.basins import Basin, Site, dug, level_beds, valley_sites
+from ....heightfield.grids import blurred
 from ....heightfield.heightfield import Heightfield
+from ....heightfield.regions import dilated
 from ....heightfield.source import HeightSource, Window
 from ....steps import Steps
 from ..lake_edits import DEFAULT_RADIUS
@@ -67,7 +69,10 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
         site = Site(edit.x, edit.y, edit.radius or DEFAULT_RADIUS * size)
         if basin := (yield from dug(digging, site, sea_level, terrain.seed)):
             heights[basin.patch] = basin.heights
-    return source.plus(heights - land.heights).spanning(float(heights.min()))
+    change, paved = heights - land.heights, built_on(land)
+    if paved.any():
+        change *= 1 - np.minimum(4 * blurred(blurred(dilated(paved).astype(np.float32)), 2), 1)
+    return source.plus(change).spanning(float(heights.min()))
 
 
 def _floods(land: Heightfield, basin: Basin, points: Floats) -> bool:

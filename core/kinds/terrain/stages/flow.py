@@ -30,6 +30,7 @@ def flow_over(land: Heightfield) -> Steps[Floats]:
     grid = resampled(land.heights, *(max(round(count * shrink), 3) for count in shape))
     drainage = yield from drain(grid, land.spacing[1] / land.spacing[0], 0)
     cells = drainage.forest.accumulate(np.ones(grid.size, np.float32)).astype(np.float32)
+    cells = drainage.unbroken(cells)
     return flow_of(cells.reshape(grid.shape) / np.float32(max(grid.shape) ** 2))
 
 

@@ -17,12 +17,13 @@ from ....heightfield.grids import blurred
 from ....heightfield.heightfield import Heightfield
 from ....heightfield.lakes import Lakes, depressions
 from ....heightfield.regions import dilated
-from ....heightfield.river_beds import carved, channels, reaches
+from ....heightfield.river_beds import carved, channels, reaches, roughened
 from ....heightfield.rivers import Rivers, traced
 from ....heightfield.source import HeightSource, Window
 from ....heightfield.value_noise import value_noise
 from ....steps import Steps, stage
 from ..settings import TerrainSettings
+from ..water_settings import DEFAULT_RIVER_WIDTH
 from . import basins
 from .landforms import downhill
 from .stage import WorldStage
@@ -48,6 +49,8 @@ class Waters:
     banks: Floats
     sea_level: float
     wrap: bool
+    seed: int
+    width: float
 
 
 def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
@@ -64,7 +67,8 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
         levels = np.where(is_dry, dilated(levels), levels)
         shore += np.isinf(levels)
     banks = reaches(rivers, land) if rivers else np.empty(0)
-    waters = Waters(levels, shore, rivers, banks, sea_level, terrain.wrap and not terrain.source)
+    wrap, width = terrain.wrap and not terrain.source, _width(terrain, land)
+    waters = Waters(levels, shore, rivers, banks, sea_level, wrap, terrain.seed, width)
 
     def read(window: Window) -> Steps[Heightfield]:
         land = yield from source.read(window.wanting(basins.BUILT_ON))
@@ -96,10 +100,11 @@ def _lakes(terrain: TerrainSettings, land: Heightfield, is_sea: Bools) -> Steps[
     found = yield from depressions(land, is_sea)
     cell = float(np.prod(land.spacing))
     least = max(_between(LAKE_AREAS, terrain.lakes) * is_sea.size, MIN_LAKE_CELLS) * cell
-    # A film of water over a plain is no lake.
+    # A film of water over a plain is no lake, though real lakes may be very shallow.
+    shallowest = 2e-4 if terrain.source else 3e-3  # the mean depth, over the root of the area
     kept = (
         (found.areas >= least)
-        & np.greater(found.volumes, 2e-4 * found.areas**1.5)
+        & np.greater(found.volumes, shallowest * found.areas**1.5)
         & (terrain.lakes > 0)
     )
     kept[found.labels[basins.built_on(land)]] = False
@@ -111,9 +116,11 @@ def _lakes(terrain: TerrainSettings, land: Heightfield, is_sea: Bools) -> Steps[
 def _rivers(
     terrain: TerrainSettings, land: Heightfield, lakes: Lakes, is_sea: Bools, sea_level: float
 ) -> Steps[Rivers | None]:
-    heights, (east, north) = land.heights, land.spacing
-    size = max(np.multiply(land.spacing, np.subtract(heights.shape[::-1], 1)))
-    receiver = yield from route(_without_ties(land, terrain.seed), north / east, is_sea)
+    east, north = land.spacing
+    is_paved = basins.built_on(land)
+    lines = [land.cells_at(subdivided(downhill(g.points), east / 2)) for g in terrain.valleys]
+    surface = _without_ties(land, terrain.seed) + is_paved * np.float32(0.2 * east)
+    receiver = yield from route(_burnt(surface, lines, east), north / east, is_sea)
     rain, least = ~is_sea.ravel() / is_sea.size, _between(CATCHMENTS, terrain.rivers)
     least *= 1 - is_sea.mean()
     # Every lake has an outflow, and every valley guide a river from its head.
@@ -121,18 +128,32 @@ def _rivers(
     wet = np.flatnonzero(lakes.labels)
     springs[lakes.labels.take(wet)] = wet
     rain[springs[1:]] += least * 1.01
-    for guide in terrain.valleys:
-        rain[land.cells_at(subdivided(downhill(guide.points), east))[:1]] += least * 1.01
+    for line in lines:
+        rain[line[:1]] += least * 1.01
     yield 0.4
     drained, steps = yield from catchments(receiver, rain)
     cells = np.flatnonzero((drained >= least) & (drained > 0))
     if not (steps.take(cells) > 0).any():
         return None
     cells = cells.take(np.argsort(-steps.take(cells), kind="stable"))
-    width = terrain.river_width or 12 * min(size / 1000, math.sqrt(size / 1000))
     still = np.where(is_sea.take(cells), sea_level, lakes.levels.take(lakes.labels.take(cells)))
-    widths = width * np.sqrt(4 * drained.take(cells).astype(float))
-    return (yield from traced(land, receiver, cells, widths, still, terrain.seed))
+    widths = _width(terrain, land) * np.sqrt(4 * drained.take(cells).astype(float))
+    return (yield from traced(land, receiver, cells, widths, still, is_paved, terrain.seed))
+
+
+def _width(terrain: TerrainSettings, land: Heightfield) -> float:
+    kilometres = max(np.ptp(land.x), np.ptp(land.y)) / 1000
+    return terrain.river_width or DEFAULT_RIVER_WIDTH * min(kilometres, math.sqrt(kilometres))
+
+
+def _burnt(heights: Floats, lines: list[Ints], cell: float) -> Floats:
+    """Stream burning: each line of cells descends, and lies below all that is beside it."""
+    beside = -dilated(-heights) if lines else heights
+    for line in lines:
+        fall = 1e-3 * cell * np.arange(1, len(line) + 1)
+        burnt = np.minimum.accumulate(beside.take(line)) - fall
+        heights.flat[line] = np.minimum(heights.take(line), burnt)
+    return heights
 
 
 def _without_ties(land: Heightfield, seed: int) -> Floats:
@@ -170,9 +191,10 @@ def _flooded(land: Heightfield, window: Window, waters: Waters) -> Steps[Heightf
 
     if waters.rivers:
         near = yield from channels(land, waters.rivers, waters.banks)
+        near, steep = roughened(land, near, waters.seed, waters.width)
         cells, ground = near.cells, heights.take(near.cells)
         is_still = in_lake.take(cells) | (ground <= waters.sea_level)
-        change = carved(ground, near, cell, ~is_still) - ground
+        change = carved(ground, near, cell, ~is_still, steep) - ground
         change *= _left_natural(land, window, waters, cells)
         heights[cells] = ground + change
         flows = (near.outside < 1.5 * cell) | ~is_lakeside.take(cells)
