@@ -35,6 +35,36 @@ def to_segment(x: Floats, y: Floats, start: Floats, end: Floats) -> tuple[Floats
     return np.sqrt(across * across + up * up), z0 + t * rise
 
 
+def to_polyline(x: Floats, y: Floats, points: Floats) -> tuple[Floats, Floats]:
+    """As `to_segment`, for all the segments of a short polyline at once."""
+    sides = np.diff(points, axis=0).astype(np.float32).T[..., None, None]
+    east, north, rise = sides
+    x0, y0, z0 = points[:-1].T[..., None, None]
+    x, y = (x - x0).astype(np.float32), (y - y0).astype(np.float32)
+    squared = np.maximum(east * east + north * north, np.float32(1e-20))
+    t = x * (east / squared) + y * (north / squared)
+    np.minimum(np.maximum(t, 0, out=t), 1, out=t)
+    across, up = x - t * east, y - t * north
+    away = across * across + up * up
+    nearest = away.min(axis=0)
+    heights = np.where(away == nearest, z0.astype(np.float32) + t * rise, np.float32(np.inf))
+    return np.sqrt(nearest), heights.min(axis=0)
+
+
+def chord_ends(points: Floats, tolerance: float) -> list[int]:
+    """The points that a polyline can be cut down to, within a tolerance (Douglas and Peucker)."""
+    ends, waiting = [0], [len(points) - 1]
+    while waiting:
+        run = points[ends[-1] : waiting[-1] + 1] - points[ends[-1]]
+        along = (run @ run[-1] / max(run[-1] @ run[-1], 1e-20)).clip(0, 1)
+        off = np.square(run - along[:, None] * run[-1]).sum(axis=1)
+        if len(run) > 2 and off[farthest := int(off[1:-1].argmax()) + 1] > tolerance * tolerance:
+            waiting.append(ends[-1] + farthest)
+        else:
+            ends.append(waiting.pop())
+    return ends
+
+
 def is_inside(x: Floats, y: Floats, outline: Floats) -> Bools:
     """By the even-odd rule, for a row `x` and a column `y`. The outline's ends must meet."""
     inside = np.zeros((len(y), len(x)), bool)

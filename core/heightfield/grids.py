@@ -111,7 +111,11 @@ def sampled(grid: Floats, rows: Floats, columns: Floats) -> Floats:
 
 def blurred(grid: Floats, reach: int = 1) -> Floats:
     """Each cell takes a quarter from `reach` cells away on either side, along both axes."""
-    wide = np.pad(grid, reach, mode="edge")
+    # Padded by hand, as np.pad takes longer than the blur on a small grid.
+    wide = np.empty([count + 2 * reach for count in grid.shape], grid.dtype)
+    inner = wide[reach:-reach]
+    inner[:, :reach], inner[:, reach:-reach], inner[:, -reach:] = grid[:, :1], grid, grid[:, -1:]
+    wide[:reach], wide[-reach:] = inner[0], inner[-1]
     wide = wide[: -2 * reach] + wide[2 * reach :] + wide[reach:-reach] * np.float32(2)
     sums = wide[:, : -2 * reach] + wide[:, 2 * reach :] + wide[:, reach:-reach] * np.float32(2)
     return sums * np.float32(1 / 16)

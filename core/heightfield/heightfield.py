@@ -57,16 +57,13 @@ class Heightfield:
 
     def patch(self, points: Floats, reach: float) -> tuple[slice, slice]:
         """The rows and columns within reach of the bounding box of (n, 2 or more) points."""
-        columns, rows = (
-            slice(
-                max(math.ceil((min(places) - reach - start) / step), 0),
-                max(math.floor((max(places) + reach - start) / step) + 1, 0),
-            )
-            for places, start, step in zip(
-                points.T.tolist(), self.south_west, self.spacing, strict=False
-            )
-        )
-        return rows, columns
+        x, y = points.T[:2].tolist()
+        return self._lines(y, reach, 1), self._lines(x, reach, 0)
+
+    def _lines(self, places: list[float], reach: float, axis: int) -> slice:
+        start, step = self.south_west[axis], self.spacing[axis]
+        first, last = (min(places) - reach - start) / step, (max(places) + reach - start) / step
+        return slice(max(math.ceil(first), 0), max(math.floor(last) + 1, 0))
 
     def within(self, patch: tuple[slice, slice]) -> Heightfield:
         (west, south), (east, north) = self.south_west, self.spacing

@@ -133,6 +133,13 @@ class Guide(Document):
         corner, (east, north, _) = self.box()
         return corner + np.array([0 * east, east, north, east + north])
 
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.options, self.points.tobytes()))
+
+    def __hash__(self) -> int:
+        return self._hash
+
     def width(self, size: float) -> float:
         return self.options.width or DEFAULT_WIDTHS[self.kind] * size
 
@@ -171,6 +178,17 @@ def _checked_faces(given: Any, count: int) -> list[list[int]]:
     return [list(map(int, face)) for face in faces]
 
 
+class _Acting(tuple[Guide, ...]):
+    """It is part of many cache keys, each of which is hashed many times."""
+
+    @cached_property
+    def _hash(self) -> int:
+        return super().__hash__()
+
+    def __hash__(self) -> int:
+        return self._hash
+
+
 class Guides(Document):
     def __init__(self, guides: Sequence[Guide]) -> None:
         self._guides = tuple(guides)
@@ -193,7 +211,7 @@ class Guides(Document):
         return f"[{','.join(guide.text for guide in self)}]"
 
     def acting(self, *kinds: str) -> tuple[Guide, ...]:
-        return tuple(each for each in self if each.kind in kinds and each.options.strength)
+        return _Acting(each for each in self if each.kind in kinds and each.options.strength)
 
 
 # Those last stored. Each edit reads them back, and parsing would make every guide anew.

@@ -6,14 +6,22 @@ or they would plane off any mountain steeper than they are. A sample depends on 
 match.
 """
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ....arrays import Floats, smoothstep
-from ....heightfield.distances import is_inside, map_lengths, subdivided, to_segment
+from ....heightfield.distances import (
+    chord_ends,
+    is_inside,
+    map_lengths,
+    subdivided,
+    to_polyline,
+    to_segment,
+)
 from ....heightfield.heightfield import Heightfield
 from ....heightfield.source import HeightSource, Window
 from ....steps import Steps
@@ -27,6 +35,7 @@ FILL_ANGLES = (
 )  # degrees, at a falloff of 0 and of 1; midway is loose rock's angle of repose
 CUT_STEEPER = 1.25
 BED_WIDTH = 0.012  # of a valley's
+STRAIGHT, MAX_RUN = 0.25, 8  # cells by which a run may leave its chord; its segments
 MAX_STATIONS = 128  # the points that are added to a curve, to fit it to the land
 
 
@@ -42,6 +51,14 @@ class _Strip:
         """The rise over run of its fill."""
         angle = np.interp(self.guide.options.falloff, (0, 1), FILL_ANGLES)
         return math.tan(math.radians(angle))
+
+    def runs(self, cell: float) -> Iterator[tuple[Floats, float]]:
+        """Nearly straight parts of it, each with its deepest cut or fill."""
+        ends = chord_ends(self.points, STRAIGHT * cell)
+        for first, last in itertools.pairwise(ends):
+            for start in range(first, last, MAX_RUN):
+                part = slice(start, min(start + MAX_RUN, last) + 1)
+                yield self.points[part], float(self.depths[part].max())
 
 
 def _cut_in(guides: Sequence[Guide], source: HeightSource) -> Steps[HeightSource]:
@@ -107,33 +124,40 @@ def _within_grade(heights: Floats, climb: Floats) -> Floats:
 
 def _graded(land: Heightfield, strips: Sequence[_Strip], window: Window) -> Steps[Heightfield]:
     ground, x, y, cell = land.heights, land.x, land.y, max(land.spacing)
-    ceiling, floor, level = ground.copy(), ground.copy(), ground.copy()
+    cuts, fills, level = np.zeros_like(ground), np.zeros_like(ground), ground.copy()
     outside = np.full_like(ground, np.inf)  # the distance from the edge of the nearest strip
-    masks: dict[str, Floats] = {}
+    masks = {kind: np.zeros_like(ground) for kind in {each.guide.kind: 0 for each in strips}}
     for strip in strips:
         kind, strength = strip.guide.kind, np.float32(strip.guide.options.strength)
         # Every cell that the centre line crosses is level, however coarse the grid.
         half, bank = max(strip.half_width, 1.42 * cell), strip.bank
-        mask = masks.setdefault(kind, np.zeros_like(ground))
-        segments = np.stack([strip.points[:-1], strip.points[1:]], axis=1)
-        depths = np.maximum(strip.depths[:-1], strip.depths[1:])
-        for segment, reach in zip(segments, (3 * half + 2.5 * depths / bank).tolist(), strict=True):
-            rows, columns = patch = land.patch(segment, half + reach)
+        mask = masks[kind]
+        for run, depth in strip.runs(cell):
+            reach = 3 * half + 2.5 * depth / bank
+            rows, columns = patch = land.patch(run, half + reach)
             if not (under := ground[patch]).size:
                 continue
-            away, height = to_segment(x[columns], y[rows], *segment)
-            np.maximum(mask[patch], strip.half_width - away + cell, out=mask[patch])
+            away, height = to_segment(x[columns], y[rows], run[0], run[-1])
+            # Banks can follow the run's chord. The strip itself must be exact.
+            near = land.patch(run, half + 2 * cell)
+            if ground[near].size:
+                inner = tuple(
+                    slice(part.start - whole.start, part.stop - whole.start)
+                    for part, whole in zip(near, patch, strict=True)
+                )
+                away[inner], height[inner] = to_polyline(x[near[1]], y[near[0]], run)
+                np.maximum(mask[near], strip.half_width + cell - away[inner], out=mask[near])
             away -= half
             beyond = np.maximum(away, 0)
-            rise, t = beyond * bank, np.minimum(beyond * (1 / reach), 1)
-            weight, change = 1 - t * t, height - under
+            weight = np.maximum(1 - np.square(beyond * (1 / reach)), 0)
+            change = height - under
             if strength < 1:
                 weight *= strength
                 height = under + change * strength
-            cut = under + np.minimum(change + rise * CUT_STEEPER, 0) * weight
-            fill = under + np.maximum(change - rise, 0) * weight
-            np.minimum(ceiling[patch], cut, out=ceiling[patch])
-            np.maximum(floor[patch], fill, out=floor[patch])
+            cut = np.minimum(change + beyond * (bank * CUT_STEEPER), 0) * weight
+            fill = np.maximum(change - beyond * bank, 0) * weight
+            np.minimum(cuts[patch], cut, out=cuts[patch])
+            np.maximum(fills[patch], fill, out=fills[patch])
             np.copyto(level[patch], height, where=away < outside[patch])
             np.minimum(outside[patch], away, out=outside[patch])
         if kind == "pad":
@@ -144,9 +168,9 @@ def _graded(land: Heightfield, strips: Sequence[_Strip], window: Window) -> Step
             mask[patch][inside] = np.inf
         yield 1.0
 
-    heights = ceiling + (floor - ground)
+    heights = ground + cuts + fills
     # Where one strip's cut meets another's fill, a steeper bank joins them.
-    tight = (floor > ground) & (ceiling < ground) & (outside > 0)
+    tight = (fills > 0) & (cuts < 0) & (outside > 0)
     limit = outside[tight] * np.float32(3 * max(each.bank for each in strips))
     heights[tight] = heights[tight].clip(level[tight] - limit, level[tight] + limit)
     np.copyto(heights, level, where=outside <= 0)

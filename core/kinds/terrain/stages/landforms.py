@@ -5,7 +5,9 @@ window is read, so the land keeps its fine detail. `Steering` tells erosion wher
 """
 
 import math
+from collections import Counter
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -24,6 +26,7 @@ from .stamps import Form, sculpted, stamped
 MAX_LEVEL, STAMP_LEVEL = 10, 9
 CELLS_ACROSS = 16  # the narrowest guide, as far as MAX_LEVEL allows
 MAX_SEGMENTS = 96
+SPURS = 0.275  # of a line's width: how far apart they are
 
 
 def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
@@ -39,6 +42,17 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
     influence, covered = np.zeros_like(plain), np.zeros_like(plain)
     hold = np.zeros(plain.shape, bool)
     earlier = {kind: np.zeros_like(plain) for kind in ("ridge", "valley")}
+    widths = Counter(guide.width(max(extent)) for guide in terrain.landforms)
+
+    @cache
+    def all_spurs(width: float) -> Floats:
+        return value_noise(terrain.seed, land.x, land.y, SPURS * width, 3)
+
+    def spurs(width: float, patch: tuple[slice, slice]) -> Floats:
+        if widths[width] > 3:
+            return all_spurs(width)[patch]
+        return value_noise(terrain.seed, land.x[patch[1]], land.y[patch[0]], SPURS * width, 3)
+
     for guide in terrain.landforms:
         width = guide.width(max(extent))
         patch = land.patch(guide.outline(), 1.2 * width)
@@ -48,7 +62,7 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
         if guide.kind == "stamp":
             form = yield from stamped(terrain, guide, here, width)
         else:
-            form = _line(terrain, guide, here, width, foot, high - low)
+            form = _line(guide, here, spurs(width, patch), width, foot, high - low)
         if form is None:
             continue
         weight = form.weight * np.float32(guide.options.strength)
@@ -105,9 +119,9 @@ def downhill(points: Floats) -> Floats:
 
 
 def _line(
-    terrain: TerrainSettings,
     guide: Guide,
     land: Heightfield,
+    noise: Floats,
     width: float,
     foot: float,
     relief: float,
@@ -130,7 +144,7 @@ def _line(
         line[patch] += weight * height
     line /= weights
 
-    spurs = value_noise(terrain.seed, x, y, 0.55 * radius, 3) * np.float32(options.roughness)
+    spurs = noise * np.float32(options.roughness)
     out = distance / np.float32(radius) * (1 + np.float32(0.7) * spurs).clip(0.65, 1.6)
     solid = 0.7 * (1 - options.falloff)
     weight = 1 - smoothstep((out - solid) / (1 - solid))
