@@ -182,8 +182,6 @@ def _flooded(land: Heightfield, window: Window, waters: Waters) -> Steps[Heightf
     # Below the sill the land falls away, and the lake must not follow it.
     in_lake = np.zeros(len(heights), bool)
     in_lake[lakeside] = (shore < 1) & (heights.take(lakeside) < level.take(lakeside))
-    rim = lakeside[(shore >= 1) & (shore < 2)]
-    heights[rim] = np.maximum(heights.take(rim), level.take(rim))
     presence = np.zeros(len(heights), np.float32)  # 1 wherever the level counts in full
     presence[lakeside] = np.clip((SHORE_CELLS + 1 - shore) / (SHORE_CELLS - 1), 0, 1)
     is_wet = in_lake.copy()
@@ -208,6 +206,8 @@ def _flooded(land: Heightfield, window: Window, waters: Waters) -> Steps[Heightf
         for name, values in zip(MOTION, (near.east, near.north, near.foam), strict=True):
             fields[name][cells] = values * moving
 
+    rim = lakeside[(shore < 2) & ~is_wet.take(lakeside)]
+    heights[rim] = np.maximum(heights.take(rim), level.take(rim))
     near = np.flatnonzero(presence)
     over = level.take(near) - heights.take(near)
     over = np.where(is_wet.take(near), over, -np.abs(over))
