@@ -6,8 +6,6 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import bpy
-
 from ...core.errors import HandWorkError, ShapewrightError
 from ...core.geometry.mesh import Mesh
 from ...core.settings.base import FORMAT_VERSION, Setting, Settings
@@ -23,6 +21,7 @@ from . import (
     properties,
     scaling,
     stored,
+    template_mesh,
     tracker,
     upgrades,
     writer,
@@ -53,8 +52,8 @@ def place(
     It takes the place, materials, modifiers and animation of the object that it is `like`.
     """
     name = name or settings.kind_label
-    data = bpy.data.meshes.new(name)
-    record = Record(facts=dict(mesh.facts), solid=mesh.solid)
+    data, record = template_mesh.new_mesh(name, mesh)
+    record.facts, record.solid = dict(mesh.facts), mesh.solid
     if like is None:
         obj = new_object(name, data)
         obj.shapewright.unit = unit = stored.scene_unit()
@@ -70,7 +69,6 @@ def place(
     for each in like.users_collection if like else [here]:
         each.objects.link(obj)
     try:
-        writer.write_whole(data, mesh, record)
         _remember(obj, settings, record, mesh)
     except BaseException:
         companions.remove([obj, *obj.children])
