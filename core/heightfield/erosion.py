@@ -100,7 +100,7 @@ def _next_level(
     heights, sediment = (
         _first(raw, params) if coarse is None else _refined(coarse, raw, level, params)
     )
-    catchment = np.zeros_like(raw)
+    catchment = streams = np.zeros_like(raw)
     sea, rebound = None, np.float32(REBOUND)
     if params.base_level is not None:
         sea = raw <= np.float32(params.base_level)
@@ -119,13 +119,15 @@ def _next_level(
         before, key = heights, params.seed * 1024 + level * 32 + step
         # Rivers run down to the sea's surface, not to its floor.
         surface = before if sea is None else np.maximum(before, np.float32(params.base_level))
-        cut, rained_on = yield from stage(
+        cut, rained_on, drainage = yield from stage(
             stream_power(surface, rates, rain, params.aspect, key, sea, silting),
             step / steps,
             (step + 1) / steps,
         )
         heights = before + (cut - surface)
         catchment = rained_on * np.float32(4.0**-level)
+        if step == steps - 1:
+            streams = drainage.unbroken(catchment)
         yield (step + 1) / steps
         thermal_erosion(heights, TALUS / 2**level)
         worn = before - heights
@@ -143,7 +145,7 @@ def _next_level(
         top = deposit(heights, catchment, 2.0**-level, load * params.deposition, rounds)
         sediment += top - heights
         heights = top
-    fields = {"uneroded": raw, "sediment": sediment, "wear": wear, "catchment": catchment}
+    fields = {"uneroded": raw, "sediment": sediment, "wear": wear, "catchment": streams}
     return Heightfield(heights, fields=fields).inset(spare)
 
 
@@ -197,7 +199,7 @@ def _add_gullies(land: Heightfield, level: int, params: ErosionParams) -> Steps[
         heights += gradient_size(heights) * grain * bare
         yield band.start / len(fine)
         rates, key = bare * np.float32(0.5 * params.strength), params.seed + level + band.start
-        heights, _ = yield from stage(
+        heights, *_ = yield from stage(
             stream_power(heights, rates, np.ones_like(heights), 1, key, None, None),
             band.start / len(fine),
             band.stop / len(fine),

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..steps import Steps
-from .drainage import drain
+from .drainage import Drainage, drain
 from .grids import blurred, gradient_size
 
 LOCAL_CATCHMENT = 16  # cells
@@ -18,8 +18,8 @@ def stream_power(
     key: int,
     sea: Bools | None,
     silting: float | None,
-) -> Steps[tuple[Floats, Floats]]:
-    """The heights after rivers have cut down, and the rain that runs through each cell.
+) -> Steps[tuple[Floats, Floats, Drainage]]:
+    """The heights after rivers have cut down, the rain that runs through each cell, and its ways.
 
     This is the stream-power law, dh/dt = -rate · √catchment · slope, solved implicitly so that no
     rate is too high. Lakes first lose the fraction `silting` of their depth; with None, water stops
@@ -38,7 +38,7 @@ def stream_power(
     power[drainage.forest.is_root] = 0
     own_weight = 1 / (1 + power)
     cut = np.minimum(drainage.forest.solve_downstream(flat * own_weight, 1 - own_weight), flat)
-    return cut.reshape(heights.shape), catchment.reshape(heights.shape)
+    return cut.reshape(heights.shape), catchment.reshape(heights.shape), drainage
 
 
 def thermal_erosion(heights: Floats, talus: float) -> None:

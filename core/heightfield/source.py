@@ -11,10 +11,11 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..map_grid import MapGrid
 from ..steps import Steps, chunks
-from .grids import lattice_sampled
+from .grids import diagonal_gain, lattice_sampled
 from .heightfield import Heightfield
 
 PROBE_CELLS, MIN_ZOOM = 256, 8
+LINE_FIELDS = ("flow",)  # of lines one cell wide, which bilinear sampling would break into beads
 
 
 @dataclass(frozen=True)
@@ -138,6 +139,9 @@ class HeightSource:
             found = {}
             for name in filter(window.wants, fields):
                 found[name] = window.sampled(fields[name], _cells(fields[name]), (0, 0))
+                if name in LINE_FIELDS and max(window.cells) > max(_cells(fields[name])):
+                    places = window.cells, window.rows, window.columns
+                    found[name] += diagonal_gain(fields[name], *places)
                 yield 0.0
             between = window.sampled(heights, _cells(inner), (-margin, -margin))
             return window.placed(extent, between, **found)

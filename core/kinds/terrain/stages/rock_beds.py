@@ -128,7 +128,7 @@ def _differential_erosion(
     grain = noise(terrain.seed, 503, y[:, None], x) * np.float32(0.3)
     heights = heights + np.minimum(gradient_size(heights), land.spacing[0]) * grain * soft
     for step in range(STEPS):
-        heights, _ = yield from stream_power(
+        heights, *_ = yield from stream_power(
             heights, rates, rain, aspect, terrain.seed + step, None, None
         )
     return heights + (blurred(heights) - heights) * soft * np.float32(0.3)

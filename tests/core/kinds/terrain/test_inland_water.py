@@ -200,3 +200,12 @@ def test_land_with_no_room_for_water_still_builds(resolution, more):
     edits = [{"x": 0, "y": 0}, {"x": 9e4, "y": 0}]
     terrain = ALPS.replace(resolution=resolution, erosion=0, lake_edits=edits, **more)
     assert np.isfinite(terrain.mesh().positions).all()
+
+
+@pytest.mark.parametrize("resolution", [257, 2049])
+def test_the_flow_map_is_unbroken(resolution):
+    dry = ALPS.replace(lakes=0, rivers=0, resolution=resolution)
+    flow = finish(shape_land(dry, frozenset({"flow"})))[0].inset(1).fields["flow"]
+    streams, count = ndimage.label(flow > 0.6, EIGHT)
+    leaving = np.concatenate([streams[0], streams[-1], streams[:, 0], streams[:, -1]])
+    assert count and set(leaving) == set(range(count + 1))
