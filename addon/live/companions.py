@@ -144,8 +144,14 @@ def touched(children: Sequence[Object]) -> set[Any]:
         child
         for child in children
         if _has_additions(child)
-        or any(not isinstance(each, containers) and each != child.parent for each in users[child])
+        or any(not (isinstance(each, containers) or _is_kin(each, child)) for each in users[child])
     }
+
+
+def _is_kin(user: Any, child: Object) -> bool:
+    """The child's parent, or another companion of that."""
+    is_companion = isinstance(user, bpy.types.Object) and ROLE in user
+    return child.parent in (user, user.parent) if is_companion else user == child.parent
 
 
 def _has_additions(child: Object) -> bool:

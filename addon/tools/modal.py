@@ -45,6 +45,14 @@ class Session:
         self.view = self.region.data
         self.outcome = ""  # "keep" or "discard" ends the tool
 
+    def offers(self, action: str) -> bool:
+        """Whether one of the tool's keys applies to this run."""
+        return True
+
+    def shares_pointer(self) -> bool:
+        """Whether the mouse is Blender's for now, as over a sidebar that may be used meanwhile."""
+        return False
+
     def press(self, action: str) -> None:
         if action in ("keep", "discard"):
             self.outcome = action
@@ -131,10 +139,12 @@ class Run:
     """Ties a session to its window."""
 
     def __init__(self, tool: Tool, context: Any, event: Any) -> None:
-        self.keys, self.navigates = bindings.chosen(type(tool)), tool.navigates
-        self.area = context.area
+        self.navigates, self.area = tool.navigates, context.area
         with ExitStack() as cleanup:
             self.session = session = tool.start(context, cleanup)
+            self.keys = [
+                each for each in bindings.chosen(type(tool)) if session.offers(each.action)
+            ]
             manager = context.window_manager
             timer = manager.event_timer_add(1 / session.ticks_a_second, window=context.window)
             cleanup.callback(manager.event_timer_remove, timer)
@@ -166,11 +176,14 @@ class Run:
                 self._tick(context)
             return True
         if event.type in MOVES:
+            was_shared = session.shares_pointer()
             (x, y), (old_x, old_y) = self._pointer(event), controls.pointer
             controls.motion = controls.motion[0] + x - old_x, controls.motion[1] + y - old_y
             controls.pointer, controls.pressure = (x, y), event.pressure
             session.move()
-            return False
+            return was_shared or session.shares_pointer()
+        if event.type.endswith("MOUSE") and session.shares_pointer():
+            return True
         # With an emulated three-button mouse, Alt and the left button orbit.
         is_orbit = event.type == "LEFTMOUSE" and event.alt and event.value == "PRESS"
         if self.navigates and is_orbit and context.preferences.inputs.use_mouse_emulate_3_button:

@@ -27,8 +27,11 @@ from ...preview import viewport
 from ...preview.viewport import CustomViewport
 from ...tools.handles.panel import HandlePanel
 from ...ui.form import draw_input
-from . import construction, scene_rows
+from . import construction, lesson, scene_rows
 from .operators import CLASSES
+
+TUBE = MaterialSpec("Tube", (0.02, 0.3, 0.42), roughness=0.25)
+SEE_THROUGH = MaterialSpec("See-Through Tube", TUBE.colour, 0.25, detail=lambda _: {"Alpha": 0.3})
 
 
 class BezierAdapter(
@@ -44,7 +47,7 @@ class BezierAdapter(
     keyed = ("t",)
 
     def material_specs(self, settings: Bezier) -> list[MaterialSpec]:
-        return [MaterialSpec("Tube", (0.02, 0.3, 0.42), roughness=0.25)]
+        return [SEE_THROUGH if settings.construction and settings.see_through else TUBE]
 
     def read_from_scene(self, obj: Object) -> dict[str, Any]:
         return super().read_from_scene(obj) | construction.read_from_scene(obj)
@@ -71,6 +74,7 @@ class BezierAdapter(
         with handover.changing(live.obj):
             handover.hand_over(live.obj, self, settings)
             construction.sync_to_scene(live.obj, settings)
+            lesson.sync_to_scene(live.obj, settings)
             super().sync_to_scene(live, settings, mesh)
 
     def define_properties(self, cleanup: ExitStack) -> None:
@@ -95,7 +99,7 @@ class BezierAdapter(
         return [live.obj, *companions.of(live.obj)]
 
     def motion(self, live: LiveObject[Bezier]) -> Motion | None:
-        is_keyed = any(map(handle_index.is_animated, companions.of(live.obj)))
+        is_keyed = construction.is_keyed(live.obj)
         return Motion(keeps_faces=True) if is_keyed or motion.is_moving(live.obj, self) else None
 
     def stand_in(

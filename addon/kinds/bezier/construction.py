@@ -8,12 +8,13 @@ from ....core.kinds.bezier.kind import Bezier
 from ... import versions
 from ...bpy_types import Object
 from ...live import companions, stored
+from ...live.handles import handle_index
 from ...live.materials import MaterialSpec
 from ...live.record import Record
-from ...nodes import groups, modifiers
+from ...nodes import groups, modifiers, ownership
 from ...nodes.tree import Tree
 
-ROLE, GROUP, LEVEL = "construction", "Bézier Construction", "level"
+ROLE, GROUP, LEVEL, T = "construction", "Bézier Construction", "level", "t"
 POLYGON = MaterialSpec("Control Polygon", (0.8, 0.8, 0.78), roughness=0.5)
 LEVELS = [
     MaterialSpec(f"Construction Level {number}", colour, roughness=0.4)
@@ -33,6 +34,7 @@ def sync_to_scene(obj: Object, settings: Bezier) -> None:
         return
 
     child = companions.write(obj, ROLE, control_polygon(settings), MATERIALS)
+    ownership.put(child, show_in_front=True)  # or the tube hides its last levels
     inputs: dict[str, Any] = {}
     if is_new := modifiers.find(child, GROUP) is None:
         inputs = {
@@ -58,19 +60,24 @@ def read_from_scene(obj: Object) -> dict[str, Any]:
     return {} if t is None else {"t": min(max(t, 0.0), 1.0)}
 
 
-def _t_input(child: Object | None) -> tuple[Any, str] | None:
+def t_input(child: Object | None) -> tuple[Any, str] | None:
     modifier = child and modifiers.find(child, GROUP)
     identifier = modifier and groups.identifiers(modifier.node_group).get("t")
     return versions.modifier_input(modifier, identifier) if identifier else None
 
 
 def _t(child: Object | None) -> float | None:
-    found = _t_input(child)
+    found = t_input(child)
     return found and found[0].path_resolve(found[1])
 
 
+def is_keyed(obj: Object) -> bool:
+    child = companions.find(obj, ROLE)
+    return child is not None and handle_index.is_animated(child)
+
+
 def draw_t(layout: Any, obj: Object) -> bool:
-    if found := _t_input(companions.find(obj, ROLE)):
+    if found := t_input(companions.find(obj, ROLE)):
         row = layout.row()
         row.use_property_decorate = True
         row.prop(*found, text="t", slider=True)
@@ -113,7 +120,7 @@ def _body(tree: Tree, given: dict[str, Any]) -> dict[str, Any]:
         tree, _spheres(tree, point, given["Point Radius"], 3), given[POINT.name], True
     )
     smooth = tree.node("GeometryNodeSetShadeSmooth", {"Geometry": tree.joined(shown, marker)})
-    return {"Geometry": next(iter(smooth.values()))}
+    return {"Geometry": tree.with_attribute(next(iter(smooth.values())), T, given["t"])}
 
 
 def _levels(tree: Tree, polygon: Any, t: Any) -> tuple[Any, Any]:

@@ -21,7 +21,7 @@ from ...live.links import ReadsInputs
 from ...live.live_object import LiveObject
 from ...live.materials import MaterialSpec, vertex_colours
 from ...tools.handles.panel import HandlePanel
-from . import conversion, handle_rows, handle_shapes, source
+from . import conversion, handle_rows, handle_shapes, rising, source
 from .source import balls_at
 
 DISPLAY_SIZES = 1e-4, 1000  # Blender's limits
@@ -29,7 +29,8 @@ DISPLAY_SIZES = 1e-4, 1000  # Blender's limits
 
 class MetaballsAdapter(HandlePanel[Metaballs], ReadsInputs[Metaballs], Moves[Metaballs]):
     kind = Metaballs
-    rows, held, noun, is_chain = "balls", ("balls", "shapes", "colours", "ball_rays"), "ball", False
+    rows, noun, is_chain = "balls", "ball", False
+    held = ("balls", "shapes", "colours", "ball_rays", "rises")
     reads_itself = follows_frames = True
     also_reads = ("ARMATURE",)
 
@@ -65,7 +66,10 @@ class MetaballsAdapter(HandlePanel[Metaballs], ReadsInputs[Metaballs], Moves[Met
         return velocities(points, moments)
 
     def motion(self, live: LiveObject[Metaballs]) -> Motion | None:
-        return Motion() if motion.is_moving(live.obj, self) else None
+        if not motion.is_moving(live.obj, self):
+            return None
+        built = live.built
+        return Motion(built.loop, loops=True) if any(row[0] for row in built.rises) else Motion()
 
     def lies_flat(self, obj: Object) -> bool:
         return stored.group(obj).flat
@@ -75,6 +79,8 @@ class MetaballsAdapter(HandlePanel[Metaballs], ReadsInputs[Metaballs], Moves[Met
     ) -> None:
         with handover.changing(live.obj):
             super().sync_to_scene(live, settings, mesh)
+            if len(settings.rises):
+                rising.keep_loop(live.obj)
         handles, size = handle_index.of(live.obj).handles, _display_size(settings)
         if handles and abs(handles[0].empty_display_size / size - 1) > 1e-6:
             for handle in handles:
@@ -87,6 +93,7 @@ class MetaballsAdapter(HandlePanel[Metaballs], ReadsInputs[Metaballs], Moves[Met
 
     def define_properties(self, cleanup: ExitStack) -> None:
         handle_shapes.define_properties(cleanup)
+        rising.define_properties(cleanup)
 
     def register(self, cleanup: ExitStack) -> None:
         events.register_classes(
@@ -115,6 +122,7 @@ class MetaballsAdapter(HandlePanel[Metaballs], ReadsInputs[Metaballs], Moves[Met
         layout.prop(handle, NEGATIVE)
         if not getattr(handle, NEGATIVE):
             layout.prop(handle, "color", text="Colour")
+        rising.draw(layout, handle)
         values = stored.group(obj)
         if values.flat and values.outline == "radial":
             layout.prop(handle, RAYS)

@@ -11,7 +11,7 @@ from mathutils.geometry import intersect_line_plane
 from ....core.arrays import Floats
 from ....core.errors import ShapewrightError
 from ....core.tools.dragging import Editor, Pixel, Undo
-from ...bpy_types import Object, update_view_layer, view_layer
+from ...bpy_types import Object, all_objects, update_view_layer, view_layer
 from ...live import companions, stored
 from ...live.handles import handle_index, handover, poses
 from ...live.handles.rows import MAX_HANDLES, ORDER, HandleRows
@@ -152,6 +152,29 @@ class Editing(modal.Session):
         self.board = Handles(obj, own, self.region)
         self.editor = Editor(self.board, REACH * overlay.scale())
         self.upcoming: Floats = np.empty((0, 2))
+        self.known = handle_index.of(obj).uids
+        self.uid = obj.session_uid
+
+    def offers(self, action: str) -> bool:
+        return not (self.board.is_chain and action in ("grab_negative", "grow", "shrink"))
+
+    def shares_pointer(self) -> bool:
+        return self.editor.grip is None and "UI" in self._regions_under()
+
+    def _catch_up(self) -> bool:
+        """The sidebar may have replaced handles, or the object. Returns whether to go on."""
+        board = self.board
+        obj = next((each for each in all_objects() if each.session_uid == self.uid), None)
+        goes_on = obj and handle_index.handle_adapter(obj) and handover.is_stamped(obj)
+        if not goes_on or handle_index.of(board.obj).uids != self.known:
+            self.editor.history.clear()
+            self.editor.undo()
+            board.changed.clear()
+        if goes_on:
+            self.known = handle_index.of(board.obj).uids
+        else:
+            self.outcome = "keep"
+        return bool(goes_on)
 
     def move(self) -> None:
         if self.editor.grip is not None:
@@ -160,13 +183,15 @@ class Editing(modal.Session):
     def tick(self, context: Any, seconds: float) -> None:
         """Hovering is looked at here, since turning the view moves handles under the pointer."""
         editor, self.upcoming = self.editor, np.empty((0, 2))
-        if editor.grip is None:
+        if self._catch_up() and editor.grip is None:
             editor.move(self.controls.pointer)
             if editor.hovered is None and self.board.is_chain and self._is_in_view():
                 index = editor.insertion()
                 self.upcoming = self.board.pixels()[max(index - 1, 0) : index + 1]
 
     def press(self, action: str) -> None:
+        if not self._catch_up():
+            return
         editor = self.editor
         editor.move(self.controls.pointer)
         match action:
@@ -182,21 +207,26 @@ class Editing(modal.Session):
                 editor.undo()
             case _:
                 super().press(action)
+        self.known = handle_index.of(self.board.obj).uids
 
     def release(self, action: str) -> None:
         if action.startswith("grab"):
             self.editor.let_go()
 
     def _is_in_view(self) -> bool:
+        return self._regions_under() == ["WINDOW"]
+
+    def _regions_under(self) -> list[str]:
         x, y = np.add(self.controls.pointer, (self.region.x, self.region.y))
-        under = [
+        return [
             each.type
             for each in self.area.regions
             if each.x <= x < each.x + each.width and each.y <= y < each.y + each.height
         ]
-        return under == ["WINDOW"]
 
     def draw_screen(self) -> None:
+        if not self._catch_up():
+            return
         editor, board = self.editor, self.board
         if not self.space.overlay.show_overlays:
             markers.draw(board.obj, self.region)

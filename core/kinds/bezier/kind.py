@@ -16,7 +16,7 @@ from .settings import BezierSettings
 class Bezier(BezierSettings):
     """One smooth curve of any number of control points, as a tube, a ribbon or a line"""
 
-    featured = ("form", "radius", "taper", "construction", "t")
+    featured = ("form", "radius", "taper", "construction", "t", "labels", "plot")
 
     def at(self, t: ArrayLike) -> Floats:
         """Points on the curve, float64 of shape t.shape + (3,), for t from 0 to 1."""

@@ -54,6 +54,10 @@ def _has_width(values: Any) -> bool:
     return values.form != "line"
 
 
+def _lesson(help: str) -> Any:
+    return setting(Flag(False), help, look=True, when=lambda values: values.construction)
+
+
 class BezierFacts(TypedDict):
     degree: int
     length: float
@@ -75,7 +79,15 @@ class BezierSettings(Settings[BezierFacts]):
             "twist": 540,
             "spacing": "length",
         },
-        "lesson": {"points": LESSON, "radius": 0.045, "construction": True, "t": 0.45},
+        "lesson": {
+            "points": LESSON,
+            "radius": 0.045,
+            "construction": True,
+            "t": 0.45,
+            "labels": True,
+            "plot": True,
+            "see_through": True,
+        },
         "ring": {
             "points": CIRCLE,
             "weights": (1, 0.2, 0.2, 0.2, 0.2, 1),
@@ -157,6 +169,9 @@ class BezierSettings(Settings[BezierFacts]):
         look=True,
         when=lambda values: values.construction,
     )
+    labels: bool = _lesson("Name the control points P₀, P₁ and so on")
+    plot: bool = _lesson("Plot each point's Bernstein weight against t, beside the curve")
+    see_through: bool = _lesson("Let the construction show through the tube in renders")
     points: Table = setting(
         Rows(SWOOP, Vector((0, 0, 0)), 2, MAX_POINTS),
         "Control points: the curve runs from the first to the last, drawn towards the others",

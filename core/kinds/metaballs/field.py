@@ -6,6 +6,7 @@ add exact zeros, so a point's value never depends on the group that it came in.
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from .metric import squared_lengths
 
 GROUP = 16  # points
 TERMS_AT_ONCE = 100_000  # arrays of this size stay in the processor's cache
+WASTE = 30_000  # terms that add nothing, and cost as much as one more round of calls
 ONE = np.float32(1)
 SMOOTH_PEAK = np.float32(64 / 27)
 GREY = 0.5
@@ -79,13 +81,14 @@ class BallField:
         return np.zeros((7, *points.shape[1:]), np.float32)
 
     def sample(self, x: Floats, y: Floats, z: Floats) -> Floats:
-        total = self.background(x, y, z)
-        for balls, gaps in self.offsets(x, y, z, total.size * self.metric.cost):
+        groups = Groups(self, x, y, z)
+        total = self.background(*groups.points)
+        for balls, gaps, part in groups.offsets(total.size * self.metric.cost):
             terms = self.strength(self.metric.squared(balls, gaps))
             if np.not_equal(weights := self.weights.take(balls), 1).any():
                 terms *= weights
-            _add(total, terms)
-        return self.level(total)
+            _add(total[part], terms)
+        return self.level(groups.in_order(total))
 
     def shading(self, positions: Floats) -> Steps[tuple[Floats, Floats]]:
         """(n, 3) unit normals and (n, 4) blends of the balls' colours."""
@@ -106,40 +109,61 @@ class BallField:
 
     def _shading_sums(self, points: Floats) -> Floats:
         """The outward gradient, the weighted colour and the weight, as (7, GROUP, groups)."""
-        sums = self.background_shading(points)
-        x, y, z = points
-        for balls, gaps in self.offsets(x, y, z, 3 * x.size):
+        groups = Groups(self, *points)
+        sums = self.background_shading(np.array(groups.points))
+        factors = self.weights * self.scales.astype(np.float32)
+        for balls, gaps, part in groups.offsets(points.size):
             squared, gradient = self.metric.with_gradient(balls, gaps)
             weights = self.slope(squared)
-            factors = self.weights.take(balls) * self.scales.take(balls).astype(np.float32)
-            pulls = weights * factors
-            for total, part in zip(sums[:3], gradient, strict=True):
-                _add(total, np.multiply(part, pulls, out=part))
+            pulls = weights * factors.take(balls)
+            for total, each in zip(sums[:3], gradient, strict=True):
+                _add(total[part], np.multiply(each, pulls, out=each))
             for total, channel in zip(sums[3:], self.rgba, strict=True):
-                _add(total, np.multiply(weights, channel.take(balls), out=pulls))
-        return sums
+                _add(total[part], np.multiply(weights, channel.take(balls), out=pulls))
+        return groups.in_order(sums)
 
-    def offsets(
-        self, x: Floats, y: Floats, z: Floats, size: int
-    ) -> Iterator[tuple[Ints, list[Floats]]]:
-        """A few balls at a time, along a new first axis, and the points' offsets from them."""
+
+class Groups:
+    """Groups of points, sorted so that those that the most balls reach come first. Each further
+    ball then concerns an ever shorter run of them, and little time goes on filling out lists."""
+
+    def __init__(self, field: BallField, x: Floats, y: Floats, z: Floats) -> None:
         columns = [each.reshape(-1, each.shape[-1]) for each in (x, y, z)]
-        near = self.near(
+        self.field, self.count = field, x.shape[-1]
+        near = field.near(
             np.array([each.min(axis=0) for each in columns]),
             np.array([each.max(axis=0) for each in columns]),
         )
-        near = near.reshape(len(near), *[1] * (x.ndim - 1), near.shape[1])
-        places, scales = self.places.astype(x.dtype), self.scales.astype(x.dtype)
-        for part in chunks(len(near), TERMS_AT_ONCE // size):
-            balls = near[part]
+        self.points, self.order, self.runs = [x, y, z], None, [self.count] * len(near)
+        if near.shape[1] > 1:
+            is_real = near < len(field.radii)
+            self.order = order = np.argsort(-is_real.sum(axis=0), kind="stable")
+            self.points = [each.take(order, axis=-1) for each in self.points]
+            near, self.runs = near.take(order, axis=1), is_real.sum(axis=1).tolist()
+        self.near = near.reshape(len(near), *[1] * (x.ndim - 1), near.shape[1])
+
+    def offsets(self, size: int) -> Iterator[tuple[Ints, list[Floats], Any]]:
+        """A few balls at a time, along a new first axis; the offsets from them; and the index of
+        the points that those are for. `size` is the work of one ball on all the groups."""
+        dtype, first = self.points[0].dtype, 0
+        places, scales = self.field.places.astype(dtype), self.field.scales.astype(dtype)
+        while first < len(self.runs):
+            run, last = self.runs[first], first + 1
+            each_size, waste = size / self.count, 0.0
+            most = min(first + int(TERMS_AT_ONCE / (each_size * run)), len(self.runs))
+            while last < most and (waste := waste + (run - self.runs[last]) * each_size) < WASTE:
+                last += 1
+            part = ..., slice(run)
+            balls, first = self.near[first:last][part], last
             scale = scales.take(balls)
-            yield (
-                balls,
-                [
-                    ((each - place.take(balls)) * scale).astype(np.float32, copy=False)
-                    for each, place in zip((x, y, z), places, strict=True)
-                ],
-            )
+            gaps = [
+                ((each[part] - place.take(balls)) * scale).astype(np.float32, copy=False)
+                for each, place in zip(self.points, places, strict=True)
+            ]
+            yield balls, gaps, part
+
+    def in_order(self, values: Floats) -> Floats:
+        return values if self.order is None else values.take(np.argsort(self.order), axis=-1)
 
 
 def _one_minus(squared: Floats) -> Floats:

@@ -92,6 +92,35 @@ def _creature() -> dict[str, Any]:
     }
 
 
+def _lava_lamp() -> dict[str, Any]:
+    """Drops of wax that leave a pool, pass each other, and melt into a cap."""
+    pool, cap = (0.0, 0.0, 0.3, 0.5), (0.0, 0.0, 4.3, 0.3)
+    drops = (  # x, y, radius, stretch, cycles, phase
+        (0.22, 0.05, 0.36, 1.45, 1, 0.23),
+        (-0.3, -0.12, 0.27, 1.3, 1, 0.68),
+        (-0.12, 0.28, 0.3, 1.6, 1, 0.9),
+        (0.08, -0.32, 0.18, 1.25, 2, 0.12),
+        (-0.3, 0.18, 0.15, 1.15, 2, 0.6),
+        (0.3, -0.2, 0.2, 1.3, 1, 0.42),
+    )
+    balls, sizes, rises = [pool, cap], [(1.9, 1.9, 0.7), (1.8, 1.8, 0.7)], [(0.0, 1, 0.0)] * 2
+    for x, y, radius, stretch, cycles, phase in drops:
+        bottom = pool[2] + radius * stretch / 2
+        rise = round(cap[2] - radius * stretch - bottom, 2)
+        balls.append((x, y, round(bottom + rise * math.sin(math.pi * phase) ** 2, 3), radius))
+        sizes.append((1, 1, stretch))
+        rises.append((rise, cycles, phase))
+    red, orange, amber = (0.85, 0.04, 0.02), (1, 0.2, 0.015), (1, 0.42, 0.02)
+    return {
+        "balls": balls,
+        "shapes": [{"shape": "ellipsoid", "size": size, "softness": 1.5} for size in sizes],
+        "colours": (amber, red, orange, red, orange, amber, orange, red),
+        "rises": rises,
+        "falloff": "smooth",
+        "cell_size": 0.04,
+    }
+
+
 PRESETS = {
     "blob": {"balls": BLOB, "falloff": "smooth"},
     "splash": {},
@@ -100,4 +129,5 @@ PRESETS = {
     "puddle": {"balls": PUDDLE, "flat": True, "thickness": 0.2},
     "radial": {"balls": PUDDLE, "flat": True, "outline": "radial", "threshold": 0.95},
     "creature": _creature(),
+    "lava_lamp": _lava_lamp(),
 }

@@ -9,6 +9,7 @@ from ...settings.base import Settings, setting
 from ...settings.specs import (
     COORDINATE,
     FARTHEST,
+    PACKED,
     Choice,
     Colour,
     Flag,
@@ -56,6 +57,8 @@ class MetaballsSettings(Settings[MetaballsFacts]):
     kind_label = "Metaballs"
     icon = "META_BALL"
     presets = PRESETS
+    # In the form that handles give it, or the mesh would seem out of date.
+    migrations = {1: lambda values: {"rises": PACKED} | values}
 
     threshold: float = setting(
         Number(1, 1e-6, 1e6, slider=(0.1, 4)), "The field's value at the surface"
@@ -140,6 +143,17 @@ class MetaballsSettings(Settings[MetaballsFacts]):
         "the usual number",
         section="Balls",
         when=_is_radial,
+    )
+    rises: Table = setting(
+        Rows((), Vector((0, 1, 0), "rise, cycles, phase", COORDINATE), 0, MAX_BALLS),
+        "How far each ball rises and falls, its round trips in one loop, and where in a trip it "
+        "is now, from 0 at the bottom to 0.5 at the top. A ball past the list's end is still",
+        section="Balls",
+    )
+    loop: int = setting(
+        Integer(250, 2, 1_000_000, slider=(24, 1000)),
+        "The frames after which balls that rise and fall repeat",
+        section="Balls",
     )
 
     def mirror_axes(self) -> list[int]:

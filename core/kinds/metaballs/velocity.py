@@ -13,7 +13,7 @@ from ...geometry.moments import Moment, Moments
 from ...steps import chunks, finish
 from .balls import Balls, as_array, balls_of
 from .far_field import inverse_field
-from .field import GROUP, BallField, SmoothField
+from .field import GROUP, BallField, Groups, SmoothField
 from .metric import squared_lengths
 from .settings import MetaballsSettings
 from .shapes import ROTATION, SIZE
@@ -46,8 +46,8 @@ def _blended(field: BallField, rates: Floats, points: Floats) -> Floats:
     """`rates` is (3, 4, balls), and `points` (3, GROUP, groups)."""
     gradient, mean = np.zeros((2, *points.shape))
     weight, flux = np.full(points.shape[1:], 1e-30), np.zeros(points.shape[1:])
-    deforms, (x, y, z) = rates[:, :3].any(), points
-    for balls, gaps in field.offsets(x, y, z, 3 * x.size):
+    deforms, groups = rates[:, :3].any(), Groups(field, *points)
+    for balls, gaps, part in groups.offsets(points.size):
         own = rates.take(balls, axis=2)
         carried = [
             row[3] + row[0] * gaps[0] + row[1] * gaps[1] + row[2] * gaps[2] if deforms else row[3]
@@ -57,14 +57,14 @@ def _blended(field: BallField, rates: Floats, points: Floats) -> Floats:
         factors = (field.weights * field.scales).astype(np.float32).take(balls)
         pulls = np.multiply(outward, field.slope(squared) * factors)
         lengths = np.sqrt(squared_lengths(pulls))
-        gradient += pulls.sum(axis=1)
-        weight += lengths.sum(axis=0)
+        gradient[part] += pulls.sum(axis=1)
+        weight[part] += lengths.sum(axis=0)
         for axis in range(3):
-            mean[axis] += (lengths * carried[axis]).sum(axis=0)
-            flux += (pulls[axis] * carried[axis]).sum(axis=0)
+            mean[axis][part] += (lengths * carried[axis]).sum(axis=0)
+            flux[part] += (pulls[axis] * carried[axis]).sum(axis=0)
     mean /= weight
     steepness = np.maximum(squared_lengths(gradient), np.square(MIN_SLOPE * weight))
-    return mean + gradient * (flux - (mean * gradient).sum(axis=0)) / steepness
+    return groups.in_order(mean + gradient * (flux - (mean * gradient).sum(axis=0)) / steepness)
 
 
 def _rates(balls: Balls, moments: Moments[MetaballsSettings]) -> Floats:

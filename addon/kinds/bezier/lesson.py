@@ -1,0 +1,71 @@
+"""The companion that holds the labels and the plot, and the nodes that slide its marks with t."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from mathutils.geometry import tessellate_polygon
+
+from ....core import libraries
+from ....core.arrays import Floats, Ints
+from ....core.kinds.bezier.kind import Bezier
+from ....core.kinds.bezier.lesson import SLIDE, STEPS, TRACK, lesson
+from ...bpy_types import Object
+from ...live import companions
+from ...live.materials import MaterialSpec, vertex_colours
+from ...live.record import Record
+from ...nodes import groups, modifiers, ownership
+from ...nodes.tree import Tree
+from . import construction
+
+ROLE, GROUP = "labels", "Bernstein Plot"
+INK = MaterialSpec("Labels", (0.8, 0.8, 0.78), roughness=1, detail=vertex_colours)
+
+
+def sync_to_scene(obj: Object, settings: Bezier) -> None:
+    if not (settings.construction and (settings.labels or settings.plot)):
+        built = Record.of(obj.data).values
+        if (built.get("labels") or built.get("plot")) and (child := companions.find(obj, ROLE)):
+            companions.dismiss(child)
+        return
+    child = companions.write(obj, ROLE, lesson(settings, _glyph), [INK])
+    ownership.put(child, show_in_front=True, visible_shadow=False)
+    sockets = {"Geometry": "Geometry"}
+    inputs = sockets | {"Construction": "Object"}
+    group = groups.group(GROUP, "GeometryNodeTree", inputs, sockets, _body)
+    modifiers.ensure(child, group, {"Construction": companions.find(obj, construction.ROLE)})
+
+
+@cache
+def _glyph(character: str) -> tuple[Floats, Ints]:
+    contours = libraries.provided().text_outlines(character, "")
+    loops: Any = [np.pad(each, ((0, 0), (0, 1))).tolist() for each in contours]
+    corners, triangles = np.concatenate(contours), np.array(tessellate_polygon(loops))
+    a, b, c = (corners @ (1, 1j))[triangles].T
+    is_clockwise = ((b - a).conj() * (c - a)).imag < 0
+    return corners, np.where(is_clockwise[:, None], triangles[:, ::-1], triangles)
+
+
+def _body(tree: Tree, given: dict[str, Any]) -> dict[str, Any]:
+    # A driver could not read t, if that were driven itself.
+    shown = tree.node("GeometryNodeObjectInfo", {"Object": given["Construction"]})["Geometry"]
+    sampled = {"Geometry": shown, "Value": tree.attribute(construction.T)}
+    t = tree.node("GeometryNodeSampleIndex", sampled)["Value"]
+    along, track = tree.math("MULTIPLY", t, STEPS), tree.attribute(TRACK)
+    step = tree.math("MINIMUM", tree.math("FLOOR", along), STEPS - 1)
+    first = tree.math("MULTIPLY_ADD", step, 2, track)  # a line has two vertices at each step
+    start, end = (
+        tree.node(
+            "GeometryNodeFieldAtIndex",
+            {"Value": tree.attribute(SLIDE, "FLOAT_VECTOR"), "Index": index},
+            data_type="FLOAT_VECTOR",
+        )["Value"]
+        for index in (first, tree.math("ADD", first, 2))
+    )
+    ends = {"Factor_Float": tree.math("SUBTRACT", along, step), "A_Vector": start, "B_Vector": end}
+    inputs = {
+        "Geometry": given["Geometry"],
+        "Selection": tree.math("GREATER_THAN", track, -0.5),
+        "Offset": tree.node("ShaderNodeMix", ends, data_type="VECTOR")["Result_Vector"],
+    }
+    return tree.node("GeometryNodeSetPosition", inputs)

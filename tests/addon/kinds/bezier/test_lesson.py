@@ -1,0 +1,52 @@
+import math
+
+import bpy
+import numpy as np
+import pytest
+
+import shapewright as sw
+from shapewright.addon.kinds.bezier import construction
+from shapewright.addon.live import attributes, companions
+
+LESSON = sw.Bezier.preset("lesson")
+
+
+def shown(obj):
+    graph = bpy.context.evaluated_depsgraph_get()
+    return companions.find(obj, "labels").evaluated_get(graph).data
+
+
+@pytest.mark.parametrize("weights", [[1] * 5, [1, 3, 0.5, 2, 1]])
+def test_marks_show_the_bernstein_weights_at_a_keyframed_t(weights):
+    obj = sw.add(LESSON.replace(weights=weights))
+    owner, path = construction.t_input(companions.find(obj, construction.ROLE))
+    owner.driver_add(path).driver.expression = "frame / 10"
+    sw.unregister()
+    for frame in (0, 3, 10):
+        bpy.context.scene.frame_set(frame)
+        points, tracks = attributes.positions(shown(obj)), attributes.read(shown(obj), "track")
+        *discs, bar = (points[tracks == each] for each in np.unique(tracks)[1:])
+        heights = [(each[:, 2].mean() - bar[:, 2].min()) / np.ptp(bar[:, 2]) for each in discs]
+        t = frame / 10
+        terms = np.array([math.comb(4, k) * t**k * (1 - t) ** (4 - k) for k in range(5)]) * weights
+        assert heights == pytest.approx(terms / terms.sum(), abs=1e-3)
+        assert [each[:, 0].mean() for each in discs] == pytest.approx([bar[:, 0].mean()] * 5)
+
+
+@pytest.mark.parametrize(("axes", "facing"), [("xyz", (0, -1, 0)), ("xzy", (0, 0, 1))])
+def test_each_point_has_a_label_that_faces_the_viewer(axes, facing):
+    points = np.array(LESSON.points)[:, ["xyz".index(each) for each in axes]]
+    data = shown(sw.add(LESSON.replace(points=points, plot=False)))
+    gaps = np.linalg.norm(attributes.positions(data)[:, None] - points, axis=2)
+    assert 0.08 < gaps.min(axis=0).min() <= gaps.min(axis=0).max() < 0.4
+    assert min(np.dot(face.normal, facing) for face in data.polygons if face.area > 1e-7) > 0.99
+
+
+def test_the_lesson_leaves_nothing_behind():
+    obj = sw.add(LESSON)
+    sw.update(obj, construction=False)
+    assert (companions.of(obj), obj.active_material.name) == ([], "Tube")
+    sw.update(obj, construction=True)
+    bpy.data.objects.remove(obj)
+    bpy.context.view_layer.update()
+    assert not bpy.data.objects
