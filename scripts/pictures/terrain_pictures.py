@@ -1,14 +1,15 @@
-import json
 import shlex
+import tempfile
+from pathlib import Path
 
 import numpy as np
-from darkroom import PICTURES, rendered, save, sheet
+from darkroom import PICTURES, ROOT, rendered, save, screenshot, sheet
 from PIL import Image
 from scipy.interpolate import CubicSpline
 
 import shapewright as sw
 
-LANDFORMS = ("mesa", "dunes", "beach")
+LANDFORMS = ("fjord", "volcano", "atoll", "mesa", "dunes", "beach")
 LIGHT = np.array([-0.54, 0.54, 0.64])  # from the north-west
 
 
@@ -21,25 +22,13 @@ def hillshade(terrain: sw.Terrain) -> Image.Image:
     return Image.fromarray(np.uint8(255 * (0.1 + 0.9 * lit.clip(0, 1)[..., None]) * tint)[::-1])
 
 
-def curve(*points: tuple[float, float, float]) -> list[list[float]]:
-    smooth = CubicSpline(range(len(points)), points)
-    return smooth(np.linspace(0, len(points) - 1, 8 * len(points))).round(1).tolist()
-
-
 def guides() -> None:
-    crest = (-420, 130, 150), (-230, 250, 215), (0, 230, 95), (220, 280, 205), (430, 190, 150)
-    floor = (-400, -60, 45), (-150, -130, 28), (120, -170, 15), (300, -330, 6), (490, -400, 2)
-    route = (-260, -495, 0), (-130, -290, 0), (90, -70, 0), (-30, 70, 0), (0, 230, 0), (50, 495, 0)
-    yard = [(125, -100, 0), (195, -100, 0), (195, -40, 0), (125, -40, 0)]
-    sketch = [
-        {"kind": "ridge", "points": curve(*crest), "width": 480},
-        {"kind": "valley", "points": curve(*floor)},
-        {"kind": "road", "points": curve(*route), "follow_land": True},
-        {"kind": "pad", "points": yard, "follow_land": True},
-    ]
-    directed = f"--relief 0.45 --guides {shlex.quote(json.dumps(sketch))}"
-    pair = [rendered(f"terrain --preset alps {more}", (640, 400), 10) for more in ("", directed)]
+    """From the recipe that the window test saves of what it drew and sculpted."""
+    directed = shlex.quote(str(ROOT / "build" / "screenshots" / "directed.toml"))
+    commands = "terrain --preset alps --relief 0.4", f"run {directed}"
+    pair = [rendered(each, (640, 400), 10) for each in commands]
     sheet(pair, 2).save(PICTURES / "terrain-guides.jpg", quality=82)
+    save("terrain-paint", screenshot("terrain_guides-terrain_guides").resize((980, 630)))
 
 
 def landforms() -> None:
@@ -47,9 +36,21 @@ def landforms() -> None:
     sheet(renders, 3).save(PICTURES / "terrain-landforms.jpg", quality=82)
 
 
+def added_detail() -> None:
+    y, x = np.mgrid[-1:1:33j, -1:1:33j]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "dome.png")
+        Image.fromarray(np.uint16(65535 * np.maximum(1 - (x * x + y * y) / 0.7, 0))).save(path)
+        dome = sw.Terrain(source=path, height=220, resolution=385, sea_level=-1)
+        eroded = dome.replace(erosion=0.4)
+        lands = dome, eroded, eroded.replace(added_valleys=0.8, added_roughness=0.5)
+        sheet([hillshade(land) for land in lands], 3).save(PICTURES / "terrain-detail.jpg")
+
+
 def make() -> None:
     guides()
     landforms()
+    added_detail()
     names = [name for name in sw.Terrain.presets if name not in LANDFORMS]
     renders = [rendered(f"terrain --preset {name}", (520, 325), 10) for name in names]
     save("terrain", sheet(renders, 3))

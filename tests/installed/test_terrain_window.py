@@ -1,2 +1,7 @@
-def test_draw_guides_and_sculpt(in_window):
+import shutil
+
+
+def test_draw_guides_sculpt_and_paint(in_window, tmp_path, pytestconfig):
     in_window("terrain_guides")
+    for path in tmp_path.glob("directed.*"):  # for the manual's picture
+        shutil.copy(path, pytestconfig.rootpath / "build" / "screenshots")

@@ -24,7 +24,9 @@ def control_points(kind: str, stroke: Floats, facts: TerrainFacts) -> Floats:
     if kind == "ridge":
         from_end = np.minimum(np.arange(count + 1), np.arange(count + 1)[::-1])
         taper = 0.55 + 0.45 * smoothstep(from_end / 1.5)
-        ground = np.maximum(level + RIDGE_RISE * facts["height"] * pressure * taper, ground)
+        # On low land it rises as far as the terrain's own summits would.
+        rise = np.maximum(facts["span"][0] + facts["height"] - level, RIDGE_RISE * facts["height"])
+        ground = np.maximum(level + rise * pressure * taper, ground)
     elif kind == "valley":
         foot = facts["span"][0]
         ground = np.maximum(ground - VALLEY_DEPTH * facts["height"] * pressure, (foot + ground) / 2)

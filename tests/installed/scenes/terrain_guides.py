@@ -6,21 +6,27 @@ import bpy
 import numpy as np
 
 STROKES = {
-    "ridge": [(-380, 150), (-150, 230), (100, 180), (380, 220)],
-    "valley": [(-300, -80), (0, -170), (450, -380)],
-    "road": [(-350, -450), (-150, -280), (100, -60), (400, -20)],
-    "pad": [(100, -130), (170, -130), (170, -75), (100, -75), (100, -130)],
+    "ridge": [(-430, 130), (-220, 230), (0, 200), (220, 250), (430, 170)],
+    "valley": [(10, 260), (0, 60), (-90, -110), (60, -290), (240, -490)],
+    "road": [(-230, -490), (-70, -330), (50, -160), (40, 40), (25, 230), (60, 490)],
+    "pad": [(75, -200), (155, -200), (155, -135), (75, -135), (75, -200)],
 }
+PEAK = -300, -200
 
 
 def play(window, sw):
-    jobs, stored = (
-        import_module(f"{sw.__name__}.addon.live.{name}") for name in ("jobs", "stored")
+    jobs, stored, modal = (
+        import_module(f"{sw.__name__}.addon.{name}")
+        for name in ("live.jobs", "live.stored", "tools.modal")
     )
     bpy.data.objects.remove(bpy.data.objects["Cube"])
-    yield from window.invoke(bpy.ops.shapewright.add_terrain, preset="alps", resolution=201)
+    sw.add(sw.Terrain.preset("alps", resolution=201, relief=0.4, viewport_limit=0))
     with window.in_view():
         bpy.ops.view3d.view_axis(type="TOP")
+    view = window.region().data
+    view.view_location, view.view_distance = (120, 0, 0), 1400
+    window.area.spaces.active.clip_end = 10_000
+    yield
 
     def land():
         return bpy.data.objects["Terrain"]
@@ -28,37 +34,60 @@ def play(window, sw):
     def height(x, y):
         return land().ray_cast((x, y, 1000), (0, 0, -1))[1].z
 
-    before = height(-150, 230)
+    def drag(places, **modifiers):
+        yield from window.move(*window.on_screen((*places[0], 0)))
+        window.event("LEFTMOUSE", "PRESS", **modifiers)
+        for place in places:
+            yield from window.move(*window.on_screen((*place, 0)))
+        window.event("LEFTMOUSE", "RELEASE", **modifiers)
+        yield
+
+    before = height(-220, 230)
     for kind, stroke in STROKES.items():
         yield from window.invoke(bpy.ops.shapewright.draw_guide, guide_kind=kind)
-        yield from window.move(*window.on_screen((*stroke[0], 0)))
-        window.event("LEFTMOUSE", "PRESS")
-        for place in stroke:
-            yield from window.move(*window.on_screen((*place, 0)))
-        window.event("LEFTMOUSE", "RELEASE")
+        yield from drag(stroke)
         yield from window.until(lambda: not window.running_tools())
     assert [guide.kind for guide in sw.settings(land()).guides] == list(STROKES)
-    assert height(-150, 230) > before + 20
-    assert abs(height(120, -105) - height(150, -105)) < 0.05
+    assert height(-220, 230) > before + 20
+    assert height(25, 230) < min(height(-220, 230), height(220, 250)) - 15
+    assert abs(height(100, -170) - height(135, -170)) < 0.05
     yield from window.press("Z", ctrl=True)
     assert len(sw.settings(land()).guides) == 3 and "Pad" not in bpy.data.objects
     yield from window.press("Z", ctrl=True, shift=True)
 
+    before = height(*PEAK)
     with window.in_view():
         bpy.ops.object.mode_set(mode="SCULPT")
-    yield
-    for vertex in land().data.vertices:
-        vertex.co.z += 200 * np.exp(-((vertex.co.x + 330) ** 2 + (vertex.co.y + 250) ** 2) / 8100)
+    yield from window.wait(0.3)
+    sculpt = bpy.context.tool_settings.sculpt
+    sculpt.use_symmetry_x, sculpt.brush.strength = False, 1
+    unified = getattr(sculpt, "unified_paint_settings", None)
+    (unified or bpy.context.tool_settings.unified_paint_settings).size = 110
+    for _ in range(4):
+        yield from drag([(PEAK[0] - 25, PEAK[1] - 20), PEAK, (PEAK[0] + 25, PEAK[1] + 20)])
     yield from window.invoke(bpy.ops.shapewright.erode_sculpting)
+    print("sculpted", before, height(*PEAK))
     sw.update(land(), seed=11)
-    assert height(-330, -250) > 170
+    assert height(*PEAK) > before + 50
 
-    bpy.data.objects["Ridge"].location.z += 150
-    yield from window.until(lambda: height(-150, 230) > 230, 30)
+    bpy.data.objects["Ridge"].location.z += 50
+    before = height(-220, 230)
+    yield from window.until(lambda: height(-220, 230) > before + 30, 30)
     yield from window.until(lambda: not jobs.running, 30)
     assert not sw.settings(land()).draft and not stored.is_stale(land())
     assert not land().shapewright.problem
-    yield from window.move(*window.in_sidebar(0.5, 300))
-    for _ in range(8):
-        yield from window.press("WHEELDOWNMOUSE")
+    sw.export(land(), "directed.toml")
+
+    yield from window.invoke(bpy.ops.shapewright.paint_mask, mask="rain_paint")
+    yield from drag([(-400, 100), (-200, 150)])
+    yield from drag([(200, 100), (400, 50)], ctrl=True)
+    yield from drag([(0, -400), (100, -400)])
+    yield from window.press("Z", ctrl=True)
     yield from window.screenshot("terrain_guides")
+    yield from window.press("RET")
+    painted = sw.settings(land()).rain_paint.at(*np.array([(-300, 300, 50), (125, 75, -400)]), 1000)
+    assert painted.round(1).tolist() == [1, -1, 0] and not stored.is_stale(land())
+    yield from window.invoke(bpy.ops.shapewright.paint_mask, mask="hardness_paint")
+    yield from drag([(0, 0), (100, 0)])
+    yield from window.press("ESC")
+    assert not sw.settings(land()).hardness_paint and modal.current is None

@@ -145,7 +145,9 @@ def _line(
     line /= weights
 
     spurs = noise * np.float32(options.roughness)
-    out = distance / np.float32(radius) * (1 + np.float32(0.7) * spurs).clip(0.65, 1.6)
+    # A crest that fell between the samples would be lower than its curve.
+    beside = np.maximum(distance - np.float32(0.5 * max(land.spacing)), 0)
+    out = beside / np.float32(radius) * (1 + np.float32(0.7) * spurs).clip(0.65, 1.6)
     solid = 0.7 * (1 - options.falloff)
     weight = 1 - smoothstep((out - solid) / (1 - solid))
     if guide.kind == "ridge":
