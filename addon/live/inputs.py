@@ -16,6 +16,7 @@ from .live_object import LiveObject
 from .tracker import Changes
 
 _linked: list[Object] = []  # the live objects that have links
+_applying: list[Object] = []
 _counted = -1  # how many objects the file had when those were listed
 
 
@@ -57,7 +58,11 @@ def apply_rows(obj: Object, name: str, **also: Any) -> None:
     """Build now from the rows of a list. After a failure, the caller puts the rows back."""
     with ExitStack() as rollback:
         links.watch(obj)
-        read = _read(obj, name, None, bpy.context.evaluated_depsgraph_get())
+        with ExitStack() as unfollowed:  # or the evaluation would start a build of its own
+            _applying.append(obj)
+            unfollowed.callback(_applying.remove, obj)
+            graph = bpy.context.evaluated_depsgraph_get()
+        read = _read(obj, name, None, graph)
         _apply(obj, name, read, also, rollback)
         rollback.pop_all()
 
@@ -132,7 +137,7 @@ def _follow(changes: Changes) -> None:
     if changes.has_collections or _counted != len(all_objects()):
         _linked[:] = [obj for obj in stored.editable_objects() if links.sources(obj)]
         _counted = len(all_objects())
-    for obj in list(_linked):
+    for obj in [each for each in _linked if each not in _applying]:
         adapter = capability(obj, ReadsInputs)
         if not adapter or obj.mode != "OBJECT" or (changes.is_frame and not adapter.follows_frames):
             continue
