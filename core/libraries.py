@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 from .arrays import Floats, Ints
 from .map_grid import MapGrid, Patch
+from .model import Model
 from .pages import Shape
 
 Shell = tuple[Floats, Ints]  # the points and triangles of a closed mesh
@@ -82,8 +83,13 @@ class Libraries(Protocol):
     def write_image(self, path: str, samples: Floats, depth: int) -> None:
         """Write (rows, columns) grey, or RGB or RGBA, bottom row first, with no colour management.
 
-        A `depth` of 8 or 16 gives a PNG of samples from 0 to 1, and 32 an RGB EXR of any.
+        A `depth` of 8 or 16 gives a PNG, or by its suffix a JPEG, of samples from 0 to 1,
+        and 32 an RGB EXR of any.
         """
+        ...
+
+    def write_models(self, path: str, models: Sequence[Model]) -> None:
+        """As .glb, or .obj with Y up, or .stl with Z up."""
         ...
 
     def union(
@@ -104,7 +110,9 @@ class Libraries(Protocol):
         """
         ...
 
-    def offset(self, contours: Sequence[Floats], distance: float) -> list[Floats]:
+    def offset(
+        self, contours: Sequence[Floats], distance: float, tolerance: float = 1e-6
+    ) -> list[Floats]:
         """The union of (points, 2) contours, grown with mitred corners. A hole runs clockwise."""
         ...
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from ..core.arrays import Floats, Ints
 from ..core.errors import ShapewrightError
 from ..core.libraries import Projections, Raster, Shell, VectorShape
+from ..core.model import Model
 from ..core.pages import Shape
 
 
@@ -55,6 +56,11 @@ class Bundled:
 
         write(path, samples, depth)
 
+    def write_models(self, path: str, models: Sequence[Model]) -> None:
+        from .blender_models import write
+
+        write(path, models)
+
     def union(
         self, hulls: Sequence[Floats], solids: Sequence[tuple[Floats, Ints]], tolerance: float
     ) -> tuple[Floats, Ints, Ints]:
@@ -71,11 +77,13 @@ class Bundled:
             from .manifold import combine
         return combine(added, removed)
 
-    def offset(self, contours: Sequence[Floats], distance: float) -> list[Floats]:
+    def offset(
+        self, contours: Sequence[Floats], distance: float, tolerance: float = 1e-6
+    ) -> list[Floats]:
         with _needing("An outline"):
             _find_dlls("manifold3d")
             from .manifold import offset
-        return offset(contours, distance)
+        return offset(contours, distance, tolerance)
 
     def extrude(self, contours: Sequence[Floats], bottom: float, top: float) -> Shell:
         with _needing("Cutting a solid"):

@@ -28,6 +28,8 @@ def write(path: str, samples: Floats, depth: int) -> None:
         scene.view_settings.view_transform, scene.render.dither_intensity = "Raw", 0
         options = scene.render.image_settings
         options.file_format = "OPEN_EXR" if depth == 32 else "PNG"
+        if path.lower().endswith(".jpg"):
+            options.file_format, options.quality = "JPEG", 90
         mode = {1: "BW", 3: "RGB", 4: "RGBA"}[channels.shape[2]]
         options.color_mode, options.color_depth = "RGB" if depth == 32 else mode, str(depth)
         try:

@@ -47,11 +47,11 @@ def _section(contours: Sequence[Floats]) -> CrossSection:
     return CrossSection([np.array(each, np.float64, order="C") for each in contours])
 
 
-def offset(contours: Sequence[Floats], distance: float) -> list[Floats]:
+def offset(contours: Sequence[Floats], distance: float, tolerance: float) -> list[Floats]:
     section = _section(contours)
     if distance:
         section = section.offset(distance, JoinType.Miter, 3.0)
-    return [np.array(each) for each in section.simplify(1e-6).to_polygons()]
+    return [np.array(each) for each in section.simplify(tolerance).to_polygons()]
 
 
 def extrude(contours: Sequence[Floats], bottom: float, top: float) -> Shell:

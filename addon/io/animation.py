@@ -64,7 +64,7 @@ def with_motion(
                 notes.append(f"{still}: {error}. Write .abc or .usdc.")
         else:
             notes.append(f"{still}, which this format cannot hold. Write .abc or .usdc.")
-    _take_places(copies, cleanup)
+    take_places(copies, cleanup)
     joined = {part for obj in copies if (found := motion_of(obj)) for part in found.parts}
     return [copies.get(obj, obj) for obj in written if obj not in joined], notes
 
@@ -139,7 +139,7 @@ def _with_byte_colours(tree: Tree, mesh: Any) -> Any:
     return tree.with_attribute(mesh, COLOUR, colours, "BYTE_COLOR", "CORNER")
 
 
-def _take_places(copies: Copies, cleanup: ExitStack) -> None:
+def take_places(copies: Copies, cleanup: ExitStack) -> None:
     """A copy takes its original's name meanwhile, since that is what the file calls it."""
     for obj, copy in copies.items():
         copy.parent = copies.get(obj.parent, obj.parent)

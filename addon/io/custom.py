@@ -21,6 +21,10 @@ class CustomExport(Generic[Kind]):
         """One object in place of those, that lasts for one export."""
         return None
 
+    def baked(self, live: LiveObject[Kind], cleanup: ExitStack) -> list[Object]:
+        """For glTF: a copy with a normal map that takes the object's place, then any more."""
+        return []
+
     def snapshot(self, live: LiveObject[Kind]) -> object:
         """See `ExportItem.snapshot`."""
         return None

@@ -34,6 +34,7 @@ from .morph_targets import MORPHS
 
 # An export says how thick its walls are only where that is quick to estimate.
 MAX_MEASURED_FACES, WALL_RAYS = 150_000, 1000
+NORMAL_MAPPED = "shapewright_normal_mapped"
 
 
 @contextmanager
@@ -100,6 +101,7 @@ def gltf(objects: list[Object], request: Request) -> None:
             request.path,
             export_format="GLB" if request.path.lower().endswith(".glb") else "GLTF_SEPARATE",
             export_animation_mode=mode,
+            export_tangents=any(NORMAL_MAPPED in obj for obj in objects),
             use_active_scene=True,
             use_visible=True,  # otherwise it takes children too, though they are not in the scene
             export_current_frame=True,  # otherwise frame 0
@@ -280,8 +282,21 @@ def as_written(
     return written
 
 
+def _with_baked(objects: list[Object], cleanup: ExitStack) -> list[Object]:
+    copies, more = {}, []
+    for obj in objects:
+        adapter = capability(obj, CustomExport)
+        if baked := adapter and adapter.baked(LiveObject.of(obj), cleanup):
+            copies[obj], baked[0][NORMAL_MAPPED] = baked[0], True
+            more += baked[1:]
+    animation.take_places(copies, cleanup)
+    return [copies.get(obj, obj) for obj in objects] + more
+
+
 def export(objects: Sequence[Object], scene_format: SceneFormat, request: Request) -> str | None:
     with ExitStack() as cleanup:
         still = as_written(objects, scene_format, cleanup)
         written, notes = animation.with_motion(objects, still, scene_format, cleanup)
+        if scene_format is SceneFormat.GLTF:
+            written = _with_baked(written, cleanup)
         return " ".join([WRITERS[scene_format](written, request) or "", *notes]).strip() or None

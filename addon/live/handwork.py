@@ -56,7 +56,7 @@ def layer_loss(obj: Object, record: Record) -> str:
         "custom normals": has_own_normals(data, record),
         "Freestyle marks": _has_freestyle_marks(data),
         "skin radii": len(data.skin_vertices),
-        "flat-shaded faces": is_smooth(data) is None,
+        "flat-shaded faces": is_smooth(data) is None and is_edited(data, record, "sharp_face"),
     }
     own += [name for name, present in others.items() if present]
     return f"its own layers ({', '.join(own)}), since the faces would change" if own else ""

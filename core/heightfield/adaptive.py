@@ -14,10 +14,10 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..geometry.delaunay import Triangulation
 from ..steps import Steps
+from .scan_conversion import scans, sorted_corners
 
 MARGIN = 0.999  # of the error: room for the rounding of positions to float32
 SAMPLED = 64  # about how many samples stand for a large triangle, until it seems to fit
-SAMPLES_AT_ONCE = 1 << 16
 GREED = 0.55  # of the largest errors: smaller ones wait, as a nearby vertex often cures them
 
 
@@ -30,6 +30,18 @@ class AdaptiveMesh:
     triangles: Ints
     rim: int
     error: float  # the largest, over all samples
+
+    def interpolated(self, values: Floats) -> Floats:
+        """From (vertices, width) values, the (rows, columns, width) that it has at the samples."""
+        rows, columns = int(self.rows.max()) + 1, int(self.columns.max()) + 1
+        vertices = self.rows * columns + self.columns
+        known = np.empty((values.shape[1], rows * columns), np.float32)
+        known[:, vertices] = values.T
+        found, corners = np.empty_like(known), sorted_corners(list(vertices[self.triangles.T]))
+        for part, scan in scans(corners, columns):
+            for given, channel in zip(known, found, strict=True):
+                channel[scan.places] = scan.planes(given[corners[:, part]].astype(float))
+        return found.T.reshape(rows, columns, -1)
 
 
 def adaptive_meshes(
@@ -126,66 +138,24 @@ class _Refinement:
     def _measure(self, faces: Ints, samples: float) -> None:
         """A triangle that holds more than so many samples has only some of its rows looked at."""
         if len(self.errors) < self.mesh.count:
-            self.errors, self.places, self.is_exact = (
-                np.resize(each, 2 * self.mesh.count)
-                for each in (self.errors, self.places, self.is_exact)
-            )
+            room = 2 * self.mesh.count
+            self.errors, self.places = np.resize(self.errors, room), np.resize(self.places, room)
+            self.is_exact = np.resize(self.is_exact, room)
         if not len(faces):
             return
         corners = self.mesh.corners_of(faces)
-        # From the south to the north, which is the order of their samples.
-        a, b, c = (self.mesh.y[each] * self.width + self.mesh.x[each] for each in corners)
-        low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
-        places = np.stack([low, a + b + c - low - high, high])
-        y = places // self.width
-        x, y = (places - y * self.width).astype(float), y.astype(float)
-        area = np.abs((x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0])) / 2
-        step = np.maximum(np.floor(np.minimum(area / samples, (y[2] - y[0]) / 6)), 1)
-        self.is_exact[faces] = step == 1
-        work = np.cumsum(area / step + 3 * (y[2] - y[0]) / step)
-        ends = np.unique(np.searchsorted(work, np.arange(0, work[-1], SAMPLES_AT_ONCE)))
-        z = self.heights[places]
-        for part in map(slice, ends, [*ends[1:], None]):
-            found = self._scan(x[:, part], y[:, part], z[:, part], step[part])
-            self.errors[faces[part]], self.places[faces[part]] = found
-
-    def _scan(self, x: Floats, y: Floats, z: Floats, step: Floats) -> tuple[Floats, Ints]:
-        """Scan conversion, of every `step`th row from the middle corner's. Corners are (3, n)."""
-        (ax, bx), (ay, by), (az, bz) = (each[::2] - each[1] for each in (x, y, z))
-        cross = ax * by - bx * ay
-        east, north = (az * by - bz * ay) / cross, (ax * bz - bx * az) / cross
-        below = np.floor(-ay / step)
-        lines = (below + np.floor(by / step)).astype(np.intp) + 1
-        first_line = np.cumsum(lines) - lines
-
-        def each_line(values: Floats) -> Floats:
-            return np.repeat(values, lines)
-
-        up = np.arange(first_line[-1] + lines[-1]) - each_line(first_line + below)
-        up *= each_line(step)
-        slope = (bx - ax) / (by - ay)
-        long = each_line(ax - ay * slope) + up * each_line(slope)
-        lower, upper = ax / np.minimum(ay, -1), bx / np.maximum(by, 1)
-        short = up * np.where(up < 0, each_line(lower), each_line(upper))
-        left = np.ceil(np.minimum(long, short) - 1e-7)
-        counts = (np.floor(np.maximum(long, short) + 1e-7) - left).astype(np.intp) + 1
-        starts = np.cumsum(counts) - counts
-        left -= starts
-
-        number = np.arange(starts[-1] + counts[-1])
-        origin = each_line(y[1] * self.width + x[1]) + up * self.width + left
-        places = np.repeat(origin.astype(np.intp), counts) + number
-        east = each_line(east)
-        misses = np.repeat(east, counts)
-        misses *= number
-        misses += np.repeat(each_line(z[1]) + each_line(north) * up + east * left, counts)
-        misses -= self.heights.take(places)
-        np.abs(misses, out=misses)
-        starts = starts[first_line]
-        worst = np.maximum.reduceat(misses, starts)
-        return worst, places[
-            _first_equal(misses, worst, starts, np.diff(starts, append=len(misses)))
-        ]
+        places = sorted_corners(
+            [self.mesh.y[each] * self.width + self.mesh.x[each] for each in corners]
+        )
+        for part, scan in scans(places, self.width, samples):
+            misses = scan.planes(self.heights[places[:, part]])
+            misses -= self.heights.take(scan.places)
+            np.abs(misses, out=misses)
+            starts, chosen = scan.face_starts, faces[part]
+            self.errors[chosen] = worst = np.maximum.reduceat(misses, starts)
+            counts = np.diff(starts, append=len(misses))
+            self.places[chosen] = scan.places[_first_equal(misses, worst, starts, counts)]
+            self.is_exact[chosen] = scan.step == 1
 
 
 def _rank(faces: Ints) -> Ints:

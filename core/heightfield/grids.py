@@ -20,7 +20,8 @@ def lattice_sampled(
         below, remainder = np.divmod(scaled, max(cells[axis], 1))
         low = grid.take(below - start[axis], axis, mode="clip")
         if remainder.any():
-            t = np.expand_dims((remainder / cells[axis]).astype(np.float32), 1 - axis)
+            others = [each for each in range(grid.ndim) if each != axis]
+            t = np.expand_dims((remainder / cells[axis]).astype(np.float32), others)
             low += (grid.take(below - start[axis] + 1, axis, mode="clip") - low) * t
         grid = low
     return grid

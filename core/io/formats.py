@@ -133,7 +133,7 @@ def format_of(target: str, items: Sequence[ExportItem]) -> Format:
     if suffix := suffix_of(name, formats):
         _, dot, word = name.removesuffix(suffix).rpartition(".")
         if dot and re.fullmatch(QUALIFIERS, word) and suffix in RASTER_SUFFIXES:
-            named = ", ".join(each for each in formats if each.count(".") > 1)
+            named = ", ".join(each for each in formats if each.count(".") == 2)
             raise ShapewrightError(
                 f"Cannot write {target}: there is no .{word}{suffix}, and a plain {suffix} would "
                 f"hold something else. There are {named}."

@@ -8,12 +8,14 @@ from typing import Any
 from ....core.geometry.attribute_names import COLOUR
 from ....core.geometry.mesh import Mesh
 from ....core.heightfield.heightfield import Heightfield
+from ....core.kinds.terrain import track
 from ....core.kinds.terrain.guides import Guides
 from ....core.kinds.terrain.kind import Terrain
 from ....core.kinds.terrain.maps import TerrainMaps
+from ...bpy_types import Object
 from ...environment.ground import ProvidesGround
 from ...io.custom import CustomExport
-from ...live import events, links, stored
+from ...live import companions, events, links, stored
 from ...live.adapter import KindAdapter
 from ...live.keyed import KeyedSettings
 from ...live.links import ReadsInputs
@@ -31,9 +33,12 @@ from . import (
     guide_list,
     guides,
     lake_tool,
+    light_export,
     own_assets,
     own_layers,
     paint,
+    place,
+    place_tools,
     sculpt,
     surroundings,
     views,
@@ -64,7 +69,7 @@ class TerrainAdapter(
 
     def material_specs(self, settings: Terrain) -> list[MaterialSpec]:
         top = ground_material.GROUND if settings.has_biome else LAND
-        return [top, BASE] if settings.solid else [top]
+        return place.material_specs(settings, [top, BASE] if settings.solid else [top])
 
     def sync_to_scene(
         self, live: LiveObject[Terrain], settings: Terrain, mesh: Mesh | None
@@ -75,11 +80,19 @@ class TerrainAdapter(
             obj[GRAIN] = min(mesh.facts["spacing"])
         surroundings.sync_to_scene(obj, settings, mesh)
         ground_material.sync_to_scene(obj, settings)
-        chosen = own_assets.layer_materials(obj) if settings.has_biome else {}
+        chosen = (
+            own_assets.layer_materials(obj) if settings.has_biome and not settings.drape else {}
+        )
         own_layers.wear(obj, chosen, self.material_specs(settings)[0])
         cover.sync_to_scene(obj, settings, mesh)
+        place.sync_to_scene(obj, settings, mesh)
         links.mirror_lists(obj, settings)
         obj.update_tag()
+
+    def read_input(
+        self, live: LiveObject[Terrain], name: str, source: Object, graph: Any
+    ) -> dict[str, Any]:
+        return place.read_outline(live.obj, source, graph)
 
     def read_rows(self, live: LiveObject[Terrain], name: str, graph: Any) -> Guides:
         return guides.read_rows(live.obj, graph)
@@ -100,6 +113,7 @@ class TerrainAdapter(
         modal.register_tools(cleanup, *paint.CLASSES, *lake_tool.CLASSES)
         ground_material.register(cleanup)
         own_assets.register(cleanup)
+        place_tools.register(cleanup)
         events.register_classes(cleanup, views.SHAPEWRIGHT_OT_view_terrain)
         entries.extend(cleanup, entries.BEFORE[Terrain.kind], _draw_landscape)
         entries.extend(cleanup, entries.AFTER[Terrain.kind], _draw_add)
@@ -111,6 +125,12 @@ class TerrainAdapter(
         facts = live.facts()
         return facts["sea_level"], facts["span"][0]
 
+    def exported(self, live: LiveObject[Terrain]) -> list[Object]:
+        return [live.obj, *filter(None, [companions.find(live.obj, track.ROLE)])]
+
+    def baked(self, live: LiveObject[Terrain], cleanup: ExitStack) -> list[Object]:
+        return light_export.baked(live, cleanup)
+
     def snapshot(self, live: LiveObject[Terrain]) -> TerrainMaps:
         return scene_maps(live.obj, live.built)
 
@@ -119,10 +139,13 @@ class TerrainAdapter(
 
     def draw_tools(self, layout: Any, context: Any, live: LiveObject[Terrain]) -> None:
         layout.operator_menu_enum("shapewright.view_terrain", "view", icon="VIEW_CAMERA")
+        place.draw_cursor(layout, context, live)
         if live.properties.tiles > 1 and stored.values(live.obj)["tile"] is None:
             layout.operator("shapewright.cut_tiles", icon="MESH_GRID")
 
     def draw_setting(self, layout: Any, live: LiveObject[Terrain], name: str) -> bool:
+        if place.draw_row(layout, live, name):
+            return True
         if name == "guides":
             draw.draw_buttons(layout)
             layout.separator()
@@ -156,8 +179,8 @@ def _land(tree: Tree) -> dict[str, Any]:
         tree.node("ShaderNodeAttribute", attribute_type="OBJECT", attribute_name=name)["Fac"]
         for name in (SPECULAR, DETAIL, GRAIN)
     )
-    place = tree.node("ShaderNodeTexCoord")["Object"]
-    grain = tree.noise(tree.scaled(place, tree.math("DIVIDE", 0.3, cell)), 1, 5, roughness=0.72)
+    point = tree.node("ShaderNodeTexCoord")["Object"]
+    grain = tree.noise(tree.scaled(point, tree.math("DIVIDE", 0.3, cell)), 1, 5, roughness=0.72)
     mottle = tree.math("MULTIPLY_ADD", tree.remap(grain, (0.25, 0.75), (-0.8, 0.8)), detail, 1)
     colour = tree.node("ShaderNodeVertexColor", layer_name=COLOUR)["Color"]
     bump = tree.node("ShaderNodeBump", {"Height": grain, "Strength": detail, "Distance": cell})

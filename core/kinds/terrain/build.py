@@ -26,7 +26,7 @@ DEFAULT_BASE = 0.03  # of the longer side
 
 
 def build(terrain: TerrainSettings) -> Steps[Mesh]:
-    _require_meshable(terrain.face_estimate())
+    _require_meshable(TerrainSettings.face_estimate(terrain))
     padded, facts = yield from stage(shape_land(terrain, None), 0, 0.8)
     land = padded.inset(1)
     rows, columns = land.heights.shape

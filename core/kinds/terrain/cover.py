@@ -19,6 +19,7 @@ from ...steps import chunks
 from .biomes import BIOMES
 from .facts import TerrainFacts
 from .habitat import Habitat
+from .outline import inside_mask, left_out
 from .settings import TerrainSettings
 from .site import bands
 
@@ -82,6 +83,8 @@ def survey(
         habitat = Habitat(terrain, site)
         for name, grid in maps.items():
             grid[rows] = getattr(habitat, name)
+    for name in maps.keys() & {"is_free", "grass", "stones"} if terrain.has_outline else ():
+        maps[name] *= inside_mask(facts, left_out(terrain, facts))
     return maps
 
 

@@ -31,5 +31,8 @@ class TerrainFacts(TypedDict):
     source_height_unit: NotRequired[float]
     map: NotRequired[MapFacts]
     crop: NotRequired[tuple[float, float, float, float]]
+    track_width: NotRequired[float]
+    track_height: NotRequired[float]
+    error: NotRequired[float]  # the farthest that an adaptive mesh is from a sample
     latitude: NotRequired[float]  # of the world's middle, in degrees, where the source says
     longitude: NotRequired[float]

@@ -1,42 +1,31 @@
-"""Write a terrain's heightmaps and maps, one file for each tile."""
+"""A terrain's own files: heightmaps and maps for each tile, engine packages, LODs and prints."""
 
 import os
+import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ... import libraries
-from ...arrays import Floats
 from ...errors import ShapewrightError
-from ...heightfield.grids import resampled
-from ...io.completeness import require_complete
-from ...io.export_item import Request
+from ...io.export_item import Request, SceneFormat
+from ...io.formats import FORMATS as SHARED
 from ...io.formats import Format, Purpose
-from ...io.image_tags import add_tag
-from .maps import UNITY_SIZES, UNREAL_SIZES, TerrainMaps, engine_side
-from .place_settings import MAX_RESOLUTION
-from .sources import SCALE_TAG, scale_tag
+from . import packages
+from .baking import baked_levels
+from .engines import Godot, Layout, Metres, Unity, Unreal
+from .gis_files import Esri, GeoTiff
+from .map_files import MAPS, SPLAT_MAP, WEIGHTS, MapKind
+from .maps import TerrainMaps
+from .prints import write_print
 
 MAX_TILE_FILES = 64  # a side
+ADAPTIVE = ("max_error", "max_triangles")
+UNLISTED = Purpose(0)
 
 
-@dataclass(frozen=True, eq=False)
-class TileWriter:
-    """A grid over all the land, how to save each tile in turn, and what to tell the user."""
-
-    grid: Floats
-    save: Callable[[str, Floats], None]
-    note: str = ""
-    south_first: bool = False  # whether tiles are counted from the south, as the rows are
-
-
-def write_tiles(
-    request: Request, suffix: str, plan_for: Callable[[TerrainMaps], TileWriter]
-) -> str:
+def _maps_of(request: Request) -> TerrainMaps:
     (item,) = request.items
     terrain: Any = item.settings
     if not terrain.tile and terrain.tiles > MAX_TILE_FILES:
@@ -45,175 +34,86 @@ def write_tiles(
             "side. Choose one tile, or sweep those that you need."
         )
     maps = item.snapshot()
-    if not isinstance(maps, TerrainMaps):
-        maps = TerrainMaps.of(terrain)
-    plan, count = plan_for(maps), maps.tiles_a_side
-    if count == 1:
-        plan.save(request.path, plan.grid)
-        return plan.note
-
-    stem, ending = request.path[: -len(suffix)], request.path[-len(suffix) :]
-    # Unreal looks for the tile's numbers just before the last suffix.
-    if suffix.startswith(".unreal"):
-        stem, ending = os.path.splitext(request.path)
-    for column, row in maps.tiles():
-        number = row if plan.south_first else count - 1 - row
-        plan.save(f"{stem}_x{column}_y{number}{ending}", maps.tile_of(plan.grid, column, row))
-    corner = "south-west" if plan.south_first else "north-west"
-    first = f"{os.path.basename(stem)}_x0_y0{ending}"
-    return f"{count} × {count} tiles, from {first} in the {corner}.\n{plan.note}".strip()
+    return maps if isinstance(maps, TerrainMaps) else TerrainMaps.of(terrain)
 
 
-def _picture(depth: int, tag: str = "") -> Callable[[str, Floats], None]:
-    def save(path: str, samples: Floats) -> None:
-        libraries.provided().write_image(path, samples, depth)
-        if tag:
-            require_complete(path)
-            add_tag(path, SCALE_TAG, tag)
-
-    return save
+def _write_heights(request: Request, suffix: str, layout_type: type[Layout]) -> str:
+    layout = layout_type(_maps_of(request))
+    return f"{layout.write(request.path, suffix, layout.maps.land.heights)}\n{layout.note}".strip()
 
 
-def _save_steps(maps: TerrainMaps, path: str, heights: Floats, full_scale: int = 65535) -> None:
-    steps = maps.sixteen_bits(heights, full_scale)
-    if path.lower().endswith(".png"):
-        steps /= np.float32(65535)
-        top = maps.lowest + maps.relief * 65535 / full_scale
-        _picture(16, scale_tag(maps.tile_size, (maps.lowest, top)))(path, steps)
-    else:
-        Path(path).write_bytes(steps[::-1].astype("<u2").tobytes())
+def _write_map(request: Request, suffix: str, layout_type: type[Layout], kind: MapKind) -> str:
+    layout = layout_type(_maps_of(request))
+    grid, save, note = kind.make(layout)
+    return f"{layout.write(request.path, suffix, grid, save)}\n{note}".strip()
 
 
-def _extent(maps: TerrainMaps) -> str:
-    (rows, columns), (east, north) = maps.tile_shape, maps.tile_size
-    return f"{columns} × {rows} samples over {east:.7g} × {north:.7g} m"
+def _write_package(request: Request, write: Callable[[TerrainMaps, str], str]) -> str:
+    return write(_maps_of(request), request.path)
 
 
-def sixteen_bits(maps: TerrainMaps) -> TileWriter:
-    top = maps.lowest + maps.relief
-    note = f"{_extent(maps)}, north row first. 0 is {maps.lowest:.8g} m; 65535 is {top:.8g} m."
-    return TileWriter(maps.land.heights, partial(_save_steps, maps), note)
+def _write_glb(request: Request) -> str | None:
+    """The first level of detail is the scene's own export. Each other is a file beside it."""
+    (item,) = request.items
+    terrain: Any = item.settings
+    if terrain.lods > 1 and (terrain.solid or terrain.blocks or not terrain.bake_textures):
+        raise ShapewrightError("LODs need bake_textures, and land that is not solid or blocks.")
+    note = request.export_scene(SceneFormat.GLTF, request)
+    if terrain.lods == 1:
+        return note
+    stem, suffix = os.path.splitext(request.path)
+    place, notes = vars(item.placement) | {"name": item.placement.name or "Terrain"}, [note]
+    with tempfile.TemporaryDirectory() as folder:
+        levels = baked_levels(_maps_of(request).unscaled, folder, range(1, terrain.lods))
+        for number, level in enumerate(levels, start=1):
+            path = f"{stem}_lod{number}{suffix}"
+            libraries.provided().write_models(path, [replace(level.model, **place)])
+            notes.append(f"{os.path.basename(path)}: {level.description}.")
+    return "\n".join(filter(None, notes))
 
 
-def metres(maps: TerrainMaps) -> TileWriter:
-    return TileWriter(
-        maps.land.heights,
-        _picture(32, scale_tag(maps.tile_size)),
-        f"{_extent(maps)}, in metres.",
-    )
-
-
-def unity(maps: TerrainMaps) -> TileWriter:
-    side, (east, north) = engine_side(maps.tile_shape, UNITY_SIZES), maps.tile_size
-
-    def save(path: str, tile: Floats) -> None:
-        _save_steps(maps, path, resampled(tile, side, side)[::-1], 65536)
-
-    note = (
-        f"In Unity's Import Raw: Depth 16 bit, Resolution {side}, Byte Order Windows, "
-        f"Flip Vertically off,\nTerrain Size X {east:.7g}, Y {maps.relief or 1:.8g}, "
-        f"Z {north:.7g}. Set the terrain's Position Y to {maps.lowest:.8g}."
-    )
-    return TileWriter(maps.land.heights, save, note, south_first=True)
-
-
-def unreal(maps: TerrainMaps) -> TileWriter:
-    side = engine_side(maps.tile_shape, UNREAL_SIZES)
-    east, north = (100 * length / (side - 1) for length in maps.tile_size)
-
-    def save(path: str, tile: Floats) -> None:
-        _save_steps(maps, path, resampled(tile, side, side), 65536)
-
-    relief = maps.relief or 1
-    note = (
-        f"In Unreal's Landscape import, for {side} × {side}: Scale X {east:.7g}, Y {north:.7g}, "
-        f"Z {relief * 100 / 512:.10g};\nLocation Z {100 * (maps.lowest + relief / 2):.8g}."
-    )
-    return TileWriter(maps.land.heights, save, note)
-
-
-def godot(maps: TerrainMaps) -> TileWriter:
-    # Terrain3D has one spacing for both axes.
-    spacing = min(maps.land.spacing)
-    columns, rows = (max(round(length / spacing), 1) + 1 for length in maps.tile_size)
-    if max(columns, rows) > 2 * MAX_RESOLUTION:
-        raise ShapewrightError(
-            f"With square cells, Godot's heightmap would be {columns:,} × {rows:,}; the limit is "
-            f"{2 * MAX_RESOLUTION:,} a side. The cells of this land are too far from square."
+def _formats() -> dict[str, Format]:
+    formats = {
+        f".{name}.zip": Format(
+            f"{name.title()} Package",
+            partial(_write_package, write=write),
+            purpose=Purpose.ENGINE,
+            options=(*ADAPTIVE, "lods", "texture_size") if name == "godot" else (),
         )
-    note = (
-        f"In Godot's Terrain3D importer, for {columns} × {rows}: Vertex Spacing {spacing:.7g}, "
-        "Import Scale 1, Height Offset 0."
-    )
-    return TileWriter(
-        maps.land.heights,
-        lambda path, tile: _picture(32, scale_tag(maps.tile_size))(
-            path, resampled(tile, rows, columns)
-        ),
-        note,
-    )
-
-
-def esri(maps: TerrainMaps) -> TileWriter:
-    (west, south), (east, north) = maps.facts["south_west"], maps.land.spacing
-    cell = f"cellsize {east!r}" if east == north else f"dx {east!r}\ndy {north!r}"
-
-    corners = (
-        (west + column * maps.tile_size[0], south + row * maps.tile_size[1])
-        for column, row in maps.tiles()
-    )
-
-    def save(path: str, tile: Floats) -> None:
-        x, y = next(corners)
-        header = (
-            f"ncols {tile.shape[1]}\nnrows {len(tile)}\nxllcenter {x!r}\nyllcenter {y!r}\n{cell}"
+        for name, write in packages.WRITERS.items()
+    }
+    options = (*ADAPTIVE, "lods", "bake_textures", "texture_size")
+    formats[".glb"] = replace(SHARED[".glb"], write=_write_glb, options=options)
+    for suffix, scene_format in ((".3mf", SceneFormat.THREE_MF), (".stl", SceneFormat.STL)):
+        formats[suffix] = replace(
+            SHARED[suffix],
+            write=partial(write_print, scene_format=scene_format),
+            options=("solid", "flat_water", "map_scale", "bed", "max_error"),
         )
-        np.savetxt(path, tile[::-1], "%.9g", header=header, comments="")
+    for suffix, label, layout, purpose in (
+        (".unity.raw", "Heightmap for Unity", Unity, Purpose.ENGINE),
+        (".unreal.png", "Heightmap for Unreal", Unreal, Purpose.ENGINE),
+        (".unreal.r16", "Raw Heightmap for Unreal", Unreal, UNLISTED),
+        (".godot.exr", "Heightmap for Godot", Godot, Purpose.ENGINE),
+        (".png", "16-bit Heightmap", Layout, Purpose.ENGINE),
+        (".r16", "Raw Heightmap", Layout, Purpose.ENGINE),
+        (".raw", "Raw Heightmap", Layout, UNLISTED),
+        (".exr", "Heights in Metres", Metres, Purpose.ENGINE),
+        (".geo.tif", "GeoTIFF", GeoTiff, Purpose.DATA),
+        (".asc", "ESRI Grid", Esri, Purpose.DATA),
+    ):
+        write = partial(_write_heights, suffix=suffix, layout_type=layout)
+        formats[suffix] = Format(label, write, purpose=purpose)
+    kinds = {**MAPS, "color": MAPS["colour"], "splat": SPLAT_MAP, **WEIGHTS}
+    for engine, layout in (("", Layout), (".unreal", Unreal), (".unity", Unity), (".godot", Godot)):
+        for name, kind in kinds.items():
+            suffix = f"{engine}.{name}.png"
+            write = partial(_write_map, suffix=suffix, layout_type=layout, kind=kind)
+            is_listed = not engine and (name in MAPS or name == "splat")
+            formats[suffix] = Format(
+                kind.label, write, purpose=Purpose.ENGINE if is_listed else UNLISTED
+            )
+    return formats
 
-    return TileWriter(maps.land.heights, save)
 
-
-def normal_map(maps: TerrainMaps) -> TileWriter:
-    return TileWriter(maps.normal_map(), _picture(8), "Red is east and green is north (OpenGL).")
-
-
-def colour_map(maps: TerrainMaps) -> TileWriter:
-    return TileWriter(maps.colour_map(), _picture(8))
-
-
-def splat_map(maps: TerrainMaps) -> TileWriter:
-    return TileWriter(
-        maps.splat_map(), _picture(8), "Red is sand, green grass, blue rock, alpha snow."
-    )
-
-
-def flow_map(maps: TerrainMaps) -> TileWriter:
-    return TileWriter(maps.flow(), _picture(16))
-
-
-def road_map(maps: TerrainMaps) -> TileWriter:
-    return TileWriter(maps.road_map(), _picture(8))
-
-
-FORMATS = {
-    suffix: Format(
-        label, partial(write_tiles, suffix=suffix, plan_for=writer), purpose=Purpose.ENGINE
-    )
-    for suffix, label, writer in (
-        (".unity.raw", "Heightmap for Unity", unity),
-        (".unreal.png", "Heightmap for Unreal", unreal),
-        (".unreal.r16", "Raw Heightmap for Unreal", unreal),
-        (".godot.exr", "Heightmap for Godot", godot),
-        (".png", "16-bit Heightmap", sixteen_bits),
-        (".r16", "Raw Heightmap", sixteen_bits),
-        (".raw", "Raw Heightmap", sixteen_bits),
-        (".exr", "Heights in Metres", metres),
-        (".asc", "ESRI Grid", esri),
-        (".normal.png", "Normal Map", normal_map),
-        (".colour.png", "Colour Map", colour_map),
-        (".color.png", "Colour Map", colour_map),
-        (".splat.png", "Splat Map", splat_map),
-        (".flow.png", "Flow Map", flow_map),
-        (".road.png", "Road Mask", road_map),
-    )
-}
+FORMATS = _formats()

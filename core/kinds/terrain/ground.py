@@ -165,7 +165,7 @@ def padded_grid(
 ) -> Heightfield | None:
     """A mesh's heights and fields with one more cell all round, if it is still the whole grid."""
     (columns, rows), positions = facts["grid"], surface.positions()
-    if not surface.intact() or len(positions) < rows * columns:
+    if terrain.is_remeshed or not surface.intact() or len(positions) < rows * columns:
         return None
 
     def grid(values: Floats) -> Floats:

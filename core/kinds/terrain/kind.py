@@ -6,7 +6,8 @@ from ...arrays import Floats
 from ...geometry.mesh import Attribute, Facts, Mesh, MeshView
 from ...io.formats import HasFormats
 from ...steps import Steps, finish, stage
-from .build import build, repaint, report
+from .build import report
+from .finishing import finished, repainted, within_outline
 from .formats import FORMATS
 from .horizon import horizon
 from .land import shape_land
@@ -28,14 +29,18 @@ class Terrain(TerrainSettings, HasFormats):
         return padded.inset(1).heights.copy()
 
     def build(self) -> Steps[Mesh]:
-        mesh = yield from build(self)
-        if water := (yield from stage(water_surface(self), 1, 1)):
+        mesh = yield from finished(self)
+        water = yield from stage(water_surface(self), 1, 1)
+        if water := within_outline(self, mesh.facts, water):
             mesh.parts[WATER] = water
         mesh.parts.update((yield from stage(horizon(self), 1, 1)))
         return mesh
 
     def report(self) -> Facts | None:
-        return report(self)
+        return None if self.is_remeshed or self.has_track else report(self)
+
+    def face_estimate(self) -> int:
+        return 0 if self.is_adaptive or self.has_outline else super().face_estimate()
 
     def repaint(self, surface: MeshView) -> tuple[dict[str, Attribute], Facts]:
-        return repaint(self, surface)
+        return repainted(self, surface)

@@ -10,6 +10,7 @@ from ...heightfield import places
 from ...heightfield.grids import voids_filled
 from ...io.geodata import read_border
 from ...map_grid import Box, MapGrid, Patch, box_around, overlap
+from .location import degrees_for
 from .place_settings import MAX_RESOLUTION
 from .settings import TerrainSettings
 from .sources import Elevation, ElevationFile, opened
@@ -33,12 +34,12 @@ def read_elevation(terrain: TerrainSettings) -> Elevation:
     return replace(found, heights=voids_filled(np.ascontiguousarray(found.heights)))
 
 
-def degrees_for(purpose: str, crs: str, path: str) -> str:
-    if not (degrees := places.degrees_of(crs)):
-        raise ShapewrightError(
-            f"{purpose} needs latitude and longitude, and {path} does not say where it is."
-        )
-    return degrees
+def source_grid(terrain: TerrainSettings) -> MapGrid:
+    """That of the cropped source, at its own resolution."""
+    with opened(terrain, terrain.source) as first:
+        if terrain.mosaic_files:
+            return _laid_out(terrain, first)[0]
+        return first.grid.within(_cropped(terrain, first.grid, first.path))
 
 
 def _cropped(terrain: TerrainSettings, grid: MapGrid, name: str) -> Patch:
@@ -85,8 +86,11 @@ def _shape_to_read(name: str, patch: Patch, side: int | None) -> tuple[int, int]
     return rows, columns
 
 
-def _mosaic(terrain: TerrainSettings, first: ElevationFile) -> Elevation:
-    """It takes the projection and the cells of the finest file that it shows."""
+def _laid_out(
+    terrain: TerrainSettings, first: ElevationFile
+) -> tuple[MapGrid, list[ElevationFile]]:
+    """A mosaic's grid, and the files that it shows, now closed. The first and finest gives it its
+    projection and its cells."""
     files = {first.path: first}
     for path in terrain.mosaic_files:
         with opened(terrain, path) as file:
@@ -105,20 +109,24 @@ def _mosaic(terrain: TerrainSettings, first: ElevationFile) -> Elevation:
     if not finest:
         where = places.described(shown.box, shown.crs)
         raise ShapewrightError(f"The crop ({where}) is outside every file of the mosaic.")
-    shown = _covering(terrain, grids, grids[finest[0]])
+    return _covering(terrain, grids, grids[finest[0]]), [files[path] for path in finest]
+
+
+def _mosaic(terrain: TerrainSettings, first: ElevationFile) -> Elevation:
+    shown, files = _laid_out(terrain, first)
     shown = shown.resampled(_shape_to_read("The mosaic", shown.whole, terrain.source_side))
     heights = np.full(shown.shape, np.nan, np.float32)
-    for path in finest:
-        patch = shown.clipped(shown.patch(_box_on(grids[path], shown, 0.5), 1))
+    for each in files:
+        patch = shown.clipped(shown.patch(_box_on(each.grid, shown, 0.5), 1))
         part = heights[patch[0].start : patch[0].stop, patch[1].start : patch[1].stop]
         if (is_missing := np.isnan(part)).any():
-            with opened(terrain, path) as file:
+            with opened(terrain, each.path) as file:
                 onto = shown.within(patch)
                 if wanted := patch_for(file.grid, onto):
                     samples = file.read(*wanted).heights[None]
                     read = file.grid.within(wanted[0]).averaged(wanted[1])
                     np.copyto(part, places.warped(samples, read, onto)[0], where=is_missing)
-    unit = files[finest[0]].height_unit
+    unit = files[0].height_unit
     return Elevation(heights, shown, places.ground_cell(shown), is_mapped=True, height_unit=unit)
 
 

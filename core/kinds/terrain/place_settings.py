@@ -17,7 +17,6 @@ from ...settings.specs import (
     COORDINATE,
     SEED,
     Choice,
-    Colour,
     File,
     Integer,
     Number,
@@ -149,9 +148,6 @@ class PlaceSettings(Settings[TerrainFacts]):
         unset="1.2 mm in a print, or 0.5% of the size",
         when=lambda terrain: terrain.track,
     )
-    track_colour: tuple[float, ...] = _place(
-        Colour((0.8, 0.03, 0.01)), "Colour of the route", when=lambda terrain: terrain.track
-    )
     source_units: str = _place(
         Choice("auto", SOURCE_UNITS),
         "The unit of the cell size, where the file does not state it",
@@ -249,6 +245,8 @@ class PlaceSettings(Settings[TerrainFacts]):
         lines = [f"From {facts['lowest']:,.5g} m to {facts['highest']:,.5g} m"]
         if "latitude" in facts and "longitude" in facts:
             lines.append(f"Around {position(facts['latitude'], facts['longitude'], 3)}")
+        if "error" in facts:
+            lines.append(f"Within {facts['error']:.3g} m of every sample")
         if (unit := facts.get("source_height_unit", 1)) != 1:
             lines.append(f"The source's heights were read in units of {unit:.6g} m")
         return lines

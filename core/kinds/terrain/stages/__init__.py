@@ -20,6 +20,7 @@ from . import (
     dunes,
     earthworks,
     erosion,
+    flat_water,
     flow,
     generated,
     imported,
@@ -55,5 +56,6 @@ STAGES: tuple[Stage | WorldStage, ...] = (
     earthworks.STAGE,
     basins.STAGE,
     water.STAGE,
+    flat_water.STAGE,
     voxels.STAGE,
 )
