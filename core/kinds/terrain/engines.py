@@ -123,7 +123,7 @@ class Unreal(Layout):
         count = maps.tiles_a_side
         fitting = tuple(
             side
-            for side in range(32, MAX_RESOLUTION)
+            for side in range(max(UNREAL_SIZES[0] // count, 2), MAX_RESOLUTION)
             if any((side * count - 1) % quads == 0 for quads in UNREAL_SECTIONS)
         )
         side = _nearest(max(maps.tile_shape), fitting if count > 1 else UNREAL_SIZES)

@@ -51,7 +51,7 @@ def test_stl_is_watertight_at_its_print_size(settings):
 
 
 def test_gltf_keeps_colours():
-    sw.export(sw.add(sw.Terrain(resolution=9)), "land.gltf")
+    sw.export(sw.add(sw.Terrain(bake_textures=False, resolution=9)), "land.gltf")
     (primitive,) = json.loads(Path("land.gltf").read_text())["meshes"][0]["primitives"]
     assert {"COLOR_0", "TEXCOORD_0", "NORMAL"} <= set(primitive["attributes"])
     sw.export(sw.add(sw.Lathe()), "wood.gltf")

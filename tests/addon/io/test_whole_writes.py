@@ -76,7 +76,7 @@ def test_no_output_replaces_an_input(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["x.wear.png", "x.AO.png", "x.slope.png", "x.normal.exr", "x.unity.png"]
+    "name", ["x.cavity.png", "x.AO.png", "x.curvature.png", "x.normal.exr", "x.unity.png"]
 )
 def test_a_map_that_cannot_be_written_is_refused(name, tmp_path, capsys):
     assert main([*LAND, "-o", name]) == 2

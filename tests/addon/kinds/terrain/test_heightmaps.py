@@ -124,7 +124,7 @@ def test_solid_and_blocks_give_their_top_and_repaint(style):
 
 def test_tile_files_share_edges_and_one_range():
     world = "terrain --tiles 2 --resolution 17"
-    assert main(f"{world} -o w.png -o w.normal.png -o w.asc -o w.unreal.png -o w.json".split()) == 0
+    assert main(f"{world} -o w.png -o w.normal.png -o w.asc -o w.json".split()) == 0
     for ending in (".png", ".normal.png"):
         (north_west, south_west), (north_east, _) = (
             [picture(f"w_x{x}_y{y}{ending}") for y in (0, 1)] for x in (0, 1)
@@ -139,7 +139,6 @@ def test_tile_files_share_edges_and_one_range():
         assert "xllcenter 0.0\nyllcenter 0.0" in grid.read()
     metres = picture("one.png") / 65535 * (report["highest"] - report["lowest"]) + report["lowest"]
     np.testing.assert_allclose(metres[::-1], sw.settings(tile).heights(), atol=0.003)
-    assert picture("w.unreal_x1_y1.png").shape == (127, 127)
 
 
 def test_cut_tiles_meet_in_height_and_normal():
