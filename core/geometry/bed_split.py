@@ -21,7 +21,7 @@ from .slivers import SLIVER, without_slivers
 KEY = np.array([(-9, -5), (0, -2.5), (9, -5), (9, 5), (0, 2.5), (-9, 5)], float)
 MAX_DEPTH, MIN_DEPTH, ROOF, WALL = 3.0, 1.2, 0.8, 1.5
 KEY_SPACING = 75
-MAX_PARTS = 400
+MAX_PARTS, MIN_BED, MAX_CLEARANCE = 400, 50, 1
 
 
 class Piece(NamedTuple):
@@ -46,6 +46,11 @@ def part_counts(size: Floats, bed: float) -> tuple[int, int]:
 def split(points: Floats, triangles: Ints, bed: float, clearance: float) -> Split:
     """Into equal shares of its bounding box."""
     library, low, high = libraries.provided(), points.min(axis=0), points.max(axis=0)
+    if bed < MIN_BED - 1e-3 or clearance > MAX_CLEARANCE + 1e-3:
+        raise ShapewrightError(
+            f"Parts with keys need a bed of at least {MIN_BED} mm, not {bed:g}, and a clearance "
+            f"of at most {MAX_CLEARANCE} mm, not {clearance:g}."
+        )
     counts = part_counts(high - low, bed)
     if math.prod(counts) > MAX_PARTS:
         raise ShapewrightError(

@@ -49,14 +49,14 @@ class OutputSettings(GroundSettings):
         when=lambda terrain: terrain.track and terrain.solid,
     )
     bed: float | None = _printing(
-        Number(0.2, 0.03, 10, "m", (0.1, 0.5)),
+        length(0.2, slider=0.5),
         "The longest side that the printer takes. A larger STL or 3MF is split, and gets keys",
         unset="never split",
         look=True,
         when=_is_solid,
     )
     key_clearance: float = _printing(
-        Number(0.00015, 0, 0.001, "m"),
+        Number(0.00015, 0, 1e4, "m", (0, 0.0005)),
         "The gap all round a key in its pocket",
         look=True,
         when=_is_solid,
