@@ -137,7 +137,7 @@ def roughened(
     """With bays and spits in the banks, and how steep those are."""
     rows, columns = np.divmod(near.cells, land.heights.shape[1])
     x, y = land.x.take(columns), land.y.take(rows)
-    bays, steep = (noise_at(seed, x, y, width * length, length) for length in (1, 3))
+    bays, steep = (noise_at(seed, x, y, width * n, n, 2.3) for n in (2, 3))
     spare = np.maximum(near.half_width - MIN_HALF_WIDTH * max(land.spacing), 0)
     outside = near.outside + (0.22 * bays).clip(-0.5, 0.5) * spare * near.fade
     return near._replace(outside=outside.astype(np.float32)), smoothstep(0.5 + 0.35 * steep)

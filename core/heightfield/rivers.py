@@ -84,12 +84,13 @@ def traced(
     widths: Floats,
     still_levels: Floats,
     is_paved: Bools,
+    is_lake: Bools,
     seed: int,
 ) -> Steps[Rivers]:
     """The rivers through these cells, which are in order from the sources down.
 
     `still_levels` is the height of the lake or sea over each cell, or -inf. Rivers pass under the
-    land's paved cells, and do not wind into them.
+    land's paved cells, and wind into neither those nor its lakes.
     """
     links, own = _linked(receiver, cells, widths), np.arange(len(cells))
     stride = max(max(land.heights.shape) // SEGMENTS, 1)
@@ -112,8 +113,8 @@ def traced(
     levels = links.graded(levels, drops, widths * flowing)
     levels = links.descending(links.smoothed(levels, 2 * stride**2, is_still), is_still)
     fall = links.smoothed(_slopes(links, places, levels), 2 * stride**2)
-    if is_paved.any():
-        land = land.changed(land.heights + dilated(is_paved) * np.float32(10 * widths.max()))
+    if (is_barred := is_paved | is_lake).any():
+        land = land.changed(land.heights + dilated(is_barred) * np.float32(10 * widths.max()))
     sway = _meanders(land, links, places, levels, widths, depths, fall, seed)
     places = places + links.smoothed(sway * flowing, stride**2)
     yield 0.8
@@ -173,6 +174,8 @@ def _meanders(
     rise = land.at(np.column_stack([moved.real, moved.imag])) - levels
     allowed = 0.6 * depths + 0.09 * np.abs(sway)
     room = np.minimum(allowed / np.maximum(np.abs(rise), 1e-12), 1)
+    for _ in range(int(rounds**0.5) // 2):
+        room = np.minimum(room, np.minimum(room.take(links.up), room.take(links.down)))
     own = np.arange(len(places))
     free = links.smoothed(np.where((links.up == own) | (links.down == own), 0.0, 1.0), rounds)
     # A tributary ends wherever its main stream has swung to.

@@ -34,6 +34,7 @@ DRY = -10.0  # the `water_depth` far from any water
 CATCHMENTS = 0.06, 0.001  # of the land, at which a river begins, for `rivers` of 0 and of 1
 LAKE_AREAS = 2e-3, 5e-5  # of the land, the least for `lakes` of 0 and of 1
 MIN_LAKE_CELLS = 6
+WATER_FLOW = 0.7  # the least `flow` under water, wherever a river has wound to
 SHORE_CELLS = 4  # how far from a lake `water_depth` follows the land
 
 _windows = Cache[Heightfield]("terrain water")
@@ -80,6 +81,9 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
             for name, grid in wet.fields.items()
             if (name in named if name in SURFACE_FIELDS else window.wants(name))
         }
+        if "flow" in land.fields:
+            is_water = wet.fields["water_depth"] > 0
+            fields["flow"] = np.maximum(land.fields["flow"], is_water * np.float32(WATER_FLOW))
         return land.changed(wet.heights, **fields)
 
     world = replace(source, read=read, held=(*source.held, levels, shore))
@@ -138,7 +142,11 @@ def _rivers(
     cells = cells.take(np.argsort(-steps.take(cells), kind="stable"))
     still = np.where(is_sea.take(cells), sea_level, lakes.levels.take(lakes.labels.take(cells)))
     widths = _width(terrain, land) * np.sqrt(4 * drained.take(cells).astype(float))
-    return (yield from traced(land, receiver, cells, widths, still, is_paved, terrain.seed))
+    return (
+        yield from traced(
+            land, receiver, cells, widths, still, is_paved, lakes.labels > 0, terrain.seed
+        )
+    )
 
 
 def _width(terrain: TerrainSettings, land: Heightfield) -> float:
