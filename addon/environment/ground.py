@@ -50,3 +50,12 @@ def sea_level(objects: Iterable[Object]) -> tuple[float, bool] | None:
             level, lowest = adapter.sea_level(live)
             return float(world_matrix(live.obj)[2] @ (0, 0, max(level, lowest), 1)), level > lowest
     return None
+
+
+def place(objects: Iterable[Object]) -> tuple[float, float] | None:
+    """The latitude and longitude of the first ground that knows them."""
+    for _, live in providers(objects, ProvidesGround):
+        facts: Any = live.record.facts
+        if "latitude" in facts and "longitude" in facts:
+            return facts["latitude"], facts["longitude"]
+    return None

@@ -19,7 +19,7 @@ IOR = 1.333
 ENGINES = ("CYCLES", "EEVEE")
 SIGHT = 5  # in clarities: how far down anything still shows
 SAND, FOAM = (0.42, 0.44, 0.3), (0.82, 0.86, 0.88)
-GLOW = (1.6, 1.9, 1.15)  # on the shallow colour: light that has crossed a crest is greener
+GLOW = (1.3, 1.3, 0.8)  # on the shallow colour: light that has crossed a crest is greener
 # Lengths are in the object's space.
 INPUTS: groups.Sockets = {
     "Depth": "Float",  # from the surface down to the bed
@@ -111,7 +111,7 @@ def _body(engine: str, m: NodeMaths, given: Terms) -> Terms:
         grey, lit = m.min(m.min(red, green), blue), _caustics(m, given, is_above)
         colour = colour + m.max(transmitted * lit - grey, 0.0) * SAND + glow * 0.4
         through = m.node("ShaderNodeBsdfTransparent", {"Color": grey * entering * m.min(lit, 1.0)})
-    colour = m.mix(m.mix(_painted(m, given), colour + glow * 0.25, clearness), FOAM, foam)
+    colour = m.mix(m.mix(_painted(m, given), colour + glow * 0.12, clearness), FOAM, foam)
     # A rough surface turns some facets to the viewer, so it mirrors less at a glancing angle.
     mirrored = fresnel * (1.0 - foam) * (1.0 - given["Roughness"] * 1.4)
     matt = {"Color": colour * (1.0 - mirrored), "Normal": normal}

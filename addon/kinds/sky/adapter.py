@@ -11,7 +11,7 @@ from ....core.clock import Clock
 from ....core.geometry.mesh import Mesh
 from ....core.kinds.sky.kind import Sky
 from ...bpy_types import current_scene
-from ...environment import clock
+from ...environment import clock, underwater
 from ...environment.clock import ProvidesDaylight
 from ...environment.scene import Surrounds, scene_of
 from ...live import events, keyed, stored, tracker
@@ -23,7 +23,7 @@ from ...preview import outdoors, viewport
 from ...preview.studio import CustomStudio, Studio
 from ...preview.viewport import CustomViewport
 from ...ui.form import CustomPanel
-from . import haze, interface, lamps, world
+from . import haze, interface, lamps, place, world
 
 
 class SkyAdapter(
@@ -36,7 +36,7 @@ class SkyAdapter(
     CustomPanel[Sky],
 ):
     kind = Sky
-    keyed = ("clouds", "stars", "haze", "haze_height", "mist", "mist_height")
+    keyed = (*haze.KEYED, "stars", "disc_size")
 
     def sync_to_scene(self, live: LiveObject[Sky], settings: Sky, mesh: Mesh | None) -> None:
         scene = scene_of(live.obj)
@@ -49,7 +49,7 @@ class SkyAdapter(
 
     def register(self, cleanup: ExitStack) -> None:
         interface.register(cleanup)
-        tracker.listen(cleanup, _haze_new_materials)
+        tracker.listen(cleanup, _after_edit)
         events.listen(cleanup, render_init=_before_render, save_pre=_before_save)
 
     def clock(self, live: LiveObject[Sky]) -> Clock:
@@ -87,12 +87,20 @@ class SkyAdapter(
         return name == "start_time"
 
 
-def _haze_new_materials(changes: Changes) -> None:
-    """A build may have brought some."""
-    built = (obj for obj, has_new_geometry in changes.objects.items() if has_new_geometry)
-    is_due = not changes.is_frame and haze.is_on(changes.graph.scene.world)
-    if is_due and any(map(stored.is_live, built)):
+def _catch_up(scene: Any) -> None:
+    """With the land's place, a sea to be under, and the materials that builds have brought."""
+    place.follow(scene)
+    found = underwater.is_in(scene) and not haze.is_on(scene.world) and clock.daylight(scene)
+    if found and stored.is_local(found[1].obj) and world.is_shown(found[1].obj, scene):
+        haze.write(found[1].obj, scene.world, found[1].built)
+    if haze.is_on(scene.world):
         haze.add_to_own_materials()
+
+
+def _after_edit(changes: Changes) -> None:
+    built = (obj for obj, has_new_geometry in changes.objects.items() if has_new_geometry)
+    if not changes.is_frame and any(map(stored.is_live, built)):
+        _catch_up(changes.graph.scene)
 
 
 @persistent
@@ -103,5 +111,5 @@ def _before_render(scene: Any, *_: Any) -> None:
 
 @persistent
 def _before_save(*_: Any) -> None:
-    if any(haze.is_on(scene.world) for scene in bpy.data.scenes):
-        haze.add_to_own_materials()
+    for scene in bpy.data.scenes:
+        _catch_up(scene)

@@ -10,9 +10,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from ....core.fields.formula import Value
+from ...environment import underwater
 from ...nodes.maths import NodeMaths, Terms, formula_group
-from ...nodes.shading import smooth
-from .layers import clouds, grouped, starlight, towards
+from ...nodes.shading import camera_position, smooth
+from .clouds import KILOMETRE, clouds
+from .layers import grouped, starlight, towards
 
 INPUTS = {
     "Time": "Float",  # a fraction of the day
@@ -27,6 +29,8 @@ INPUTS = {
     "Brightness": "Float",
     "Physical": "Float",  # 1 where the next is linked
     "Scattering": "Color",  # of a Sky Texture
+    "Drift": "Vector",  # of the clouds, in kilometres
+    "Unit": "Float",  # the metres in one of the scene's
 }
 Colour = tuple[float, float, float]
 
@@ -47,15 +51,17 @@ SUNWARD = (
 )
 SUNLIGHT = ((0, 0, 0), (0, 0, 0), (1, 0.42, 0.06), (1, 0.72, 0.36), (1, 0.96, 0.88))
 CLOUD_LIT = (
-    (0.06, 0.085, 0.15), (0.3, 0.12, 0.15), (1.15, 0.42, 0.18), (1.15, 0.92, 0.7), (1.3, 1.3, 1.3),
+    (0.06, 0.085, 0.15), (0.3, 0.12, 0.15), (1.15, 0.42, 0.18), (1.4, 1.08, 0.78), (1.6, 1.6, 1.6),
 )
 CLOUD_SHADE = (
-    (0.014, 0.024, 0.05), (0.04, 0.045, 0.1), (0.15, 0.11, 0.19), (0.36, 0.37, 0.46),
-    (0.52, 0.61, 0.76),
+    (0.014, 0.024, 0.05), (0.04, 0.045, 0.1), (0.15, 0.11, 0.19), (0.2, 0.22, 0.32),
+    (0.25, 0.32, 0.46),
 )
 FILL = ((0.09, 0.13, 0.23), (0.13, 0.12, 0.19), (0.27, 0.16, 0.13), (0.2, 0.13, 0.07), (0, 0, 0))
 # fmt: on
-MOONLIGHT = (0.8, 0.88, 1)
+AMBIENT = ((0.015, 0.02, 0.04), (0.05, 0.05, 0.08), (0.2, 0.17, 0.2), (0.55, 0.5, 0.5), (1, 1, 1))
+MOONLIGHT, COLD = (0.8, 0.88, 1), (0.84, 0.98, 1.14)
+OVERCAST = (0.65, 1.0)  # the cover at which the air starts to turn grey, and has done
 
 
 def node_group() -> Any:
@@ -63,9 +69,9 @@ def node_group() -> Any:
 
 
 def _body(m: NodeMaths, given: Terms) -> Terms:
-    turn = {"Vector": m.node("ShaderNodeTexCoord")["Generated"], "Rotation": given["Rotation"]}
-    turned = m.node("ShaderNodeVectorRotate", turn, rotation_type="EULER_XYZ", invert=True)
-    view, latitude = m.normalize(turned["Vector"]), given["Latitude"]
+    eye, rays = camera_position(m), m.node("ShaderNodeLightPath")
+    outward = m.node("ShaderNodeTexCoord")["Generated"]
+    view, latitude = m.normalize(unturned(m, outward, given["Rotation"])), given["Latitude"]
     hour = (given["Time"] - 0.5) * math.tau
     sun = towards(m, latitude, given["Sun Declination"], hour)
     moon = towards(m, latitude, given["Moon Declination"], hour - given["Moon Phase"] * math.tau)
@@ -76,26 +82,57 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     stars = starlight(m, view, latitude, hour) * (given["Stars"] * night)
     bodies = _discs(m, view, sun, moon, given["Disc Radius"], sunlight, night, stars)
     # The lamps give the light and the glitter of the discs, so only the camera sees these.
-    is_seen = m.node("ShaderNodeLightPath")["Is Camera Ray"]
+    is_seen = rays["Is Camera Ray"]
     bodies = bodies * (is_seen * smooth(m, -0.004, 0.0, up))
 
-    cover, lit, _ = m.parts(clouds(m, view, sun, hour, given["Clouds"]))
-    cover = cover * (0.5 + 0.5 * is_seen)  # mirrored in full, clouds look like oil on the water
-    cloud = m.mix(_by_hour(m, sun, CLOUD_SHADE), _by_hour(m, sun, CLOUD_LIT), lit)
-    halos = _halos(m, view, sun, moon, sunlight, night) * (1.0 - cover * 0.35)
+    below = unturned(m, eye, given["Rotation"]) * (given["Unit"] / KILOMETRE) + given["Drift"]
+    cover, lit, lining = m.parts(clouds(m, view, below, sun, given["Clouds"], is_seen))
+    gloom = overcast(m, given["Clouds"])
+    # Mirrored in full, scattered clouds look like oil on the water.
+    cover = cover * m.max(m.max(is_seen, 0.5), gloom)
+    sunward = m.exp((m.dot(view, sun) - 1.0) * 5.0)
+    lit = lit * (1.0 - sunward * 0.45) * (1.0 - gloom * 0.3)
+    cloud = m.mix(_by_hour(m, sun, CLOUD_SHADE), _by_hour(m, sun, CLOUD_LIT), lit * lit)
+    cloud = m.mix(cloud, m.dot(cloud, (0.2, 0.25, 0.1)) * COLD, gloom * 0.8)
+    cloud = cloud + sunlight * (lining * sunward * 4.0)
+    halos = _halos(m, view, sun, moon, sunlight, night) * (1.0 - cover * 0.6) * (1.0 - gloom * 0.7)
     # Its horizon is the colour of the haze, into which far land fades.
     is_physical = given["Physical"] * smooth(m, -0.1, -0.04, sun_height)
     aloft = 1.0 - m.exp(m.max(up, 0.0) * -16.0)
     air = m.mix(
         _air(m, view, sun), _exposed(m, given["Scattering"], sun_height), is_physical * aloft
     )
+    air = _greyed(m, air, gloom)
+    cloud = m.mix(air, cloud, 1.0 - m.exp(m.max(up, 0.0) * -9.0) * 0.8)  # far ones are in haze
     sky = m.mix(air, cloud, cover) + halos + bodies * m.power(1.0 - cover, 2.0)
 
     # An eye opens up for the shadows once the sun is low. They get more light, from overhead,
     # where water hardly mirrors it.
     fill = _by_hour(m, sun, FILL) * ((1.0 - is_seen) * smooth(m, 0.3, 0.7, up))
     ground = 1.0 - 0.75 * smooth(m, 0.0, -0.25, up)
-    return {"Colour": (sky + fill) * (ground * given["Brightness"])}
+    # A camera under water sees the sky only through the surface.
+    rises = m.parts(outward)[2]
+    is_under = underwater.is_under(m, eye) * m.max(is_seen, m.less(rises, 0.0))
+    colour = m.mix((sky + fill) * ground, sea_colour(m, eye, rises, sun), is_under)
+    return {"Colour": colour * given["Brightness"]}
+
+
+def unturned(m: NodeMaths, vector: Value, rotation: Value) -> Value:
+    """From the world into the space of the sky's object."""
+    turn = {"Vector": vector, "Rotation": rotation}
+    return m.node("ShaderNodeVectorRotate", turn, rotation_type="EULER_XYZ", invert=True)["Vector"]
+
+
+def overcast(m: NodeMaths, cover: Value) -> Value:
+    return smooth(m, *OVERCAST, cover)
+
+
+def sea_colour(m: NodeMaths, eye: Value, up: Value, sun: Value) -> Value:
+    return underwater.colour(m, eye, up) * _by_hour(m, sun, AMBIENT)
+
+
+def _greyed(m: NodeMaths, air: Value, gloom: Value) -> Value:
+    return m.mix(air, m.dot(air, (0.15, 0.35, 0.1)) * COLD, gloom * 0.9)
 
 
 def _by_hour(m: NodeMaths, sun: Value, colours: Sequence[Colour]) -> Value:
@@ -116,16 +153,22 @@ def _exposed(m: NodeMaths, radiance: Value, sun_height: Value) -> Value:
     """The gain undoes most of the fall of the median, and Reinhard's curve holds the glare."""
     height = m.max(sun_height, -0.075)
     light = radiance * (0.14 + m.exp(height / -0.15) * 0.13 + m.exp(height / -0.028) * 0.26)
-    return light / (1.0 + m.dot(light, (0.15, 0.5, 0.05)))
+    light = light / (1.0 + m.dot(light, (0.15, 0.5, 0.05)))
+    # AgX takes much of a colour's saturation away.
+    grey = m.dot(light, (0.3, 0.5, 0.2))
+    return m.max(m.mix(grey, light, 1.4), light * 0.35) * 0.85
 
 
-def haze_colour(m: NodeMaths, view: Value, sun: Value, clear: Value, mist: Value) -> Value:
+def haze_colour(
+    m: NodeMaths, view: Value, sun: Value, clear: Value, mist: Value, cover: Value
+) -> Value:
     """That of the sky in this direction. Thin haze, which leaves much `clear`, is bluer."""
     east, north, up = m.parts(view)
     air = _air(m, m.vector(east, north, m.max(up, 0.0) * 0.5 + clear * 0.1), sun)
     pale = m.mix(_by_hour(m, sun, CLOUD_SHADE), _by_hour(m, sun, CLOUD_LIT), 0.4)
     glow = _by_hour(m, sun, SUNLIGHT) * (m.exp(m.length(view - sun) * -5.0) * 0.4)
-    return m.mix((air + glow) * (1.0 - clear * 0.4), pale + glow, mist * 0.7)
+    colour = m.mix((air + glow) * (1.0 - clear * 0.4), pale + glow, mist * 0.7)
+    return _greyed(m, colour, overcast(m, cover))
 
 
 @grouped("Halos")

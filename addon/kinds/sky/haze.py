@@ -1,7 +1,8 @@
 """Aerial perspective: exponential height fog, integrated exactly in each material's shader.
 
-One node group fades a surface into the colour of the sky behind it. It reads its numbers from
-custom properties of the scene's world, so under any other world it does nothing.
+One node group fades a surface into the colour of the sky behind it, or of the sea for a camera
+under water, and shades it under clouds. It reads its numbers from custom properties of the scene's
+world, so under any other world it does nothing.
 """
 
 from collections.abc import Iterable
@@ -12,14 +13,14 @@ import bpy
 from ....core.fields.formula import Value
 from ....core.kinds.sky.kind import Sky
 from ...bpy_types import Object
-from ...environment import clock
+from ...environment import clock, underwater
 from ...live import keyed, stored
 from ...nodes import drivers, ownership
 from ...nodes.fingerprint import fingerprint
 from ...nodes.maths import NodeMaths, Terms, formula_group
-from ...nodes.shading import smooth
+from ...nodes.shading import camera_position, mixed_shaders, noise_2d, scene_attribute, smooth
 from ...nodes.tree import COLUMN_WIDTH, ROW_HEIGHT, TAG
-from . import dome
+from . import clouds, dome
 from .layers import towards
 
 NAME = "Haze"
@@ -27,7 +28,8 @@ NAME = "Haze"
 HAZE_DENSITY, MIST_DENSITY = 3.912 / 1000, 3.912 / 150
 # Cycles samples a mesh as a lamp unless its emission looks this weak. The colour makes up for it.
 FAINT = 1e-4
-KEYED = ("haze", "haze_height", "mist", "mist_height")
+KEYED = ("haze", "haze_height", "mist", "mist_height", "clouds", "cloud_shadows", "brightness")
+ENGINES = ("CYCLES", "EEVEE")
 FOLLOWED = ("LOC_Z", "ROT_X", "ROT_Y", "ROT_Z")  # channels of the sky's object
 
 
@@ -39,25 +41,29 @@ def is_on(world: Any) -> bool:
     return world is not None and key("haze") in world
 
 
+def is_wanted(obj: Object, sky: Sky) -> bool:
+    amounts = {"haze", "mist", "cloud_shadows"}
+    return any(getattr(sky, name) for name in amounts) or bool(amounts & {*keyed.animated(obj)})
+
+
 def write(obj: Object, world: Any, sky: Sky) -> None:
     """Give the world the numbers that the group reads."""
-    if not (sky.haze or sky.mist or is_on(world) or {*KEYED} & {*keyed.animated(obj)}):
-        return
     values: dict[str, str | float] = {
         "unit": stored.unit(obj),
-        "brightness": sky.brightness,
         "latitude": sky.sun.latitude,
         "declination": sky.sun.declination_expression(sky.clock),
         "hour_angle": sky.sun.hour_angle_expression(sky.clock),
+        **dict(zip(("drift_x", "drift_y"), sky.drift_expressions(), strict=True)),
     }
     for name in (*values, *KEYED, *FOLLOWED):
         if key(name) not in world:
             world[key(name)] = 0.0
-    for name, value in values.items():
-        clock.set_or_drive(world, f'["{key(name)}"]', value)
-    keyed.feed(obj, world, (keyed.Target(name, world, f'["{key(name)}"]') for name in KEYED))
-    for channel in FOLLOWED:
-        drivers.follow(world, f'["{key(channel)}"]', obj, channel)
+    with ownership.writing(world):
+        for name, value in values.items():
+            clock.set_or_drive(world, f'["{key(name)}"]', value)
+        keyed.feed(obj, world, (keyed.Target(name, world, f'["{key(name)}"]') for name in KEYED))
+        for channel in FOLLOWED:
+            drivers.follow(world, f'["{key(channel)}"]', obj, channel)
     world.update_tag()
 
 
@@ -80,28 +86,31 @@ def lacking(materials: Iterable[Any]) -> list[Any]:
 
 
 def add(material: Any) -> None:
-    """Put the group before an output that only Cycles reads.
+    """Put the group before an output for each engine.
 
-    EEVEE is slow to compile it, and exporters look for a Principled BSDF right on an output.
+    The output for all is left as it is, since exporters look for a Principled BSDF right on it.
     """
-    tree = material.node_tree
-    output = tree.get_output_node("CYCLES")
-    if output is None or not output.inputs["Surface"].is_linked:
-        return
-    if output.target == "ALL":
-        output = _copied_for_cycles(tree, output)
-    node = tree.nodes.new("ShaderNodeGroup")
-    node.node_tree, node[TAG], node.select = node_group(), NAME, False
-    node.location = output.location
-    output.location.x += COLUMN_WIDTH
-    tree.links.new(output.inputs["Surface"].links[0].from_socket, node.inputs[0])
-    tree.links.new(node.outputs[0], output.inputs["Surface"])
+    tree, hazed = material.node_tree, {}
+    for row, engine in enumerate(ENGINES, start=1):
+        output = tree.get_output_node(engine)
+        if output is None or not output.inputs["Surface"].is_linked:
+            continue
+        if output.target == "ALL":
+            output = _copied(tree, output, engine, row)
+        source = output.inputs["Surface"].links[0].from_socket
+        if source not in hazed:
+            node = hazed[source] = tree.nodes.new("ShaderNodeGroup")
+            node.node_tree, node[TAG], node.select = node_group(), NAME, False
+            node.location = output.location
+            tree.links.new(source, node.inputs[0])
+        output.location.x += COLUMN_WIDTH
+        tree.links.new(hazed[source].outputs[0], output.inputs["Surface"])
 
 
-def _copied_for_cycles(tree: Any, output: Any) -> Any:
+def _copied(tree: Any, output: Any, engine: str, row: int) -> Any:
     copy = tree.nodes.new("ShaderNodeOutputMaterial")
-    copy.target, copy.label, copy.select = "CYCLES", "Cycles Output", False
-    copy.location = output.location.x, output.location.y - ROW_HEIGHT
+    copy.target, copy.label, copy.select = engine, f"{engine.title()} Output", False
+    copy.location = output.location.x, output.location.y - ROW_HEIGHT * row
     for socket, twin in zip(output.inputs, copy.inputs, strict=True):
         for link in socket.links:
             tree.links.new(link.from_socket, twin)
@@ -115,35 +124,46 @@ def node_group() -> Any:
 
 def _body(m: NodeMaths, given: Terms) -> Terms:
     def air(name: str) -> Value:
-        options = {"attribute_type": "VIEW_LAYER", "attribute_name": key(name)}
-        return m.node("ShaderNodeAttribute", **options)["Fac"]
+        return scene_attribute(m, key(name))["Fac"]
 
     geometry, ray = m.node("ShaderNodeNewGeometry"), m.node("ShaderNodeLightPath")
-    unit = air("unit")
+    unit, rotation = air("unit"), m.vector(*map(air, FOLLOWED[1:]))
     distance, place = ray["Ray Length"] * unit, geometry["Position"] * unit
-    height = m.parts(place)[2] - air("LOC_Z") * unit
-    eye_height = height + m.parts(geometry["Incoming"])[2] * distance
+    height, down = m.parts(place)[2] - air("LOC_Z") * unit, m.parts(geometry["Incoming"])[2]
     haze, mist = (
-        _mean_density(m, height, eye_height, air(f"{name}_height")) * m.power(air(name), 2.0)
+        _mean_density(m, height, height + down * distance, air(f"{name}_height"))
+        * m.power(air(name), 2.0)
         for name in ("haze", "mist")
     )
-    banks = smooth(m, 0.25, 0.7, m.term(m.tree.noise(place.handle, 1 / 260, 2))) * 0.9 + 0.1
+    drift = m.vector(air("drift_x"), air("drift_y"), 0.0)
+    blown = m.multiply_add(dome.unturned(m, place, rotation), 1 / clouds.KILOMETRE, drift)
+    banks = smooth(m, 0.3, 0.7, noise_2d(m, blown - drift * 0.9, 3.0, 2, 0.5)["Fac"]) * 0.9 + 0.1
     haze, mist = haze * HAZE_DENSITY, mist * banks * MIST_DENSITY
     clear = m.exp(-(haze + mist) * distance)
 
-    turn = {"Vector": -geometry["Incoming"], "Rotation": m.vector(*map(air, FOLLOWED[1:]))}
-    view = m.node("ShaderNodeVectorRotate", turn, rotation_type="EULER_XYZ", invert=True)["Vector"]
-    sun = towards(m, air("latitude"), air("declination"), air("hour_angle"))
-    colour = dome.haze_colour(m, view, sun, clear, mist / (haze + mist + 1e-12))
-    glow = {"Color": colour * (air("brightness") / FAINT), "Strength": FAINT}
+    view = dome.unturned(m, -geometry["Incoming"], rotation)
+    sun, cover = towards(m, air("latitude"), air("declination"), air("hour_angle")), air("clouds")
+    colour = dome.haze_colour(m, view, sun, clear, mist / (haze + mist + 1e-12), cover)
+    eye = camera_position(m)
+    is_under = underwater.is_under(m, eye) * m.less(0.0, unit)
+    colour = m.mix(colour, dome.sea_colour(m, eye, -down, sun), is_under)
+    clear = m.mix(clear, m.exp(-ray["Ray Length"] * underwater.density(m)), is_under)
+
+    # The sun gives most of the light on whatever faces it. Under a grey sky its lamp is dim.
+    facing = m.max(m.dot(dome.unturned(m, geometry["Normal"], rotation), sun), 0.0)
+    direct = (
+        facing
+        / (facing + 0.16)
+        * smooth(m, 0.0, 0.1, m.parts(sun)[2])
+        * (1.0 - dome.overcast(m, cover))
+    )
+    shade = m.parts(clouds.shadow(m, blown, sun, cover))[0] * direct * air("cloud_shadows")
     # It is seen, and mirrored, but lights nothing.
     is_seen = m.max(ray["Is Camera Ray"], ray["Is Glossy Ray"] * ray["Is Reflection Ray"])
-    mixed = {
-        "Fac": (1.0 - clear) * is_seen,
-        "Shader": given["Shader"],
-        "Shader_001": m.node("ShaderNodeEmission", glow)["Emission"],
-    }
-    return m.node("ShaderNodeMixShader", mixed)
+    lost = 1.0 - clear * (1.0 - shade)
+    glow = {"Color": colour * (air("brightness") / FAINT * (1.0 - clear) / lost), "Strength": FAINT}
+    faded = m.node("ShaderNodeEmission", glow)["Emission"]
+    return {"Shader": mixed_shaders(m, given["Shader"], faded, lost * is_seen)}
 
 
 def _mean_density(m: NodeMaths, one: Value, other: Value, scale_height: Value) -> Value:

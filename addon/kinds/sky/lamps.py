@@ -9,10 +9,13 @@ from ....core.kinds.sky.kind import Sky
 from ...bpy_types import Object
 from ...environment import clock
 from ...environment.scene import scene_of
-from ...live import companions
-from ...nodes import ownership
+from ...live import companions, keyed
+from ...nodes import drivers, ownership
+from .dome import OVERCAST
 
-SUN_STRENGTH, MOON_STRENGTH = 3.4, 0.5
+SUN_STRENGTHS, MOON_STRENGTH = {"painted": 3.4, "physical": 4.6}, 0.5
+# A driver has only 255 characters, so keyed settings get short names.
+LETTERS = {"brightness": "B", "clouds": "C", "cloud_shadows": "S"}
 # Low light has crossed more air. For red, green and blue: what is left at the horizon.
 SUNSET_LIGHT, DAYLIGHT, MOONLIGHT = (1, 0.17, 0), (1, 0.96, 0.9), (0.5, 0.66, 1)
 WORLD = "shapewright_world"  # on a sky's object
@@ -23,22 +26,52 @@ def sync_to_scene(obj: Object, sky: Sky) -> None:
     sun, moon = (_lamp(obj, role) for role in ROLES)
     for lamp, body in ((sun, sky.sun), (moon, sky.moon)):
         # The lamp leans north by its declination and turns about Y, which then tilts to the pole.
-        clock.set_or_drive(lamp, "rotation_euler", body.declination_expression(sky.clock, -1), 0)
-        ownership.put(lamp, delta_rotation_euler=(body.latitude, 0, 0), is_setting=True)
-        clock.drive(lamp, "rotation_euler", f"-{body.hour_angle_expression(sky.clock)}", 1)
-        ownership.put(lamp.data, angle=math.radians(sky.disc_size), is_setting=True)
+        with ownership.writing(lamp):
+            clock.set_or_drive(
+                lamp, "rotation_euler", body.declination_expression(sky.clock, -1), 0
+            )
+            ownership.put(lamp, delta_rotation_euler=(body.latitude, 0, 0), is_setting=True)
+            clock.drive(lamp, "rotation_euler", f"-{body.hour_angle_expression(sky.clock)}", 1)
+        keyed.feed(obj, lamp.data, [keyed.Target("disc_size", lamp.data, "angle", math.pi / 180)])
 
     sun_height, moon_height = (body.height_expression(sky.clock) for body in (sky.sun, sky.moon))
-    strength = SUN_STRENGTH * sky.brightness
-    clock.drive(sun.data, "energy", f"{strength:.6g} * smoothstep(-0.025, 0.045, {sun_height})")
-    for index, (low, high) in enumerate(zip(SUNSET_LIGHT, DAYLIGHT, strict=True)):
-        reddened = f"lerp({high}, {low}, exp(-4 * max({sun_height}, 0)))"
-        clock.drive(sun.data, "color", reddened, index)
+    moving = keyed.animated(obj)
+    brightness = _term(sky, moving, "brightness")
+    with ownership.writing(sun.data):
+        risen = f"smoothstep(-0.025, 0.045, {sun_height})"
+        _light(
+            obj,
+            sun.data,
+            f"{SUN_STRENGTHS[sky.model]}*{brightness}*{_unclouded(sky, moving)}*{risen}",
+        )
+        for index, (low, high) in enumerate(zip(SUNSET_LIGHT, DAYLIGHT, strict=True)):
+            reddened = f"lerp({high}, {low}, exp(-4 * max({sun_height}, 0)))"
+            clock.drive(sun.data, "color", reddened, index)
 
-    strength = MOON_STRENGTH * sky.brightness * sky.moon_illumination
     sun_height = sky.sun.height_expression(sky.clock, is_rough=True)
     risen, dark = f"smoothstep(0,0.1,{moon_height})", f"smoothstep(0,0.2,-{sun_height})"
-    clock.drive(moon.data, "energy", f"{strength:.4g}*{risen}*{dark}".replace(" ", ""))
+    _light(
+        obj, moon.data, f"{MOON_STRENGTH * sky.moon_illumination:.3g}*{brightness}*{risen}*{dark}"
+    )
+
+
+def _unclouded(sky: Sky, moving: list[str]) -> str:
+    """Under a grey sky all is in shadow, and the lamp itself is dimmed."""
+    cover, shadows = (_term(sky, moving, name) for name in ("clouds", "cloud_shadows"))
+    if shadows == "0" or (cover != "C" and sky.clouds <= OVERCAST[0]):
+        return "1"
+    return f"(1-0.92*{shadows}*smoothstep({OVERCAST[0]},{OVERCAST[1]},{cover}))"
+
+
+def _term(sky: Sky, moving: list[str], name: str) -> str:
+    return LETTERS[name] if name in moving else f"{getattr(sky, name):.5g}"
+
+
+def _light(obj: Object, light: Any, expression: str) -> None:
+    used = {
+        each: (obj, keyed.path(obj, name)) for name, each in LETTERS.items() if each in expression
+    }
+    drivers.derive(light, "energy", expression.replace(" ", ""), clock.FRAME_RATE | used)
 
 
 def light_only(obj: Object | None, scene: Any) -> None:

@@ -1,4 +1,4 @@
-"""Stars and clouds, and the way in which each part of the sky becomes a node group of its own."""
+"""Stars, and the way in which each part of the sky becomes a node group of its own."""
 
 import inspect
 import math
@@ -50,16 +50,3 @@ def starlight(m: NodeMaths, view: Value, latitude: Value, hour: Value) -> Value:
     dust = smooth(m, 0.3, 0.8, m.term(m.tree.noise(fixed.handle, 5, 4, 0.7)))
     galaxy = m.exp(off_plane * off_plane * -40.0) * dust * (0.03, 0.034, 0.052)
     return (stars + galaxy) * smooth(m, 0.0, 0.16, m.parts(view)[2])
-
-
-@grouped("Clouds")
-def clouds(m: NodeMaths, view: Value, sun: Value, hour: Value, amount: Value) -> Value:
-    """As x, how much a layer of cloud hides; as y, how lit it is. It drifts in a daily circle."""
-    up, level = m.parts(view)[2], (1.0, 1.0, 0.0)
-    drift = m.vector(m.cos(hour), m.sin(hour), m.sin(hour) * 0.4) * 5.0
-    place = view * level / (m.max(up, 0.0) + 0.13) + drift
-    thickness = m.term(m.tree.noise(place.handle, 0.9, 5, 0.58))
-    sunward = m.term(m.tree.noise((place + sun * (0.14, 0.14, 0.0)).handle, 0.9, 2, 0.58))
-    body = thickness - m.mix(0.68, 0.24, amount)
-    cover = smooth(m, 0.0, 0.17, body) * smooth(m, 0.0, 0.1, up) * m.min(amount * 20.0, 1.0)
-    return m.vector(cover, m.clamp((thickness - sunward) * 4.5 + 0.8 - body * 2.0), 0.0)

@@ -11,7 +11,7 @@ from ....core.kinds.sky.kind import Sky
 from ... import versions
 from ...bpy_types import Object, all_objects
 from ...environment import clock
-from ...live import keyed
+from ...live import keyed, stored
 from ...nodes import drivers, groups, ownership
 from ...nodes.tree import TAG, Tree
 from . import dome, haze, lamps
@@ -28,34 +28,45 @@ def sync_to_scene(obj: Object, sky: Sky, scene: Any) -> None:
     if world is None or shared:
         world = obj[WORLD] = _copied(world) if world else _new_world(obj.name, sky)
         use(obj, scene)
-    haze.write(obj, world, sky)
+    if haze.is_on(world) or haze.is_wanted(obj, sky):
+        haze.write(obj, world, sky)
     is_physical = sky.model == "physical"
     is_other = is_physical == (_part(world, "Scattering") is None)
     if not ownership.upgrade(world, partial(_build, is_physical), is_other):
         dome.node_group()
-    if (node := _part(world, "Sky")) is None:
-        return
-    if scattering := _part(world, "Scattering"):
+    parts = {node.get(TAG): node for node in world.node_tree.nodes}
+    if "Sky" in parts:
+        with ownership.writing(world.node_tree):
+            _fill(obj, sky, parts)
+
+
+def _fill(obj: Object, sky: Sky, parts: dict[str, Any]) -> None:
+    node, tree = parts["Sky"], parts["Sky"].id_data
+    if scattering := parts.get("Scattering"):
         _aim_scattering(scattering, sky)
     values = {
         "Latitude": sky.sun.latitude,
-        "Disc Radius": math.radians(sky.disc_size) / 2,
-        "Brightness": sky.brightness,
-        "Physical": float(is_physical and scattering is not None),
+        "Physical": float(sky.model == "physical" and scattering is not None),
+        "Unit": stored.unit(obj),
     }
-    with ownership.writing(world.node_tree) as writer:
+    with ownership.writing(tree) as writer:
         for socket in (each for each in node.inputs if each.name in values):
             writer.set(socket, "default_value", values[socket.name], is_setting=True)
-    looks = (keyed.Target(name, node.inputs[name.title()]) for name in ("clouds", "stars"))
-    keyed.feed(obj, world.node_tree, looks)
+    looks = [
+        keyed.Target(name, node.inputs[name.title()]) for name in ("clouds", "stars", "brightness")
+    ]
+    radius = keyed.Target("disc_size", node.inputs["Disc Radius"], factor=math.pi / 360)
+    keyed.feed(obj, tree, [*looks, radius])
     for name, value in _motion(sky).items():
         clock.set_or_drive(node.inputs[name], "default_value", value)
-    for turned in filter(None, (node, _part(world, "Compass"))):
+    for axis, expression in enumerate(sky.drift_expressions() if "Drift" in node.inputs else ()):
+        clock.drive(node.inputs["Drift"], "default_value", expression, axis)
+    for turned in filter(None, (node, parts.get("Compass"))):
         for axis, letter in enumerate("XYZ"):
             angle = {"angle": (obj, f"ROT_{letter}")}
             drivers.drive(turned.inputs["Rotation"], "default_value", "angle", angle, axis)
     # A copy's drivers still follow its original.
-    for curve in world.node_tree.animation_data.drivers:
+    for curve in tree.animation_data.drivers:
         variable = curve.driver.variables.get("angle")
         if variable and (variable.targets[0].id != obj or variable.type != "TRANSFORMS"):
             drivers.aim(variable, obj, f"ROT_{'XYZ'[curve.array_index]}")

@@ -66,18 +66,31 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     roller, trail = _surf(m, given, depth, patches, gusts)
     open_sea = m.max(_whitecaps(m, given, crest, gusts), _streaks(m, given, place))
     amount = m.max(m.max(open_sea, given["Wake Foam"]), m.max(roller * 2.2, trail))
-    foam = lace(m, warped, patches, amount)
+    # Foam gathers into rafts, with clear water between them.
+    rafts = noise_2d(m, warped * (1.0, 1.0, 0.0), 1.1, 1, 0.6)["Fac"]
+    foam = lace(m, warped * 0.75, patches, amount * m.multiply_add(rafts, 1.7, 0.1))
 
     # Light comes through a crest, and bubbles under foam scatter it back.
-    face = smooth(m, -1.0, -0.15, given["Age"] / given["Front"]) * m.exp(m.abs(given["Age"]) * -9.0)
-    thin = m.max(smooth(m, 0.3, 3.5, crest) * 0.5, face * smooth(m, 0.4, 0.95, given["Breaking"]))
-    body = m.mix(given["Deep"], given["Shallow"], m.min(thin * 0.25 + amount * 0.4 + 0.02, 1.0))
+    face = smooth(m, -0.75, -0.05, given["Age"] / given["Front"]) * m.exp(
+        m.abs(given["Age"]) * -14.0
+    )
+    thin = m.max(smooth(m, 0.3, 3.5, crest) * 0.6, face * smooth(m, 0.35, 0.95, given["Breaking"]))
+    thin = (
+        thin
+        * smooth(m, 0.6, 0.1, m.parts(view_of(m))[2])
+        * (patches + gusts)
+        * smooth(m, 2.0, 1.2, given["Breaking"])
+    )
+    aerated = m.min(amount, 0.6) * smooth(m, 0.2, 2.5, depth) * 0.6
+    body = m.mix(given["Deep"], given["Shallow"], thin * 0.15 + aerated + 0.02)
 
     ripples = m.node("ShaderNodeTexNoise", {"Vector": stirred, **RIPPLES})["Color"] - 0.5
     # Past where ripples show, longer patches of slope break up the lattice of the waves' sum.
     chop = noise_2d(m, stirred, 0.9, 2, 0.75)["Color"] - 0.5
     stir = given["Ripples"] * m.multiply_add(m.parts(given["Swell"])[2], 0.55, 0.45)
-    tilt = m.mix(ripples * gusts, chop * 0.4, far) * stir + ripples * (roller * 2.5)
+    tilt = m.mix(ripples * gusts, chop * 0.4, far) * stir + (
+        ripples * 3.0 + warp["Color"] * 3.0 - 1.5
+    ) * (m.min(amount, 1.3) * foam)
     # Far away a pixel holds many waves, which act as roughness.
     roughness = 0.04 + far * m.min(stir, 1.0) * (0.1 + gusts * 0.25)
     threads = cell_edges(m, stirred + ripples * 0.2 + warp["Color"] * 0.1, 13)
@@ -128,11 +141,11 @@ def _surf(
     """The white water that spills down a breaker's face, and the foam that it leaves."""
     breaking = given["Breaking"] * m.multiply_add(patches, 0.3, 0.85)
     broken, age = smooth(m, 0.93, 1.05, breaking), given["Age"]
-    toe = given["Front"] * m.multiply_add(smooth(m, 0.95, 1.35, breaking), -0.7, -0.1)
+    toe = given["Front"] * m.multiply_add(smooth(m, 0.95, 1.35, breaking), -0.8, -0.1)
     arrived = smooth(m, -0.012, 0.012, age - toe + (patches - 0.5) * 0.07)
     since = m.max(age, 0.0) + (1.0 - arrived)
     roller = broken * m.exp(since * -14.0) * smooth(m, 9.0, 2.5, breaking)
-    trail = broken * (m.exp(since * -2.6) * 0.75 + (gusts - 0.2) * 0.4)
+    trail = broken * (m.exp(since * -3.2) * 0.7 + (gusts - 0.2) * 0.4)
     # The swash pushes a rim of foam up the sand, and loses it as it draws back.
-    rim = smooth(m, 0.2, 0.0, depth / (given["Run Up"] + 1e-6)) * m.exp(m.max(age, 0.0) * -3.5)
-    return roller, m.max(trail, rim * 1.2)
+    rim = smooth(m, 0.3, 0.1, depth / (given["Run Up"] + 1e-6)) * m.exp(m.max(age, 0.0) * -3.5)
+    return roller, m.max(trail, rim * 1.0)
