@@ -12,14 +12,16 @@ from ...core.fields.formula import Value
 from .. import versions
 from ..nodes import groups
 from ..nodes.maths import NodeMaths, Terms, formula_group
-from ..nodes.shading import cell_edges, mixed_shaders, smooth, transformed, view_of
+from ..nodes.patterns import cell_edges
+from ..nodes.shading import mixed_shaders, smooth, transformed, view_of
 from ..nodes.tree import TAG, Tree
 
 IOR = 1.333
 ENGINES = ("CYCLES", "EEVEE")
+MIRRORS = "shapewright_mirrors"  # on a material that mostly shows the sky, and little of the sun
 SIGHT = 5  # in clarities: how far down anything still shows
 SAND, FOAM = (0.42, 0.44, 0.3), (0.82, 0.86, 0.88)
-GLOW = (1.3, 1.3, 0.8)  # on the shallow colour: light that has crossed a crest is greener
+GLOW = (1.5, 1.05, 0.7)  # on the shallow colour: light that has crossed a crest is greener
 # Lengths are in the object's space.
 INPUTS: groups.Sockets = {
     "Depth": "Float",  # from the surface down to the bed
@@ -49,7 +51,7 @@ def add_outputs(
         surface = groups.call(tree, node_group(engine), inputs)["Surface"]
         surface.node[TAG] = surface.node.label = engine
         tree.node("ShaderNodeOutputMaterial", {"Surface": surface, **displacement}, target=engine)
-    material.use_transparent_shadow = True
+    material.use_transparent_shadow = material[MIRRORS] = True
 
 
 def facing(m: NodeMaths, normal: Value) -> Value:
@@ -165,7 +167,7 @@ def _distance_along(m: NodeMaths, ray: Value, limit: Value) -> Value:
 
 def _caustics(m: NodeMaths, given: Terms, is_from_lamp: Value) -> Value:
     depth = given["Depth"] / given["Clarity"]
-    focused = m.smoothstep(0.0, 0.08, depth) * m.exp(-depth) * given["Caustics"]
+    focused = m.smoothstep(0.0, 0.08, depth) * m.exp(depth * -0.4) * given["Caustics"]
     return m.mix(1.0, given["Focus"], focused * is_from_lamp)
 
 

@@ -56,3 +56,9 @@ def blended(m: NodeMaths, first: Value, second: Value, amount: Value) -> Value:
         f"B_{kind}": m.plug(second, kind == "Vector"),
     }
     return m.term(m.tree.node("ShaderNodeMix", inputs, data_type=kind.upper())[f"Result_{kind}"])
+
+
+def waiting_for(m: NodeMaths, value: Value, other: Value) -> Value:
+    """The same value, which Cycles can now work out only along with the other. Left to take them
+    in turn, it keeps all that they share on its stack, runs out, and draws black."""
+    return m.multiply_add(other, 1e-30, value)

@@ -6,6 +6,7 @@ Lengths here are in kilometres.
 """
 
 from ....core.fields.formula import Value
+from ...nodes import patterns
 from ...nodes.maths import NodeMaths
 from ...nodes.shading import noise_2d, smooth
 from .layers import grouped
@@ -16,8 +17,8 @@ SLICES = 6
 LEVEL = (1.0, 1.0, 0.0)
 
 
-def _cover(m: NodeMaths, place: Value, detail: Value = 2.0) -> Value:
-    return noise_2d(m, place, 0.5, detail, 0.55)["Fac"]
+def _cover(m: NodeMaths, place: Value) -> Value:
+    return m.parts(patterns.noise(m, place, 0.5))[0]
 
 
 def _threshold(m: NodeMaths, amount: Value) -> Value:
@@ -30,7 +31,7 @@ def shadow(m: NodeMaths, place: Value, sun: Value, amount: Value) -> Value:
     """As x, how much of the sun a cloud hides from a place."""
     height, up = m.parts(place)[2], m.parts(sun)[2]
     overhead = place + sun * (m.max(BASE - height, 0.0) / m.max(up, 0.1))
-    hidden = smooth(m, -0.015, 0.05, _cover(m, overhead, 3.0) - _threshold(m, amount))
+    hidden = smooth(m, -0.015, 0.05, _cover(m, overhead) - _threshold(m, amount))
     return m.vector(hidden, 0.0, 0.0)
 
 
@@ -46,22 +47,23 @@ def clouds(
     reach = 1.0 / (up + 0.05)  # the Earth curves, so the horizon is not endlessly far
     way = view * LEVEL * reach
     rise = way * m.min(THICKNESS / SLICES, 0.27 / reach)
-    facing = view * (BASE / (up + 0.4)) + eye * (0.55, 0.55, 0.0)
-    billow, sunward = (
-        m.node(
-            "ShaderNodeTexNoise",
-            {"Vector": each, "Scale": 3.6, "Detail": detail * octaves, "Roughness": 0.6},
-        )["Fac"]
-        for each, octaves in ((facing, 5.0), (facing + sun * 0.06, 2.5))
-    )
+    facing = view * (2.1 / (up + 0.7)) + eye * 0.55
+    billow = noise_2d(m, facing, 3.4, detail * 5.0, 0.58)["Fac"]
+    sunward = noise_2d(
+        m,
+        facing + m.normalize(sun * LEVEL - view * LEVEL * m.parts(sun)[2]) * 0.05,
+        3.4,
+        detail * 2.5,
+        0.58,
+    )["Fac"]
     start = m.multiply_add(way, BASE, eye) + rise * ((billow - 0.5) * 2.5)
     limit = _threshold(m, amount) - (billow - 0.5) * 0.22
 
-    clear, height, octaves = 1.0, 0.0, detail * 2.0
-    base = _cover(m, start, octaves) - limit
+    clear, height = 1.0, 0.0
+    base = _cover(m, start) - limit
     for index in range(SLICES):
         share = index / (SLICES - 1)
-        body = _cover(m, m.multiply_add(rise, index, start), octaves) - limit if index else base
+        body = _cover(m, m.multiply_add(rise, index, start)) - limit if index else base
         hidden = smooth(m, 0.13 * share**2, 0.13 * share**2 + 0.07, body) * clear
         clear, height = clear - hidden, m.multiply_add(hidden, share**0.7, height)
     cover = 1.0 - clear
@@ -71,9 +73,7 @@ def clouds(
     excess = m.max(0.47 - _threshold(m, amount), 0.0)
     base, limit = base - excess, limit + excess
     # A base is as dark as the cloud over it is thick. A side is lit where it faces the sun.
-    lee = smooth(
-        m, -0.04, 0.16, _cover(m, start + rise * (height * SLICES) + sun * 0.3, 1.0) - limit
-    )
+    lee = smooth(m, -0.04, 0.16, _cover(m, start + rise * (height * SLICES) + sun * 0.3) - limit)
     lit = (
         0.92
         + height * 0.3
@@ -82,4 +82,8 @@ def clouds(
         + (billow - sunward) * 2.2
     )
     fade = smooth(m, 0.0, 0.06, up)
-    return m.vector(cover * fade, m.clamp(lit), cover * m.exp(m.max(base, height * 0.06) * -16.0) * m.power(clear + 0.002, 0.25) * fade)
+    return m.vector(
+        cover * fade,
+        m.clamp(lit),
+        cover * m.exp(m.max(base, height * 0.06) * -16.0) * m.power(clear + 0.002, 0.25) * fade,
+    )

@@ -14,11 +14,12 @@ from ....core.fields.formula import Value
 from ....core.kinds.sky.kind import Sky
 from ...bpy_types import Object
 from ...environment import clock, underwater
+from ...environment.water_optics import MIRRORS
 from ...live import keyed, stored
-from ...nodes import drivers, ownership
+from ...nodes import drivers, ownership, patterns
 from ...nodes.fingerprint import fingerprint
 from ...nodes.maths import NodeMaths, Terms, formula_group
-from ...nodes.shading import camera_position, mixed_shaders, noise_2d, scene_attribute, smooth
+from ...nodes.shading import camera_position, mixed_shaders, scene_attribute, smooth
 from ...nodes.tree import COLUMN_WIDTH, ROW_HEIGHT, TAG
 from . import clouds, dome
 from .layers import towards
@@ -102,6 +103,7 @@ def add(material: Any) -> None:
             node = hazed[source] = tree.nodes.new("ShaderNodeGroup")
             node.node_tree, node[TAG], node.select = node_group(), NAME, False
             node.location = output.location
+            node.inputs["Cloud Shadows"].default_value = 0.4 if MIRRORS in material else 1
             tree.links.new(source, node.inputs[0])
         output.location.x += COLUMN_WIDTH
         tree.links.new(hazed[source].outputs[0], output.inputs["Surface"])
@@ -119,7 +121,9 @@ def _copied(tree: Any, output: Any, engine: str, row: int) -> Any:
 
 def node_group() -> Any:
     shader = {"Shader": "Shader"}
-    return formula_group(NAME, "ShaderNodeTree", shader, shader, _body)
+    return formula_group(
+        NAME, "ShaderNodeTree", shader | {"Cloud Shadows": ("Float", 1)}, shader, _body
+    )
 
 
 def _body(m: NodeMaths, given: Terms) -> Terms:
@@ -137,7 +141,7 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     )
     drift = m.vector(air("drift_x"), air("drift_y"), 0.0)
     blown = m.multiply_add(dome.unturned(m, place, rotation), 1 / clouds.KILOMETRE, drift)
-    banks = smooth(m, 0.3, 0.7, noise_2d(m, blown - drift * 0.9, 3.0, 2, 0.5)["Fac"]) * 0.9 + 0.1
+    banks = smooth(m, 0.3, 0.7, m.parts(patterns.noise(m, blown - drift * 0.9, 3.0))[1]) * 0.9 + 0.1
     haze, mist = haze * HAZE_DENSITY, mist * banks * MIST_DENSITY
     clear = m.exp(-(haze + mist) * distance)
 
@@ -157,7 +161,12 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
         * smooth(m, 0.0, 0.1, m.parts(sun)[2])
         * (1.0 - dome.overcast(m, cover))
     )
-    shade = m.parts(clouds.shadow(m, blown, sun, cover))[0] * direct * air("cloud_shadows")
+    shade = (
+        m.parts(clouds.shadow(m, blown, sun, cover))[0]
+        * direct
+        * air("cloud_shadows")
+        * given["Cloud Shadows"]
+    )
     # It is seen, and mirrored, but lights nothing.
     is_seen = m.max(ray["Is Camera Ray"], ray["Is Glossy Ray"] * ray["Is Reflection Ray"])
     lost = 1.0 - clear * (1.0 - shade)

@@ -126,10 +126,11 @@ def _build(count: int, material: Any, tree: Tree) -> None:
     shaping = {name: surf[name] for name in SURF | LOSSES}
     waves = named("Waves", m.call(wave_nodes.summed(SHADER, count), seen | shaping))
     waves["Offset"].handle.node.hide = True
+    offset, waves["Offset"] = waves["Offset"], waves.pop("Shaded Offset")
     given = waves | seen | {name: surf[name] for name in surf_nodes.LOOKS}
     given |= named("Wakes", m.call(wakes.node_group(0), {"Rest": rest}))
     looks = named("Surface", m.call(surface.node_group(), given | {"Depth": shore["Depth"]}))
-    moved = {"Vector": waves["Offset"] + looks.pop("Froth"), "Midlevel": 0}
+    moved = {"Vector": offset + looks.pop("Froth"), "Midlevel": 0}
     displacement = named(
         "Displacement", m.node("ShaderNodeVectorDisplacement", moved, space="OBJECT")
     )

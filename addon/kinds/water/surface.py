@@ -5,8 +5,9 @@ from typing import Any
 
 from ....core.fields.formula import Value
 from ...environment.water_optics import facing, lace
+from ...nodes import patterns
 from ...nodes.maths import NodeMaths, Terms, formula_group
-from ...nodes.shading import camera_position, cell_edges, noise_2d, smooth, transformed, view_of
+from ...nodes.shading import camera_position, smooth, transformed, view_of
 from . import surf_nodes, wakes
 
 INPUTS = {
@@ -54,20 +55,22 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     # Patterns are measured in wavelengths and carried by the waves, so they loop as those do.
     place = (given["Rest"] - given["Drift"]) / given["Wave Length"]
     stirred = place + given["Offset"] * (-0.8, -0.8, 1.5) / given["Wave Length"]
-    gusts = noise_2d(m, place, 0.11, 3, 0.6)["Fac"]
+    gusts = m.parts(patterns.noise(m, place, 0.11))[0]
     rise = m.parts(given["Offset"])[2]
     depth = m.max(given["Depth"] + rise, 0.0)
     span = m.length(given["Pixel"]) / given["Wave Length"]
     far = span / (span + 0.03)
 
-    warp = noise_2d(m, place, 3.5, 4, 0.68)
-    patches, warped = warp["Fac"], place + warp["Color"] * 0.2
+    warp = (
+        patterns.noise(m, place, 3.1, is_smooth=True) + (patterns.noise(m, place, 19.0) - 0.5) * 0.4
+    )
+    patches, warped = m.parts(warp)[2], place + warp * 0.2
     crest = given["Squeeze"] / given["Usual Squeeze"]
     roller, trail = _surf(m, given, depth, patches, gusts)
     open_sea = m.max(_whitecaps(m, given, crest, gusts), _streaks(m, given, place))
     amount = m.max(m.max(open_sea, given["Wake Foam"]), m.max(roller * 2.2, trail))
     # Foam gathers into rafts, with clear water between them.
-    rafts = noise_2d(m, warped * (1.0, 1.0, 0.0), 1.1, 1, 0.6)["Fac"]
+    rafts = m.parts(patterns.noise(m, warped, 0.83))[1]
     foam = lace(m, warped * 0.75, patches, amount * m.multiply_add(rafts, 1.7, 0.1))
 
     # Light comes through a crest, and bubbles under foam scatter it back.
@@ -86,14 +89,14 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
 
     ripples = m.node("ShaderNodeTexNoise", {"Vector": stirred, **RIPPLES})["Color"] - 0.5
     # Past where ripples show, longer patches of slope break up the lattice of the waves' sum.
-    chop = noise_2d(m, stirred, 0.9, 2, 0.75)["Color"] - 0.5
+    chop = patterns.noise(m, stirred + gusts * 9.0, 0.9) - 0.5
     stir = given["Ripples"] * m.multiply_add(m.parts(given["Swell"])[2], 0.55, 0.45)
-    tilt = m.mix(ripples * gusts, chop * 0.4, far) * stir + (
-        ripples * 3.0 + warp["Color"] * 3.0 - 1.5
-    ) * (m.min(amount, 1.3) * foam)
+    tilt = m.mix(ripples * gusts, chop * 0.4, far) * stir + (ripples * 3.0 + warp * 3.0 - 1.5) * (
+        m.min(amount, 1.3) * foam
+    )
     # Far away a pixel holds many waves, which act as roughness.
     roughness = 0.04 + far * m.min(stir, 1.0) * (0.1 + gusts * 0.25)
-    threads = cell_edges(m, stirred + ripples * 0.2 + warp["Color"] * 0.1, 13)
+    threads = patterns.cell_edges(m, stirred + ripples * 0.2 + warp * 0.12, 8)
     camera = camera_position(m, "OBJECT")
     return {
         "Roughness": m.mix(roughness, 0.7, foam),
@@ -103,7 +106,7 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
         "Foam": foam,
         "Depth": depth,
         "Coverage": smooth(m, 0.0, 0.012, depth - patches * 0.03),
-        "Focus": m.exp(threads * -14.0) * 2.6 + 0.35,
+        "Focus": m.exp(threads * -12.0) * 3.4 + 0.2,
         "Submerged": m.less(m.parts(camera)[2], given["Usual Height"] * -2.0),
         "Froth": m.vector(
             0.0, 0.0, roller * (patches - 0.35) * m.min(given["Depth"], given["Run Up"] * 3.0)
@@ -121,7 +124,7 @@ def _whitecaps(m: NodeMaths, given: Terms, crest: Value, gusts: Value) -> Value:
     group = m.length(given["Swell"] * (1.0, 1.0, 0.0)) / given["Usual Height"]
     age = m.fract(m.atan2(before, now) / -math.tau + 0.07)
     trail = (
-        smooth(m, 0.0, 0.07, age) * m.exp(age * -3.0) * m.clamp((group - onset * 0.6 - 1.0) * 0.9)
+        smooth(m, 0.0, 0.07, age) * m.exp(age * -3.0) * m.clamp((group - onset * 0.8 - 1.1) * 0.9)
     )
     fresh = m.clamp((crest + now / given["Usual Height"] * 0.4 - onset - 0.6) / 2.6, 0.0, 0.9)
     return (fresh + trail) * m.clamp(given["Crest Foam"] * 20.0)
@@ -131,7 +134,7 @@ def _streaks(m: NodeMaths, given: Terms, place: Value) -> Value:
     """A gale draws old foam out into lines along the wind."""
     turn = {"Vector": place, "Angle": given["Heading"]}
     along = m.node("ShaderNodeVectorRotate", turn, rotation_type="Z_AXIS", invert=True)["Vector"]
-    lines = smooth(m, 0.5, 0.75, noise_2d(m, along * (0.12, 1.0, 0.0), 3.0, 2, 0.7)["Fac"])
+    lines = smooth(m, 0.5, 0.75, m.parts(patterns.noise(m, along * (0.12, 1.0, 0.0), 2.3))[0])
     return lines * smooth(m, 0.35, 0.9, given["Crest Foam"]) * m.parts(given["Swell"])[2] * 0.7
 
 
@@ -145,7 +148,7 @@ def _surf(
     arrived = smooth(m, -0.012, 0.012, age - toe + (patches - 0.5) * 0.07)
     since = m.max(age, 0.0) + (1.0 - arrived)
     roller = broken * m.exp(since * -14.0) * smooth(m, 9.0, 2.5, breaking)
-    trail = broken * (m.exp(since * -3.2) * 0.7 + (gusts - 0.2) * 0.4)
+    trail = broken * (m.exp(since * -4.5) * 0.62 + (gusts - 0.15) * 0.45)
     # The swash pushes a rim of foam up the sand, and loses it as it draws back.
-    rim = smooth(m, 0.3, 0.1, depth / (given["Run Up"] + 1e-6)) * m.exp(m.max(age, 0.0) * -3.5)
+    rim = smooth(m, 0.24, 0.06, depth / (given["Run Up"] + 1e-6)) * m.exp(m.max(age, 0.0) * -5.0)
     return roller, m.max(trail, rim * 1.0)

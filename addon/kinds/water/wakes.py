@@ -18,7 +18,7 @@ from ...environment import clock
 from ...environment.scene import scene_of
 from ...nodes import drivers
 from ...nodes.maths import NodeMaths, Terms, formula_group
-from ...nodes.shading import smooth, transformed
+from ...nodes.shading import smooth, transformed, waiting_for
 from . import parts
 from .wave_nodes import SHADER, TIME
 
@@ -80,6 +80,8 @@ def node_group(count: int) -> Any:
         for number in range(1, count + 1):
             own = {name: given[f"{name} {number}"] for name in HULL}
             sums = m.call(_one_wake(), {name: given[name] for name in common} | own | sums)
+        if sums:
+            sums["Wake Foam"] = waiting_for(m, sums["Wake Foam"], m.length(sums["Wake Slope"]))
         return sums
 
     common = {"Rest": "Vector", **TIME}
@@ -96,7 +98,8 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     def local(vector: Value, kind: str = "VECTOR") -> Value:
         return transformed(m, vector, kind, "WORLD", "OBJECT")
 
-    level = (1.0, 1.0, 0.0)
+    level, earlier = (1.0, 1.0, 0.0), given["Wake Slope"] + given["Wake Foam"]
+    given = given | {name: waiting_for(m, given[name], earlier) for name in ("Rest", *HULL)}
     away = (given["Rest"] - local(given["Place"], "POINT")) * level
     keel, velocity = local(given["Keel"]), local(given["Velocity"]) * level
     beam, keel, speed = m.abs(m.parts(keel)[2]), keel * level, m.length(velocity)

@@ -6,13 +6,16 @@ each part of a vector, which takes far fewer nodes.
 """
 
 import math
+from functools import reduce
 from typing import Any
 
 from ....core.fields.formula import Value
 from ....core.kinds.water import gerstner
 from ....core.kinds.water.spectrum import Waves, long_count
 from ....core.kinds.water.wave_time import turned
+from ...nodes import patterns
 from ...nodes.maths import NodeMaths, Terms, formula_group
+from ...nodes.shading import smooth, waiting_for
 
 SHADER, GEOMETRY = "ShaderNodeTree", "GeometryNodeTree"
 TIME = {"Share": "Float", "Period": "Float"}
@@ -22,6 +25,7 @@ PARTS = ("Crests", "Orbit")
 LOSSES = {f"{name.replace('_', ' ').title()} Loss": "Float" for name in gerstner.Gains._fields}
 SURF = {"Damping": "Float"} | {f"Surf {name}": "Vector" for name in ("Offset", "Slope", "Squeeze")}
 SUMS = (*gerstner.Weights._fields, "quadrature")
+AT_ONCE = 12  # waves that Cycles may have under way
 
 
 def values(waves: Waves) -> dict[str, list[float]]:
@@ -67,20 +71,43 @@ def _three_waves(tree_type: str) -> Any:
         return {name: m.multiply_add(one, other, given[name]) for name, one, other in terms}
 
     sums = dict.fromkeys((name.replace("_", " ").title() for name in SUMS), "Vector")
-    common = ("X", "Y", "Pixel X", "Pixel Y", *TIME, "Least Turns", "Sway", "Height")
+    common = (
+        "X",
+        "Y",
+        "Pixel X",
+        "Pixel Y",
+        *TIME,
+        "Least Turns",
+        "Sway",
+        "Height",
+    )
     inputs = dict.fromkeys(common, "Vector") | wave_inputs(3) | sums
     name = group_name("Three Gerstner Waves", tree_type)
     return formula_group(name, tree_type, inputs, sums, body)
 
 
-def _sums(m: NodeMaths, given: Terms, tree_type: str, count: int) -> list[Value]:
-    (x, y, _), (pixel_x, pixel_y, _) = m.parts(given["Rest"]), m.parts(given["Pixel"])
+def _warp(m: NodeMaths, given: Terms, count: int) -> Value:
+    """Far away, where a few waves would make a lattice of glitter, their shading wanders."""
+    length = math.tau / m.length(given[f"Crests {count * 5 // 8 + 1}"] * (1.0, 1.0, 0.0))
+    wander = patterns.noise(m, given["Rest"] / length, 0.12) - 0.5
+    return wander * (smooth(m, 0.002, 0.03, m.length(given["Pixel"]) / length) * length * 3.5)
+
+
+def _sums(m: NodeMaths, given: Terms, tree_type: str, count: int, is_shading: bool) -> list[Value]:
+    rest, pixel = given["Rest"], given["Pixel"]
+    if is_shading:
+        rest = rest + _warp(m, given, count)
+        pixel = waiting_for(m, pixel, rest)
+    (x, y, _), (pixel_x, pixel_y, _) = m.parts(rest), m.parts(pixel)
     numbers = {"X": x, "Y": y, "Pixel X": pixel_x, "Pixel Y": pixel_y}
     numbers |= {name: given[name] for name in TIME} | {"Least Turns": m.less(0.0, given["Period"])}
     common = {name: m.vector(each, each, each) for name, each in numbers.items()}
     gains = [1.0 - given[name] for name in LOSSES]
     group, sums, lanes = _three_waves(tree_type), {}, {}
     for first in range(0, count, 3):
+        if tree_type == SHADER and first and first % AT_ONCE == 0:
+            done = reduce(m.add, list(sums.values())[: None if is_shading else 3])
+            common |= {name: waiting_for(m, common[name], done) for name in list(numbers)[:4]}
         starts = tuple(0 if first + lane < long_count(count) else 2 for lane in range(3))
         if starts not in lanes:
             lanes[starts] = {
@@ -104,19 +131,29 @@ def summed(tree_type: str, count: int) -> Any:
     """
 
     def body(m: NodeMaths, given: Terms) -> Terms:
-        *sums, quadrature = _sums(m, given, tree_type, count)
         kept = 1.0 - given["Damping"]
-        offset = m.vector(*sums[:3]) * (m.vector(-1.0, -1.0, 1.0) * kept)
+
+        def offset(west: Value, south: Value, up: Value) -> Value:
+            factors = m.vector(-1.0, -1.0, 1.0) * kept
+            return m.multiply_add(m.vector(west, south, up), factors, given["Surf Offset"])
+
+        exact = _sums(m, given, tree_type, count, is_shading=False)
+        *sums, quadrature = (
+            _sums(m, given, SHADER, count, is_shading=True) if tree_type == SHADER else exact
+        )
         slope = given["Surf Slope"] - m.vector(sums[3], sums[4], 0.0) * kept
         compression = m.vector(*sums[5:]) * kept
+        normal = gerstner.normal(m, slope, compression + given["Surf Squeeze"])
         return {
-            "Offset": offset + given["Surf Offset"],
-            "Normal": gerstner.normal(m, slope, compression + given["Surf Squeeze"]),
+            "Offset": offset(*exact[:3]),
+            "Shaded Offset": waiting_for(m, offset(*sums[:3]), normal + quadrature),
+            "Normal": normal,
             "Squeeze": m.dot(compression, (1.0, 1.0, 0.0)),
             "Swell": m.vector(sums[2], quadrature, 1.0 - given["Short Height Loss"]) * kept,
         }
 
     inputs = {"Rest": "Vector", "Pixel": "Vector", **TIME, **wave_inputs(count), **LOSSES, **SURF}
-    outputs = {"Offset": "Vector", "Normal": "Vector", "Squeeze": "Float", "Swell": "Vector"}
+    outputs = {"Offset": "Vector", "Normal": "Vector", "Squeeze": "Float"}
+    outputs |= {"Swell": "Vector", "Shaded Offset": "Vector"}
     name = group_name(f"{count} Gerstner Waves", tree_type)
     return formula_group(name, tree_type, inputs, outputs, body)

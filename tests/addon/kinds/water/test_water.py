@@ -81,9 +81,13 @@ def test_normals_come_from_the_formula_on_a_mesh_of_one_face():
     assert normals[:, 2].min() < 0.98
 
 
-def test_the_most_waves_fit_into_one_shader():
-    sw.add(sw.Sky(clouds=0, haze=0.1))
-    sw.add(small_water(components=64, resolution=2, deep_colour=(0, 0.5, 0), foam=0))
+def test_the_most_waves_and_wakes_fit_into_one_shader():
+    sw.add(sw.Sky(clouds=0, haze=0.1, cloud_shadows=1))
+    sw.add(small_water(components=8, resolution=2, deep_colour=(0, 0.5, 0), foam=0))
+    sw.update(bpy.context.object, components=64, shoaling=True)
+    for place in range(9):
+        bpy.ops.mesh.primitive_cube_add(location=(90, 9 * place, 0))
+        bpy.ops.shapewright.float()
     look_down(width=24, pixels=4)
     red, green, _ = np.median(rendered(), axis=0)
     assert green > 0.2 > red
@@ -171,7 +175,7 @@ def test_depth_follows_a_sculpted_and_moved_terrain_after_reopening():
     bpy.ops.wm.save_as_mainfile(filepath="a.blend")
     sw.unregister()
     bpy.ops.wm.open_mainfile(filepath="a.blend")
-    assert len(bpy.data.images) == 2
+    assert len(bpy.data.images) == 3
 
     def depth(_tree, own):
         return parts.find(own, "Surface").inputs["Depth"].links[0].from_socket
