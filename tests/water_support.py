@@ -50,3 +50,21 @@ def glowing_plane(z, size=1):
     tree.node("ShaderNodeOutputMaterial", {"Surface": light})
     bpy.context.object.data.materials.append(glow)
     return bpy.context.object
+
+
+def evaluated(obj, frame):
+    bpy.context.scene.frame_set(frame)
+    return obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+
+
+def show(obj, pick):
+    """Have the water glow with one of its shader's values, plus ten to keep it positive."""
+    own = obj.data.materials[0]
+    tree = Tree.__new__(Tree)
+    tree.nodes, tree.links = own.node_tree.nodes, own.node_tree.links
+    raised = {"Vector": pick(tree, own), "Vector_001": (10, 10, 10)}
+    colour = tree.node("ShaderNodeVectorMath", raised, operation="ADD")["Vector"]
+    glow = tree.node("ShaderNodeEmission", {"Color": colour})["Emission"]
+    for output in (node for node in tree.nodes if node.type == "OUTPUT_MATERIAL"):
+        tree.links.new(glow, output.inputs[0])
+    own.cycles.emission_sampling = "NONE"

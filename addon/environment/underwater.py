@@ -8,9 +8,9 @@ import numpy as np
 from ...core.arrays import Floats
 from ...core.fields.formula import Value
 from ..nodes.maths import NodeMaths
-from ..nodes.shading import scene_attribute, smooth
+from ..nodes.shading import scene_value, smooth
 
-SIGHT = 2.2  # in clarities: the distance that leaves 37% of the contrast
+SIGHT = 3  # in clarities: the distance that leaves 37% of the contrast
 
 
 class Deep(NamedTuple):
@@ -40,20 +40,16 @@ def write(scene: Any, sea: Deep | None) -> None:
             scene.update_tag()
 
 
-def is_under(m: NodeMaths, eye: Value) -> Value:
-    east, north, up = m.parts(eye - scene_attribute(m, key("top"))["Vector"])
-    half_width = scene_attribute(m, key("half_width"))["Fac"]
-    return m.less(up, 0.0) * m.less(m.max(m.abs(east), m.abs(north)), half_width)
-
-
-def density(m: NodeMaths) -> Value:
-    return 1 / SIGHT / scene_attribute(m, key("clarity"))["Fac"]
-
-
-def colour(m: NodeMaths, eye: Value, up: Value) -> Value:
-    """Of open water under a noon sky, for a view that rises by `up`."""
+def seen_from(m: NodeMaths, eye: Value, up: Value) -> tuple[Value, Value, Value]:
+    """Whether the eye is under water; how fast things fade there; and the colour of open water
+    under a noon sky, for a view that rises by `up`."""
     top, deep, shallow = (
-        scene_attribute(m, key(each))["Vector"] for each in ("top", "deep", "shallow")
+        m.vector(*(scene_value(m, f'["{key(name)}"][{axis}]') for axis in range(3)))
+        for name in ("top", "deep", "shallow")
     )
-    dimmed = m.exp(m.min(m.parts(eye - top)[2], 0.0) * density(m) * 0.5)
-    return deep * 2.0 + shallow * (m.power(smooth(m, -1.0, 1.2, up), 1.5) * dimmed * 1.4)
+    half_width, clarity = (scene_value(m, f'["{key(name)}"]') for name in ("half_width", "clarity"))
+    east, north, height = m.parts(eye - top)
+    density = 1 / SIGHT / clarity
+    light = m.power(smooth(m, -1.0, 1.2, up), 1.5) * m.exp(m.min(height, 0.0) * density * 0.5)
+    is_under = m.less(height, 0.0) * m.less(m.max(m.abs(east), m.abs(north)), half_width)
+    return is_under, density, deep * 2.0 + shallow * (light * 1.2)

@@ -1,6 +1,7 @@
 """Shader nodes that formulas often need."""
 
 from ...core.fields.formula import Value, is_vector
+from . import drivers
 from .maths import NodeMaths, Terms
 
 
@@ -38,9 +39,13 @@ def mixed_shaders(m: NodeMaths, first: Value, second: Value, amount: Value) -> V
     return m.node("ShaderNodeMixShader", mixed)["Shader"]
 
 
-def scene_attribute(m: NodeMaths, name: str) -> Terms:
-    """A custom property of the view layer, the scene or its world; zero where none has it."""
-    return m.node("ShaderNodeAttribute", attribute_type="VIEW_LAYER", attribute_name=name)
+def scene_value(m: NodeMaths, path: str) -> Value:
+    """A number within the scene being drawn, or zero if it lacks it. An Attribute node could read
+    it too, but EEVEE takes as long to compile one of those as a whole material."""
+    value = m.tree.node("ShaderNodeValue", label=path)["Value"]
+    value.default_value = 0
+    drivers.drive(value, "default_value", "number", {"number": (None, path)})
+    return m.term(value)
 
 
 def camera_position(m: NodeMaths, space: str = "WORLD") -> Value:

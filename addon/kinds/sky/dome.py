@@ -112,8 +112,9 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     ground = 1.0 - 0.75 * smooth(m, 0.0, -0.25, up)
     # A camera under water sees the sky only through the surface.
     rises = m.parts(outward)[2]
-    is_under = underwater.is_under(m, eye) * m.max(is_seen, m.less(rises, 0.0))
-    colour = m.mix((sky + fill) * ground, sea_colour(m, eye, rises, sun), is_under)
+    is_under, _, sea = underwater.seen_from(m, eye, rises)
+    is_under = is_under * m.max(is_seen, m.less(rises, 0.0))
+    colour = m.mix((sky + fill) * ground, sea * ambient(m, sun), is_under)
     return {"Colour": colour * given["Brightness"]}
 
 
@@ -127,8 +128,8 @@ def overcast(m: NodeMaths, cover: Value) -> Value:
     return smooth(m, *OVERCAST, cover)
 
 
-def sea_colour(m: NodeMaths, eye: Value, up: Value, sun: Value) -> Value:
-    return underwater.colour(m, eye, up) * _by_hour(m, sun, AMBIENT)
+def ambient(m: NodeMaths, sun: Value) -> Value:
+    return _by_hour(m, sun, AMBIENT)
 
 
 def _greyed(m: NodeMaths, air: Value, gloom: Value) -> Value:

@@ -19,7 +19,7 @@ from ...live import keyed, stored
 from ...nodes import drivers, ownership, patterns
 from ...nodes.fingerprint import fingerprint
 from ...nodes.maths import NodeMaths, Terms, formula_group
-from ...nodes.shading import camera_position, mixed_shaders, scene_attribute, smooth
+from ...nodes.shading import camera_position, mixed_shaders, scene_value, smooth
 from ...nodes.tree import COLUMN_WIDTH, ROW_HEIGHT, TAG
 from . import clouds, dome
 from .layers import towards
@@ -128,7 +128,7 @@ def node_group() -> Any:
 
 def _body(m: NodeMaths, given: Terms) -> Terms:
     def air(name: str) -> Value:
-        return scene_attribute(m, key(name))["Fac"]
+        return scene_value(m, f'world["{key(name)}"]')
 
     geometry, ray = m.node("ShaderNodeNewGeometry"), m.node("ShaderNodeLightPath")
     unit, rotation = air("unit"), m.vector(*map(air, FOLLOWED[1:]))
@@ -148,10 +148,10 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     view = dome.unturned(m, -geometry["Incoming"], rotation)
     sun, cover = towards(m, air("latitude"), air("declination"), air("hour_angle")), air("clouds")
     colour = dome.haze_colour(m, view, sun, clear, mist / (haze + mist + 1e-12), cover)
-    eye = camera_position(m)
-    is_under = underwater.is_under(m, eye) * m.less(0.0, unit)
-    colour = m.mix(colour, dome.sea_colour(m, eye, -down, sun), is_under)
-    clear = m.mix(clear, m.exp(-ray["Ray Length"] * underwater.density(m)), is_under)
+    is_under, density, sea = underwater.seen_from(m, camera_position(m), -down)
+    is_under = is_under * m.less(0.0, unit)
+    colour = m.mix(colour, sea * dome.ambient(m, sun), is_under)
+    clear = m.mix(clear, m.exp(-ray["Ray Length"] * density), is_under)
 
     # The sun gives most of the light on whatever faces it. Under a grey sky its lamp is dim.
     facing = m.max(m.dot(dome.unturned(m, geometry["Normal"], rotation), sun), 0.0)

@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 import trimesh
 from mathutils import Vector
-from water_support import glowing_plane, look_down, rendered
+from water_support import evaluated, glowing_plane, look_down, rendered, show
 
 import shapewright as sw
 from shapewright.addon import versions
 from shapewright.addon.kinds.water import parts
-from shapewright.addon.nodes.tree import Tree
 from support import scene_positions
 
 SMALL = {"size": 32, "resolution": 33, "components": 8, "horizon": False}
@@ -21,27 +20,9 @@ def small_water(**values):
     return sw.Water(**SMALL | values)
 
 
-def evaluated(obj, frame):
-    bpy.context.scene.frame_set(frame)
-    return obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
-
-
 def assert_moves_as_numpy_says(obj, frame, sky=None, fps=24):
     expected = sw.settings(obj).surface(frame, fps, sky).moved(scene_positions(obj))
     np.testing.assert_allclose(scene_positions(evaluated(obj, frame)), expected, atol=2e-3)
-
-
-def show(obj, pick):
-    """Have the water glow with one of its shader's values, plus ten to keep it positive."""
-    own = obj.data.materials[0]
-    tree = Tree.__new__(Tree)
-    tree.nodes, tree.links = own.node_tree.nodes, own.node_tree.links
-    raised = {"Vector": pick(tree, own), "Vector_001": (10, 10, 10)}
-    colour = tree.node("ShaderNodeVectorMath", raised, operation="ADD")["Vector"]
-    glow = tree.node("ShaderNodeEmission", {"Color": colour})["Emission"]
-    for output in (node for node in tree.nodes if node.type == "OUTPUT_MATERIAL"):
-        tree.links.new(glow, output.inputs[0])
-    own.cycles.emission_sampling = "NONE"
 
 
 def position(tree, _own):
