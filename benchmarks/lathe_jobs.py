@@ -24,9 +24,9 @@ def block(side: int, **more: Any) -> sw.Lathe:
     return sw.Lathe(**{"template": "vase", "turned": False, "rings": side, "segments": side} | more)
 
 
-def our_tick(lathe: sw.Lathe, undo: ExitStack) -> Work:
+def our_tick(lathe: sw.Lathe, undo: ExitStack, round_cuts: bool = False) -> Work:
     """All that the tool does to the piece in a tick: the cut, the score, the spin and the mesh."""
-    carving = Carving(lathe, ToolSettings(round_cuts=False))
+    carving = Carving(lathe, ToolSettings(round_cuts=round_cuts))
     workpiece = Workpiece(sw.add(lathe), carving, undo)
     carving.press()
 
@@ -96,10 +96,12 @@ def rows() -> Iterator[Row]:
                 yield beside(job, ours, name, theirs, target, runs=3 if side > 512 else 11)
             fresh_scene()
 
-    for mode in ("round", "even"):
+    for flutes, mode in itertools.product((0, 14), ("round", "even")):
         with ExitStack() as undo:
-            tick = our_tick(block(512, wall_mode=mode), undo)
-            yield alone(f"Lathe, one tick, 512², {mode} wall", tick, "5 ms more" * (mode == "even"))
+            piece = block(512, wall_mode=mode, turned=flutes > 0, flutes=flutes, twist=140)
+            tick = our_tick(piece, undo, round_cuts=flutes > 0)
+            job = f"Lathe, one tick, 512², {mode} wall" + ", round cut in flutes" * (flutes > 0)
+            yield alone(job, tick, "5 ms more" * (mode == "even"))
         fresh_scene()
 
     def afresh() -> None:

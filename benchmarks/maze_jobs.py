@@ -49,8 +49,8 @@ def _carving() -> Iterator[Row]:
         ("backtracker", {"algorithm": "backtracker"}),
         ("Wilson", {"algorithm": "wilson"}),
     ):
-        ours = partial(solved, _square(300, **values))
-        yield alone(f"Maze: carve and solve, 300², {name}", ours, runs=3)
+        ours = partial(solved, _square(1000, **values))
+        yield alone(f"Maze: carve and solve, 1000², {name}", ours, "2 s", runs=3)
 
 
 def _solids() -> Iterator[Row]:
@@ -64,8 +64,10 @@ def _solids() -> Iterator[Row]:
     for grid, side in (("hex", 100), ("triangle", 100), ("polar", 57)):
         ours = partial(sw.add, _square(side, grid=grid))
         yield alone(f"Maze solid, 10,000 {grid} cells", ours, before=fresh_scene)
-    ours = partial(sw.add, _square(1000))
-    yield alone("Maze solid, 1000², Python", ours, "3,000 ms", before=fresh_scene, runs=2)
+    ours = partial(sw.add, _square(30, weave=1))
+    yield alone("Maze solid, 30², weave", ours, before=fresh_scene)
+    ours = partial(sw.add, sw.Maze(columns=1100, rows=900))
+    yield alone("Maze solid, 1100 × 900, Python", ours, "2 s", before=fresh_scene, runs=2)
     fresh_scene()
     _, peak = in_new_process("sw.add(sw.Maze(columns=1000, rows=1000))")
     yield Row("Maze solid, 1000², peak memory", peak, target="3 GB", unit="GB")

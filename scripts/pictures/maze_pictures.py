@@ -24,6 +24,7 @@ def make() -> None:
         looks += [f"--source {path} --columns 42", "--preset globe"]
         save("maze-shapes", sheet([rendered(f"maze {look}") for look in looks], columns=3))
     printed()
+    woven()
     _moving_pictures()
 
 
@@ -37,11 +38,17 @@ def printed() -> None:
     sheet(tiles, columns=3).save(PICTURES / "maze-printed.jpg", quality=85)
 
 
+def woven() -> None:
+    looks = ("--preset weave --columns 10 --rows 8", "--lettering GO --wall-height 0.35")
+    save("maze-weave", sheet([rendered(f"maze {look}", (560, 380), 10) for look in looks], 2))
+
+
 def _moving_pictures() -> None:
     with tempfile.TemporaryDirectory() as folder:
         frames = list(_animation(Path(folder, "frame.png")))
         save("maze-animation", *frames, *frames[-1:] * 6, frames_a_second=FRAMES_A_SECOND)
     save("maze-solve", screenshot("maze_tools-solved").crop((0, 52, 1150, 900)))
+    save("maze-race", screenshot("maze_tools-race").crop((0, 52, 1150, 900)))
 
 
 def _animation(path: Path) -> Iterator[Image.Image]:

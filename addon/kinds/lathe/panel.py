@@ -35,8 +35,6 @@ def draw_setting(layout: Any, live: LiveObject[Lathe], name: str) -> bool:
         row = layout.row(align=True)
         row.prop(lathe, name)
         row.menu("SHAPEWRIGHT_MT_curves", text="", icon="CURVE_DATA")
-    elif name in ("outline_file", "outline_axis"):
-        pass  # the template's menu imports a file as a curve, which can then be edited
     elif Lathe.declared[name].scene_input:
         draw_input(layout, obj, name)
     elif name == "strokes" and lathe.strokes != "[]":

@@ -57,8 +57,7 @@ def numbers(playback: Playback, result: SearchResult, view: Matrix, region: Any)
     cells = playback.waiting(result)
     places = (transformed(playback.middles(cells), np.array(view))[:, :2] + 1) * halves
     blf.size(0, NUMBER_SIZE * overlay.scale())
-    shade = float(result.solver == "dfs")  # on blue, or else on yellow
-    blf.color(0, shade, shade, shade, 1)
+    blf.color(0, 0, 0, 0, 1)
     for cell, (x, y) in zip(cells.tolist(), places.tolist(), strict=True):
         width, height = blf.dimensions(0, str(cell))
         blf.position(0, x - width / 2, y - height / 2, 0)

@@ -55,6 +55,8 @@ class Solving(modal.Session):
         self.views: list[Matrix] = []  # of a race's lanes, as last drawn
         self.divide, self.is_race_asked = 0.0, is_race
         self._prepare()
+        cleanup.callback(setattr, self.space.overlay, "show_cursor", self.space.overlay.show_cursor)
+        self.space.overlay.show_cursor = False
         for child in companions.of(self.obj):
             if child.visible_get():
                 child.hide_set(True)
@@ -138,7 +140,7 @@ class Solving(modal.Session):
         playback = self.playback
         for result, view in zip(playback.results, self.views, strict=False):
             lanes.numbers(playback, result, view, self.region)
-        places = (0.12, 0.88) if playback.is_race else (1,)
+        places = (0.12, 0.88) if playback.is_race else (0.5,)
         for result, across in zip(playback.results, places, strict=False):
             overlay.card(playback.status(result), across, up=0.88 if playback.is_race else 1)
         if not playback.results:

@@ -13,6 +13,7 @@ from ...geometry.mesh import Mesh, require_resolved
 from ...steps import Steps, stage
 from .blades import Blade
 from .cutting import cut, work
+from .even_wall import needed_detail
 from .goal import Goal
 from .lid import lid
 from .piece import Piece
@@ -70,6 +71,10 @@ def build(lathe: LatheSettings) -> Steps[Mesh]:
     goal = Goal.of(lathe, radii)
     facts["hollow"], facts["capacity"] = lathe.is_hollow, piece.capacity()
     facts["drain"], facts["match"] = 2 * piece.drain_radius, goal.match if goal else None
+    if piece.has_cavity and lathe.wall_mode == "even":
+        rings, segments = needed_detail(lathe, radii)
+        if rings > lathe.rings or segments > lathe.segments:
+            facts["needed_detail"] = [rings, segments]
     yield 0.95
     top = lid(piece) if lathe.lid and piece.has_cavity else None
     if lathe.lid and piece.has_cavity and not (top or lathe.strokes):

@@ -18,6 +18,7 @@ from .settings import MIN_RADIUS, LatheSettings
 # Where the rim of each coin meets the ball. A sharp corner can come about a tenth nearer between.
 LATITUDES = np.radians([0, 14, 26, 36, 45, 54, 64, 76, 88], dtype=np.float32)[:, None, None]
 BAND_CELLS = 16_384  # radii worked on at a time, so that all of the coins stay in the CPU's cache
+FINE_EDGE, MAX_BEND = 0.45, 0.3  # in walls
 MAX_WORK = 2e8  # neighbours visited, which takes about a quarter of a minute
 
 
@@ -116,6 +117,27 @@ class EvenWall:
         np.minimum.at(inner, corners, outer[corners].min(axis=0) - np.float32(self._wall))
         self.radii[rows] = np.maximum(inner[1:-1], bore[rows, None])
         return rows
+
+
+def needed_detail(lathe: LatheSettings, outside: Floats) -> tuple[int, int]:
+    """The rings and segments with which flat faces keep the wall to within a tenth.
+
+    A face strays by up to half of the radii's second difference, and by less than that once its
+    edges are short beside the wall.
+    """
+    wall = lathe.thicknesses[0]
+    around = np.pad(outside, ((0, 0), (1, 1)), "wrap")
+    spans = (
+        (lathe.length, outside, lathe.rings),
+        (math.tau * lathe.radius, around.T, lathe.segments),
+    )
+    rings, segments = (
+        max(count, int(span / (FINE_EDGE * wall)))
+        if np.abs(np.diff(radii, 2, axis=0)).max(initial=0) > MAX_BEND * wall
+        else count
+        for span, radii, count in spans
+    )
+    return rings, segments
 
 
 def _diagonal_products(radii: Floats) -> tuple[Floats, Floats]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
@@ -59,6 +59,11 @@ MIN_SEGMENTS_PER_FLUTE = 4  # with fewer, the flutes alias into another pattern
 MIN_RADIUS = 0.02  # the fraction of the radius that no cut reaches
 
 
+def _in_no_form(_lathe: LatheSettings) -> bool:
+    """The sidebar imports an SVG file as a curve instead, which can then be edited."""
+    return False
+
+
 def _is_turned(lathe: LatheSettings) -> bool:
     return lathe.turned
 
@@ -82,6 +87,7 @@ class LatheFacts(TypedDict):
     undercut: bool
     drain: float  # the hole's diameter, or 0
     capacity: float  # cubic metres
+    needed_detail: NotRequired[list[int]]  # the rings and segments that an even wall lacks
     stroke_count: int
     seconds: float
     match: float | None
@@ -115,7 +121,7 @@ class LatheSettings(Settings[LatheFacts]):
             "material": "stone",
             "flutes": 14,
             "twist": 140,
-            "segments": 224,
+            "segments": 448,
         },
         "star_vase": {
             "template": "vase",
@@ -128,8 +134,9 @@ class LatheSettings(Settings[LatheFacts]):
             "twist": 100,
             "length": 0.18,
             "radius": 0.052,
-            "wall": 0.0016,
-            "segments": 280,
+            "wall": 0.002,
+            "rings": 200,
+            "segments": 420,
         },
         "planter": {
             "template": "curve",
@@ -141,7 +148,7 @@ class LatheSettings(Settings[LatheFacts]):
             "drain": 0.01,
             "length": 0.09,
             "rings": 61,
-            "segments": 144,
+            "segments": 288,
         },
         "jar": {
             "template": "curve",
@@ -170,10 +177,10 @@ class LatheSettings(Settings[LatheFacts]):
     outline_file: str = setting(
         File(),
         "An SVG file, read once to set the template, outline, length and radius as they are drawn",
-        label="SVG File",
+        when=_in_no_form,
     )
     outline_axis: str = setting(
-        Choice("auto", AXES), "What the drawing in `outline_file` is spun about", label="SVG Axis"
+        Choice("auto", AXES), "What the drawing in `outline_file` is spun about", when=_in_no_form
     )
     undercuts: bool = setting(
         Flag(False),
@@ -301,7 +308,10 @@ class LatheSettings(Settings[LatheFacts]):
         for column, name in enumerate(("length", "radius")):
             if name in changes:
                 outline = outline * (given(name) / outline[:, column].max())
-        return sized(outline) | {"template": "curve", "undercuts": True, "outline_file": ""}
+        drawn = {
+            name: cls.declared[name].check(name, each) for name, each in sized(outline).items()
+        }
+        return drawn | {"template": "curve", "undercuts": True, "outline_file": ""}
 
     def validate(self) -> None:
         if self.rings * self.segments > MAX_CELLS:
@@ -350,6 +360,8 @@ class LatheSettings(Settings[LatheFacts]):
             )
         elif facts["hollow"]:
             lines.append("Solid: the wall and floor leave no space for a cavity at the top")
+        if detail := facts.get("needed_detail"):
+            lines.append(f"An even wall here needs {detail[0]:,} rings and {detail[1]:,} segments")
         if count := facts["stroke_count"]:
             lines.append(
                 f"{count:,} stroke{'s' * (count > 1)} in {duration_text(facts['seconds'])}"

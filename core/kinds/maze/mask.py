@@ -18,7 +18,7 @@ MIN_INK = 0.05  # of the opaque part, below which dark pixels are just its fring
 def mask_of(maze: MazeSettings) -> Bools:
     """(rows, columns), bottom row first."""
     if has_lettering(maze):
-        return silhouettes.lettering(maze.lettering, maze.font)
+        return silhouettes.lettering(maze.lettering, maze.font, maze.rows)
     is_svg = maze.source.lower().endswith(".svg")
     grey, alpha = (silhouettes.drawing if is_svg else images.read)(maze.source)
     opaque = (alpha > 0.5) & np.isfinite(grey)

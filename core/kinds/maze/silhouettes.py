@@ -15,7 +15,8 @@ PIXELS = 2048  # along a drawing's longer side
 PAPER = 0.9  # a fill lighter than this is the page
 # Lettering, in ems: what thickens each side of a stroke, and the gaps after a letter and a word.
 BOLD, LETTER_GAP, WORD_GAP = 0.032, 0.14, 0.25
-EM, SMALL_LETTER, LINK = 240, 130, 20  # in pixels; a link is what joins two letters
+EM, SMALL_LETTER = 240, 130  # pixels
+LINK_CELLS, LINK_PIXELS = 1.4, (14, 60)  # the width of what joins two letters, and its limits
 
 
 def drawing(path: str) -> Picture:
@@ -45,8 +46,9 @@ def drawing(path: str) -> Picture:
     return Picture(grey * (len({shade for _, shade, _ in painted}) > 1), alpha)
 
 
-def lettering(text: str, font: str) -> Bools:
+def lettering(text: str, font: str, rows: int) -> Bools:
     """Bold letters, each linked to the next so that one maze runs through them all."""
+    link = int(np.clip(LINK_CELLS * SMALL_LETTER / rows, *LINK_PIXELS))
     library = libraries.provided()
     letters = [
         library.offset(library.text_outlines(each, font), BOLD)
@@ -55,7 +57,7 @@ def lettering(text: str, font: str) -> Bools:
     if not any(letters):
         raise ShapewrightError(f"lettering: the font has no letters for {text!r}.")
     heights = np.concatenate([each[:, 1] for contours in letters for each in contours])
-    rows = max(int(np.ptp(heights) * EM), LINK)
+    height = max(int(np.ptp(heights) * EM), link)
     pieces, gap = [], LETTER_GAP
     for contours in letters:
         if not contours:
@@ -63,33 +65,33 @@ def lettering(text: str, font: str) -> Bools:
             continue
         across = np.concatenate(contours)[:, 0]
         placed = [(each - np.array([across.min(), heights.min()])) * EM for each in contours]
-        letter = _with_dots_linked(filled(placed, (rows, int(np.ptp(across) * EM))))
+        letter = _with_dots_linked(filled(placed, (height, int(np.ptp(across) * EM))), link)
         if pieces:
-            pieces.append(_link(pieces[-1], letter, round(gap * EM)))
+            pieces.append(_link(pieces[-1], letter, round(gap * EM), link))
         pieces.append(letter)
         gap = LETTER_GAP
     return np.hstack(pieces)
 
 
-def _with_dots_linked(letter: Bools) -> Bools:
+def _with_dots_linked(letter: Bools, link: int) -> Bools:
     """A stem from a dot or an accent to the rest of its letter."""
     rows = np.flatnonzero(letter.any(axis=1))
     for place in np.flatnonzero(np.diff(rows) > 1):
         below, above = rows[place : place + 2]
         middle = int(np.median(np.flatnonzero(letter[above])))
-        stem = np.s_[max(middle - LINK // 2, 0) : middle + LINK // 2]
-        letter[max(below - LINK // 2, 0) : above + LINK // 2, stem] = True
+        stem = np.s_[max(middle - link // 2, 0) : middle + link // 2]
+        letter[max(below - link // 2, 0) : above + link // 2, stem] = True
     return letter
 
 
-def _link(left: Bools, right: Bools, gap: int) -> Bools:
+def _link(left: Bools, right: Bools, gap: int, link: int) -> Bools:
     """The columns between two letters, with a bar where they come nearest. It runs on into both."""
     facing = left[:, ::-1], right
     depths = [np.where(each.any(axis=1), each.argmax(axis=1), each.size) for each in facing]
-    spans = sliding_window_view(depths[0] + depths[1], LINK).sum(axis=1)
+    spans = sliding_window_view(depths[0] + depths[1], link).sum(axis=1)
     first = int(spans.argmin())
     between = np.zeros((len(left), gap), bool)
-    between[first : first + LINK] = True
+    between[first : first + link] = True
     for letter, depth in zip(facing, depths, strict=True):
-        letter[first : first + LINK, : depth[first : first + LINK].max()] = True
+        letter[first : first + link, : depth[first : first + link].max()] = True
     return between

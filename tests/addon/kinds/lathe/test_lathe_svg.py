@@ -66,8 +66,10 @@ def test_the_command_a_recipe_the_operator_and_an_update_agree():
     bpy.ops.shapewright.add_lathe(preset="vase", outline_file=str(Path(path).resolve()))
     added, updated = bpy.context.object, sw.add(sw.Lathe.preset("pawn"))
     sw.update(updated, outline_file=path)
+    assigned = sw.add(sw.Lathe())
+    assigned.shapewright.lathe.outline_file = str(Path(path).resolve())
     Path(path).unlink()
-    for obj in (added, updated):
+    for obj in (added, updated, assigned):
         sw.update(obj, segments=64)
         assert sw.check_print(obj)["size"] == pytest.approx([80, 80, 50], rel=1e-3)
 

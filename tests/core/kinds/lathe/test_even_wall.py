@@ -86,3 +86,14 @@ def test_carving_keeps_a_clean_solid_that_a_rebuild_matches(cuts, rings, segment
 def test_too_much_work_is_refused():
     with pytest.raises(sw.ShapewrightError, match="thinner wall"):
         sw.Lathe(**VASE | {"wall": "20mm"}, flutes=6, rings=1024, segments=1024).mesh()
+
+
+def test_the_report_names_the_detail_that_a_coarse_wall_needs():
+    coarse = sw.Lathe(**VASE, flutes=12, twist=90)
+    rings, segments = coarse.mesh().facts["needed_detail"]
+    fine = coarse.replace(rings=rings, segments=segments)
+    assert "needed_detail" not in fine.mesh().facts
+    (_, before), (_, after) = thicknesses(coarse), thicknesses(fine)
+    assert 0.9 < after.min() < after.max() < 1.1 < before.max()
+    for name in ("vase", "goblet", "bowl", "twisted_vase", "star_vase", "planter"):
+        assert "needed_detail" not in sw.Lathe.preset(name).mesh().facts

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from maze_support import (
     CARVED,
-    EVERY_SHAPE,
     FEW,
     GRIDS,
     SURFACES,
@@ -29,19 +28,32 @@ def assert_even_uvs(mesh):
     assert per_square_metre.min() > 0
 
 
-@EVERY_SHAPE
-@FEW
-@given(CARVED, st.floats(0, 1), st.floats(0.02, 0.9), st.booleans())
-def test_the_solid_is_watertight(shape, values, braid, thickness, has_floor):
+def solid_of(shape, values, braid, thickness, has_floor):
     cell_size = plan_of(shaped(shape, **values)).cell_size
     sizes = {"wall_thickness": thickness * cell_size, "floor_thickness": 0.1 * has_floor}
     mesh = shaped(shape, braid=braid, **sizes, **values).mesh()
     surface = assert_clean_solid(mesh)
     assert_even_uvs(mesh)
-    if has_floor:
-        assert (surface.body_count, surface.euler_number) == (1, 0 if shape == "torus" else 2)
     if hasattr(mesh.topology, "edge_verts"):
         assert_edges_match(mesh.topology)
+    return surface
+
+
+@pytest.mark.parametrize("shape", [each for each in (*GRIDS, *SURFACES) if each != "torus"])
+@FEW
+@given(CARVED, st.floats(0, 1), st.floats(0.02, 0.9), st.booleans())
+def test_the_solid_is_watertight(shape, values, braid, thickness, has_floor):
+    surface = solid_of(shape, values, braid, thickness, has_floor)
+    if has_floor:
+        assert (surface.body_count, surface.euler_number) == (1, 2)
+
+
+@pytest.mark.parametrize("thickness", [0.05, 0.3, 0.5, 0.7, 0.9])
+def test_thick_walls_join_in_the_hole_of_a_torus(thickness):
+    surface = solid_of("torus", {}, 0.5, thickness, True)
+    assert surface.body_count == 1
+    assert surface.euler_number < 0 if thickness > 0.5 else surface.euler_number == 0
+    solid_of("torus", {}, 0, thickness, False)
 
 
 @given(CARVED, st.sampled_from([0, 1]))
