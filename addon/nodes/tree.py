@@ -99,9 +99,12 @@ class Tree:
             feeds[link.from_node].append(link.to_node)
         newest = reversed(self.nodes.values())
         column: dict[Any, int] = {}
+        places: dict[Any, tuple[int, int]] = {}
         filled: dict[int, int] = defaultdict(int)
         for node in TopologicalSorter({node: feeds[node] for node in newest}).static_order():
             column[node] = max((column[fed] + 1 for fed in feeds[node]), default=0)
-            node.location = -column[node] * COLUMN_WIDTH, -filled[column[node]] * ROW_HEIGHT
-            node.select = False
+            places[node] = -column[node] * COLUMN_WIDTH, -filled[column[node]] * ROW_HEIGHT
             filled[column[node]] += 1
+        # Set one at a time, each would have Blender update the whole tree.
+        self.nodes.foreach_set("location", [part for node in self.nodes for part in places[node]])
+        self.nodes.foreach_set("select", [False] * len(places))

@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 from darkroom import PICTURES, ROOT, rendered, save, screenshot, sheet
 from PIL import Image
-from scipy.interpolate import CubicSpline
 
 import shapewright as sw
 

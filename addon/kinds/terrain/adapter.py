@@ -8,6 +8,7 @@ from typing import Any
 from ....core.geometry.attribute_names import COLOUR
 from ....core.geometry.mesh import Mesh
 from ....core.heightfield.heightfield import Heightfield
+from ....core.io.export_item import SceneFormat
 from ....core.kinds.terrain import track
 from ....core.kinds.terrain.guides import Guides
 from ....core.kinds.terrain.kind import Terrain
@@ -28,6 +29,7 @@ from ...ui import entries
 from ...ui.form import CustomPanel
 from . import (
     cover,
+    cover_export,
     draw,
     ground_material,
     guide_list,
@@ -39,6 +41,7 @@ from . import (
     paint,
     place,
     place_tools,
+    regrowth,
     sculpt,
     surroundings,
     views,
@@ -114,6 +117,7 @@ class TerrainAdapter(
         ground_material.register(cleanup)
         own_assets.register(cleanup)
         place_tools.register(cleanup)
+        regrowth.register(cleanup)
         events.register_classes(cleanup, views.SHAPEWRIGHT_OT_view_terrain)
         entries.extend(cleanup, entries.BEFORE[Terrain.kind], _draw_landscape)
         entries.extend(cleanup, entries.AFTER[Terrain.kind], _draw_add)
@@ -130,6 +134,12 @@ class TerrainAdapter(
 
     def baked(self, live: LiveObject[Terrain], cleanup: ExitStack) -> list[Object]:
         return light_export.baked(live, cleanup)
+
+    def stand_in(
+        self, live: LiveObject[Terrain], scene_format: SceneFormat, cleanup: ExitStack
+    ) -> Object | None:
+        is_print = scene_format in (SceneFormat.STL, SceneFormat.THREE_MF)
+        return cover_export.with_cover(self.exported(live), live.built, is_print, cleanup)
 
     def snapshot(self, live: LiveObject[Terrain]) -> TerrainMaps:
         return scene_maps(live.obj, live.built)

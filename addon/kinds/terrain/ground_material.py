@@ -253,17 +253,20 @@ def _layers(m: NodeMaths, _given: Terms) -> Terms:
         "Specular IOR Level": blended(m, specular, 0.5, sheen),
         "Normal": m.normalize(m.multiply_add(normal, m.dot(normal, gradient) + 1.0, -gradient)),
     }
-    # Cycles skips all of the above for light that has bounced.
-    plain = m.node("ShaderNodeBsdfDiffuse", {"Color": painted})["BSDF"]
+    # Cycles skips all of the above for light that has bounced, and for a distant sea floor.
+    is_floor = m.less(0.5, covered["sea"]) - is_sea
+    floor = blended(m, sand, rock, covered["rock"]) * ground.WET_DARKENING
+    plain = m.node("ShaderNodeBsdfDiffuse", {"Color": blended(m, painted, floor, is_floor)})["BSDF"]
     surface = m.node("ShaderNodeBsdfPrincipled", inputs)["BSDF"]
     is_bounced = m.node("ShaderNodeLightPath")["Is Diffuse Ray"]
+    is_plain = m.max(is_bounced, is_floor * smooth(m, 120, 250, distance))
     weights, left = {}, 1.0 - is_sea
     for name in reversed(masks):
         weights[name.title()] = left * masks[name]
         left = left - weights[name.title()]
     return {
         "Shader": surface,
-        "Quick Shader": mixed_shaders(m, surface, plain, is_bounced),
+        "Quick Shader": mixed_shaders(m, surface, plain, is_plain),
         "Displacement": m.vector(0, 0, smooth(m, 0.5, 1.8, lying) * snow_depth / unit),
         "Position": place,
         **{f"Rock {name}": each for name, each in zip(ROCK_FRAME, frame, strict=True)},

@@ -20,6 +20,7 @@ from ...ui.base import Action
 from . import views
 
 LANDS = [item for item in preset_items(Terrain) if not Terrain.presets[item[0]].get("blocks")]
+SURROUNDINGS = {"horizon": True, "near_relief": 1}
 SEA_SIZE = 1.5  # of the terrain's size: the fine mesh reaches past the shore, towards the camera
 
 
@@ -54,7 +55,7 @@ class SHAPEWRIGHT_OT_add_landscape(Action):
         is_new_land = self.applied_terrain not in ("", self.terrain)  # in the redo panel
         is_given = self.properties.is_property_set("seed") and not is_new_land
         terrain = Terrain.preset(
-            self.terrain, horizon=True, **{"seed": self.seed} if is_given else {}
+            self.terrain, **SURROUNDINGS, **{"seed": self.seed} if is_given else {}
         )
         self.seed, self.applied_terrain = terrain.seed, self.terrain
         with ExitStack() as cleanup:

@@ -27,7 +27,7 @@ ITEMS = [
 ]
 LABELS = {name: label for name, label, _ in ITEMS}
 LENS = 26  # mm
-FAR = 45  # times the land's size, which is past its horizon
+FAR = 60  # times the land's size, which is past its horizon
 
 
 def place_cameras(obj: Object, scene: Any, prefix: str, only: str = "") -> dict[str, Object]:

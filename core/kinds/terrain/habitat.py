@@ -54,7 +54,8 @@ class Habitat:
 
     @cached_property
     def rock(self) -> Floats:
-        return ramp(self.steepness, 0, 15)
+        cliffs, rapids = ramp(self.steepness, 0, 15), self.site.fields.get("foam")
+        return cliffs if rapids is None else np.maximum(cliffs, ramp(rapids, 0.3, 0.3))
 
     @cached_property
     def shore(self) -> Floats:
@@ -168,7 +169,7 @@ class Habitat:
     def snow_altitude(self) -> Floats:
         """Snow lies where this is above the snow line: in shade and hollows, not on cliffs."""
         site = self.site
-        felt = site.altitude + 0.13 * site.moisture - 0.11 * site.sun + 0.015 * site.broad
+        felt = site.altitude + 0.16 * site.moisture - 0.11 * site.sun + 0.015 * site.broad
         slides = ramp(site.angle - 16 * site.moisture + 2 * site.fine, 60, 17)
         is_wet = 1 - ramp(np.minimum(site.above_sea, site.above_water), 0.3, 0.3)
         return np.minimum(felt + 0.08, 1.1) - 0.75 * slides * slides - 2 * is_wet

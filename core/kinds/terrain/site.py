@@ -7,22 +7,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Floats
-from ...heightfield.grids import bordered, rises, sampled
+from ...heightfield.grids import bordered, rises
 from ...heightfield.heightfield import Heightfield
-from ...heightfield.tileable import fractal_noise
+from ...heightfield.tileable import noise_at
 from ...steps import chunks
 from .colours import foot_and_relief
 from .facts import TerrainFacts
 from .settings import TerrainSettings
 
 # The fields that a site reads, where the land has them.
-FIELDS = ("flow", "road", "pad", "water_depth")
-PATCH_PIXELS, PATCH_WAVES = 256, 16
+FIELDS = ("flow", "road", "pad", "water_depth", "foam")
 FAR_FROM_WATER = -10.0
 
 
@@ -52,13 +51,17 @@ class Site:
         east: Floats,
         north: Floats,
         fields: Mapping[str, Floats],
+        concavity: Floats | None = None,
     ) -> Site:
-        """`east` and `north` are the gradient of the heights."""
+        """`east` and `north` are the gradient, and `concavity` how much it changes over a cell."""
         foot, relief = foot_and_relief(facts)
         slope_gain, flow_gain = map(float, facts.get("cover_gains", (1, 1)))
         squared = east * east + north * north
         flow = fields.get("flow")
         moisture = 0 * heights if flow is None else (flow * (2.4 * flow_gain) - 0.42).clip(-1, 0.75)
+        if concavity is not None:
+            squared += np.square(np.minimum(concavity, 0))  # a sharp crest is as steep as its sides
+            moisture += concavity.clip(-0.5, 0.5) * 0.3
         return Site(
             terrain.cover_seed * 7919 + terrain.seed & 0x7FFFFFFF,
             facts["size"],
@@ -75,9 +78,7 @@ class Site:
 
     def patches(self, wavelength: float, stream: int) -> Floats:
         """Noise with a standard deviation of 1, in patches about this many metres apart."""
-        pixels = PATCH_PIXELS / PATCH_WAVES / wavelength
-        rows, columns = ((each * pixels + 37 * stream) % PATCH_PIXELS for each in (self.y, self.x))
-        return sampled(_patch_tile(self.seed), rows, columns)
+        return noise_at(self.seed, self.x, self.y, wavelength, stream)
 
     @cached_property
     def broad(self) -> Floats:
@@ -112,11 +113,9 @@ def bands(
     x, y = land.x, land.y
     heights = padded.heights if has_neighbours(terrain) else bordered(land.heights)
     for rows in chunks(len(y), max(40_000 // len(x), 1)):
-        gradient = rises(heights[rows.start : rows.stop + 2], padded.spacing)
+        band = heights[rows.start : rows.stop + 2]
+        bends = np.diff(band[1:-1], 2, 1), np.diff(band[:, 1:-1], 2, 0)
+        concavity = bends[0] * (0.5 / padded.spacing[0]) + bends[1] * (0.5 / padded.spacing[1])
+        shape = band[1:-1, 1:-1], *rises(band, padded.spacing)
         fields = {name: land.fields[name][rows] for name in FIELDS if name in land.fields}
-        yield rows, Site.at(terrain, facts, x, y[rows], land.heights[rows], *gradient, fields)
-
-
-@lru_cache(maxsize=2)
-def _patch_tile(seed: int) -> Floats:
-    return np.pad(fractal_noise(seed, PATCH_PIXELS, PATCH_WAVES, 1.7), (0, 1), mode="wrap")
+        yield rows, Site.at(terrain, facts, x, y[rows], *shape, fields, concavity)

@@ -28,7 +28,7 @@ def test_one_click_gives_land_sea_sky_and_a_camera_that_sees_them():
     bpy.ops.shapewright.add_landscape(seed=3, sky="sunset")
     land, sea, sky = (scene.objects[name] for name in ("Terrain", "Water", "Sky"))
     assert sw.settings(land) == sw.Terrain.preset(
-        next(iter(sw.Terrain.presets)), seed=3, horizon=True
+        next(iter(sw.Terrain.presets)), seed=3, horizon=True, near_relief=1
     )
     assert sea.location.z == pytest.approx(30 + land.shapewright.terrain.sea_level)
     assert bpy.context.selected_objects == [land]
