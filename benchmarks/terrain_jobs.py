@@ -11,7 +11,9 @@ import numpy as np
 from timing import Row, alone, beside, evaluated, fresh_scene, in_new_process
 
 import shapewright as sw
-from shapewright.addon.live import editing
+from shapewright.addon.kinds.terrain import drafts
+from shapewright.addon.live import editing, properties
+from shapewright.addon.live.live_object import LiveObject
 from shapewright.addon.nodes import modifiers
 from shapewright.core.heightfield.processes import stream_power
 from shapewright.core.steps import finish
@@ -109,14 +111,23 @@ def _guides() -> Iterator[Row]:
     alps = sw.Terrain.preset("alps")
     obj, ridge = sw.add(alps), line("ridge", 200)
 
-    def moved(kind: str, *others: dict, **changes: bool) -> None:
-        sw.update(obj, guides=[*others, line(kind, -next(seeds) % 200)], **changes)
+    def moved(kind: str, *others: dict) -> None:
+        sw.update(obj, guides=[*others, line(kind, -next(seeds) % 200)])
 
-    yield alone(
-        "Guides, 513², a ridge moved, draft", lambda: moved("ridge", draft=True), "under 100 ms"
-    )
-    yield alone("Guides, 513², a ridge moved", lambda: moved("ridge", draft=False), "under 500 ms")
-    yield alone("Guides, 513², a road moved", lambda: moved("road", ridge), "under 50 ms")
+    def dragged(kind: str, *others: dict) -> None:
+        guides = [*others, line(kind, -next(seeds) % 200)]
+        live = LiveObject.of(obj)
+        settings = live.settings.replace(guides=guides)
+        properties.write(live.properties, sw.Terrain, {"guides": settings.guides}, {})
+        assert drafts.show(live, settings)
+
+    yield alone("Guides, 513², a ridge dragged: heights", lambda: dragged("ridge"), "under 100 ms")
+    yield alone("Guides, 513², a ridge moved: all", lambda: moved("ridge"), "under 500 ms")
+    moved("road", ridge)
+    yield alone("Guides, 513², a road dragged: heights", lambda: dragged("road", ridge), "under 50 ms")
+    yield alone("Guides, 513², a road moved: all", lambda: moved("road", ridge))
+    sw.update(obj, biome="none", rivers=0)
+    yield alone("The same on bare land", lambda: moved("road", ridge), "under 50 ms")
     kinds = itertools.cycle(("ridge", "valley", "road", "pad"))
     many = [line(next(kinds), 9 * n - 450, 60) for n in range(100)]
     for number, each in enumerate(many):

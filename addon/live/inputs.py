@@ -118,18 +118,11 @@ def refresh(obj: Object, graph: Any, wait: bool) -> None:
 
 
 def _show_draft(obj: Object, settings: Settings[Any]) -> bool:
-    """The mesh records the draft's settings, so it counts as stale until the full build ends."""
     adapter = capability(obj, ReadsInputs)
-    changes = adapter.draft(LiveObject.of(obj), settings) if adapter else {}
-    if not changes:
-        return False
     try:
-        editing.update(obj, changes)
+        return adapter is not None and adapter.show_draft(LiveObject.of(obj), settings)
     except ShapewrightError:  # the full build meets the same, and reports it
         return False
-    asked = {name: getattr(settings, name) for name in changes}
-    properties.write(stored.group(obj), type(settings), stored.in_units(obj, asked), {})
-    return True
 
 
 def _follow(changes: Changes) -> None:

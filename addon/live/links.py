@@ -45,9 +45,9 @@ class ReadsInputs(Generic[Kind]):
         """Replace the rows of an `InputList` with ones for these items, which follow nothing."""
         raise NotImplementedError
 
-    def draft(self, live: LiveObject[Kind], settings: Kind) -> dict[str, Any]:
-        """Changes that make a slow build quick enough to show while its input is dragged."""
-        return {}
+    def show_draft(self, live: LiveObject[Kind], settings: Kind) -> bool:
+        """Show something quick while an input is dragged, leaving the mesh stale; True if so."""
+        return False
 
     def input_dropped(self, live: LiveObject[Kind], name: str) -> None:
         """The setting has been given a value of its own."""

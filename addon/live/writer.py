@@ -82,6 +82,11 @@ def write_changes(data: Any, mesh: Mesh, record: Record, overwrite: bool) -> Non
     data.update()
 
 
+def write_positions(data: Any, positions: NDArray[Any], record: Record) -> None:
+    _write(data, "position", "POINT", positions, record)
+    data.update()
+
+
 def write_layers(
     data: Any, layers: Mapping[str, Attribute], record: Record, overwrite: bool
 ) -> None:

@@ -7,6 +7,9 @@ from PIL import Image
 
 import shapewright as sw
 from shapewright.addon.cli.main import main
+from shapewright.addon.kinds.terrain import drafts
+from shapewright.addon.live import jobs, stored
+from shapewright.addon.live.live_object import LiveObject
 from support import scene_positions
 
 LAND = sw.Terrain(seed=4, resolution=41, size=400, height=50, erosion=0)
@@ -95,6 +98,21 @@ def test_an_unfit_guide_is_named_and_changes_nothing():
     line.data.splines.clear()
     np.testing.assert_array_equal(heights(land), before)
     assert "empty" in land.shapewright.problem
+
+
+def test_a_drag_shows_draft_heights_and_then_the_full_land(monkeypatch):
+    land = sw.add(LAND.replace(resolution=201, erosion=0.5))
+    sw.add_guide(land, line := curve([(-100, 0, 90), (100, 0, 90)]))
+    with monkeypatch.context() as patched:
+        patched.setattr(jobs, "follow", lambda *_: None)
+        line.location.y = 100
+        bpy.context.view_layer.update()
+    settings = sw.settings(land)
+    assert drafts.show(LiveObject.of(land), settings) and stored.is_stale(land)
+    draft = settings.replace(draft=True).heights()
+    np.testing.assert_array_equal(scene_positions(land)[:, 2], draft.ravel())
+    jobs.catch_up([land])
+    np.testing.assert_array_equal(scene_positions(land)[:, 2], settings.heights().ravel())
 
 
 def sculpt_peak(obj, x, height, sideways=0):
