@@ -25,7 +25,9 @@ def play(window, sw):
         bpy.ops.view3d.view_axis(type="TOP")
     view = window.region().data
     view.view_location, view.view_distance = (120, 0, 0), 1400
-    window.area.spaces.active.clip_end = 10_000
+    space = window.area.spaces.active
+    space.clip_end, space.overlay.show_outline_selected = 10_000, False
+    space.overlay.show_ortho_grid, bpy.context.preferences.system.viewport_aa = False, "OFF"
     yield
 
     def land():
@@ -35,10 +37,11 @@ def play(window, sw):
         return land().ray_cast((x, y, 1000), (0, 0, -1))[1].z
 
     def drag(places, **modifiers):
-        yield from window.move(*window.on_screen((*places[0], 0)))
-        window.event("LEFTMOUSE", "PRESS", **modifiers)
-        for place in places:
-            yield from window.move(*window.on_screen((*place, 0)))
+        """With no redraw on the way, which is slow without a graphics card."""
+        for index, place in enumerate(places):
+            next(window.move(*window.on_screen((*place, 0))))
+            if not index:
+                window.event("LEFTMOUSE", "PRESS", **modifiers)
         window.event("LEFTMOUSE", "RELEASE", **modifiers)
         yield
 
@@ -58,7 +61,7 @@ def play(window, sw):
     before = height(*PEAK)
     with window.in_view():
         bpy.ops.object.mode_set(mode="SCULPT")
-    yield from window.wait(0.3)
+    yield
     sculpt = bpy.context.tool_settings.sculpt
     sculpt.use_symmetry_x, sculpt.brush.strength = False, 1
     unified = getattr(sculpt, "unified_paint_settings", None)
@@ -72,8 +75,8 @@ def play(window, sw):
 
     bpy.data.objects["Ridge"].location.z += 50
     before = height(-220, 230)
-    yield from window.until(lambda: height(-220, 230) > before + 30, 30)
-    yield from window.until(lambda: not jobs.running, 30)
+    yield from window.until(lambda: height(-220, 230) > before + 30)
+    yield from window.until(lambda: not jobs.running)
     assert not sw.settings(land()).draft and not stored.is_stale(land())
     assert not land().shapewright.problem
     sw.export(land(), "directed.toml")
