@@ -17,6 +17,8 @@ from . import guides
 
 MARGIN = 0.25  # of their size: the land on each side of solids that stand on no sheet
 PLAIN = 0.15  # the `relief` of that land
+# A block-out may be of any size, and trees and rivers have one of their own.
+BARE = {"snow_line": 0.8, "rivers": 0, "forest": 0, "shrubs": 0, "rocks": 0, "grass": 0}
 SHEET = GuideOptions(guide_kind="stamp", mode="replace", roughness=0.15)
 SOLID = GuideOptions(guide_kind="stamp")
 
@@ -57,7 +59,7 @@ class SHAPEWRIGHT_OT_terrain_from_selection(Action):
 
         unit = stored.scene_unit()
         bare = Terrain.preset(
-            "alps", seed=self.seed, size=size * unit, height=height * unit, erosion=0, snow_line=0.8
+            "alps", seed=self.seed, size=size * unit, height=height * unit, erosion=0, **BARE
         )
         sea_level = -max(1000, bare.height or 0)
         with ExitStack() as rollback:

@@ -62,14 +62,20 @@ def play(window, sw):
     with window.in_view():
         bpy.ops.object.mode_set(mode="SCULPT")
     yield
+    brush = bpy.data.brushes.new("Peak", mode="SCULPT")  # Debian's Blender comes with none
+    brush.strength = 1
+    brush.asset_mark()
     sculpt = bpy.context.tool_settings.sculpt
-    sculpt.use_symmetry_x, sculpt.brush.strength = False, 1
+    yield
+    with window.in_view():
+        bpy.ops.brush.asset_activate(
+            asset_library_type="LOCAL", relative_asset_identifier="Brush/Peak"
+        )
     unified = getattr(sculpt, "unified_paint_settings", None)
-    (unified or bpy.context.tool_settings.unified_paint_settings).size = 110
-    for _ in range(4):
-        yield from drag([(PEAK[0] - 25, PEAK[1] - 20), PEAK, (PEAK[0] + 25, PEAK[1] + 20)])
+    (unified or bpy.context.tool_settings.unified_paint_settings).size = 115
+    for lean in (20, -20):
+        yield from drag([(PEAK[0] - 25, PEAK[1] - lean), PEAK, (PEAK[0] + 25, PEAK[1] + lean)])
     yield from window.invoke(bpy.ops.shapewright.erode_sculpting)
-    print("sculpted", before, height(*PEAK))
     sw.update(land(), seed=11)
     assert height(*PEAK) > before + 50
 

@@ -8,8 +8,8 @@ from shapewright.core.kinds.terrain.layers import Paint
 from shapewright.core.steps import finish
 from support import esri_text
 
-ISLAND = sw.Terrain.preset("island", resolution=129)
-ALPS = sw.Terrain.preset("alps", resolution=129)
+ISLAND = sw.Terrain.preset("island", resolution=129, rivers=0, lakes=0)
+ALPS = sw.Terrain.preset("alps", resolution=129, rivers=0)
 
 
 def angles(heights):
