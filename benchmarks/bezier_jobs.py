@@ -16,10 +16,10 @@ def evaluating(degree: int) -> Row:
     peers = {"BPoly": partial(BPoly(points[:, None], [0, 1]), times)}
     if degree < 1000:  # past that it takes a quarter of a minute, far longer than BPoly
         peers["bezier"] = partial(bezier.Curve(points.T, degree).evaluate_multi, times)
-    ours, *theirs = medians(partial(curve.at, times), *peers.values(), runs=3)
+    ours, *theirs = medians(partial(curve.at, times), *peers.values(), runs=3 if degree >= 200 else 31)
     time, name = min(zip(theirs, peers, strict=True))
     job = f"10,000 points on a curve of degree {degree:,}"
-    return Row(job, ours, name, time, "2×" if degree >= 200 else "")
+    return Row(job, ours, name, time, "2×" if degree >= 200 else "1×")
 
 
 def dragging(count: int, samples: int, crosses: bool = False) -> Iterator[Row]:
@@ -49,7 +49,7 @@ def dragging(count: int, samples: int, crosses: bool = False) -> Iterator[Row]:
 
 
 def rows() -> Iterator[Row]:
-    yield from map(evaluating, (3, 20, 200, 1100))
+    yield from map(evaluating, (3, 10, 20, 200, 1100))
     yield from dragging(50, 128)
     yield from dragging(50, 128, crosses=True)
     yield from dragging(1100, 2048)

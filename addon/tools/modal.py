@@ -182,7 +182,9 @@ class Run:
             controls.pointer, controls.pressure = (x, y), event.pressure
             session.move()
             return was_shared or session.shares_pointer()
-        if event.type.endswith("MOUSE") and session.shares_pointer():
+        if session.shares_pointer() and (
+            event.type.endswith("MOUSE") or not bindings.matching(self.keys, event)
+        ):
             return True
         # With an emulated three-button mouse, Alt and the left button orbit.
         is_orbit = event.type == "LEFTMOUSE" and event.alt and event.value == "PRESS"

@@ -4,3 +4,7 @@ def test_handles_are_dragged_added_deleted_and_undone(in_window):
 
 def test_keyframed_blob_renders_and_bakes(in_window):
     in_window("handles_animation")
+
+
+def test_creature_is_blocked_out_and_sliders_work_during_edit(in_window):
+    in_window("handles_modelling")

@@ -71,7 +71,7 @@ class Window:
         sidebar = self.region("UI")
         return sidebar.x + sidebar.width * across, sidebar.y + sidebar.height - down
 
-    def enter(self, setting, text):
+    def enter(self, setting, text, opened_by="RET"):
         """Find a setting's field by hovering down the sidebar, and type a value into it."""
         sidebar = self.region("UI")
         for down in range(130, sidebar.height, 20):
@@ -79,7 +79,7 @@ class Window:
             bpy.context.window_manager.clipboard = ""
             yield from self.press("C", ctrl=True, shift=True)  # copies the field's data path
             if bpy.context.window_manager.clipboard.endswith(f".{setting}"):
-                yield from self.press("RET")
+                yield from self.press(opened_by)
                 yield from self.type(text)
                 return
         raise AssertionError(f"The sidebar shows no {setting}")

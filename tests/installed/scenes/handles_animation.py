@@ -31,6 +31,7 @@ def play(window, sw):
     scene.render.film_transparent, scene.render.filepath = True, os.path.abspath("frame#")
     scene.cycles.samples, scene.cycles.use_denoising = 1, False
     bpy.context.preferences.view.render_display_type = "NONE"
+    scene.render.use_motion_blur, scene.render.motion_blur_shutter = True, 0.1
     scene.frame_set(2)
     yield from window.invoke(bpy.ops.render.render, animation=True)
     yield from window.until(lambda: not bpy.app.is_job_running("RENDER"))
