@@ -19,6 +19,7 @@ def draw_tools(layout: Any, context: Any, obj: Object, own: "HandlePanel[Any]") 
         row.operator("shapewright.edit_handles", text="Edit", icon="EDITMODE_HLT")
         if operators.selected_empties(context):
             layout.operator("shapewright.make_handles", icon="EMPTY_AXIS")
+        _draw_active_handle(layout, obj, own)
     baked = bake.modifier_of(obj)
     if baked is None and not motion.is_moving(obj, own):
         return
@@ -28,6 +29,16 @@ def draw_tools(layout: Any, context: Any, obj: Object, own: "HandlePanel[Any]") 
     buttons.operator("shapewright.bake_handles", text="Bake Again" if baked else "Bake")
     if baked:
         buttons.operator("shapewright.free_bake", text="Free")
+
+
+def _draw_active_handle(layout: Any, obj: Object, own: "HandlePanel[Any]") -> None:
+    handles, active = handle_index.of(obj).handles, view_layer().objects.active
+    if active.parent == obj and active in handles:
+        column = layout.box().column()
+        column.label(text=f"{own.noun.title()} {handles.index(active) + 1} of {len(handles):,}")
+        column.use_property_split = column.use_property_decorate = True
+        own.draw_handle(column, obj, active)
+        column.prop(active, "location")
 
 
 def _bake_advice(baked: Any, scene: Any, has_input: bool) -> str:
@@ -44,18 +55,12 @@ def _bake_advice(baked: Any, scene: Any, has_input: bool) -> str:
 
 
 def draw_handles(layout: Any, obj: Object, own: "HandlePanel[Any]") -> None:
-    handles, active = handle_index.of(obj).handles, view_layer().objects.active
+    handles = handle_index.of(obj).handles
     if own.has_input(obj):
         return
     if not handles and not (handover.is_held(obj, own) and handover.is_stamped(obj)):
         cause = "its linked original has them" if obj.data.users > 1 else "there are too many"
         draw_text(layout, bpy.context, f"No handles: {cause}.")
-    elif active.parent == obj and active in handles:
-        layout.label(text=f"{own.noun.title()} {handles.index(active) + 1} of {len(handles):,}")
-        column = layout.column()
-        column.use_property_decorate = True
-        column.prop(active, "location")
-        own.draw_handle(column, obj, active)
     else:
         advice = (
             f"{len(handles):,} handles: move, duplicate, delete or keyframe them as any object."

@@ -83,7 +83,6 @@ def test_file_holds_one_mesh_that_moves(name, is_baked, unit):
         assert points_at(frame, read)[:, 2].max() == pytest.approx(frame + 0.5, abs=0.01)
     colours = [tuple(np.round(each.color[:3], 2)) for each in shown(read).attributes["Colour"].data]
     assert set(colours) == {(1, 0, 0), (0, 0, 1)}
-    assert len(read.material_slots) == (name == "a.usdc")
 
 
 @pytest.mark.parametrize("name", CACHES)

@@ -45,6 +45,7 @@ def creature(window, sw, view):
         handle.shapewright_shape, handle.shapewright_softness = "capsule", 0.6
         handle.location.x, handle.scale, handle.shapewright_taper = x, (mass,) * 3, taper
         handle.delta_scale.y, handle.rotation_euler.x = length, np.radians(tilt)
+    bpy.context.view_layer.objects.active = handles[0]
     view.view_rotation = Euler((1.3, 0, 0.9)).to_quaternion()
     yield
     yield from window.until(lambda: not sw.addon.live.jobs.running)
