@@ -16,7 +16,7 @@ from shapewright.addon.preview import studio
 CROP = (0, 26, 1150, 800)  # the 3D view, within the window
 
 
-PRESETS = ("mandelbulb", "apollonian", "quaternion", "caverns", "julia_bulb", "kaleidoscope")
+PRESETS = ("bulb_canyon", "apollonian", "quaternion", "box_city", "mandelbulb", "kaleidoscope")
 
 
 def make() -> None:
@@ -33,7 +33,7 @@ def presets() -> None:
 
 def preset(name: str) -> Image.Image:
     bpy.ops.wm.read_homefile(use_empty=True)
-    with studio.studio([sw.add(sw.Fractal.preset(name))], (440, 330), 4) as made:
+    with studio.studio([sw.add(sw.Fractal.preset(name))], (480, 300), 4) as made:
         return _rendered(made)
 
 

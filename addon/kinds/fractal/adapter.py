@@ -24,7 +24,7 @@ from ...live.properties import label
 from ...preview.studio import CustomStudio, Studio
 from ...preview.viewport import CustomViewport
 from ...ui.form import CustomPanel
-from . import engine, keyed, material, menu, preview, proxy, viewport
+from . import engine, frame, keyed, material, menu, preview, proxy, viewport
 
 CLAY = (0.7, 0.45, 0.28)
 
@@ -65,6 +65,7 @@ class FractalAdapter(
 
     def register(self, cleanup: ExitStack) -> None:
         engine.register(cleanup)
+        frame.register(cleanup)
         menu.register(cleanup)
         viewport.register(cleanup)
 
@@ -86,9 +87,12 @@ class FractalAdapter(
         return preview.stand_in(live.obj, cleanup) if keyed.is_marched(live.obj) else None
 
     def setup_preview(self, live: LiveObject[Fractal], studio: Studio) -> None:
-        if self.is_endless(live):
+        is_alone = studio.objects == [live.obj] and keyed.is_marched(live.obj)
+        if keyed.is_marched(live.obj) and live.settings.view_from:
+            preview.frame_close_up(live.obj, studio)
+        elif self.is_endless(live):
             preview.frame_world(live.obj, studio)
-        elif studio.objects == [live.obj] and keyed.is_marched(live.obj):
+        elif is_alone:
             preview.frame_solid(live.obj, studio)
         if all(map(keyed.is_marched, studio.objects)):
             studio.before_render = preview.use_fast_engine

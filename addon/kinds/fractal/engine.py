@@ -12,7 +12,7 @@ from bpy.app.handlers import persistent
 
 from ....core.errors import ShapewrightError
 from ...live import events
-from . import proxy, render_scene
+from . import frame, render_scene
 
 NAME = "SHAPEWRIGHT_FRACTAL"
 TILE = 512  # pixels a side: no draw lasts long enough for the system to reset the graphics card
@@ -111,14 +111,14 @@ class SHAPEWRIGHT_PT_fractal_engine(bpy.types.Panel):
 def _before_render(scene: Any, *_: Any) -> None:
     """This engine has no use for the proxy's screen, which takes long to make."""
     if scene.render.engine == NAME:
-        scene[proxy.NO_SCREEN] = True
+        scene[frame.NO_SCREEN] = True
     else:
         _after_render(scene)
 
 
 @persistent
 def _after_render(scene: Any, *_: Any) -> None:
-    scene.pop(proxy.NO_SCREEN, None)
+    scene.pop(frame.NO_SCREEN, None)
 
 
 def register(cleanup: ExitStack) -> None:
@@ -130,7 +130,7 @@ def register(cleanup: ExitStack) -> None:
         render_cancel=_after_render,
     )
     # Blender's own panels for output, cameras and lamps show only for the engines that they list.
-    for panel in bpy.types.Panel.__subclasses__():
+    for panel in (getattr(bpy.types, name) for name in dir(bpy.types) if "_PT_" in name):
         if "BLENDER_RENDER" in (engines := getattr(panel, "COMPAT_ENGINES", set())):
             engines.add(NAME)
             cleanup.callback(engines.discard, NAME)

@@ -13,7 +13,7 @@ from ....core.kinds.fractal.kind import Fractal
 from ....core.settings.specs import Colour, Number, Vector, to_float32
 from ...bpy_types import Object
 
-KEYED = (*PARAMETERS, *PALETTE, "glow", "glow_colour")
+KEYED = (*PARAMETERS, *PALETTE, "glow", "glow_colour", "halo", "reflection")
 FIXED = ("size",)
 
 

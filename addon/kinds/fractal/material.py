@@ -3,6 +3,7 @@
 A shader cannot write depth, so it is the proxy that lies where the hits are: see `proxy`.
 """
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -12,13 +13,12 @@ from ....core.kinds.fractal.kind import Fractal
 from ...live.materials import add_stand_in
 from ...nodes.maths import NodeMaths, Terms, formula_group
 from ...nodes.tree import Tree
-from . import keyed, proxy
-from .raymarch_nodes import SHADER, NodeField, title
+from . import keyed, proxy, screen
+from .raymarch_nodes import SHADER, NodeField, title, tolerance
 
 # A mirror's ray starts on the surface, and must get clear of it.
 CLEARANCE = 0.01
-# A point this near the surface is on it, for each unit that its ray has travelled.
-NEAR = 2e-4
+RUN_UP, EDGE_STEPS = 0.999, 6  # of a march that starts from what the screen knows
 RAY = {
     "Origin": "Vector",
     "Direction": "Vector",
@@ -39,28 +39,46 @@ def build(fractal: Fractal, material: Any, tree: Tree) -> None:
 
     m = NodeMaths(tree)
     add_stand_in(m.tree, {"Alpha": 0})  # the mesh is only the screen that the fractal is drawn on
-    clear, seen = m.node("ShaderNodeBsdfTransparent")["BSDF"], m.call(_seen_group())["Seen"]
+    seen = m.call(_seen_group())["Seen"]
     surface = formula_group("Fractal Surface", SHADER, LOOK, {"Surface": "Shader"}, _surface)
 
-    def over(behind: Value, label: str, marches: bool) -> Value:
-        hit = m.call(formula_group(label, SHADER, {}, HIT, partial(_hit, fractal, marches)))
-        shaded = m.call(surface, {each: hit[each] for each in LOOK})["Surface"]
-        return _mixed(m, behind, shaded, hit["Is Hit"])
+    def shaded(label: str, find: Callable[[NodeMaths, NodeField, Terms], Terms]) -> Value:
+        hit = m.call(formula_group(label, SHADER, {}, HIT, partial(_hit, fractal, find)))
+        shader = m.call(surface, {each: hit[each] for each in LOOK})["Surface"]
+        return _only_if(m, shader, hit["Is Hit"])
 
-    marched = over(clear, name(fractal), marches=True)
-    # Cycles skips a shader that is mixed out, so it marches only where the proxy is off.
-    settled = over(marched, f"{title(fractal)} at Proxy", marches=False)
-    for target, shader in (("CYCLES", settled), ("EEVEE", marched)):
-        m.node(
-            "ShaderNodeOutputMaterial", {"Surface": _mixed(m, clear, shader, seen)}, target=target
-        )
+    marched = shaded(name(fractal), _marched)
+    # Cycles skips a shader that is mixed out, so each ray does only as much as it must.
+    at_edge = shaded(f"{title(fractal)} at Edge", _refined)
+    on_face = shaded(f"{title(fractal)} on Screen", _looked_up)
+    on_screen = _mixed(m, at_edge, on_face, _stored(m, screen.IS_FLAT))
+    label, wanted = f"{title(fractal)} Needs March", {"Needed": "Float"}
+    needed = m.call(formula_group(label, SHADER, {}, wanted, partial(_needs_march, fractal)))
+    elsewhere = _only_if(m, marched, needed["Needed"])
+    quickest = _mixed(m, elsewhere, on_screen, m.less(0.0, _stored(m, screen.NEAREST)))
+    for target, shader in (("CYCLES", quickest), ("EEVEE", marched)):
+        m.node("ShaderNodeOutputMaterial", {"Surface": _only_if(m, shader, seen)}, target=target)
 
 
 def _surface(m: NodeMaths, given: Terms) -> Terms:
-    look = {"Base Color": given["Colour"], "Normal": given["Normal"], "Roughness": 0.5}
-    lit = m.node("ShaderNodeBsdfPrincipled", look | {"Specular IOR Level": 0.25})["BSDF"]
-    glow = m.node("ShaderNodeEmission", {"Color": given["Glow"]})["Emission"]
-    return {"Surface": _mixed(m, lit, glow, given["Haze"])}
+    look = {"Base Color": given["Colour"], "Normal": given["Normal"], "Specular IOR Level": 0.25}
+    look["Metallic"] = _setting(m, "reflection")
+    look["Roughness"] = m.mix(0.5, 0.1, m.sqrt(look["Metallic"]))
+    lit = m.node("ShaderNodeBsdfPrincipled", look)["BSDF"]
+    lit = m.node("ShaderNodeMixShader", {"Fac": given["Haze"], "Shader": lit})["Shader"]
+    # Not mixed in: Cycles merges emissions whose inputs are the same, and then skips nothing.
+    glow = m.node("ShaderNodeEmission", {"Color": given["Glow"], "Strength": given["Haze"]})
+    both = {"Shader": lit, "Shader_001": glow["Emission"]}
+    return {"Surface": m.node("ShaderNodeAddShader", both)["Shader"]}
+
+
+def _only_if(m: NodeMaths, shader: Value, condition: Value) -> Value:
+    # Never a shared node: Cycles would work out every condition to weigh it, and so skip nothing.
+    return _mixed(m, m.node("ShaderNodeBsdfTransparent")["BSDF"], shader, condition)
+
+
+def _stored(m: NodeMaths, name: str, output: str = "Fac") -> Value:
+    return m.node("ShaderNodeAttribute", attribute_name=name)[output]
 
 
 def _mixed(m: NodeMaths, first: Value, second: Value, t: Value) -> Value:
@@ -82,12 +100,11 @@ def _seen_group() -> Any:
     def seen(m: NodeMaths, _: Terms) -> Terms:
         """In a render, the camera sees the proxy's screen, and mirrors see its box."""
         path = m.node("ShaderNodeLightPath")
-        screen, box = (
-            m.node("ShaderNodeAttribute", attribute_name=each)["Fac"]
-            for each in (proxy.ONLY_CAMERA, proxy.NOT_CAMERA)
-        )
-        others = (1.0 - screen) * (1.0 - m.max(path["Is Shadow Ray"], path["Is Diffuse Ray"]))
-        return {"Seen": m.mix(others, 1.0 - box, path["Is Camera Ray"])}
+        is_outside = 1.0 - m.node("ShaderNodeNewGeometry")["Backfacing"]
+        hidden = m.max(_stored(m, proxy.NOT_CAMERA), _stored(m, proxy.ONLY_INSIDE) * is_outside)
+        is_lighting = m.max(path["Is Shadow Ray"], path["Is Diffuse Ray"])
+        passed = m.max(_stored(m, proxy.ONLY_CAMERA), is_lighting)
+        return {"Seen": 1.0 - m.mix(passed, hidden, path["Is Camera Ray"])}
 
     return formula_group("Fractal Proxy Seen", SHADER, {}, {"Seen": "Float"}, seen)
 
@@ -111,46 +128,87 @@ def _ray(m: NodeMaths, _: Terms) -> Terms:
     }
 
 
-def _hit(fractal: Fractal, marches: bool, m: NodeMaths, _: Terms) -> Terms:
-    ray = m.call(formula_group("Fractal Ray", SHADER, {}, RAY, _ray))
-    origin, direction = ray["Origin"], ray["Direction"]
-    field = NodeField(m, fractal, partial(_setting, m))
-    is_camera = m.node("ShaderNodeLightPath")["Is Camera Ray"]
+def _ray_in(m: NodeMaths) -> Terms:
+    return m.call(formula_group("Fractal Ray", SHADER, {}, RAY, _ray))
 
+
+def _needs_march(fractal: Fractal, m: NodeMaths, _: Terms) -> Terms:
+    """Any ray does but the sheen of a matt fractal, which is too faint to show a picture."""
+    field, path = NodeField(m, fractal, partial(_setting, m)), m.node("ShaderNodeLightPath")
+    is_foreign = m.less(CLEARANCE, m.abs(field.distance(_ray_in(m)["Origin"])))
+    is_shiny = m.less(0.0, _setting(m, "reflection"))
+    return {"Needed": m.max(m.max(is_foreign, is_shiny), path["Is Camera Ray"])}
+
+
+def _marched(m: NodeMaths, field: NodeField, ray: Terms) -> Terms:
+    """From the start of the ray."""
+    origin, direction = ray["Origin"], ray["Direction"]
+    is_camera = m.node("ShaderNodeLightPath")["Is Camera Ray"]
     entry, end = field.span(origin, direction)
     start = m.max(entry, (1.0 - is_camera) * CLEARANCE)
     end = m.max(end, start)
     side = m.mix(1.0, field.side(m.multiply_add(direction, start, origin)), is_camera)
-    travelled = ray["To Proxy"]
-    if marches:
-        travelled = field.march(origin, direction, start, end, side, fractal.steps)
-    point = m.multiply_add(direction, travelled, origin)
-    spread = m.multiply_add(travelled, NEAR, NEAR / 10)
-    is_within = m.less(travelled, end)
-    if marches:
-        is_hit = 1.0 if fractal.is_endless else is_within  # past its reach, the world is all glow
-    else:
-        is_screen = m.node("ShaderNodeAttribute", attribute_name=proxy.ONLY_CAMERA)["Fac"]
-        is_hit = m.less(m.abs(field.distance(point)), spread) * m.less(0.5, is_screen)
+    travelled = field.march(origin, direction, start, end, side, field.fractal.steps)
+    return _found(m, field, ray, travelled, end, side)
 
-    facing = shading.normal(m, field.distance, point, spread) * side
-    ambient_occlusion = shading.ambient_occlusion(
-        m, lambda at: field.distance(at) * side, point, facing, fractal.definition.slope
+
+def _refined(m: NodeMaths, field: NodeField, ray: Terms) -> Terms:
+    """From just before the nearest hit of the screen's face, and failing that, the farthest."""
+    origin, direction, side = ray["Origin"], ray["Direction"], _stored(m, screen.SIDE)
+    entry, end = field.span(origin, direction)
+    near, far = (
+        m.clamp(_stored(m, each) * RUN_UP, entry, end) for each in (screen.NEAREST, screen.FARTHEST)
     )
+    travelled = field.march(origin, direction, near, end, side, EDGE_STEPS)
+    # A ray that no longer closes on the surface has passed the edge.
+    gap = field.distance(m.multiply_add(direction, travelled, origin)) * side
+    travelled = m.min(travelled + gap, end)
+    next_gap = field.distance(m.multiply_add(direction, travelled, origin)) * side
+    least = tolerance(m, travelled) * field.fractal.definition.slope
+    has_passed = m.less(m.max(gap * 0.97, least), next_gap)
+    travelled = m.max(travelled, far * has_passed)
+    travelled = field.march(origin, direction, travelled, end, side, EDGE_STEPS)
+    return _found(m, field, ray, travelled, end, side)
+
+
+def _looked_up(m: NodeMaths, _field: NodeField, _ray: Terms) -> Terms:
+    names = {"Travelled": screen.TRAVELLED, "Open": screen.OPEN, "Trap": screen.TRAP}
+    facing = m.normalize(_stored(m, screen.NORMAL, "Vector"))
+    return {key: _stored(m, name) for key, name in names.items()} | {"Facing": facing, "Within": 1}
+
+
+def _found(
+    m: NodeMaths, field: NodeField, ray: Terms, travelled: Value, end: Value, side: Value
+) -> Terms:
+    point = m.multiply_add(ray["Direction"], travelled, ray["Origin"])
+    facing = shading.normal(m, field.distance, point, tolerance(m, travelled)) * side
+    return {
+        "Travelled": travelled,
+        "Within": m.less(travelled, end),
+        "Facing": facing,
+        "Open": field.ambient_occlusion(point, facing, side),
+        "Trap": field.trap(point),
+    }
+
+
+def _hit(
+    fractal: Fractal, find: Callable[[NodeMaths, NodeField, Terms], Terms], m: NodeMaths, _: Terms
+) -> Terms:
+    ray = _ray_in(m)
+    found = find(m, NodeField(m, fractal, partial(_setting, m)), ray)
+    travelled, is_within, occlusion = found["Travelled"], found["Within"], found["Open"]
     # Where there are no shadows, occlusion has to do their work too.
     shade = (
-        m.mix(0.15, 1.0, ambient_occlusion * ambient_occlusion)
+        m.mix(0.15, 1.0, occlusion * occlusion)
         if fractal.is_endless
-        else m.mix(0.4, 1.0, ambient_occlusion)
+        else m.mix(0.4, 1.0, occlusion)
     )
     look = {each: _setting(m, each) for each in shading.PALETTE}
-    colour = shading.palette(m, look, field.trap(point))
-
     return {
-        "Colour": colour * shade,
-        "Normal": _moved(m, facing, "NORMAL", "OBJECT", "WORLD"),
+        "Colour": shading.palette(m, look, found["Trap"]) * shade,
+        "Normal": _moved(m, found["Facing"], "NORMAL", "OBJECT", "WORLD"),
         "Haze": m.max(shading.fog(m, travelled, _setting(m, "glow")), 1.0 - is_within),
         "Glow": _setting(m, "glow_colour"),
-        "Is Hit": is_hit,
+        "Is Hit": 1.0 if fractal.is_endless else is_within,  # past its reach, a world is all glow
         "Distance": travelled * ray["Metres"],
     }

@@ -1,8 +1,8 @@
 """The modifier that makes the faces on which a fractal's material is drawn.
 
-In a viewport they are a plain box. A render adds a screen: a grid that fills the camera's frame,
-with each vertex marched to its hit, so that lights and other objects find the surface where it is
-drawn. It also adds a rough copy of the solid, which only casts shadows.
+They are a plain box. A render, or Rendered shading, adds a `screen`, so that lights and other
+objects find the surface where it is drawn. It also adds a rough copy of the solid, which only casts
+shadows.
 
 Displacement in the material could move the screen too, but takes far longer to compile.
 """
@@ -22,51 +22,13 @@ from ...live.materials import MaterialSpec
 from ...nodes import drivers, groups, modifiers, ownership
 from ...nodes.maths import NodeMaths, Terms, formula_group
 from ...nodes.tree import Tree
-from . import keyed
+from . import frame, keyed, screen
 from .raymarch_nodes import GEOMETRY, NodeField, title
 
 PREFIX = "Proxy of "
-ONLY_CAMERA, NOT_CAMERA = "fractal_screen", "fractal_box"
-TRAVELLED, SIDE = "fractal_travelled", "fractal_side"
-NO_SCREEN = "fractal_no_screen"  # a property of the scene, during a render that needs none
-MARGIN = 1.08  # for depth of field, motion blur and overscan
-STAGE = 8  # steps, after which the rays that have arrived are left out
+ONLY_CAMERA, NOT_CAMERA, ONLY_INSIDE = "fractal_screen", "fractal_box", "fractal_inside"
 SHADOW_GAP = 0.0025  # of half the size: the surface stands clear of what casts its shadow
 
-SCENE = {
-    "kind": "camera.data.type",
-    "lens": "camera.data.lens",
-    "fit": "camera.data.sensor_fit",
-    "sw": "camera.data.sensor_width",
-    "sh": "camera.data.sensor_height",
-    "scale": "camera.data.ortho_scale",
-    "sx": "camera.data.shift_x",
-    "sy": "camera.data.shift_y",
-    "near": "camera.data.clip_start",
-    "far": "camera.data.clip_end",
-    "rx": "render.resolution_x",
-    "ry": "render.resolution_y",
-    "ax": "render.pixel_aspect_x",
-    "ay": "render.pixel_aspect_y",
-    "share": "render.resolution_percentage",
-    "skip": f'["{NO_SCREEN}"]',
-}
-# The frame, one metre ahead. Blender numbers the kinds of camera perspective, orthographic and
-# panoramic, and the sensor's fits automatic, horizontal and vertical.
-_SPAN = "(scale if kind == 1 else (sh if fit == 2 else sw) / max(lens, 1))"
-_IS_WIDE = "(fit == 1 or fit == 0 and rx * ax >= ry * ay)"
-FRAME = {
-    "Width": f"{_SPAN} * (1 if {_IS_WIDE} else rx * ax / (ry * ay))",
-    "Height": f"{_SPAN} * (ry * ay / (rx * ax) if {_IS_WIDE} else 1)",
-    "Right": f"{_SPAN} * sx",
-    "Up": f"{_SPAN} * sy",
-    "Columns": "rx * share / 100",
-    "Rows": "ry * share / 100",
-    "Near": "near",
-    "Far": "far",
-    "Is Parallel": "kind == 1",
-    "Is Flat": "lens > 0 and kind < 2 and not skip",
-}
 INPUTS = {
     "Geometry": "Geometry",
     "Size": "Float",
@@ -120,28 +82,18 @@ def remove(obj: Object) -> None:
     modifiers.remove(obj, PREFIX)
 
 
-def _frame(m: NodeMaths, _: Terms) -> Terms:
-    driven = {}
-    for name, expression in FRAME.items():
-        driven[name] = m.node("ShaderNodeValue", label=name)["Value"]
-        words = expression.replace("(", " ").replace(")", " ").replace(",", " ").split()
-        variables = {each: (None, path) for each, path in SCENE.items() if each in words}
-        drivers.drive(driven[name].handle, "default_value", expression, variables)
-    return driven
-
-
 def _proxy(fractal: Fractal, m: NodeMaths, given: Terms) -> Terms:
-    outputs = dict.fromkeys(FRAME, "Float")
-    frame = m.call(formula_group("Fractal Camera Frame", GEOMETRY, {}, outputs, _frame))
-    field = NodeField(m, fractal, lambda name: given[name.title()])
-    is_rendering = 1.0 - m.node("GeometryNodeIsViewport")["Is Viewport"]
-    has_screen = is_rendering * frame["Is Flat"]
+    field, view = NodeField(m, fractal, lambda name: given[name.title()]), frame.current(m)
+    has_screen, in_view = view["Is Flat"], m.node("GeometryNodeIsViewport")["Is Viewport"]
 
     grown = {"Geometry": given["Geometry"], "Scale": [_reach(fractal)] * 3}
-    box = _stored(m, m.node("GeometryNodeTransform", grown)["Geometry"], NOT_CAMERA, has_screen)
-    screen = _stored(m, _screen(field, given, frame), ONLY_CAMERA, 1.0)
+    box = m.node("GeometryNodeTransform", grown)["Geometry"]
+    box = screen.stored(m, box, NOT_CAMERA, has_screen * (1.0 - in_view))
+    # A viewport may move before its screen does, and then the box fills the gaps from behind.
+    box = screen.stored(m, box, ONLY_INSIDE, has_screen * in_view)
+    grid = screen.stored(m, screen.build(field, given, view), ONLY_CAMERA, 1.0)
     # The box brings the object's material along, as the first of the joined mesh.
-    whole = _joined(m, box, _only_if(m, has_screen, screen))
+    whole = _joined(m, box, _only_if(m, has_screen, grid))
     whole = m.node("GeometryNodeSetMaterialIndex", {"Geometry": whole})["Geometry"]
     if not fractal.is_endless:
         whole = _joined(m, whole, _only_if(m, has_screen, _shadow_caster(field, given)))
@@ -159,78 +111,6 @@ def _joined(m: NodeMaths, first: Value, second: Value) -> Value:
 def _only_if(m: NodeMaths, condition: Value, geometry: Value) -> Value:
     choices = {"Switch": condition, "True": geometry}
     return m.node("GeometryNodeSwitch", choices, input_type="GEOMETRY")["Output"]
-
-
-def _stored(m: NodeMaths, geometry: Value, name: str, value: Value, where: Value = True) -> Value:
-    stored = {"Geometry": geometry, "Name": name, "Value": value, "Selection": where}
-    return m.node("GeometryNodeStoreNamedAttribute", stored)["Geometry"]
-
-
-def _loaded(m: NodeMaths, name: str) -> Value:
-    return m.term(m.tree.attribute(name))
-
-
-def _screen(field: NodeField, given: Terms, frame: Terms) -> Value:
-    m = field.m
-    camera, own = (
-        m.node("GeometryNodeObjectInfo", {"Object": next(iter(m.node(source).values()))})
-        for source in ("GeometryNodeInputActiveCamera", "GeometryNodeSelfObject")
-    )
-    inverse = m.node("FunctionNodeInvertMatrix", {"Matrix": own["Transform"]})["Matrix"]
-    half = given["Size"] * 0.5
-
-    def to_field(seen: Value) -> Value:
-        turned = m.node(
-            "FunctionNodeRotateVector", {"Vector": seen, "Rotation": camera["Rotation"]}
-        )
-        placed = {"Vector": turned["Vector"] + camera["Location"], "Transform": inverse}
-        return m.node("FunctionNodeTransformPoint", placed)["Vector"] / half
-
-    density = m.sqrt(m.clamp(given["Screen Faces"] / (frame["Columns"] * frame["Rows"]))) * MARGIN
-    sides = {"Size X": frame["Width"] * MARGIN, "Size Y": frame["Height"] * MARGIN}
-    counts = {
-        "Vertices X": m.multiply_add(frame["Columns"], density, 2.0),
-        "Vertices Y": m.multiply_add(frame["Rows"], density, 2.0),
-    }
-    grid = m.node("GeometryNodeMeshGrid", sides | counts)["Mesh"]
-
-    # Each ray runs between the camera's clipping planes, so that the screen is never cut off.
-    place = m.node("GeometryNodeInputPosition")["Position"]
-    place, far = place + m.vector(frame["Right"], frame["Up"], 0.0), frame["Far"] * 0.98
-    origin = to_field(place * frame["Is Parallel"])
-    line = (
-        to_field(place * m.mix(far, 1.0, frame["Is Parallel"]) - m.vector(0.0, 0.0, far)) - origin
-    )
-    direction, longest = m.normalize(line), m.length(line)
-    grid = _marched(field, grid, origin, direction)
-    travelled = m.clamp(_loaded(m, TRAVELLED), longest * frame["Near"] * 1.02 / far, longest)
-    moved = {"Geometry": grid, "Position": m.multiply_add(direction, travelled, origin) * half}
-    return m.node("GeometryNodeSetPosition", moved)["Geometry"]
-
-
-def _marched(field: NodeField, grid: Value, origin: Value, direction: Value) -> Value:
-    """The grid, with how far each vertex's ray gets."""
-    m, steps = field.m, field.fractal.steps
-    start, end = field.span(origin, direction)
-    start = m.max(start, 0.0)
-    if not field.fractal.is_endless:
-        # A face is selected only if all of its rays pass the fractal by.
-        missed = {"Geometry": grid, "Selection": _on_points(m, m.less(end, start))}
-        grid = m.node("GeometryNodeDeleteGeometry", missed, domain="FACE")["Geometry"]
-    end = m.max(end, start)
-    grid = _stored(m, grid, TRAVELLED, start)
-    grid = _stored(m, grid, SIDE, field.side(m.multiply_add(direction, start, origin)))
-    travelled, side = _loaded(m, TRAVELLED), _loaded(m, SIDE)
-    distance = field.distance(m.multiply_add(direction, travelled, origin)) * side
-    is_going = m.less(travelled * 2e-5, m.min(distance, end - travelled))
-    further = field.march(origin, direction, travelled, end, side, STAGE)
-    for _ in range(-(-steps // STAGE)):
-        grid = _stored(m, grid, TRAVELLED, further, where=is_going)
-    return grid
-
-
-def _on_points(m: NodeMaths, condition: Value) -> Value:
-    return m.node("GeometryNodeFieldOnDomain", {"Value": condition}, data_type="BOOLEAN")["Value"]
 
 
 def _shadow_caster(field: NodeField, given: Terms) -> Value:

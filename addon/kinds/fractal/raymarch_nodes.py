@@ -24,6 +24,11 @@ def title(fractal: Fractal) -> str:
     return " ".join([fractal.definition.label, str(fractal.levels), *optional])
 
 
+def tolerance(m: NodeMaths, travelled: Value) -> Value:
+    """A point this near the surface is on it."""
+    return m.multiply_add(travelled, 2e-4, 2e-5)
+
+
 class NodeField:
     """The field within one tree, in the space where the fractal's cube runs from -1 to 1."""
 
@@ -78,6 +83,12 @@ class NodeField:
             travelled = _chain(m, [each], ray, travelled)
             least = m.min(least, travelled)
         return m.max(least, travelled)
+
+    def ambient_occlusion(self, point: Value, facing: Value, side: Value) -> Value:
+        slope = self.fractal.definition.slope
+        return shading.ambient_occlusion(
+            self.m, lambda at: self.distance(at) * side, point, facing, slope
+        )
 
     def side(self, point: Value) -> Value:
         return self.m.multiply_add(self.m.less(self.distance(point), 0.0), -2.0, 1.0)

@@ -71,11 +71,18 @@ def _camera(depsgraph: Any, obj: Any, size: Size) -> Camera:
 
 
 def _ambient(scene: Any) -> Light:
-    colour = np.zeros(3)
+    colour = background = np.zeros(3)
     if world := scene.world:
-        colour = _plain_colour(world, world.color)
+        colour = background = _plain_colour(world, world.color)
+        # A world may show the camera another colour than it gives as light.
+        for link in world.node_tree.links if world.node_tree else ():
+            if link.from_socket.identifier == "Is Camera Ray" and link.to_node.type == "MIX_SHADER":
+                colour, background = (
+                    _colour_among([each.from_node for each in side.links], world.color)
+                    for side in link.to_node.inputs[1:]
+                )
     shows = not scene.render.film_transparent
-    return Light((0, 0, 0, render_glsl.AMBIENT), (0, 0, -1, 0), (*colour, shows))
+    return Light((0, 0, 0, render_glsl.AMBIENT), (*background, 0), (*colour, shows))
 
 
 def _light(data: Any, matrix: Any) -> Light:
@@ -93,8 +100,12 @@ def _light(data: Any, matrix: Any) -> Light:
 
 
 def _plain_colour(owner: Any, otherwise: Any) -> Floats:
+    return _colour_among(owner.node_tree.nodes if owner.node_tree else (), otherwise)
+
+
+def _colour_among(nodes: Any, otherwise: Any) -> Floats:
     """That of the first shader, unless it is a pattern."""
-    for node in owner.node_tree.nodes if owner.node_tree else ():
+    for node in nodes:
         if node.type in SHADERS and not node.inputs[0].is_linked:
             strength = node.inputs[1].default_value if node.type == "BACKGROUND" else 1
             return np.array(node.inputs[0].default_value[:3]) * strength

@@ -14,7 +14,7 @@ from ...bpy_types import Object, view_layer
 from ...live import events, stored
 from ...live.live_object import LiveObject
 from ...ui.raymarch.gpu_raymarch import PacedView
-from . import keyed
+from . import frame, keyed
 
 FORGOTTEN_AFTER = 60  # seconds, so that a closed view gives its textures back
 
@@ -49,6 +49,7 @@ def _is_shown(obj: Object, space: Any) -> bool:
 def _draw_window() -> None:
     space: Any = bpy.context.space_data
     region: Any = bpy.context.region
+    frame.watch()
     # Material Preview leaves out an object that is displayed as its bounds.
     if space.shading.type not in ("SOLID", "MATERIAL"):
         return

@@ -18,6 +18,7 @@ from .gpu_raymarch import Size, draw_screen, gpu_state
 
 # Multiples of these, past the decimal point, spread evenly over a pixel and over the aperture.
 SEQUENCE = np.array([0.7548776662, 0.5698402910, 0.4142135624, 0.6180339887])
+Samplers = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -64,26 +65,30 @@ class Renderer:
         self.camera, self.lights = camera, [glsl.packed(each) for each in lights]
         self.fields = [(glsl.Program.of(each[0].shape), _field_rows(*each)) for each in fractals]
         self.meshes = [(_batch(each), each.matrices) for each in meshes]
+        self.reflects = any(fractal.reflection for fractal, _ in fractals)
 
     def tile(self, corner: Size, size: Size, samples: int) -> Iterator[tuple[Floats, Floats]]:
         """After each sample, the (pixels, 4) colours so far, and the first one's depths."""
-        buffers = [
-            [_texture(size, each) for each in ("RGBA32F", "RGBA16F", "RGBA16F")] for _ in range(2)
-        ]
+        direct, spare, *bounced = (
+            [_texture(size, each) for each in ("RGBA32F", "RGBA16F", "RGBA16F")]
+            for _ in range(2 + self.reflects)
+        )
         depth_test = _texture(size, "DEPTH_COMPONENT32F")
         visibility, picture = _texture(size, "R16F"), _texture(size, "RGBA16F")
         total, depths = np.zeros((size[0] * size[1], 4), np.float32), np.empty(0)
         for sample in range(samples):
             view, to_clip = self._view(corner, size, sample)
-            self._rasterise(view, to_clip, buffers[0], depth_test)
-            for program, rows in self.fields:
-                known = dict(zip(render_glsl.G_BUFFER, buffers[0], strict=True))
-                shader = render_glsl.march_shader(program)
-                _pass(shader, view + self.lights[0] + rows, buffers[1], "NONE", known)
-                buffers.reverse()
-            self._light(view, buffers[0], visibility, picture)
+            picture.clear(format="FLOAT", value=(0, 0, 0, 0))
+            self._rasterise(view, to_clip, direct, depth_test)
+            self._march(view, direct, spare, {})
+            self._light(view, direct, visibility, picture, {})
+            for g_buffer in bounced:
+                mirrors = dict(zip(render_glsl.MIRRORS, direct, strict=True))
+                _clear(g_buffer)
+                self._march(view, g_buffer, spare, mirrors)
+                self._light(view, g_buffer, visibility, picture, mirrors)
             total += np.nan_to_num(_read(picture), copy=False)
-            depths = depths if sample else _read(buffers[0][0])[:, 3]
+            depths = depths if sample else _read(direct[0])[:, 3]
             yield total / (sample + 1), depths
 
     def _view(self, corner: Size, size: Size, sample: int) -> tuple[bytes, Matrix]:
@@ -112,10 +117,7 @@ class Renderer:
         return glsl.packed(rows), Matrix(to_clip.tolist())
 
     def _rasterise(self, view: bytes, to_clip: Matrix, targets: list[Any], depth_test: Any) -> None:
-        for texture in targets:
-            texture.clear(
-                format="FLOAT", value=(0, 0, 0, render_glsl.NOTHING * (texture is targets[0]))
-            )
+        _clear(targets)
         if not self.meshes:
             return
         buffer: Any = gpu.types.GPUFrameBuffer(color_slots=targets, depth_slot=depth_test)
@@ -130,23 +132,43 @@ class Renderer:
                     shader.uniform_float("to_world", matrix)
                     batch.draw(shader)
 
-    def _light(self, view: bytes, g_buffer: list[Any], visibility: Any, picture: Any) -> None:
+    def _march(self, view: bytes, g_buffer: list[Any], spare: list[Any], mirrors: Samplers) -> None:
+        """A pass cannot write what it reads, so the two G-buffers trade textures."""
+        for program, rows in self.fields:
+            known = dict(zip(render_glsl.G_BUFFER, g_buffer, strict=True), **_some(mirrors, 2))
+            shader = render_glsl.march_shader(program, bool(mirrors))
+            _pass(shader, view + self.lights[0] + rows, spare, "NONE", known)
+            g_buffer[:], spare[:] = spare[:], g_buffer[:]
+
+    def _light(
+        self, view: bytes, g_buffer: list[Any], visibility: Any, picture: Any, mirrors: Samplers
+    ) -> None:
         known = dict(zip(render_glsl.G_BUFFER, g_buffer, strict=True), visibility=visibility)
-        picture.clear(format="FLOAT", value=(0, 0, 0, 0))
+        surfaces = {"surfaces": g_buffer[0]} | _some(mirrors, 1)
+        lighting = render_glsl.lighting_shader(bool(mirrors))
         for index, light in enumerate(self.lights):
             visibility.clear(format="FLOAT", value=(1,))
             for program, rows in self.fields:
-                shader = render_glsl.visibility_shader(program, is_ambient=index == 0)
-                _pass(
-                    shader, view + light + rows, [visibility], "MULTIPLY", {"surfaces": g_buffer[0]}
-                )
-            _pass(render_glsl.lighting_shader(), view + light, [picture], "ADDITIVE_PREMULT", known)
+                shader = render_glsl.visibility_shader(program, index == 0, bool(mirrors))
+                _pass(shader, view + light + rows, [visibility], "MULTIPLY", surfaces)
+            _pass(lighting, view + light, [picture], "ADDITIVE_PREMULT", known | mirrors)
+
+
+def _some(samplers: Samplers, count: int) -> Samplers:
+    """The first few, since a shader refuses a sampler that it never reads."""
+    return dict(list(samplers.items())[:count])
+
+
+def _clear(g_buffer: list[Any]) -> None:
+    for texture, last in zip(g_buffer, (render_glsl.NOTHING, 0, 0), strict=True):
+        texture.clear(format="FLOAT", value=(0, 0, 0, last))
 
 
 def _field_rows(fractal: Marched, matrix: Floats) -> bytes:
     to_field = np.linalg.inv(matrix)[:3] / (fractal.size / 2)
     look = *fractal.operands(PALETTE).values(), (*fractal.glow_colour, fractal.glow)
-    return glsl.packed([*to_field, *look, *fractal.shape.constants.values()])
+    finish = fractal.halo, fractal.reflection
+    return glsl.packed([*to_field, *look, finish, *fractal.shape.constants.values()])
 
 
 def _batch(mesh: Triangles) -> Any:
@@ -167,9 +189,7 @@ def _read(texture: Any) -> Floats:
     return np.ravel(texture.read(), "K").reshape(-1, 4)
 
 
-def _pass(
-    shader: Any, rows: bytes, targets: list[Any], blend: str, samplers: dict[str, Any]
-) -> None:
+def _pass(shader: Any, rows: bytes, targets: list[Any], blend: str, samplers: Samplers) -> None:
     buffer: Any = gpu.types.GPUFrameBuffer(color_slots=targets)
     with buffer.bind(), gpu_state(blend):
         draw_screen(shader, _uniforms(rows), samplers)

@@ -12,6 +12,9 @@ from .settings import ExplorerSettings
 class Explorer(ExplorerSettings):
     """A level of the flying game inside a fractal, shown as a map of its course"""
 
+    category = "Fractals"
+    featured = ("course", "seed", "coins", "asteroids")
+
     def level(self) -> Level:
         """The fractal `world`, and the positions `start`, `coins` and `exit`."""
 

@@ -2,38 +2,62 @@
 
 from typing import Any
 
-SOLID = {"size": 2, "glow": 0}
+SOLID = {"size": 2, "glow": 0, "halo": 0.6}
 PRINT = {"size": 0.08, "output": "mesh", "keep_largest": True, "min_feature": 0.0008}
+BULB = SOLID | {
+    "formula": "mandelbulb",
+    "colour": (0.9, 0.72, 0.45),
+    "fine_colour": (0.06, 0.015, 0.1),
+    "accent": 1,
+    "accent_colour": (0.75, 0.13, 0.02),
+    "glow_colour": (0.1, 0.3, 0.75),
+}
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "world": {},
-    "sponge": {"formula": "menger", "levels": 4, "size": 2, "glow": 0, "steps": 48},
-    "mandelbox": {
+    "world": {
+        "colour": (0.03, 0.08, 0.2),
+        "fine_colour": (1, 0.7, 0.25),
+        "accent": 1,
+        "accent_colour": (0.85, 0.16, 0.02),
+    },
+    "sponge": SOLID | {"formula": "menger", "levels": 4, "steps": 48},
+    "mandelbox": SOLID
+    | {
         "formula": "mandelbox",
         "levels": 5,
-        "size": 2,
-        "glow": 0,
         "steps": 40,
         "colour": (0.85, 0.6, 0.25),
         "fine_colour": (0.03, 0.25, 0.33),
+        "glow_colour": (0.6, 0.2, 0.1),
     },
-    "sierpinski": {
+    "sierpinski": SOLID
+    | {
         "formula": "sierpinski",
         "levels": 5,
-        "size": 2,
-        "glow": 0,
         "steps": 40,
         "colour": (0.2, 0.6, 0.8),
         "fine_colour": (0.85, 0.75, 0.5),
+        "glow_colour": (0.7, 0.15, 0.3),
     },
-    "mandelbulb": SOLID
+    "mandelbulb": BULB | {"levels": 6},
+    "bulb_canyon": BULB
+    | {"levels": 8, "glow": 2, "halo": 1.2}
+    | {"view_from": (0.5, 0.62, 0.72), "view_to": (0.52, 0.2, 0.56)},
+    "box_city": SOLID
     | {
-        "formula": "mandelbulb",
-        "levels": 5,
-        "colour": (0.9, 0.72, 0.45),
-        "fine_colour": (0.06, 0.015, 0.1),
+        "formula": "mandelbox",
+        "levels": 10,
+        "growth": 2.3,
+        "colour": (0.85, 0.75, 0.6),
+        "fine_colour": (0.02, 0.03, 0.05),
         "accent": 1,
-        "accent_colour": (0.75, 0.13, 0.02),
+        "accent_colour": (0.9, 0.35, 0.04),
+        "glow": 1.7,
+        "glow_colour": (0.06, 0.2, 0.4),
+        "halo": 2.5,
+        "reflection": 0.25,
+        "view_from": (-0.8, -0.2, 1.13),
+        "view_to": (-0.54, 0.1, 0.98),
     },
     "julia_bulb": SOLID
     | {
@@ -45,6 +69,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "fine_colour": (0.01, 0.06, 0.2),
         "accent": 1,
         "accent_colour": (0.03, 0.5, 0.45),
+        "glow_colour": (0.6, 0.2, 0.06),
     },
     "julia_box": SOLID
     | {
@@ -60,30 +85,33 @@ PRESETS: dict[str, dict[str, Any]] = {
     "quaternion": SOLID
     | {
         "formula": "quaternion_julia",
-        "levels": 9,
+        "levels": 10,
         "steps": 48,
         "julia": (-0.45, 0.4, 0.45),
-        "colour": (0.9, 0.75, 0.6),
+        "colour": (1, 0.7, 0.3),
         "fine_colour": (0.25, 0.01, 0.08),
         "accent": 1,
         "accent_colour": (0.9, 0.2, 0.1),
+        "glow_colour": (0.2, 0.12, 0.6),
+        "reflection": 0.7,
     },
     "apollonian": {
         "formula": "apollonian",
-        "levels": 7,
+        "levels": 8,
         "size": 40,
         "steps": 96,
-        "glow": 0.8,
+        "glow": 0.6,
         "colour": (0.85, 0.8, 0.68),
         "fine_colour": (0.35, 0.04, 0.02),
         "accent": 1,
         "accent_colour": (0.9, 0.5, 0.08),
         "glow_colour": (0.04, 0.2, 0.3),
+        "reflection": 0.25,
     },
     "kaleidoscope": SOLID
     | {
         "formula": "kaleidoscope",
-        "levels": 5,
+        "levels": 7,
         "growth": 2.8,
         "angles": (15, 0, 0),
         "offset": (1, 1, 0),
@@ -92,6 +120,11 @@ PRESETS: dict[str, dict[str, Any]] = {
         "fine_colour": (0.02, 0.03, 0.15),
         "accent": 1,
         "accent_colour": (0.05, 0.4, 0.7),
+        "glow": 1.1,
+        "glow_colour": (0.55, 0.13, 0.04),
+        "halo": 2.5,
+        "view_from": (0.18, -1.1, 0.12),
+        "view_to": (0.08, -0.6, 0.05),
     },
     "caverns": {
         "levels": 3,

@@ -139,6 +139,31 @@ class FractalSettings(Settings[FractalFacts]):
         look=True,
         when=_is_marched,
     )
+    halo: float = setting(
+        Number(0, 0, 100, slider=(0, 4)),
+        "How brightly the glow shines round a solid's outline, in the fast render",
+        section="Look",
+        look=True,
+        when=lambda fractal: _is_marched(fractal) and not FORMULAS[fractal.formula].is_endless,
+    )
+    reflection: float = setting(
+        fraction(0), "How much like a mirror it is", section="Look", look=True, when=_is_marched
+    )
+    view_from: tuple[float, ...] | None = setting(
+        Vector((1, -2, 1), each=Number(0, -100, 100)),
+        "Where the command line puts its camera, in halves of the size",
+        unset="a view of the whole",
+        section="Render",
+        look=True,
+        when=_is_marched,
+    )
+    view_to: tuple[float, ...] = setting(
+        Vector((0, 0, 0), each=Number(0, -100, 100)),
+        "What that camera looks at",
+        section="Render",
+        look=True,
+        when=_is_marched,
+    )
     steps: int = setting(
         Integer(64, 8, 256, slider=(16, 128)),
         "Steps along each ray of the material. More sharpen distant edges, and compile slower",
@@ -183,6 +208,8 @@ class FractalSettings(Settings[FractalFacts]):
             raise ShapewrightError(
                 f"growth must be at least {MIN_GROWTH}, of either sign, not {self.growth:.3g}."
             )
+        if self.view_from == self.view_to:
+            raise ShapewrightError("view_from and view_to must be two different places.")
 
     @property
     def definition(self) -> Formula:

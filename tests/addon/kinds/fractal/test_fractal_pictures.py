@@ -11,7 +11,7 @@ from mathutils import Euler, Matrix, Vector
 import shapewright as sw
 from shapewright.addon import versions
 from shapewright.addon.kinds.fractal import engine as fast
-from shapewright.addon.kinds.fractal import proxy, render_scene, viewport
+from shapewright.addon.kinds.fractal import frame, render_scene, viewport
 from shapewright.addon.nodes import modifiers
 from shapewright.addon.nodes.tree import Tree
 from shapewright.addon.ui.raymarch import gpu_raymarch
@@ -98,12 +98,17 @@ def rendered():
     return np.reshape(image.pixels[:], (HEIGHT, WIDTH, 4))
 
 
+def swap_outputs(material):
+    """EEVEE's marches every ray in full."""
+    for node in material.node_tree.nodes:
+        if node.type == "OUTPUT_MATERIAL" and node.target != "ALL":
+            node.target = "CYCLES" if node.target == "EEVEE" else "EEVEE"
+
+
 def show_depths(material):
     """Red is how far the material marched, and green how far away the proxy is."""
     nodes, links = material.node_tree.nodes, material.node_tree.links
-    for node in nodes:
-        if node.type == "OUTPUT_MATERIAL" and node.target != "ALL":  # EEVEE's marches every ray
-            node.target = "CYCLES" if node.target == "EEVEE" else "EEVEE"
+    swap_outputs(material)
     hit = next(node for node in nodes if "Distance" in node.outputs)
     surface = hit.outputs["Glow"].links[0].to_node
     colour = nodes.new("ShaderNodeCombineXYZ")
@@ -142,6 +147,56 @@ def test_the_material_hits_where_numpy_does_without_the_extension(view):
     assert_same_points(start + heading * picture[..., :1], expected, 0.005, share=0.95)
     # The proxy is flat between its vertices, so it is off at the surface's edges.
     assert_same_points(start + heading * picture[..., 1:2] / slant, expected, 0.1, share=0.7)
+
+
+@pytest.mark.parametrize("view", ["outside", "inside", "mandelbulb"])
+def test_what_the_screen_stores_gives_the_picture_of_a_full_march(view):
+    fractal, eye, kind = VIEWS[view]
+    obj = added(fractal)
+    set_up_scene(eye, kind)
+    surface = next(each for each in bpy.data.node_groups if each.name == "Fractal Surface")
+    given = next(each for each in surface.nodes if each.type == "GROUP_INPUT").outputs
+    output = next(each for each in surface.nodes if each.type == "GROUP_OUTPUT").inputs[0]
+    surface.links.new(given["Colour"], output)
+    quick = rendered()
+    swap_outputs(obj.active_material)
+    full = rendered()
+    assert full[..., :3].std() > 0.05
+    assert (np.abs(quick - full).max(axis=-1) < 0.1).mean() > 0.95
+
+
+def test_a_mirror_shows_another_fractal_where_it_would_stand():
+    scene = bpy.context.scene
+    scene.world = bpy.data.worlds.new("World")
+    flat = sw.Fractal(formula="menger", levels=0, size=20, glow=0, steps=8, colour=(1, 1, 1))
+    mirror = sw.add(flat.replace(reflection=1), location=(0, 0, -10))
+    ball = sw.add(sw.Fractal(formula="mandelbulb", levels=1, size=1, steps=8, colour=(1, 0, 0),
+                             fine_colour=(1, 0, 0), glow=0), location=(0, 0, 0.6))  # fmt: skip
+    set_up_scene((2.5, -3.5, 2), engine=fast.NAME)
+
+    def red():
+        picture = rendered()
+        return picture[..., 0] > 4 * picture[..., 1] + 1e-4
+
+    both = red()
+    sw.update(mirror, reflection=0)
+    above = red()
+    mirror.hide_render, ball.location.z, ball.scale.z = True, -0.6, -1
+    below = red()
+    assert (below & ~above).sum() > 40
+    assert (both != (above | below)).sum() <= 12
+
+
+def test_a_halo_shines_round_the_outline_and_fades():
+    obj = added(sw.Fractal(formula="menger", levels=0, size=1, glow=0, glow_colour=(0, 0, 1)))
+    set_up_scene((2.5, -3.5, 2), engine=fast.NAME)
+    plain = rendered()
+    sw.update(obj, halo=1)
+    shine = (rendered() - plain)[HEIGHT // 2, :, 2]
+    solid = np.flatnonzero(plain[HEIGHT // 2, :, 3])
+    assert not shine[solid].any()
+    assert shine[solid[-1] + 1] > 0.2 > 0.01 > shine[-1]
+    assert (np.diff(shine[solid[-1] + 1 :]) <= 0).all()
 
 
 def glowing(colour):
@@ -190,7 +245,7 @@ def test_the_fast_render_mixes_with_a_mesh_and_follows_keyframes(monkeypatch):
         scene.frame_start = scene.frame_end = 2
         scene.render.filepath = os.path.abspath(kind)
         bpy.ops.render.render(animation=True)
-    assert proxy.NO_SCREEN not in scene
+    assert frame.NO_SCREEN not in scene
     sw.update(obj, output="mesh")
     for kind in ("PERSP", "ORTHO"):
         set_up_scene((2.5, -3.5, 2), kind)
