@@ -124,7 +124,9 @@ def _guides() -> Iterator[Row]:
     yield alone("Guides, 513², a ridge dragged: heights", lambda: dragged("ridge"), "under 100 ms")
     yield alone("Guides, 513², a ridge moved: all", lambda: moved("ridge"), "under 500 ms")
     moved("road", ridge)
-    yield alone("Guides, 513², a road dragged: heights", lambda: dragged("road", ridge), "under 50 ms")
+    yield alone(
+        "Guides, 513², a road dragged: heights", lambda: dragged("road", ridge), "under 50 ms"
+    )
     yield alone("Guides, 513², a road moved: all", lambda: moved("road", ridge))
     sw.update(obj, biome="none", rivers=0)
     yield alone("The same on bare land", lambda: moved("road", ridge), "under 50 ms")

@@ -106,7 +106,7 @@ class Painting(Session):
         first = np.arange(TINT_SIDE**2).reshape(TINT_SIDE, -1)[:-1, :-1].reshape(-1, 1)
         cells = first + np.array([0, 1, TINT_SIDE + 1, 0, TINT_SIDE + 1, TINT_SIDE])
         corners = cells[paint[cells].any(axis=1)].ravel()
-        colours = np.column_stack([np.where(paint[:, None] < 0, LESS, MORE), 0.4 * np.abs(paint)])
+        colours = np.column_stack([np.where(paint[:, None] < 0, LESS, MORE), 0.22 * np.abs(paint)])
         return points[corners], colours[corners]
 
     def draw_scene(self) -> None:
