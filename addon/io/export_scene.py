@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 
 from ...core.errors import ShapewrightError
-from ..bpy_types import Object, current_scene, new_object
+from ..bpy_types import Object, current_scene, new_object, update_view_layer
 from ..environment.scene import SCRATCH
 from ..live import stored
 from ..live.record import Record
@@ -43,6 +43,18 @@ def alone(objects: list[Object]) -> Iterator[None]:
         ):
             raise nothing_to("export", objects[0])
         yield
+
+
+def link_hidden_roots() -> None:
+    """The glTF exporter finds an object only if its topmost parent is in the scene."""
+    scene = current_scene()
+    for obj in list(scene.objects):
+        while obj.parent:
+            obj = obj.parent
+        if obj not in scene.objects.values():
+            scene.collection.objects.link(obj)
+            update_view_layer()
+            obj.hide_set(True)
 
 
 def nothing_to(verb: str, obj: Object) -> ShapewrightError:

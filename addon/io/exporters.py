@@ -1,14 +1,11 @@
 """Calls to Blender's own exporters."""
 
 import io
-import json
 import os
 import shutil
-import struct
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import bpy
@@ -20,6 +17,7 @@ from ...core.geometry.mesh import Mesh
 from ...core.geometry.topology import Faces
 from ...core.io import three_mf
 from ...core.io.export_item import Request, SceneFormat
+from ...core.io.glb import Gltf
 from ...core.steps import finish
 from ..bpy_types import Object, current_scene, new_object
 from ..live import attributes, companions, stored, writer
@@ -29,7 +27,8 @@ from ..live.live_object import LiveObject
 from ..live.record import Record
 from . import animation, print_parts
 from .custom import CustomExport, with_parts
-from .export_scene import alone, alone_in_metres, nothing_to
+from .dense_meshes import Proxy, is_dense, write_ply
+from .export_scene import alone, alone_in_metres, link_hidden_roots, nothing_to
 from .morph_targets import MORPHS
 
 # An export says how thick its walls are only where that is quick to estimate.
@@ -95,11 +94,17 @@ def _run(exporter: Any, path: str, **options: Any) -> None:
 def gltf(objects: list[Object], request: Request) -> None:
     # Otherwise each mesh has an animation of its own, and a viewer plays only one.
     mode = "ACTIVE_ACTIONS" if any(MORPHS in obj for obj in objects) else "ACTIONS"
-    with alone(objects):
+    is_binary = request.path.lower().endswith(".glb")
+    with ExitStack() as cleanup:
+        proxies = {obj: each for obj in objects if is_binary and (each := Proxy.of(obj, cleanup))}
+        cleanup.enter_context(
+            alone([proxies[obj].obj if obj in proxies else obj for obj in objects])
+        )
+        link_hidden_roots()
         _run(
             bpy.ops.export_scene.gltf,
             request.path,
-            export_format="GLB" if request.path.lower().endswith(".glb") else "GLTF_SEPARATE",
+            export_format="GLB" if is_binary else "GLTF_SEPARATE",
             export_animation_mode=mode,
             export_tangents=any(NORMAL_MAPPED in obj for obj in objects),
             use_active_scene=True,
@@ -108,27 +113,13 @@ def gltf(objects: list[Object], request: Request) -> None:
             use_mesh_edges=True,  # otherwise a line is left out
             export_apply=any(obj.modifiers for obj in objects),  # it drops shape keys
         )
-    if stored.scene_unit() != 1:
-        _scale_gltf(request.path, stored.scene_unit())
-
-
-def _scale_gltf(path: str, factor: float) -> None:
-    """glTF is in metres, and Blender's exporter takes no notice of the scene's units."""
-    data = Path(path).read_bytes()
-    is_binary = data.startswith(b"glTF")
-    end = 20 + int.from_bytes(data[12:16], "little") if is_binary else len(data)
-    document = json.loads(data[20 * is_binary : end])
-    for scene in document["scenes"]:
-        document["nodes"].append(
-            {"name": "Metres", "scale": [factor] * 3, "children": scene["nodes"]}
-        )
-        scene["nodes"] = [len(document["nodes"]) - 1]
-    text = json.dumps(document).encode()
-    if is_binary:
-        text += b" " * (-len(text) % 4)
-        total = 20 + len(text) + len(data) - end
-        text = data[:8] + struct.pack("<2I", total, len(text)) + b"JSON" + text
-    Path(path).write_bytes(text + data[end:])
+        if proxies or stored.scene_unit() != 1:
+            written = Gltf.read(request.path)
+            for proxy in proxies.values():
+                proxy.fill(written)
+            if stored.scene_unit() != 1:  # the exporter takes no notice, and glTF is in metres
+                written.scale(stored.scene_unit())
+            written.write(request.path)
 
 
 def _print_scale(objects: list[Object], request: Request) -> float:
@@ -204,6 +195,9 @@ def wavefront(objects: list[Object], request: Request) -> None:
 
 def ply(objects: list[Object], request: Request) -> None:
     with _unmirrored(objects) as objects, alone(objects):
+        if len(objects) == 1 and is_dense(objects[0]):
+            write_ply(objects[0], request.path, stored.scene_unit())
+            return
         # PLY has one UV for each vertex, so UV seams would cut a solid open. Some readers, trimesh
         # for one, take only faces of a single size.
         _run(

@@ -8,7 +8,7 @@ from typing import Any
 
 import bpy
 
-from ...core.geometry.attribute_names import NORMAL
+from ...core.geometry.attribute_names import COLOUR, NORMAL
 from ...core.geometry.mesh import Mesh
 from ...core.geometry.topology import RegularTopology
 from . import writer
@@ -52,6 +52,8 @@ def _keep(data: Any, record: Record, keys: dict[str, str]) -> None:
     template = data.copy()
     template.name = NAME
     varying = record.keys.keys() - keys.keys()
+    if COLOUR in varying:
+        template.attributes.active_color_name = template.attributes.default_color_name = ""
     for name in varying:
         template.attributes.remove(template.attributes[name])
     checksums = {name: each for name, each in record.checksums.items() if name not in varying}

@@ -14,6 +14,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import ShapewrightError
+from ..parallel import in_threads
 from ..steps import Steps, chunks, stage
 from .cube_cases import triangle_table
 
@@ -129,17 +130,21 @@ def march(field: Field, blocks: Ints, cell: float) -> Steps[SurfacePatch]:
     none = np.empty(0, np.int64)
     rows = np.empty((0, 3), np.int32)
     patches = [SurfacePatch(blocks[:0], none, none, none, rows.astype(np.float32), none, rows)]
-    used = 0
-    for part in chunks(len(blocks), field.batch):
+
+    def marched(part: slice) -> SurfacePatch:
         x, y, z = (blocks[part].T[:, None] + np.arange(BLOCK + 1)[:, None]) * cell
         values = field.sample(x[:, None, None], y[None, :, None], z[None, None, :])
-        patches.append(_marched(values.reshape(len(POINTS), -1), blocks[part], cell, used))
-        used += len(patches[-1].used_edges)
-        yield part.stop / len(blocks)
+        return _marched(values.reshape(len(POINTS), -1), blocks[part], cell)
+
+    patches += yield from in_threads(marched, chunks(len(blocks), field.batch), per_step=4)
+    used = 0
+    for patch in patches:
+        patch.triangles[:] += used
+        used += len(patch.used_edges)
     return SurfacePatch(*map(np.concatenate, zip(*patches, strict=True)))
 
 
-def _marched(values: Floats, blocks: Ints, cell: float, first_used: int) -> SurfacePatch:
+def _marched(values: Floats, blocks: Ints, cell: float) -> SurfacePatch:
     """`values` is (points of a block, blocks)."""
     crossed_axes, triangle_counts, first_triangles, corner_edges = _cases()
     points, cases = _mixed_cells(values < 0)
@@ -151,7 +156,7 @@ def _marched(values: Floats, blocks: Ints, cell: float, first_used: int) -> Surf
     start = found // 3
     axis = found - 3 * start
     numbers = np.empty(3 * values.size, np.int32)
-    numbers[3 * points.take(start) + axis] = np.arange(len(found)) + first_used
+    numbers[3 * points.take(start) + axis] = np.arange(len(found))
 
     counts = triangle_counts.take(cases) * (HOLDER.take(local) == 0)
     listed = np.repeat(first_triangles.take(cases) - np.cumsum(counts) + counts, counts)

@@ -14,7 +14,8 @@ import numpy as np
 
 from ..arrays import Floats, smoothstep
 from ..hashing import noise
-from ..steps import Steps, chunks, stage
+from ..parallel import in_threads
+from ..steps import Steps, chunks, finish, stage
 from .glaciers import glaciated
 from .grids import blurred, doubled, gradient_size, sampled
 from .heightfield import Heightfield
@@ -185,7 +186,8 @@ def _add_gullies(land: Heightfield, level: int, params: ErosionParams) -> Steps[
     coarse, overlap = land.heights, 8
     fine = np.empty([2 * count - 2 * MARGIN - 1 for count in coarse.shape], np.float32)
     columns = np.arange(fine.shape[1])
-    for band in chunks(len(fine), 2 * (200_000 // len(columns))):
+
+    def cut(band: slice) -> None:
         first = max(band.start - overlap, 0)
         rows = np.arange(first, min(band.stop + overlap, len(fine)))
         source = coarse[first // 2 : (rows[-1] + 1) // 2 + MARGIN]
@@ -197,15 +199,14 @@ def _add_gullies(land: Heightfield, level: int, params: ErosionParams) -> Steps[
         bare = _bareness(sampled(land.fields["sediment"], y[:, None], x))
         grain = noise(params.seed, level, rows[:, None], columns) * np.float32(0.2)
         heights += gradient_size(heights) * grain * bare
-        yield band.start / len(fine)
         rates, key = bare * np.float32(0.5 * params.strength), params.seed + level + band.start
-        heights, *_ = yield from stage(
-            stream_power(heights, rates, np.ones_like(heights), 1, key, None, None),
-            band.start / len(fine),
-            band.stop / len(fine),
+        heights, *_ = finish(
+            stream_power(heights, rates, np.ones_like(heights), 1, key, None, None)
         )
         thermal_erosion(heights, 1.3 * TALUS / 2**level)
         fine[band] = heights[band.start - first : band.stop - first]
+
+    yield from in_threads(cut, chunks(len(fine), 2 * (200_000 // len(columns))))
     return land.changed(fine)
 
 

@@ -70,7 +70,7 @@ def _sponge(fractal: FractalSettings) -> Steps[Mesh]:
 class BoxedField:
     """The part of a fractal within a box, as the isosurface mesher wants it."""
 
-    batch = 128
+    batch = 512  # so that each numpy call outlasts the handing over of Python's lock
 
     def __init__(self, fractal: FractalSettings) -> None:
         self.sides = sides = np.array(fractal.box_size or (fractal.size,) * 3)
