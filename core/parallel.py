@@ -17,7 +17,7 @@ NAME = "Shapewright"
 
 
 def in_threads(
-    work: Callable[[Part], Result], parts: Iterable[Part], per_step: int = 1
+    work: Callable[[Part], Result], parts: Iterable[Part], per_step: int = 1, is_worth: bool = True
 ) -> Steps[list[Result]]:
     """`work` for each part, in their order. No part may depend on another, so that the result is
     the same with any number of threads.
@@ -28,7 +28,7 @@ def in_threads(
     listed = list(parts)
     results: list[Result] = []
     is_nested = threading.current_thread().name.startswith(NAME)
-    threads = 1 if is_nested else min(THREADS, len(listed) // 2)
+    threads = min(THREADS, len(listed) // 2) if is_worth and not is_nested else 1
     for step in chunks(len(listed), threads * per_step if threads > 1 else 1):
         if threads > 1:
             with ThreadPoolExecutor(threads, NAME) as pool:
@@ -37,3 +37,9 @@ def in_threads(
             results += map(work, listed[step])
         yield step.stop / len(listed)
     return results
+
+
+def in_bands(work: Callable[[slice], None], shape: tuple[int, ...]) -> Steps[None]:
+    """`work` for each band of a grid's rows. A band's arrays stay in the processor's cache."""
+    bands = chunks(shape[0], 60_000 // shape[1])
+    yield from in_threads(work, bands, per_step=8, is_worth=shape[0] * shape[1] > 500_000)

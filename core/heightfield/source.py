@@ -10,7 +10,8 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..map_grid import MapGrid
-from ..steps import Steps, chunks
+from ..parallel import in_bands, in_threads
+from ..steps import Steps, stage
 from .grids import diagonal_gain, lattice_sampled
 from .heightfield import Heightfield
 
@@ -124,9 +125,11 @@ class HeightSource:
         def read(window: Window) -> Steps[Heightfield]:
             land = yield from self.read(window)
             heights = np.empty_like(land.heights)
-            for band in chunks(len(heights), 100_000 // heights.shape[1]):
+
+            def apply(band: slice) -> None:
                 heights[band] = function(land.heights[band])
-                yield 1.0
+
+            yield from stage(in_bands(apply, heights.shape), 1, 1)
             return land.changed(heights)
 
         return replace(self, read=read)
@@ -136,14 +139,18 @@ class HeightSource:
         inner, extent = heights[margin:-margin, margin:-margin], self.extent
 
         def read(window: Window) -> Steps[Heightfield]:
-            found = {}
-            for name in filter(window.wants, fields):
-                found[name] = window.sampled(fields[name], _cells(fields[name]), (0, 0))
+            def sampled(name: str | None) -> Floats:
+                if name is None:
+                    return window.sampled(heights, _cells(inner), (-margin, -margin))
+                grid = window.sampled(fields[name], _cells(fields[name]), (0, 0))
                 if name in LINE_FIELDS and max(window.cells) > max(_cells(fields[name])):
-                    places = window.cells, window.rows, window.columns
-                    found[name] += diagonal_gain(fields[name], *places)
-                yield 0.0
-            between = window.sampled(heights, _cells(inner), (-margin, -margin))
+                    grid += diagonal_gain(fields[name], window.cells, window.rows, window.columns)
+                return grid
+
+            names = list(filter(window.wants, fields))
+            is_large = len(window.rows) * len(window.columns) > 500_000
+            *grids, between = yield from in_threads(sampled, [*names, None], is_worth=is_large)
+            found = dict(zip(names, grids, strict=True))
             return window.placed(extent, between, **found)
 
         extremes, held = (float(inner.min()), float(inner.max())), (heights, *fields.values())

@@ -12,7 +12,8 @@ from ...geometry.topology import Faces, Grid
 from ...geometry.uvs import box_uvs
 from ...heightfield.grids import bordered, normals, steepness
 from ...heightfield.heightfield import Heightfield
-from ...steps import Steps, chunks, finish, stage
+from ...parallel import in_bands
+from ...steps import Steps, finish, stage
 from . import ground
 from .blocks import levels, stack_faces, without_pinches
 from .colours import Palette, paint_roads
@@ -44,10 +45,12 @@ def build(terrain: TerrainSettings) -> Steps[Mesh]:
         return _blocks(terrain, padded, facts, x, y)
 
     positions = np.empty((rows, columns, 3), np.float32)
-    for band in chunks(rows, 30_000 // columns):
+
+    def place(band: slice) -> None:
         positions[band, :, 0], positions[band, :, 1] = x, y[band, None]
         positions[band, :, 2] = land.heights[band]
-        yield 0.8
+
+    yield from stage(in_bands(place, positions.shape), 0.8, 0.85)
     fields = dict(land.fields)
     yield 0.85
     if terrain.has_biome:
@@ -102,11 +105,13 @@ def paint_grid(
     palette = Palette(terrain, facts, flow is not None)
     heights = padded[1:-1, 1:-1]
     colours, slopes = np.empty((*heights.shape, 4), np.float32), np.empty_like(heights)
-    for band in chunks(len(heights), 40_000 // heights.shape[1]):
+
+    def paint(band: slice) -> None:
         slopes[band] = steepness(padded[band.start : band.stop + 2], facts["spacing"])
         wet = None if flow is None else flow[band]
         colours[band] = palette.colours(heights[band], slopes[band], wet)
-        yield band.stop / len(heights)
+
+    yield from in_bands(paint, heights.shape)
     return colours, slopes
 
 

@@ -14,7 +14,8 @@ from ....heightfield.erosion import COARSEST, LAST_ROUTED, MARGIN, MIN_LEVEL, Er
 from ....heightfield.grids import bordered, resampled
 from ....heightfield.heightfield import Heightfield
 from ....heightfield.source import HeightSource, Window
-from ....steps import Steps, chunks, stage
+from ....parallel import in_bands
+from ....steps import Steps, stage
 from ..settings import TerrainSettings
 from . import flow, masks
 from .stage import WorldStage
@@ -108,10 +109,12 @@ def _replaced(
         inner, heights = _inner(like.heights), np.empty_like(heights)
         stretch = (1 - shore) / max(inner.max(), np.float32(0.01))
         sinking = shore / max(-inner.min(), np.float32(0.01))
-        for band in chunks(len(heights), 100_000 // heights.shape[1]):
+
+        def restore(band: slice) -> None:
             part = land.heights[band]
             heights[band] = part * np.where(part > 0, stretch, sinking) + shore
-        yield 1.0
+
+        yield from stage(in_bands(restore, heights.shape), 1, 1)
     if (exposure := _exposure(params, heights.shape)) is not None:
         cells = len(heights) - 2 * MARGIN - 1
         raw = (yield from source.read(Window.whole((cells, cells)).grown(MARGIN))).heights
