@@ -18,6 +18,8 @@ demo: environment
 	$(BIN)/shapewright $(DEMO)
 endif
 
+# In as many processes as there are cores.
+test: TESTS ?= -n auto
 test: lint pytest
 
 lint:

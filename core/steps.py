@@ -1,20 +1,30 @@
 """Work that can pause: a generator that yields its progress, 0 to 1, and returns its result."""
 
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextvars import ContextVar
 from typing import Generic, TypeVar
 
 Result = TypeVar("Result")
 Steps = Generator[float, None, Result]
 
 
+# Who is told how far the outermost `finish` has got.
+watcher: ContextVar[Callable[[float], None] | None] = ContextVar("watcher", default=None)
+
+
 def finish(steps: Steps[Result]) -> Result:
     """Run the work to its end."""
-    while True:
-        try:
-            next(steps)
-        except StopIteration as stop:
-            return stop.value
+    tell, token = watcher.get(), watcher.set(None)
+    try:
+        while True:
+            done = next(steps)
+            if tell:
+                tell(done)
+    except StopIteration as stop:
+        return stop.value
+    finally:
+        watcher.reset(token)
 
 
 def stage(steps: Steps[Result], start: float, end: float) -> Steps[Result]:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import time
 from collections.abc import Generator, Sequence
 from contextlib import closing
 
@@ -12,10 +11,10 @@ from ...core.settings.base import Setting
 from ...core.settings.specs import Integer
 from . import workers
 from .build_cache import BuildCache, digest
+from .progress import ProgressBar
 from .tasks import Task, TaskResult, run
 
 JOBS = Setting(Integer(1, 1, 256), "How many processes to build with")
-BAR_WIDTH = 30
 
 
 def written(task: Task, outcome: TaskResult) -> str:
@@ -36,9 +35,10 @@ def run_all(tasks: Sequence[Task], processes: int, scheduler: str | None, force:
         if len(due) > 1:  # or a job that failed might remove a folder that another has just made
             os.makedirs(folder, exist_ok=True)
 
-    failed, bar = 0, ProgressBar(len(due))
+    failed, bar = 0, ProgressBar(len(due) > 1)
+    bar.count(0, len(due) or 1)
     with closing(_outcomes([task for task, _ in due], processes, scheduler)) as outcomes:
-        for place, outcome in outcomes:
+        for done, (place, outcome) in enumerate(outcomes, start=1):
             task, key = due[place]
             bar.clear()
             if outcome.error:
@@ -48,7 +48,7 @@ def run_all(tasks: Sequence[Task], processes: int, scheduler: str | None, force:
                 with writing(task.targets[0]):
                     build_cache.note(task, key, outcome.files)
                 print(written(task, outcome), flush=True)
-            bar.advance()
+            bar.count(done, len(due))
     bar.clear()
     if len(tasks) > 1 or not due:
         print(
@@ -66,29 +66,6 @@ def _outcomes(
         yield from workers.on_this_machine(tasks, processes)
     elif tasks:
         try:
-            yield 0, run(tasks[0])
+            yield 0, run(tasks[0], shows_progress=True)
         except ShapewrightError as error:
             yield 0, TaskResult(error=str(error))
-
-
-class ProgressBar:
-    """Shown on a terminal only: a log has a line for each file."""
-
-    def __init__(self, total: int) -> None:
-        self.total, self.done, self.start = total, -1, time.monotonic()
-        self.is_shown = total > 1 and sys.stderr.isatty()
-        self.line = ""
-        self.advance()
-
-    def advance(self) -> None:
-        self.done += 1
-        if self.is_shown:
-            bar = ("#" * (BAR_WIDTH * self.done // self.total)).ljust(BAR_WIDTH, ".")
-            each = (time.monotonic() - self.start) / max(self.done, 1)
-            left = f", {each * (self.total - self.done):,.0f} s left" if self.done else ""
-            self.line = f"[{bar}] {self.done:,}/{self.total:,}{left}"
-            print(self.line, end="\r", file=sys.stderr, flush=True)
-
-    def clear(self) -> None:
-        if self.is_shown:
-            print(" " * len(self.line), end="\r", file=sys.stderr, flush=True)

@@ -125,7 +125,7 @@ def _dispatch(arguments: list[str]) -> int:
     }
     settings = kind.preset(given["preset"], **values) if given["preset"] else kind(**values)
     (task,) = checked([_task([ExportItem(settings, Placement())], given)])
-    print(batch.written(task, run(task)))
+    print(batch.written(task, run(task, shows_progress=True)))
     return 0
 
 

@@ -1,6 +1,7 @@
 """The empty scene in which commands and recipes build objects. Importing this starts Blender."""
 
 import math
+import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cache
@@ -12,8 +13,9 @@ from ...core.io.export_item import ExportItem, Request, SceneFormat
 from .. import registration
 from ..bpy_types import Object, current_scene, update_view_layer
 from ..io import animation, exporters
-from ..live import companions, editing
+from ..live import companions, editing, events
 from ..preview import studio
+from .progress import ProgressBar
 from .render_options import RenderOptions
 
 _placed: dict[ExportItem, Object] = {}
@@ -44,11 +46,22 @@ def export(scene_format: SceneFormat, request: Request, cleanup: ExitStack) -> s
 
 
 def light(
-    items: Sequence[ExportItem], options: RenderOptions, path: str, cleanup: ExitStack
+    items: Sequence[ExportItem],
+    options: RenderOptions,
+    path: str,
+    cleanup: ExitStack,
+    bar: ProgressBar,
 ) -> None:
     """Set up a camera and lights that last until `cleanup` closes, and render to any `path`."""
     objects = [_object_for(item, cleanup) for item in items]
     made = cleanup.enter_context(studio.studio(objects, options.size, options.samples))
+
+    def show_samples(status: object, *_: object) -> None:
+        if found := re.search(r"(?:Sample|Tile) (\d+)/(\d+)", str(status)):
+            bar.update(int(found[1]) / int(found[2]))
+
     if path:
+        bar.begin("Rendering")
+        events.listen(cleanup, render_stats=show_samples)
         with writing(options.path):
             studio.render(made, path, options.file_format())

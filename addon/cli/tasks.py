@@ -15,6 +15,8 @@ from ...core.io.export_item import ExportItem, Placement, Request, SceneFormat
 from ...core.io.files import require_file
 from ...core.io.outputs import Output, prepare
 from ...core.kinds.registry import KINDS
+from ...core.steps import watcher
+from .progress import ProgressBar
 from .render_options import RenderOptions
 
 
@@ -86,16 +88,23 @@ def _stem(path: str) -> str:
     return re.split(r"\.|_x\d+_y\d+", os.path.basename(path).lower())[0]
 
 
-def run(task: Task) -> TaskResult:
+def run(task: Task, shows_progress: bool = False) -> TaskResult:
     """Write every one of the task's files, or none."""
     sources = (path for item in task.items for path in item.sources())
     with AtomicWrite([*task.inputs, *sources]) as atomic, _silence(), ExitStack() as cleanup:
+        bar = ProgressBar(shows_progress)
+        cleanup.callback(bar.clear)
+        cleanup.callback(watcher.reset, watcher.set(bar.update if bar.is_shown else None))
         outputs, picture = _prepared(task, atomic, cleanup)
         for item in task.items:
             cleanup.callback(item.forget_mesh)
         if picture or any(each.target.lower().endswith(".blend") for each in outputs):
-            _scene_for(task).light(task.items, task.picture, picture, cleanup)
-        notes = {output.target: output.write() for output in outputs}
+            bar.begin("Building")
+            _scene_for(task).light(task.items, task.picture, picture, cleanup, bar)
+        notes = {}
+        for output in outputs:
+            bar.begin(f"Making {os.path.basename(output.target)}")
+            notes[output.target] = output.write()
     return TaskResult([notes.get(target) or "" for target in task.targets], atomic.placed)
 
 

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 import shapewright as sw
+from shapewright.addon.cli import progress
 from shapewright.addon.cli.main import main
 from shapewright.core.kinds.registry import KINDS
 from support import assert_closed, esri_text, scene_positions, welded
@@ -104,6 +105,19 @@ def test_a_terminal_shows_a_progress_bar():
     screen, terminal = pty.openpty()
     subprocess.run(RUN, stderr=terminal, check=True)
     assert "[" + "#" * 15 + "." * 15 + "] 1/2" in os.read(screen, 4096).decode()
+
+
+def test_one_long_job_shows_its_progress_and_leaves_only_its_result(monkeypatch, capfd):
+    monkeypatch.setattr(progress, "DELAY", 0)
+    monkeypatch.setattr(progress, "INTERVAL", 0)
+    command = "terrain --resolution 65 -o land.glb -o land.ply -o land.fbx"
+    assert main(command.split()) == 0
+    assert capfd.readouterr() == ("Wrote land.glb\nWrote land.ply\nWrote land.fbx\n", "")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert main(f"{command} --seed 3".split()) == 0
+    *lines, last, _ = capfd.readouterr().err.split("\r")
+    shares = [int(line.split("%")[0][-3:]) for line in lines if "% Making land.glb" in line]
+    assert len(set(shares)) > 5 and shares == sorted(shares) and last.isspace()
 
 
 def test_scene_saved_as_a_recipe_is_rebuilt():
