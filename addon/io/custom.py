@@ -25,6 +25,12 @@ class CustomExport(Generic[Kind]):
         """For glTF: a copy with a normal map that takes the object's place, then any more."""
         return []
 
+    def extras(
+        self, live: LiveObject[Kind], scene_format: SceneFormat, cleanup: ExitStack
+    ) -> list[Object]:
+        """Further objects, that last for one export."""
+        return []
+
     def snapshot(self, live: LiveObject[Kind]) -> object:
         """See `ExportItem.snapshot`."""
         return None

@@ -273,6 +273,7 @@ def as_written(
         adapter = capability(obj, CustomExport)
         other = adapter and adapter.stand_in(LiveObject.of(obj), scene_format, cleanup)
         written += [other] if other else with_parts(obj)
+        written += adapter.extras(LiveObject.of(obj), scene_format, cleanup) if adapter else []
     return written
 
 

@@ -135,11 +135,11 @@ class TerrainAdapter(
     def baked(self, live: LiveObject[Terrain], cleanup: ExitStack) -> list[Object]:
         return light_export.baked(live, cleanup)
 
-    def stand_in(
+    def extras(
         self, live: LiveObject[Terrain], scene_format: SceneFormat, cleanup: ExitStack
-    ) -> Object | None:
+    ) -> list[Object]:
         is_print = scene_format in (SceneFormat.STL, SceneFormat.THREE_MF)
-        return cover_export.with_cover(self.exported(live), live.built, is_print, cleanup)
+        return cover_export.as_mesh(live.obj, live.built, is_print, cleanup)
 
     def snapshot(self, live: LiveObject[Terrain]) -> TerrainMaps:
         return scene_maps(live.obj, live.built)

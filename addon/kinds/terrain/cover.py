@@ -15,6 +15,7 @@ from ....core.geometry.topology import Faces
 from ....core.heightfield.heightfield import Heightfield
 from ....core.kinds.terrain import cover, ground
 from ....core.kinds.terrain.facts import TerrainFacts
+from ....core.kinds.terrain.ground_settings import MAX_GRASS_DISTANCE
 from ....core.kinds.terrain.kind import Terrain
 from ....core.kinds.terrain.land import shape_land
 from ....core.kinds.terrain.models.library import LIBRARY, models
@@ -110,7 +111,7 @@ def _instance(child: Object, obj: Object, terrain: Terrain, facts: TerrainFacts)
     inputs |= {"Rock": obj.data.materials[0] if has_own_rock else None, "Use Rock": has_own_rock}
     if is_near := child[companions.ROLE] == GRASS:
         present = ["grass"] * terrain.has("grass") + ["stones"] * terrain.has("rocks")
-        inputs["Distance"] = terrain.grass_distance
+        inputs["Distance"] = min(terrain.grass_distance, MAX_GRASS_DISTANCE)
     else:
         present = child[SOWN + "_species"].split()
         share = min(terrain.viewport_limit / max(len(child.data.vertices), 1), 1)

@@ -1,4 +1,4 @@
-"""A terrain and its trees, shrubs and boulders as one mesh, for a file that is to hold them."""
+"""A terrain's trees, shrubs and boulders as one mesh, for a file that is to hold them."""
 
 from contextlib import ExitStack
 from typing import Any
@@ -18,16 +18,14 @@ from ...nodes.shading import blended
 from . import cover, cover_nodes
 
 COARSEST_FACES = 330  # of our models
-INPUTS = {"Geometry": "Geometry", "Terrain": "Object", "Track": "Object", "As Solids": "Bool"}
-INPUTS |= {"Tint": "Vector", "Rock": "Vector"}
+INPUTS = {"Geometry": "Geometry", "As Solids": "Bool", "Tint": "Vector", "Rock": "Vector"}
 
 
-def with_cover(obj: Object, terrain: Terrain, as_solids: bool, cleanup: ExitStack) -> Object | None:
+def as_mesh(obj: Object, terrain: Terrain, as_solids: bool, cleanup: ExitStack) -> list[Object]:
     """Leaves have no thickness, so a print gets the convex hull of each plant."""
-    obj, track = parts[0], parts[1] if parts[1:] else None
     child = companions.find(obj, cover.COVER)
     if not terrain.export_cover or child is None or not modifiers.find(child, cover_nodes.COVER):
-        return None
+        return []
     if (count := len(child.data.vertices)) * COARSEST_FACES > MAX_QUADS:
         raise ShapewrightError(
             f"{obj.name} has {count:,} plants and rocks; one mesh can hold "
@@ -36,21 +34,24 @@ def with_cover(obj: Object, terrain: Terrain, as_solids: bool, cleanup: ExitStac
     whole = child.copy()
     cleanup.callback(bpy.data.batch_remove, [whole])
     companions.release(whole)
-    whole.name, whole.parent, whole.matrix_world = f"{obj.name} with Cover", None, obj.matrix_world
+    whole.name, whole.parent, whole.matrix_world = (
+        f"{obj.name} Plants and Rocks",
+        None,
+        obj.matrix_world,
+    )
     everything = {"Viewport Share": 1.0, "Detail": 1e-9}
     modifiers.ensure(whole, cover_nodes.cover_group(), everything, settings=everything)
-    inputs: dict[str, Any] = {"Terrain": obj, "As Solids": as_solids, "Rock": terrain.rock_colour}
-    inputs["Track"] = track
+    inputs: dict[str, Any] = {"As Solids": as_solids, "Rock": terrain.rock_colour}
     inputs["Tint"] = [own / green for own, green in zip(terrain.leaf_colour, GREEN, strict=True)]
     group = formula_group(
-        "Cover as Mesh", "GeometryNodeTree", INPUTS, cover_nodes.GEOMETRY, _joined
+        "Cover as Mesh", "GeometryNodeTree", INPUTS, cover_nodes.GEOMETRY, _realised
     )
     modifiers.ensure(whole, group, inputs)
     whole.modifiers.move(0, len(whole.modifiers) - 1)
-    return whole
+    return [whole]
 
 
-def _joined(m: NodeMaths, given: Terms) -> Terms:
+def _realised(m: NodeMaths, given: Terms) -> Terms:
     tree = m.tree
     own = m.term(tree.attribute(COLOUR, "FLOAT_COLOR"))
     is_leaf = m.node("FunctionNodeSeparateColor", {"Color": own})["Alpha"]
@@ -62,10 +63,4 @@ def _joined(m: NodeMaths, given: Terms) -> Terms:
     hulls = tree.with_attribute(hulls, COLOUR, green.handle, "FLOAT_COLOR")
     choice = {"Switch": given["As Solids"], "False": models, "True": hulls}
     chosen = m.node("GeometryNodeSwitch", choice, input_type="GEOMETRY")["Output"]
-    real = m.node("GeometryNodeRealizeInstances", {"Geometry": chosen})["Geometry"]
-    others = (
-        m.node("GeometryNodeObjectInfo", {"Object": given[name]}) for name in ("Terrain", "Track")
-    )
-    return {
-        "Geometry": m.term(tree.joined(real.handle, *(each["Geometry"].handle for each in others)))
-    }
+    return m.node("GeometryNodeRealizeInstances", {"Geometry": chosen})

@@ -5,10 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from ...settings.base import setting
-from ...settings.specs import SEED, Choice, Colour, Flag, Integer, Number, Spec, fraction
+from ...settings.specs import SEED, Choice, Colour, Flag, Integer, Number, Spec, fraction, length
 from . import biomes
 from .layers import Paint, painted
 from .water_settings import InlandWaterSettings
+
+MAX_GRASS_DISTANCE = 500
 
 
 def _colour(default: tuple[float, float, float], help: str, label: str) -> Any:
@@ -52,7 +54,8 @@ class GroundSettings(InlandWaterSettings):
     )
     cover_seed: int = _cover(SEED, "Each seed gives other woods on the same land")
     grass_distance: float = _cover(
-        Number(70, 1, 500, "m", (10, 200)), "How far from the camera grass and small stones reach"
+        length(70, slider=200),
+        f"How far from the camera grass and small stones reach, up to {MAX_GRASS_DISTANCE} m",
     )
     cover_limit: int = _cover(
         Integer(1_000_000, 100, 20_000_000, slider=(10_000, 4_000_000)),
@@ -72,7 +75,7 @@ class GroundSettings(InlandWaterSettings):
     )
     snow_line: float = _band(fraction(0.72), "Where snow begins, as a fraction of the land")
     snow_depth: float = setting(
-        Number(0.8, 0, 100, "m", (0, 5)),
+        Number(0.8, 0, 1e6, "m", (0, 5)),
         "How deep snow lies, well above the snow line",
         section="Bands",
         look=True,
