@@ -16,7 +16,9 @@ def evaluating(degree: int) -> Row:
     peers = {"BPoly": partial(BPoly(points[:, None], [0, 1]), times)}
     if degree < 1000:  # past that it takes a quarter of a minute, far longer than BPoly
         peers["bezier"] = partial(bezier.Curve(points.T, degree).evaluate_multi, times)
-    ours, *theirs = medians(partial(curve.at, times), *peers.values(), runs=3 if degree >= 200 else 31)
+    ours, *theirs = medians(
+        partial(curve.at, times), *peers.values(), runs=3 if degree >= 200 else 31
+    )
     time, name = min(zip(theirs, peers, strict=True))
     job = f"10,000 points on a curve of degree {degree:,}"
     return Row(job, ours, name, time, "2×" if degree >= 200 else "1×")

@@ -222,7 +222,8 @@ def alembic(objects: list[Object], request: Request) -> None:
             start=current_scene().frame_start,
             end=current_scene().frame_end,
             vcolors=True,
-            face_sets=True,
+            # They hold the first frame's faces, and a later frame may have fewer.
+            face_sets=any(len(obj.material_slots) > 1 for obj in objects),
             global_scale=stored.scene_unit(),
             evaluation_mode="VIEWPORT",  # in which an object that renders hide still counts
             as_background_job=False,

@@ -110,13 +110,13 @@ def test_a_terminal_shows_a_progress_bar():
 def test_one_long_job_shows_its_progress_and_leaves_only_its_result(monkeypatch, capfd):
     monkeypatch.setattr(progress, "DELAY", 0)
     monkeypatch.setattr(progress, "INTERVAL", 0)
-    command = "terrain --resolution 65 -o land.glb -o land.ply -o land.fbx"
+    command = "terrain --resolution 65 -o land.ply -o land.obj -o land.fbx"
     assert main(command.split()) == 0
-    assert capfd.readouterr() == ("Wrote land.glb\nWrote land.ply\nWrote land.fbx\n", "")
+    assert capfd.readouterr() == ("Wrote land.ply\nWrote land.obj\nWrote land.fbx\n", "")
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert main(f"{command} --seed 3".split()) == 0
     *lines, last, _ = capfd.readouterr().err.split("\r")
-    shares = [int(line.split("%")[0][-3:]) for line in lines if "% Making land.glb" in line]
+    shares = [int(line.split("%")[0][-3:]) for line in lines if "% Making land.ply" in line]
     assert len(set(shares)) > 5 and shares == sorted(shares) and last.isspace()
 
 
