@@ -3,9 +3,11 @@ from functools import partial
 
 import bpy
 import node_peers
-from timing import Row, beside, fresh_scene
+from timing import Row, after, beside, fresh_scene
 
 import shapewright as sw
+
+NODES = "Geometry Nodes Grid"
 
 
 def rows() -> Iterator[Row]:
@@ -18,4 +20,7 @@ def rows() -> Iterator[Row]:
         yield beside(f"{job}, operator", by_operator, "Add > Grid", grid, target, **options)
         by_python = partial(sw.add, sw.Sheet(columns=quads, rows=quads))
         nodes = partial(node_peers.add, "sheet", side)
-        yield beside(f"{job}, Python", by_python, "Geometry Nodes Grid", nodes, **options)
+        yield beside(f"{job}, Python", by_python, NODES, nodes, target and "0.8×", **options)
+        if target:
+            later = f"{job}, the next of its size"
+            yield beside(later, by_python, NODES, nodes, "2×", before=after(by_python))

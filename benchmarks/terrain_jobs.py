@@ -8,7 +8,7 @@ import bpy
 import fastscapelib
 import node_peers
 import numpy as np
-from timing import Row, alone, beside, evaluated, fresh_scene, in_new_process
+from timing import Row, after, alone, beside, evaluated, fresh_scene, in_new_process
 
 import shapewright as sw
 from shapewright.addon.kinds.terrain import drafts
@@ -29,9 +29,14 @@ def _uneroded(side: int) -> Iterator[Row]:
         lambda: bpy.ops.shapewright.add_terrain(seed=next(seeds), resolution=side, erosion=0),
         NODES,
         partial(node_peers.add, "terrain", side),
-        "2×" if has_target else "",
+        {129: "1×", 1025: "2.5×"}.get(side, ""),
         before=fresh_scene,
     )
+    if has_target:
+        add = lambda: sw.add(sw.Terrain(seed=next(seeds), resolution=side, erosion=0))  # noqa: E731
+        peer = partial(node_peers.add, "terrain", side)
+        yield beside(f"{job}, the next of its size", add, NODES, peer, "5×", before=after(add))
+        fresh_scene()
     ours, theirs = sw.add(sw.Terrain(resolution=side, erosion=0)), node_peers.add("terrain", side)
     yield beside(
         f"{job}, new seed in the panel",

@@ -33,6 +33,11 @@ def evaluated() -> None:
     bpy.context.evaluated_depsgraph_get()
 
 
+def after(work: Work) -> Work:
+    """A fresh scene that holds only what the work makes."""
+    return lambda: (fresh_scene(), work(), evaluated())
+
+
 def medians(*sides: Work, runs: int = 5, before: Work = lambda: None) -> list[float]:
     """Each side's median in ms, up to the evaluated scene, after a run that warms it up."""
     times: list[list[float]] = [[] for _ in sides]

@@ -23,7 +23,7 @@ def outside_file(name):
 
 def source_files():
     paths = [ROOT / "__init__.py", *ROOT.glob("addon/**/*.py"), *ROOT.glob("core/**/*.py")]
-    paths += ROOT.glob("libraries/*.py")
+    paths += [*ROOT.glob("libraries/*.py"), *ROOT.glob("addon/ui/presets/*.jpg")]
     return {path.relative_to(ROOT).as_posix() for path in paths}
 
 
