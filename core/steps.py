@@ -15,10 +15,10 @@ watcher: ContextVar[Callable[[float], None] | None] = ContextVar("watcher", defa
 
 def finish(steps: Steps[Result]) -> Result:
     """Run the work to its end."""
-    tell, token = watcher.get(), watcher.set(None)
+    tell, token, done = watcher.get(), watcher.set(None), 0.0
     try:
         while True:
-            done = next(steps)
+            done = max(done, next(steps))  # inner loops may each count from zero
             if tell:
                 tell(done)
     except StopIteration as stop:
@@ -55,7 +55,7 @@ class Paced(Generic[Result]):
         deadline = time.perf_counter() + seconds
         try:
             while time.perf_counter() < deadline:
-                self.progress = next(self.steps)
+                self.progress = max(self.progress, next(self.steps))
         except StopIteration as stop:
             self.result = stop.value
             return True

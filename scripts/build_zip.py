@@ -15,7 +15,16 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 SOURCE = ("__init__.py", "addon", "core", "libraries", "LICENSE", "README.md")
 # rasterio's other needs either come with Blender or serve only its command line.
-PACKAGES = ("rasterio", "affine", "attrs", "click", "pyparsing", "manifold3d", "pydyf")
+PACKAGES = (
+    "rasterio",
+    "affine",
+    "attrs",
+    "click",
+    "pyparsing",
+    "manifold3d",
+    "pydyf",
+    "svgelements",
+)
 PYTHONS = ("3.11", "3.13")
 LINUX_PYTHONS = (*PYTHONS, "3.14")  # a distribution builds Blender against its own
 # By Blender's name for the platform: pip's.

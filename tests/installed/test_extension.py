@@ -53,7 +53,7 @@ def test_enabling_loads_no_bundled_library(blender):
         "import sys, bpy, addon_utils;"
         "addon_utils.enable('bl_ext.user_default.shapewright', default_set=True);"
         "assert bpy.ops.shapewright.add_maze.poll();"
-        "assert not {'rasterio', 'manifold3d', 'pydyf'} & set(sys.modules)"
+        "assert not {'rasterio', 'manifold3d', 'pydyf', 'svgelements'} & set(sys.modules)"
     )
     blender.run("-b", "--factory-startup", "--python-exit-code", 1, "--python-expr", check)
 
