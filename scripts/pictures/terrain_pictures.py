@@ -1,5 +1,7 @@
+import json
 import shlex
 import tempfile
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -23,9 +25,12 @@ def hillshade(terrain: sw.Terrain) -> Image.Image:
 
 def guides() -> None:
     """From the recipe that the window test saves of what it drew and sculpted."""
-    directed = shlex.quote(str(ROOT / "build" / "screenshots" / "directed.toml"))
-    commands = "terrain --preset alps --relief 0.4", f"run {directed}"
-    pair = [rendered(each, (640, 400), 10) for each in commands]
+    folder = ROOT / "build" / "screenshots"
+    land = tomllib.loads((folder / "directed.toml").read_text())["terrain"][0]
+    land["sculpt"]["file"] = str(folder / land["sculpt"]["file"])
+    before = f"terrain --preset alps --relief {land['relief']} --seed {land['seed']}"
+    work = (f"--{name} {shlex.quote(json.dumps(land[name]))}" for name in ("guides", "sculpt"))
+    pair = [rendered(each, (640, 400), 10) for each in (before, " ".join([before, *work]))]
     sheet(pair, 2).save(PICTURES / "terrain-guides.jpg", quality=82)
     save("terrain-paint", screenshot("terrain_guides-terrain_guides").resize((980, 630)))
 
