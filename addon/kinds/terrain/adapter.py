@@ -30,6 +30,7 @@ from ...ui.form import CustomPanel
 from . import (
     cover,
     cover_export,
+    drafts,
     draw,
     ground_material,
     guide_list,
@@ -54,7 +55,6 @@ from .tiles import SHAPEWRIGHT_OT_cut_tiles
 
 # Custom properties of the object, which the shared material reads with or without the extension.
 SPECULAR, DETAIL, GRAIN = "terrain_specular", "terrain_detail", "terrain_grain"
-DRAFTED_VERTICES = range(200**2, 600**2)  # a smaller mesh needs no draft; a larger is slow to write
 
 
 class TerrainAdapter(
@@ -100,10 +100,8 @@ class TerrainAdapter(
     def read_rows(self, live: LiveObject[Terrain], name: str, graph: Any) -> Guides:
         return guides.read_rows(live.obj, graph)
 
-    def draft(self, live: LiveObject[Terrain], settings: Terrain) -> dict[str, Any]:
-        columns, rows = live.facts()["grid"]
-        erodes_again = settings.is_eroded and settings.landforms != live.built.landforms
-        return {"draft": True} if erodes_again and columns * rows in DRAFTED_VERTICES else {}
+    def show_draft(self, live: LiveObject[Terrain], settings: Terrain) -> bool:
+        return drafts.show(live, settings)
 
     def write_rows(self, live: LiveObject[Terrain], name: str, settings: Terrain) -> None:
         guides.write_rows(live.obj, settings.guides)

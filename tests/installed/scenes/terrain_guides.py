@@ -79,9 +79,9 @@ def play(window, sw):
     sw.update(land(), seed=11)
     assert height(*PEAK) > before + 50
 
-    bpy.data.objects["Ridge"].location.z += 50
     before = height(-220, 230)
-    yield from window.until(lambda: height(-220, 230) > before + 30)
+    bpy.data.objects["Ridge"].location.z += 50
+    assert height(-220, 230) > before + 25  # the draft, at once
     yield from window.until(lambda: not jobs.running)
     assert not sw.settings(land()).draft and not stored.is_stale(land())
     assert not land().shapewright.problem
