@@ -47,8 +47,8 @@ def commands(shape: str, folder: Path) -> tuple[list[str], list[str]]:
     (folder / "scene.fract").write_text(scene)
     ours = [
         *(sys.executable, "-m", "shapewright", "fractal", "--formula", formula, "--glow", "0"),
-        *("--levels", str(levels), "--size", "2", "--view-from", *map(str, EYE)),
-        *("--render", str(folder / "ours.png"), "--render-size", "1920", "1080"),
+        *("--levels", str(levels), "--size", "2", "--view-from", ",".join(map(str, EYE))),
+        *("--render", str(folder / "ours.png"), "--render-size", "1920,1080"),
         *("--render-samples", "1"),
     ]
     theirs = ["mandelbulber2", "-n", "-f", "png", "-o", str(folder / "theirs.png")]
