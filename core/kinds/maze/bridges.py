@@ -54,7 +54,8 @@ def lifts(tiling: Tiling, bridge: Bridge) -> Floats:
 def shells(tiling: Tiling, sizes: Sizes, bridge: Bridge) -> tuple[list[Shell], list[Shell]]:
     """The decks and the parapets, in cells. They reach into the floor and the walls."""
     assert tiling.crossings
-    half, hair, floor = sizes.wall_thickness / 2, HAIR * sizes.wall_thickness, sizes.floor_thickness
+    half, floor = sizes.wall_thickness / 2, sizes.floor_thickness
+    hair = HAIR * min(sizes.wall_thickness, sizes.wall_height)
     sunk = min(floor / 2, HAIR * bridge.rise)
     toe, pier = 1.5 + sunk / bridge.rise, 0.5 - half + hair
     deck = [(pier, -sunk), (toe, -sunk), (0.5, bridge.rise)]

@@ -124,9 +124,9 @@ def fitted_out(
     )
     slots = [np.where(faces < solid.floor_faces, FLOOR, WALL)]
     slots += [np.full(len(corners), slot) for (_, corners), slot in (*added, *removed)]
-    positions, triangles, parents = without_slivers(
-        points.astype(np.float32), triangles, float(np.abs(points).max()) * SLIVER
-    )
+    # On a large maze, the ledges that keep parts from coinciding would count as slivers.
+    thinnest = min(float(np.abs(points).max()), 8 * sizes.cell) * SLIVER
+    positions, triangles, parents = without_slivers(points.astype(np.float32), triangles, thinnest)
     return positions, triangles, np.concatenate(slots)[origins[parents]]
 
 

@@ -34,7 +34,8 @@ def drawing(path: str) -> Picture:
     scale = PIXELS / size.max()
     whole = np.round(size * scale).astype(int)
     grey, alpha = np.zeros((2, whole[1], whole[0]), np.float32)
-    for contours, shade, is_even_odd in painted:
+    has_dark_page = False
+    for number, (contours, shade, is_even_odd) in enumerate(painted):
         placed = [(each - low) * scale for each in contours]
         corners = np.concatenate(placed)
         first = np.floor(corners.min(axis=0)).clip(0, whole).astype(int)
@@ -42,8 +43,11 @@ def drawing(path: str) -> Picture:
         box = np.s_[first[1] : last[1], first[0] : last[0]]
         inside = filled([each - first for each in placed], grey[box].shape, is_even_odd)
         grey[box][inside], alpha[box][inside] = shade, 1
-    # With one colour on the page, a shape counts however pale it is.
-    return Picture(grey * (len({shade for _, shade, _ in painted}) > 1), alpha)
+        has_dark_page |= not number and shade <= PAPER and bool(alpha.all())
+    if len({shade for _, shade, _ in painted}) == 1:
+        return Picture(np.zeros_like(grey), alpha)
+    # Every colour is ink, unless one is the background to the others.
+    return Picture(grey if has_dark_page else np.greater(grey, PAPER).astype(np.float32), alpha)
 
 
 def lettering(text: str, font: str, rows: int) -> Bools:

@@ -98,6 +98,7 @@ FRAME = "M0 0H6V4H0Z M1 1H3V2H1Z"
         f'<path fill-rule="evenodd" d="{FRAME}"/>',
         f'<path style="fill:#ffd;fill-rule:evenodd" d="{FRAME}"/>',
         f'<rect x="-5" y="-5" width="40" height="40" fill="white"/><path fill="none" d="{FRAME}"/>',
+        '<path fill="gold" d="M0 0H4V4H0Z M1 1V2H3V1Z"/><rect x="4" width="2" height="4"/>',
         '<path d="M0 0H6V4H0Z M1 1V2H3V1Z"/><circle r="30" display="none"/>',
         '<g transform="matrix(0 2 2 0 0 0)"><rect width="2" height="3" fill="navy"/></g>'
         '<rect x="1" y="1" width="2" height="1" fill="#fff"/><text>Credit</text>',

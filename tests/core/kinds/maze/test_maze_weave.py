@@ -4,7 +4,7 @@ import bpy  # noqa: F401  mathutils comes with it
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from mathutils.bvhtree import BVHTree
 from maze_support import ALGORITHMS, SEEDS, SOLVERS, graph_of, plan_of
@@ -41,6 +41,7 @@ def test_a_weave_is_a_perfect_maze_that_goes_straight_over_and_under(seed, algor
 
 @settings(max_examples=10)
 @given(SEEDS, st.floats(0.05, 0.8), st.floats(0.1, 2), st.sampled_from([0, 0.15]), st.floats(0, 1))
+@example(0, 0.75, 0.11, 0.15, 0)
 def test_the_solid_is_watertight_with_a_handle_for_each_bridge(seed, wall, height, floor, braid):
     sizes = {"wall_thickness": wall, "wall_height": height, "floor_thickness": floor}
     mesh = sw.Maze(weave=1, columns=8, rows=7, seed=seed, braid=braid, **sizes).mesh()
