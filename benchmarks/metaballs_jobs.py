@@ -1,4 +1,4 @@
-"""Move one ball or all, of mixed shapes, beside Blender's own metaballs at the same number of faces."""
+"""Move one ball or all, of mixed shapes, beside Blender's metaballs with as many faces."""
 
 import itertools
 from collections.abc import Callable, Iterator

@@ -9,17 +9,21 @@ from mathutils.geometry import tessellate_polygon
 from ....core import libraries
 from ....core.arrays import Floats, Ints
 from ....core.kinds.bezier.kind import Bezier
-from ....core.kinds.bezier.lesson import SLIDE, STEPS, TRACK, lesson
+from ....core.kinds.bezier.lesson import COLOURS, SLIDE, STEPS, TRACK, lesson
 from ...bpy_types import Object
 from ...live import companions
-from ...live.materials import MaterialSpec, vertex_colours
+from ...live.materials import MaterialSpec
 from ...live.record import Record
 from ...nodes import groups, modifiers, ownership
 from ...nodes.tree import Tree
 from . import construction
 
 ROLE, GROUP = "labels", "Bernstein Plot"
-INK = MaterialSpec("Labels", (0.8, 0.8, 0.78), roughness=1, detail=vertex_colours)
+MATERIALS = [
+    construction.POLYGON,
+    construction.POINT,
+    *(MaterialSpec(f"Label {number}", each, roughness=1) for number, each in enumerate(COLOURS)),
+]
 
 
 def sync_to_scene(obj: Object, settings: Bezier) -> None:
@@ -28,7 +32,7 @@ def sync_to_scene(obj: Object, settings: Bezier) -> None:
         if (built.get("labels") or built.get("plot")) and (child := companions.find(obj, ROLE)):
             companions.dismiss(child)
         return
-    child = companions.write(obj, ROLE, lesson(settings, _glyph), [INK])
+    child = companions.write(obj, ROLE, lesson(settings, _glyph), MATERIALS)
     ownership.put(child, show_in_front=True, visible_shadow=False)
     sockets = {"Geometry": "Geometry"}
     inputs = sockets | {"Construction": "Object"}

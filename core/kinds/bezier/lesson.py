@@ -4,14 +4,13 @@ Both are flat, and are laid out in the axis plane that the control points lie ne
 plot slide along its lines as t changes: `TRACK` gives a mark's line, and `SLIDE` that line's shape.
 """
 
-import colorsys
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...geometry.attribute_names import COLOUR
+from ...geometry.attribute_names import MATERIAL
 from ...geometry.bezier import bernstein
 from ...geometry.mesh import Attribute, Mesh
 from ...geometry.topology import Faces, Grid
@@ -24,7 +23,16 @@ STEPS = 64  # of each line
 VIEWS = np.array(
     [[(1, 0, 0), (0, 0, 1), (0, -1, 0)], np.eye(3), [(0, 1, 0), (0, 0, 1), (1, 0, 0)]], float
 )
-GREY, RED = (0.8, 0.8, 0.78), (0.9, 0.03, 0.02)
+AXES, CURSOR, FIRST_COLOUR = range(3)  # material slots
+COLOURS = (  # for the control points, in turn
+    (0.7, 0.08, 0.02),
+    (0.6, 0.38, 0.01),
+    (0.03, 0.42, 0.1),
+    (0.03, 0.22, 0.8),
+    (0.5, 0.05, 0.6),
+    (0.02, 0.42, 0.46),
+    (0.8, 0.15, 0.3),
+)
 LETTER_GAP, SUBSCRIPT = 0.07, 0.65
 
 Glyphs = Callable[[str], tuple[Floats, Ints]]  # a character's (n, 2) corners, and its triangles
@@ -33,7 +41,7 @@ Glyphs = Callable[[str], tuple[Floats, Ints]]  # a character's (n, 2) corners, a
 class Part(NamedTuple):
     points: Floats  # (n, 3), in the view
     triangles: Ints
-    colour: tuple[float, ...]
+    colour: int
     slide: Floats | None = None  # for a line: how far each vertex is from its start
     track: int = -1  # for a mark: the part that it slides along
 
@@ -44,8 +52,7 @@ def lesson(bezier: BezierSettings, glyphs: Glyphs) -> Mesh:
     points = points @ view.T
     extent = float(np.ptp(points, axis=0).max())
     size = extent / max(11, len(points))
-    hues = 0.02 + 0.78 * np.arange(len(points)) / (len(points) - 1)
-    colours = [colorsys.hsv_to_rgb(hue, 0.98, 0.5) for hue in hues]
+    colours = [FIRST_COLOUR + index % len(COLOURS) for index in range(len(points))]
     parts: list[Part] = []
     if bezier.plot:
         corner = (
@@ -63,13 +70,17 @@ def lesson(bezier: BezierSettings, glyphs: Glyphs) -> Mesh:
 
 
 def _outwards(points: Floats) -> Floats:
-    """Away from the polygon's sides, and at its ends level, so as to stay above a floor."""
+    """Away from the polygon's sides, and at its ends about level, so as to stay above a floor."""
     flat = points[:, 0] + 1j * points[:, 1]
     sides = np.exp(1j * np.angle(np.diff(flat)))
     bisectors = sides[:-1] - sides[1:]
     inner = np.where(np.abs(bisectors) > 1e-6, bisectors, 1j * sides[1:])
     outer = -1 if flat[0].real <= flat[-1].real else 1
-    angles = np.angle([outer + 0.2j, *inner, -outer + 0.2j])
+    first, last = (
+        onward if abs(onward.real) > 0.7 else side + 0.2j
+        for onward, side in ((-sides[0], outer), (sides[-1], -outer))
+    )
+    angles = np.angle([first, *inner, last])
     return np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
 
 
@@ -78,7 +89,7 @@ def _plot(
     origin: Floats,
     side: float,
     size: float,
-    colours: list[tuple[float, float, float]],
+    colours: list[int],
     glyphs: Glyphs,
 ) -> list[Part]:
     t, weights = np.linspace(0, 1, STEPS + 1), weights_of(bezier)
@@ -94,8 +105,8 @@ def _plot(
         _line(at(t, each, 2 + k / len(values)), width, colour)
         for k, (each, colour) in enumerate(zip(values, colours, strict=True))
     ]
-    parts += [_line(at(t, 0), width / 2, GREY), _line(at(0, t, 1), width / 2, GREY)]
-    parts.append(_line(at(0, t[::STEPS], 4), width / 2, RED)._replace(track=len(values)))
+    parts += [_line(at(t, 0), width / 2, AXES), _line(at(0, t, 1), width / 2, AXES)]
+    parts.append(_line(at(0, t[::STEPS], 4), width / 2, CURSOR)._replace(track=len(values)))
     for k, (each, colour) in enumerate(zip(values, colours, strict=True)):
         parts.append(_disc(at(0, each[0], 5 + k / len(values)), 1.6 * width, colour, k))
         peak = at(t[each.argmax()], each.max()) + np.array([0, 0.55 * size, 0])
@@ -103,12 +114,12 @@ def _plot(
     ticks = ("0", 0, 0, -0.3, -0.5), ("t", 0.5, 0, 0, -0.5), ("1", 1, 0, 0, -0.5)
     for text, x, y, right, up in (*ticks, ("1", 0, 1, -0.5, -0.1)):
         parts += _text(
-            text, "", at(x, y) + size * np.array([right, up, 0]), 0.7 * size, GREY, glyphs
+            text, "", at(x, y) + size * np.array([right, up, 0]), 0.7 * size, AXES, glyphs
         )
     return parts
 
 
-def _line(path: Floats, width: float, colour: tuple[float, ...]) -> Part:
+def _line(path: Floats, width: float, colour: int) -> Part:
     angles = np.arctan2(*np.gradient(path[:, :2], axis=0).T[::-1])
     aside = np.column_stack([-np.sin(angles), np.cos(angles), 0 * angles]) * (width / 2)
     quads = Grid(1, len(path) - 1).corner_verts().reshape(-1, 4)
@@ -117,7 +128,7 @@ def _line(path: Floats, width: float, colour: tuple[float, ...]) -> Part:
     return Part(points, triangles, colour, np.repeat(path - path[0], 2, axis=0))
 
 
-def _disc(centre: Floats, radius: float, colour: tuple[float, ...], track: int) -> Part:
+def _disc(centre: Floats, radius: float, colour: int, track: int) -> Part:
     angles, k = np.linspace(0, 2 * np.pi, 20, endpoint=False), np.arange(1, 19)
     rim = np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
     return Part(centre + radius * rim, np.column_stack([0 * k, k, k + 1]), colour, track=track)
@@ -128,7 +139,7 @@ def _text(
     subscript: str,
     centre: Floats,
     size: float,
-    colour: tuple[float, ...],
+    colour: int,
     glyphs: Glyphs,
 ) -> list[Part]:
     placed, right = [], 0.0
@@ -148,13 +159,14 @@ def _joined(parts: list[Part], view: Floats) -> Mesh:
     triangles = [part.triangles + start for part, start in zip(parts, starts, strict=False)]
     slides = [0 * part.points if part.slide is None else part.slide for part in parts]
     layers = {
-        COLOUR: np.repeat([(*part.colour, 1) for part in parts], counts, axis=0),
         TRACK: np.repeat([-1 if part.track < 0 else starts[part.track] for part in parts], counts),
         SLIDE: np.concatenate(slides) @ view,
     }
+    slots = np.repeat([part.colour for part in parts], [len(each) for each in triangles])
     return Mesh(
         (np.concatenate([part.points for part in parts]) @ view).astype(np.float32),
         Faces(np.concatenate(triangles).astype(np.int32)),
-        {name: Attribute.of("POINT", each.astype(np.float32)) for name, each in layers.items()},
+        {name: Attribute.of("POINT", each.astype(np.float32)) for name, each in layers.items()}
+        | {MATERIAL: Attribute.of("FACE", slots.astype(np.int32))},
         smooth=False,
     )
