@@ -1,6 +1,7 @@
 """The companion that holds the labels and the plot, and the nodes that slide its marks with t."""
 
 from functools import cache
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -19,11 +20,17 @@ from ...nodes.tree import Tree
 from . import construction
 
 ROLE, GROUP = "labels", "Bernstein Plot"
-MATERIALS = [
-    construction.POLYGON,
-    construction.POINT,
-    *(MaterialSpec(f"Label {number}", each, roughness=1) for number, each in enumerate(COLOURS)),
-]
+
+
+def _ink(number: int, colour: tuple[float, float, float]) -> MaterialSpec:
+    """Lighter in Solid shading, whose background is dark."""
+    red, green, blue = ((each / max(colour)) ** 0.7 for each in colour)
+    return MaterialSpec(
+        f"Label {number}", (red, green, blue), 1, detail=lambda _: {"Base Color": (*colour, 1)}
+    )
+
+
+MATERIALS = [construction.POLYGON, construction.POINT, *starmap(_ink, enumerate(COLOURS))]
 
 
 def sync_to_scene(obj: Object, settings: Bezier) -> None:
