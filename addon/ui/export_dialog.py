@@ -64,10 +64,14 @@ class Export:
 
 
 def _subjects(context: Any) -> list[Object]:
-    """The selected objects, the active one first."""
+    """The selected objects, the active one first. A handle stands for its owner."""
     objects = context.view_layer.objects
-    chosen = sorted(objects.selected, key=lambda each: each != objects.active)
-    return chosen or ([objects.active] if objects.active else [])
+    chosen = sorted(filter(None, objects.selected), key=lambda each: each != objects.active)
+    owners = (
+        obj.parent if obj.type == "EMPTY" and LiveObject.find(obj.parent) else obj
+        for obj in chosen or filter(None, [objects.active])
+    )
+    return list(dict.fromkeys(owners))
 
 
 def _formats(context: Any) -> dict[str, Format]:

@@ -80,9 +80,7 @@ def _draw_live(layout: Any, context: Any, live: LiveObject[Any]) -> None:
     preset_gallery.draw_picture(picture, context)
     buttons = top.column()
     preset_gallery.draw_name(buttons, obj)
-    exports = buttons.row()
-    exports.enabled = obj == context.view_layer.objects.active  # they write the selection
-    export_dialog.draw_buttons(exports)
+    export_dialog.draw_buttons(buttons)
     tools = buttons.grid_flow(columns=3, even_columns=True, align=True)
     tools.operator("shapewright.reveal", text="", icon="VIEWZOOM")
     tools.operator("shapewright.rebuild", text="", icon="FILE_REFRESH")

@@ -43,6 +43,15 @@ def test_export_again_writes_the_same_files_but_not_for_a_duplicate(tmp_path):
     assert not ops.export_again.poll()
 
 
+def test_a_selected_handle_exports_its_owner(tmp_path):
+    blob = sw.add(sw.Metaballs(cell_size=0.3))
+    blob.select_set(False)
+    blob.children[0].select_set(True)
+    bpy.context.view_layer.objects.active = blob.children[0]
+    ops.export(filepath=str(tmp_path / "blob.stl"))
+    assert trimesh.load(tmp_path / "blob.stl").is_watertight
+
+
 def test_a_list_of_files_is_written_whole_or_not_at_all(tmp_path):
     sheet = sw.add(sw.Sheet())
     with pytest.raises(sw.ShapewrightError, match="open surface"):
