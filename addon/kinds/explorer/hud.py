@@ -124,7 +124,7 @@ def _banner(pane: Pane, title: str, line: str, colour: Any) -> None:
 
 def _caption(pane: Pane, words: str, colour: Any) -> None:
     half = 1.4 * len(words) + 4
-    pane.box(-half, -44, half, -35.5, (*GLASS, 0.7))
+    pane.box(-half, -44, half, -35.5, (*GLASS, 0.93))
     pane.text(words, 0, -41.5, 5, colour, CENTRE)
 
 
