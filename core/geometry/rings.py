@@ -1,5 +1,6 @@
 """A mesh round a rectangle, in rings that grow coarser outwards and share their vertices."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ class Rings(NamedTuple):
     faces: Faces
 
 
+@lru_cache(maxsize=1)  # other land of the same size has the same rings
 def rings(
     half: tuple[float, float], cells: tuple[int, int], first: float, growth: float, reach: float
 ) -> Rings:

@@ -43,9 +43,9 @@ class Outflow(NamedTuple):
 
     def aside(self, along: Floats) -> Floats:
         """How far to the left it has wound."""
-        phase = along * (2 * np.pi / (16 * self.width)) + self.level
-        swing = 2 * np.sin(phase + np.sin(0.37 * phase)) + 9 * np.sin(phase * 0.17)
-        return self.width * swing * smoothstep(along / (20 * self.width))
+        phase = along * (2 * np.pi / (11 * self.width)) + abs(self.place)
+        swing = 1.5 * np.sin(phase + np.sin(0.37 * phase)) + 5 * np.sin(phase * 0.13)
+        return self.width * swing * smoothstep(along / (10 * self.width))
 
 
 def outflows(land: Heightfield, sea_level: float) -> list[Outflow]:
@@ -110,7 +110,9 @@ class Surroundings:
             heights = self._with_sea(heights, places + 2 * (warped - places), away)
         heights = self._with_valleys(heights, places, away * self.size, cells, gain)
         raised = heights + np.maximum(heights - self.foot, 0) * (gain - 1)
-        return Beyond(raised.astype(np.float32), heights, east + 1j * north, flow)
+        return Beyond(
+            raised.astype(np.float32), heights.astype(np.float32), east + 1j * north, flow
+        )
 
     def _noise(self, places: Complexes, waves: float, stream: int) -> Floats:
         return noise_at(self.seed, places.real, places.imag, 1 / waves, stream, SMOOTH)
@@ -142,7 +144,8 @@ class Surroundings:
     def _with_valleys(
         self, heights: Floats, places: Complexes, outside: Floats, cells: Floats, gain: Floats
     ) -> Floats:
-        for river in reversed(self.outflows):
+        beds, weights, strongest = np.zeros((3, len(heights)))
+        for river in self.outflows:
             local = (places - river.place) / river.heading
             some = np.flatnonzero(
                 (local.real > 0)
@@ -158,5 +161,8 @@ class Surroundings:
             valley *= smoothstep(outside[some] / river.width)
             bed = river.level + 0.05 * river.width * (across / floor - 1).clip(-1, 0.6)
             bed = self.foot + (bed - self.foot) / np.where(bed > self.foot, gain[some], 1)
-            heights[some] += (bed - heights[some]) * valley
-        return heights
+            weight = valley / (1 + across / floor) ** 6  # where valleys overlap, the nearest wins
+            beds[some] += bed * weight
+            weights[some] += weight
+            strongest[some] = np.maximum(strongest[some], valley)
+        return heights + (beds / np.maximum(weights, 1e-300) - heights) * strongest

@@ -66,7 +66,11 @@ class PlacingLake(Session):
         elif self.map.lake_at(*self.place[:2]):
             overlay.card(["Click to drain this lake"])
         else:
-            overlay.card([f"Click to add a lake, about {2 * self.radius:,.3g} m across"])
+            overlay.card(
+                [
+                    f"Click to add a lake, about {round(2 * self.radius, 2 if self.radius < 5 else None):,} m across"
+                ]
+            )
 
     def close(self, keep: bool) -> None:
         if keep and self.place is not None:

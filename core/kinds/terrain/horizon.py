@@ -69,7 +69,7 @@ def _shaped(
 def _painted(
     terrain: TerrainSettings, facts: TerrainFacts, x: Floats, y: Floats, land: Beyond, flows: bool
 ) -> dict[str, Floats]:
-    heights, gradient = land.like_heights.astype(np.float32), land.gradient.astype(np.complex64)
+    heights, gradient = land.like_heights, land.gradient.astype(np.complex64)
     if terrain.has_biome:
         fields = {"flow": land.flow} if flows else {}
         site = Site.at(terrain, facts, x, y, heights, gradient.real, gradient.imag, fields)
@@ -84,7 +84,7 @@ def _ribbons(outflows: list[Outflow]) -> Mesh:
     places, levels, currents, depths, quads = [], [], [], [], []
     across, count = np.array([-0.9, 0, 0.9]), 0
     for river in outflows:
-        along = np.linspace(0, river.length, 130)[:, None]
+        along = np.linspace(0, river.length, 260)[:, None]
         aside = river.aside(along)
         places.append(river.place + (along + 1j * (aside + across * river.width)) * river.heading)
         heading = np.gradient(places[-1], axis=0)

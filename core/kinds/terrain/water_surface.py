@@ -39,9 +39,12 @@ def surface_over(land: Heightfield, sea_level: float) -> Mesh | None:
     used, faces = np.unique(corners, return_inverse=True)
     faces = faces.reshape(-1, 4)
     row, column = np.divmod(used, columns)
-    positions = np.column_stack([land.x[column], land.y[row, 0], level[row, column]])
+    depth, heights = land.fields["water_depth"][row, column], level[row, column]
+    # Over the brink of a fall, the rim drops to the rock.
+    np.minimum(heights, land.heights[row, column], out=heights, where=depth <= 0)
+    positions = np.column_stack([land.x[column], land.y[row, 0], heights])
     uvs = np.column_stack([column / (columns - 1), row / (rows - 1)]).astype(np.float32)
     layers = {name: Attribute.of("POINT", land.fields[name][row, column]) for name in LAYERS}
-    layers["depth"] = Attribute.of("POINT", land.fields["water_depth"][row, column])
+    layers["depth"] = Attribute.of("POINT", depth)
     layers[UV] = Attribute("CORNER", lambda: uvs[faces.ravel()])
     return Mesh(positions.astype(np.float32), Faces(faces), layers)

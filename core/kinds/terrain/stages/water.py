@@ -192,7 +192,8 @@ def _flooded(land: Heightfield, window: Window, waters: Waters) -> Steps[Heightf
     in_lake[lakeside] = (shore < 1) & (heights.take(lakeside) < level.take(lakeside))
     presence = np.zeros(len(heights), np.float32)  # 1 wherever the level counts in full
     presence[lakeside] = np.clip((SHORE_CELLS + 1 - shore) / (SHORE_CELLS - 1), 0, 1)
-    is_wet = in_lake.copy()
+    is_wet, is_rim = in_lake.copy(), np.zeros_like(in_lake)
+    is_rim[lakeside] = shore < 2
     fields = {name: np.zeros(len(heights), np.float32) for name in ("river", *MOTION)}
 
     if waters.rivers:
@@ -203,8 +204,8 @@ def _flooded(land: Heightfield, window: Window, waters: Waters) -> Steps[Heightf
         change = carved(ground, near, cell, ~is_still, steep) - ground
         change *= _left_natural(land, window, waters, cells)
         heights[cells] = ground + change
-        flows = (near.outside < 1.5 * cell) | ~is_lakeside.take(cells)
-        flows &= ~in_lake.take(cells)
+        flows = (near.outside < 2.2 * cell) | ~is_lakeside.take(cells)
+        flows &= ~in_lake.take(cells) & ((near.outside < 0) | ~is_rim.take(cells))
         level[cells[flows]] = near.level[flows]
         is_wet[cells] |= near.outside < 0
         presence[cells] = np.maximum(presence.take(cells), smoothstep(near.fade * 1.6))
@@ -214,8 +215,7 @@ def _flooded(land: Heightfield, window: Window, waters: Waters) -> Steps[Heightf
         for name, values in zip(MOTION, (near.east, near.north, near.foam), strict=True):
             fields[name][cells] = values * moving
 
-    rim = lakeside[(shore < 2) & ~is_wet.take(lakeside)]
-    heights[rim] = np.maximum(heights.take(rim), level.take(rim))
+    np.maximum(heights, level, out=heights, where=is_rim & ~is_wet)
     near = np.flatnonzero(presence)
     over = level.take(near) - heights.take(near)
     over = np.where(is_wet.take(near), over, -np.abs(over))

@@ -3,6 +3,7 @@ import pytest
 import trimesh
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.spatial import KDTree
 
 import shapewright as sw
 from shapewright.core.geometry.mesh import Mesh
@@ -45,3 +46,11 @@ def test_a_coast_keeps_its_sea_to_the_south_and_its_land_to_the_north():
 )
 def test_islands_solids_and_tiles_have_none(more):
     assert "Horizon" not in HILLS.replace(erosion=0, **more).mesh().parts
+
+
+def test_rivers_run_on_in_valleys_of_their_own():
+    parts = HILLS.replace(rivers=0.5, resolution=257).mesh().parts
+    land, middle = parts["Horizon"].positions, parts["Horizon Water"].positions[1::3]
+    middle = middle.reshape(-1, 260, 3)[:, 10:100].reshape(-1, 3)
+    _, nearest = KDTree(land[:, :2]).query(middle[:, :2])
+    assert (np.abs(middle[:, 2] - land[nearest, 2] - 0.5) < 1).mean() > 0.9
