@@ -66,11 +66,8 @@ class PlacingLake(Session):
         elif self.map.lake_at(*self.place[:2]):
             overlay.card(["Click to drain this lake"])
         else:
-            overlay.card(
-                [
-                    f"Click to add a lake, about {round(2 * self.radius, 2 if self.radius < 5 else None):,} m across"
-                ]
-            )
+            across = round(2 * self.radius, 2 if self.radius < 5 else None)
+            overlay.card([f"Click to add a lake, about {across:,} m across"])
 
     def close(self, keep: bool) -> None:
         if keep and self.place is not None:

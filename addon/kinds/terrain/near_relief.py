@@ -15,7 +15,7 @@ from ...nodes.maths import NodeMaths, Terms, formula_group
 NAME = "Near Relief"
 RADII = 110, 46, 19, 8  # of each level, in cells
 ROCK_NORMALS = 0.8, 0.62  # the Z of the normal at which rock begins, and is bare
-SOIL, SHORE = 0.03, 0.12  # metres that gentle ground and the waterline move, at each level
+SOIL, SHORE, BOULDERS = 0.03, 0.1, 0.3  # metres, at each level: gentle ground, waterline, rapids
 INPUTS: groups.Sockets = {
     "Geometry": "Geometry",
     "Strength": ("Float", 1),
@@ -43,7 +43,7 @@ def _levels(m: NodeMaths, given: Terms) -> Terms:
     camera = m.node("GeometryNodeInputActiveCamera")["Active Camera"]
     place = m.node("GeometryNodeObjectInfo", {"Object": camera}, transform_space="RELATIVE")
     up = m.parts(m.node("GeometryNodeInputNormal")["Normal"])[2]
-    rock = m.max(m.smoothstep(*ROCK_NORMALS, up), m.clamp(_read(m, "foam") * 1.6))
+    rock = m.smoothstep(*ROCK_NORMALS, up)
     rest = _stored(m, given["Geometry"], ROCK, rock, "FLOAT")
     outputs = {"Near": "Geometry", "Far": "Geometry"}
     group = formula_group(f"{NAME} Level", "GeometryNodeTree", LEVEL_INPUTS, outputs, _level)
@@ -81,7 +81,7 @@ def _level(m: NodeMaths, given: Terms) -> Terms:
     normal = _read(m, TANGENT, "FLOAT_VECTOR")
     rounding = (_read(m, REACH) - m.dot(normal, seen)) * 0.5
     depth = m.node("GeometryNodeInputNamedAttribute", {"Name": "water_depth"}, data_type="FLOAT")
-    is_wet = m.smoothstep(-0.5, -0.1, depth["Attribute"]) * depth["Exists"]
+    is_wet = m.smoothstep(-0.9, -0.2, depth["Attribute"]) * depth["Exists"]
     bumps = m.node("ShaderNodeTexNoise", {"Vector": place / cell, "Scale": 0.55, "Detail": 0})
     bumps = bumps["Fac"] * 2.0 - 1.0
     # Blocks wider than they are tall break a cliff into ledges.
@@ -89,8 +89,13 @@ def _level(m: NodeMaths, given: Terms) -> Terms:
     blocks = m.parts(m.node("ShaderNodeTexVoronoi", cells)["Color"])[0] - 0.5
     rock = (blocks * 0.55 + bumps * 0.25) * cell
     soil = bumps * m.min(cell * 0.2, m.mix(SOIL, SHORE, is_wet))
-    rough = m.mix(soil, rock, _read(m, ROCK)) * (1.0 - m.clamp(_read(m, "road") + _read(m, "pad")))
-    rough = m.max(rough, m.mix(rough, -SHORE / 2, is_wet))  # banks must still hold the water
+    # Boulders break the surface of rapids, but must not dam them.
+    soil = soil + blocks * m.min(cell * 0.5, BOULDERS) * foam * is_wet
+    rough = m.mix(soil, rock, _read(m, ROCK) * (1.0 - is_wet)) * (
+        1.0 - m.clamp(_read(m, "road") + _read(m, "pad"))
+    )
+    is_bank = is_wet * m.less(depth["Attribute"], 0.05)
+    rough = m.max(rough, m.mix(rough, -SHORE / 2, is_bank))  # it must still hold the water
     waves = bumps * m.min(cell * 0.4, 0.3) * m.sqrt(foam)
     rough = m.mix(rough, waves, is_water)
     is_inner = m.less(1.0, m.node("GeometryNodeInputMeshEdgeNeighbors")["Face Count"])

@@ -62,7 +62,7 @@ def _surface(m: NodeMaths, given: Terms) -> Terms:
     tilt = tilt + ripples * (m.min(speed, 2.0) * 0.2 + white * 0.4)
 
     amount = white * smooth(m, 0.2, 0.65, eddies + white * 0.1) * 0.9 + m.min(speed, 1.5) * 0.08
-    foam = smooth(m, -0.1, 0.6, amount * 0.8 + froth * 3.6 - 0.36) * m.clamp(amount * 8.0)
+    foam = smooth(m, -0.1, 0.6, amount * 0.78 + froth * 5.0 - 0.4) * m.clamp(amount * 8.0)
     distance = m.node("ShaderNodeCameraData")["View Distance"]
     far = distance / (distance + 250.0)
     threads = cell_edges(m, place + (wavelets + ripples) * 0.5, 3)
