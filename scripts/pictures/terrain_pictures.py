@@ -11,6 +11,7 @@ from PIL import Image
 import shapewright as sw
 
 LANDFORMS = ("fjord", "volcano", "atoll", "mesa", "dunes", "beach")
+DIRECTING = ("relief", "seed", "guides", "sculpt")
 LIGHT = np.array([-0.54, 0.54, 0.64])  # from the north-west
 
 
@@ -28,16 +29,16 @@ def guides() -> None:
     folder = ROOT / "build" / "screenshots"
     land = tomllib.loads((folder / "directed.toml").read_text())["terrain"][0]
     land["sculpt"]["file"] = str(folder / land["sculpt"]["file"])
-    before = f"terrain --preset alps --relief {land['relief']} --seed {land['seed']}"
-    work = (f"--{name} {shlex.quote(json.dumps(land[name]))}" for name in ("guides", "sculpt"))
+    before = "terrain --preset alps"
+    work = (f"--{name} {shlex.quote(json.dumps(land[name]))}" for name in DIRECTING)
     pair = [rendered(each, (640, 400), 10) for each in (before, " ".join([before, *work]))]
     sheet(pair, 2).save(PICTURES / "terrain-guides.jpg", quality=82)
     save("terrain-paint", screenshot("terrain_guides-terrain_guides").resize((980, 630)))
 
 
 def landforms() -> None:
-    renders = [rendered(f"terrain --preset {name}", (520, 325), 10) for name in LANDFORMS]
-    sheet(renders, 3).save(PICTURES / "terrain-landforms.jpg", quality=82)
+    maps = [hillshade(sw.Terrain.preset(name)) for name in LANDFORMS]
+    sheet(maps, 3).resize((1350, 900)).save(PICTURES / "terrain-landforms.jpg", quality=75)
 
 
 def added_detail() -> None:
