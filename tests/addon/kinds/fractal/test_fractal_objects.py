@@ -52,7 +52,7 @@ def test_a_dragged_value_outlasts_other_edits_but_not_a_preset():
     obj["fractal_glow"] = -3.0
     assert sw.settings(obj) == sw.Fractal(levels=1, plane=(0.5, -1, 1), glow=0)
     bpy.ops.shapewright.apply_preset(preset="world")
-    assert sw.settings(obj) == sw.Fractal()
+    assert sw.settings(obj) == sw.Fractal.preset("world")
     obj.shapewright.fractal.turn = 12
     assert obj["fractal_turn"] == 12
 
