@@ -17,21 +17,22 @@ NAME = "Patterns"
 DEVIATION = 0.09  # that of a Noise Texture
 
 
-def noise(m: NodeMaths, place: Value, scale: float, is_smooth: bool = False) -> Value:
+def noise(m: NodeMaths, place: Value, scale: float) -> Value:
     """Three noises about 0.5, as a vector, which repeat after 16 of their cells."""
     factor = DEVIATION / tiles.DEVIATION
-    values = _read(m, place * (scale / tiles.NOISE_CELLS), is_smooth)["Color"]
+    values = _read(m, place * (scale / tiles.NOISE_CELLS))["Color"]
     return m.multiply_add(values, factor, 0.5 - factor / 2)
 
 
 def cell_edges(m: NodeMaths, place: Value, scale: float) -> Value:
     """About the distance to the nearest edge of a Voronoi cell, in cells. They repeat after 8."""
-    return _read(m, place * (scale / tiles.VORONOI_CELLS), is_smooth=False)["Alpha"] * 0.55
+    return _read(m, place * (scale / tiles.VORONOI_CELLS))["Alpha"] * 0.55 - 0.012
 
 
-def _read(m: NodeMaths, place: Value, is_smooth: bool) -> Terms:
-    options = {"image": _image(), "interpolation": "Cubic" if is_smooth else "Linear"}
-    return m.node("ShaderNodeTexImage", {"Vector": place}, **options)
+def _read(m: NodeMaths, place: Value) -> Terms:
+    """Cubic is smooth from close by. It also skips anisotropic filtering, which takes EEVEE minutes
+    without a graphics card."""
+    return m.node("ShaderNodeTexImage", {"Vector": place}, image=_image(), interpolation="Cubic")
 
 
 def _image() -> Any:

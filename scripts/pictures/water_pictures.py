@@ -4,14 +4,11 @@ import tempfile
 from pathlib import Path
 
 import bpy
-import numpy as np
-from darkroom import PICTURES, ROOT, rendered, save, sheet
-from mathutils import Vector
+from darkroom import ROOT, rendered, save, sheet
 from PIL import Image
 
 import shapewright as sw
 from shapewright.addon.cli import tasks
-from shapewright.addon.live.materials import MaterialSpec, material_for
 from shapewright.addon.preview import studio
 
 TILE = (480, 300)
@@ -24,43 +21,6 @@ def make() -> None:
     save("water", sheet([*seas, _floats()], 2))
     times = ("sunrise", "noon", "dusk", "moonrise")
     save("sky", sheet([rendered(f"sky --preset {name}", TILE, 4) for name in times], 2))
-    beach()
-    haze()
-
-
-def beach() -> None:
-    bpy.ops.wm.read_homefile(use_empty=True)
-    land = sw.add(sw.Terrain(resolution=129, size=300, height=1, sea_level=0))
-    x, y, _ = np.array([vertex.co for vertex in land.data.vertices]).T
-    z = -0.06 * (y + 8 * np.sin(x / 25)) - 0.003 * np.maximum(y - 40, 0) ** 2
-    land.data.vertices.foreach_set("co", np.stack([x, y, z], axis=1).ravel())
-    land.data.materials[0] = material_for(MaterialSpec("Sand", (0.5, 0.38, 0.22), roughness=0.9))
-    wind = {"wind_speed": 5, "fetch": "15 km", "wind_direction": 270}
-    sw.add(sw.Water(size=200, resolution=200, follow_terrain=False, surf=1.5, **wind))
-    sw.add(sw.Sky.preset("afternoon", brightness=0.85))
-    _photograph("beach", (0, -7, 3.2), (12, 20, -3), 2)
-
-
-def haze() -> None:
-    bpy.ops.wm.read_homefile(use_empty=True)
-    sw.add(sw.Terrain.preset("coast", resolution=257))
-    sw.add(sw.Water(size=1500, resolution=129))
-    sw.add(sw.Sky.preset("golden_hour", mist=0.15))
-    _photograph("haze", (550, -300, 90), (0, 0, 40), 5)
-
-
-def _photograph(name: str, eye: tuple[float, ...], target: tuple[float, ...], samples: int) -> None:
-    scene = bpy.context.scene
-    scene.camera = camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
-    scene.collection.objects.link(camera)
-    camera.location, camera.data.lens, camera.data.clip_end = eye, 28, 1e5
-    camera.rotation_euler = (Vector(target) - Vector(eye)).to_track_quat("-Z", "Y").to_euler()
-    scene.view_settings.view_transform = "Standard"
-    scene.render.engine, scene.cycles.samples = "CYCLES", samples
-    scene.render.resolution_x, scene.render.resolution_y = 560, 315
-    scene.render.image_settings.file_format = "JPEG"
-    scene.render.filepath = str(PICTURES / f"{name}.jpg")
-    bpy.ops.render.render(write_still=True)
 
 
 def _landscape(time: str) -> Image.Image:

@@ -62,7 +62,7 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     far = span / (span + 0.03)
 
     warp = (
-        patterns.noise(m, place, 3.1, is_smooth=True) + (patterns.noise(m, place, 19.0) - 0.5) * 0.4
+        patterns.noise(m, place, 3.1) + (patterns.noise(m, place, 19.0) - 0.5) * 0.4
     )
     patches, warped = m.parts(warp)[2], place + warp * 0.2
     crest = given["Squeeze"] / given["Usual Squeeze"]
@@ -135,7 +135,7 @@ def _streaks(m: NodeMaths, given: Terms, place: Value) -> Value:
     turn = {"Vector": place, "Angle": given["Heading"]}
     along = m.node("ShaderNodeVectorRotate", turn, rotation_type="Z_AXIS", invert=True)["Vector"]
     lines = smooth(m, 0.5, 0.75, m.parts(patterns.noise(m, along * (0.12, 1.0, 0.0), 2.3))[0])
-    return lines * smooth(m, 0.35, 0.9, given["Crest Foam"]) * m.parts(given["Swell"])[2] * 0.7
+    return lines * smooth(m, 0.35, 0.9, given["Crest Foam"]) * m.parts(given["Swell"])[2] * 0.85
 
 
 def _surf(

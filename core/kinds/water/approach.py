@@ -91,6 +91,8 @@ def _travel_times(slowness: Floats, spacing: Floats, offshore: Floats) -> Floats
 
 def _sweep(padded: Floats, slowness: Floats, along: float, across: float) -> None:
     """Each cell takes the earliest arrival from the three before it, and from between them."""
+    # A step is half in the cell before, which counts for little if it is land.
+    slowness = (slowness + np.minimum(np.roll(slowness, 1, axis=0), 1.5 * slowness)) / 2
     diagonal = math.hypot(along, across)
     squared, widest = (slowness * along) ** 2, slowness * (across * along / diagonal)
     slanting = slowness * diagonal

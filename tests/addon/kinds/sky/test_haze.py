@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import trimesh
 from scipy.integrate import quad
-from water_support import camera_with, glowing_plane, rendered
+from water_support import camera_with, glowing_plane, look_down, rendered
 
 import shapewright as sw
 from shapewright.addon.kinds.sky import haze
@@ -75,3 +75,31 @@ def test_own_materials_take_haze_stay_ours_and_export_as_before():
         nodes.remove(node)
     sw.update(sky, haze=0.5)
     assert haze.lacking([material])
+
+
+def test_cloud_shadows_drift_with_the_wind():
+    sw.add(
+        sw.Sky(
+            start_time="12:00",
+            latitude=0,
+            cloud_shadows=1,
+            clouds=0.6,
+            brightness=0,
+            wind_speed=200,
+            wind_direction=0,
+        )
+    )
+    glowing_plane(0, size=1e5)
+    bpy.ops.shapewright.add_haze()
+    look_down(width=6400, pixels=16)
+    first, later = (rendered(frame)[:, 0].reshape(16, 16) for frame in (1, 49))
+    assert first.min() < 0.2 and first.max() == pytest.approx(1)
+    np.testing.assert_allclose(later[:, 1:], first[:, :-1], atol=0.08)
+
+
+def test_both_engines_get_the_haze():
+    tree = glowing_plane(0).active_material.node_tree
+    bpy.ops.shapewright.add_haze()
+    for engine in haze.ENGINES:
+        source = tree.get_output_node(engine).inputs[0].links[0].from_node
+        assert source.node_tree == haze.node_group()

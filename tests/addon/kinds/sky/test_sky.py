@@ -183,3 +183,37 @@ def test_a_deleted_skys_world_goes_when_another_takes_its_place():
     bpy.data.objects.remove(first)
     sw.add(sw.Sky())
     assert len(bpy.data.worlds) == count
+
+
+def test_keyframes_of_brightness_and_cloud_dim_the_sun():
+    sky = sw.add(
+        sw.Sky(cloud_shadows=1, clouds=0, date="2031-10-09", speed=1234.5677, start_time="12:00")
+    )
+    for name, end in (("sky_brightness", 2.0), ("sky_clouds", 1.0)):
+        sky.keyframe_insert(f'["{name}"]', frame=1)
+        sky[name] = end
+        sky.keyframe_insert(f'["{name}"]', frame=9)
+    sky.update_tag()
+    bpy.context.view_layer.update()
+    assert lamp(sky, "Sun", 9)[1] / lamp(sky, "Sun", 1)[1] == pytest.approx(2 * 0.08, rel=1e-3)
+    assert all(
+        each.driver.is_valid for light in bpy.data.lights for each in light.animation_data.drivers
+    )
+
+
+def test_a_real_terrain_gives_its_place_until_the_sky_has_another(tmp_path):
+    for name, west, south in (("alps", 7.499, 46.499), ("andes", -70, -33)):
+        header = f"ncols 2\nnrows 2\nxllcorner {west}\nyllcorner {south}\ncellsize 0.001"
+        (tmp_path / f"{name}.asc").write_text(f"{header}\n1 2\n3 4\n")
+    sky, fixed = sw.add(sw.Sky.preset("noon")), sw.add(sw.Sky())
+    land = sw.add(sw.Terrain(source=str(tmp_path / "alps.asc"), resolution=5))
+
+    def place(obj):
+        bpy.context.view_layer.update()
+        return sw.settings(obj).latitude, sw.settings(obj).longitude
+
+    assert place(sky) == pytest.approx((46.5, 7.5), abs=0.01)
+    assert place(fixed) == (40, 0)
+    sw.update(sky, latitude=10)
+    sw.update(land, source=str(tmp_path / "andes.asc"))
+    assert place(sky)[0] == 10
