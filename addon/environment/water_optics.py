@@ -12,8 +12,7 @@ from ...core.fields.formula import Value
 from .. import versions
 from ..nodes import groups
 from ..nodes.maths import NodeMaths, Terms, formula_group
-from ..nodes.patterns import cell_edges
-from ..nodes.shading import mixed_shaders, smooth, transformed, view_of
+from ..nodes.shading import cell_edges, mixed_shaders, smooth, transformed, view_of
 from ..nodes.tree import TAG, Tree
 
 IOR = 1.333

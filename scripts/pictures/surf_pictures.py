@@ -16,7 +16,7 @@ from shapewright.addon.live.materials import MaterialSpec, material_for
 from shapewright.addon.nodes.maths import NodeMaths
 from shapewright.addon.nodes.tree import Tree
 
-SIZE, SAMPLES = (800, 450), 8
+SIZE, SAMPLES = (640, 360), 4
 Point = tuple[float, ...]
 
 
@@ -26,24 +26,24 @@ def make() -> None:
 
 
 def noon() -> Image.Image:
-    _beach(sw.Sky.preset("noon", seed=2, clouds=0.45))
+    _beach(sw.Sky.preset("noon", seed=2, clouds=0.45), 200, has_headland=True)
     return _photograph((-4, -6.5, 2.1), (22, 22, -1.5), frame=38)
 
 
 def sunset() -> Image.Image:
-    _beach(sw.Sky.preset("sunset", seed=2, clouds=0.5, disc_size=1.4)).rotation_euler.z = -2.05
+    _beach(sw.Sky.preset("sunset", seed=2, clouds=0.5, disc_size=1.4), 200).rotation_euler.z = -2.05
     return _photograph((-4, -6.5, 2.1), (22, 22, -1.5), frame=66)
 
 
 def breaker() -> Image.Image:
-    _beach(sw.Sky.preset("noon", start_time="10:00", clouds=0.3), has_headland=False)
+    _beach(sw.Sky.preset("noon", start_time="10:00", clouds=0.3))
     size = (SIZE[0] * 2 // 5, SIZE[1] * 2 // 5)
     frames = range(-50, 46, 12)
     return sheet([_photograph((22, 8, 3.2), (6, 27, 0), each, 40, size) for each in frames], 4)
 
 
 def underwater() -> Image.Image:
-    _beach(sw.Sky.preset("noon", clouds=0, disc_size=0.5), has_headland=False)
+    _beach(sw.Sky.preset("noon", clouds=0, disc_size=0.5))
     stone = material_for(MaterialSpec("Stone", (0.3, 0.25, 0.2), roughness=0.9))
     for seed, place in enumerate([(2.6, 59, -3.5), (-2, 56, -3.3), (6, 52, -3), (0.9, 59.5, -3.8)]):
         bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=4, radius=1, location=place)
@@ -55,7 +55,7 @@ def underwater() -> Image.Image:
 
 def storm() -> Image.Image:
     bpy.ops.wm.read_homefile(use_empty=True)
-    sw.add(sw.Sky.preset("overcast", clouds=0.9, start_time="16:30", haze=0.6))
+    sw.add(sw.Sky.preset("overcast", clouds=0.97, start_time="16:30", haze=0.6))
     gale = {"wind_speed": 27, "fetch": "90 km", "wind_direction": 275, "foam": 0.8, "choppiness": 1}
     water = sw.Water.preset("gale", **gale, size=200, resolution=440)
     sw.add(water)
@@ -67,7 +67,7 @@ def storm() -> Image.Image:
     frame = max(heights, key=lambda each: heights[each][1] - heights[each][0])
     level = heights[frame][0] + 2.2
     _deck().location.z = level
-    return _photograph((1.1, 0.2, level + 1.7), (-9, 40, level + 4), frame, lens=22, roll=0.08)
+    return _photograph((1.1, 0.2, level + 1.7), (-9, 40, level - 1.5), frame, lens=26, roll=0.08)
 
 
 def ridges() -> Image.Image:
@@ -77,7 +77,7 @@ def ridges() -> Image.Image:
     return _photograph((1350, -650, 560), (0, 150, 400), lens=35)
 
 
-def _beach(sky: sw.Sky, has_headland: bool = True) -> Any:
+def _beach(sky: sw.Sky, size: int = 100, has_headland: bool = False) -> Any:
     bpy.ops.wm.read_homefile(use_empty=True)
     if has_headland:
         sw.detach(sw.add(sw.Terrain.preset("island", resolution=129), location=(1500, 700, 0)))
@@ -88,7 +88,7 @@ def _beach(sky: sw.Sky, has_headland: bool = True) -> Any:
     land.data.vertices.foreach_set("co", np.stack([x, y, z], axis=1).ravel())
     land.data.materials[0] = material_for(MaterialSpec("Sand", (0.5, 0.4, 0.2), 1, detail=_sand))
     swell = {"tide_height": 1.1, "tide_length": 55, "wave_height": 0.3, "wave_length": 7}
-    mesh = {"size": 240, "resolution": 161, "surf_detail": 3, "follow_terrain": False}
+    mesh = {"size": size, "resolution": size // 2 + 1, "surf_detail": 3, "follow_terrain": False}
     sw.add(sw.Water.preset("ocean", **swell, **mesh))
     return sw.add(sky)
 

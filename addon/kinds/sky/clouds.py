@@ -6,7 +6,6 @@ Lengths here are in kilometres.
 """
 
 from ....core.fields.formula import Value
-from ...nodes import patterns
 from ...nodes.maths import NodeMaths
 from ...nodes.shading import noise_2d, smooth
 from .layers import grouped
@@ -17,8 +16,8 @@ SLICES = 6
 LEVEL = (1.0, 1.0, 0.0)
 
 
-def _cover(m: NodeMaths, place: Value) -> Value:
-    return m.parts(patterns.noise(m, place, 0.5))[0]
+def _cover(m: NodeMaths, place: Value, octaves: Value = 2.0) -> Value:
+    return noise_2d(m, place, 0.5, octaves, 0.55)["Fac"]
 
 
 def _threshold(m: NodeMaths, amount: Value) -> Value:
@@ -59,11 +58,11 @@ def clouds(
     start = m.multiply_add(way, BASE, eye) + rise * ((billow - 0.5) * 2.5)
     limit = _threshold(m, amount) - (billow - 0.5) * 0.22
 
-    clear, height = 1.0, 0.0
-    base = _cover(m, start) - limit
+    clear, height, octaves = 1.0, 0.0, detail * 2.0
+    base = _cover(m, start, octaves) - limit
     for index in range(SLICES):
         share = index / (SLICES - 1)
-        body = _cover(m, m.multiply_add(rise, index, start)) - limit if index else base
+        body = _cover(m, m.multiply_add(rise, index, start), octaves) - limit if index else base
         hidden = smooth(m, 0.13 * share**2, 0.13 * share**2 + 0.07, body) * clear
         clear, height = clear - hidden, m.multiply_add(hidden, share**0.7, height)
     cover = 1.0 - clear
@@ -73,7 +72,9 @@ def clouds(
     excess = m.max(0.47 - _threshold(m, amount), 0.0)
     base, limit = base - excess, limit + excess
     # A base is as dark as the cloud over it is thick. A side is lit where it faces the sun.
-    lee = smooth(m, -0.04, 0.16, _cover(m, start + rise * (height * SLICES) + sun * 0.3) - limit)
+    lee = smooth(
+        m, -0.04, 0.16, _cover(m, start + rise * (height * SLICES) + sun * 0.3, 0.0) - limit
+    )
     lit = (
         0.92
         + height * 0.3

@@ -16,10 +16,10 @@ from ...bpy_types import Object
 from ...environment import clock, underwater
 from ...environment.water_optics import MIRRORS
 from ...live import keyed, stored
-from ...nodes import drivers, ownership, patterns
+from ...nodes import drivers, ownership
 from ...nodes.fingerprint import fingerprint
 from ...nodes.maths import NodeMaths, Terms, formula_group
-from ...nodes.shading import camera_position, mixed_shaders, scene_value, smooth
+from ...nodes.shading import camera_position, mixed_shaders, noise_2d, scene_value, smooth
 from ...nodes.tree import COLUMN_WIDTH, ROW_HEIGHT, TAG
 from . import clouds, dome
 from .layers import towards
@@ -141,7 +141,7 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     )
     drift = m.vector(air("drift_x"), air("drift_y"), 0.0)
     blown = m.multiply_add(dome.unturned(m, place, rotation), 1 / clouds.KILOMETRE, drift)
-    banks = smooth(m, 0.3, 0.7, m.parts(patterns.noise(m, blown - drift * 0.9, 3.0))[1]) * 0.9 + 0.1
+    banks = smooth(m, 0.3, 0.7, noise_2d(m, blown - drift * 0.9, 3.0, 2, 0.5)["Fac"]) * 0.9 + 0.1
     haze, mist = haze * HAZE_DENSITY, mist * banks * MIST_DENSITY
     clear = m.exp(-(haze + mist) * distance)
 

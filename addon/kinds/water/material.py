@@ -90,7 +90,7 @@ def _derived_looks(water: Water, waves: Waves) -> dict[str, float]:
     if water.wind_speed is not None and water.sea_state:
         # The slope of ripples goes as the root of the wind speed (Cox and Munk), and whitecaps
         # start at about 4 m/s.
-        length = min(max(water.sea_state.peak_length / 4, 6), 30)
+        length = min(max(water.sea_state.peak_length / 4, 6), 13)
         ripples = 0.4 * math.sqrt(water.wind_speed) * math.tanh(water.wind_speed / 4)
         compression /= max(math.tanh(water.wind_speed / 9) ** 2, 0.01)
     height = water.significant_height / 4 * compression / max(waves.rms_compression(), 0.01)

@@ -13,9 +13,8 @@ from ....core.fields.formula import Value
 from ....core.kinds.water import gerstner
 from ....core.kinds.water.spectrum import Waves, long_count
 from ....core.kinds.water.wave_time import turned
-from ...nodes import patterns
 from ...nodes.maths import NodeMaths, Terms, formula_group
-from ...nodes.shading import smooth, waiting_for
+from ...nodes.shading import noise_2d, smooth, waiting_for
 
 SHADER, GEOMETRY = "ShaderNodeTree", "GeometryNodeTree"
 TIME = {"Share": "Float", "Period": "Float"}
@@ -89,7 +88,7 @@ def _three_waves(tree_type: str) -> Any:
 def _warp(m: NodeMaths, given: Terms, count: int) -> Value:
     """Far away, where a few waves would make a lattice of glitter, their shading wanders."""
     length = math.tau / m.length(given[f"Crests {count * 5 // 8 + 1}"] * (1.0, 1.0, 0.0))
-    wander = patterns.noise(m, given["Rest"] / length, 0.12) - 0.5
+    wander = noise_2d(m, given["Rest"] / length, 0.16, 1, 0.6)["Color"] - 0.5
     return wander * (smooth(m, 0.002, 0.03, m.length(given["Pixel"]) / length) * length * 3.5)
 
 

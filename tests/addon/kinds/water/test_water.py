@@ -156,7 +156,7 @@ def test_depth_follows_a_sculpted_and_moved_terrain_after_reopening():
     bpy.ops.wm.save_as_mainfile(filepath="a.blend")
     sw.unregister()
     bpy.ops.wm.open_mainfile(filepath="a.blend")
-    assert len(bpy.data.images) == 3
+    assert len(bpy.data.images) == 2
 
     def depth(_tree, own):
         return parts.find(own, "Surface").inputs["Depth"].links[0].from_socket
