@@ -56,7 +56,7 @@ def make() -> None:
     guides()
     landforms()
     added_detail()
-    names = [name for name in sw.Terrain.presets if name not in LANDFORMS]
+    names = [name for name in sw.Terrain.presets if name not in (*LANDFORMS, "mountain_lake")]
     renders = [rendered(f"terrain --preset {name}", (520, 325), 10) for name in names]
     save("terrain", sheet(renders, 3))
     lands = [sw.Terrain.preset(name) for name in ("island", "alps", "hills", "canyon")]

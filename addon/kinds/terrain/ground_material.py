@@ -240,7 +240,9 @@ def _layers(m: NodeMaths, _given: Terms) -> Terms:
     lying = _snow_cover(m, covered["snow_altitude"])
     ledges = m.multiply_add(m.parts(gradient)[2], -5.0, 0.5)
     masks["snow"] = mask = shown(lying, m.clamp(ledges, -1.0, 1.1))
-    gradient = blended(m, gradient, (drifts + broad * 0.5 - 0.75) * m.vector(1, 1, 0), mask)
+    rim = smooth(m, 0.25, -0.1, lying - border) * m.min(snow_depth * 3.0, 3.0)  # it curls down
+    drifts = m.multiply_add(1.0 - broad - fine, rim, drifts + broad * 0.5 - 0.75)
+    gradient = blended(m, gradient, drifts * m.vector(1, 1, 0), mask)
     colour = blended(m, colour, snow, mask)
     roughness = blended(m, roughness, ground.ROUGHNESS["snow"], mask)
 
@@ -284,9 +286,10 @@ def build(material: Any, tree: Tree, over: Callable[..., Any] | None = None) -> 
     layers = groups.call(tree, formula_group(GROUP, "ShaderNodeTree", {}, outputs, _layers))
     if over:
         layers["Shader"] = layers["Quick Shader"] = over(tree, layers)
-    for engine, shader in (("EEVEE", "Shader"), ("CYCLES", "Quick Shader")):
-        inputs = {"Surface": layers[shader], "Displacement": layers["Displacement"]}
-        tree.node("ShaderNodeOutputMaterial", inputs, target=engine)
+    # Any displacement makes EEVEE ten times as slow to compile, so there snow is only shaded thick.
+    tree.node("ShaderNodeOutputMaterial", {"Surface": layers["Shader"]}, target="EEVEE")
+    inputs = {"Surface": layers["Quick Shader"], "Displacement": layers["Displacement"]}
+    tree.node("ShaderNodeOutputMaterial", inputs, target="CYCLES")
     material.displacement_method = "DISPLACEMENT"
 
 

@@ -53,7 +53,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "canyon": {
         **INLAND,
         "seed": 5,
-        "height": 55,
+        "height": 95,
         "plateau": 0.6,
         "terraces": 3,
         "deposition": 0.05,

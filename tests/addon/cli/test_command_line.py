@@ -103,7 +103,7 @@ def test_render_frames_the_object_at_any_scale(size):
 def test_gallery_holds_every_mesh_kind_with_camera_and_light():
     assert run(f"run {ROOT}/examples/gallery.toml -o gallery.blend") == 0
     bpy.ops.wm.open_mainfile(filepath="gallery.blend")
-    meshes = [obj for obj in bpy.data.objects if obj.type == "MESH" and not obj.parent]
+    meshes = [obj for obj in bpy.context.scene.objects if obj.type == "MESH" and not obj.parent]
     kinds = {sw.settings(obj).kind for obj in meshes}
     assert kinds >= {"sheet", "terrain", "maze", "bezier", "metaballs", "lathe"}
     assert bpy.context.scene.camera
