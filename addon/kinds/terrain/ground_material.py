@@ -206,11 +206,12 @@ def _layers(m: NodeMaths, _given: Terms) -> Terms:
         colour, relief = blended(m, colour, colours[name], mask), blended(m, relief, own, mask)
         roughness = blended(m, roughness, ground.ROUGHNESS[name], mask)
 
-    # From afar, large stones stand for boulders in scree, and for the crowns of a forest.
+    # From afar, large stones stand for boulders, for tussocks and for the crowns of a forest.
     distance = m.node("ShaderNodeCameraData")["View Distance"] * unit
     is_far = smooth(m, 40, 400, distance)
     woods = smooth(m, 0.15, 0.6, covered["canopy"]) * is_far
-    lumps = (_sampled(m, "scree", place, 91)[0] - 0.5) * m.max(woods, masks["scree"] * is_far * 0.5)
+    rough = m.multiply_add(masks["sand"], -0.55, 0.55) * smooth(m, 25, 90, distance)
+    lumps = (_sampled(m, "scree", place, 71)[0] - 0.5) * m.max(woods, rough)
     uneven = m.multiply_add(masks["sand"], -0.5, 0.65)
     relief = m.multiply_add(broad + fine - 1.0, uneven, relief - 0.5) + lumps
     colour = blended(m, colour, colours["canopy"], woods)

@@ -58,7 +58,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "terraces": 3,
         "deposition": 0.05,
         "biome": "desert",
-        "rivers": 0.3,
+        "rivers": 0.12,
     },
     "coast": {
         "falloff": "coast",

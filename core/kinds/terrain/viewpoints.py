@@ -34,6 +34,8 @@ class _Panoramas(NamedTuple):
     layers: Floats  # how much of the middle and far ground shows
     water: Floats  # the angle that water fills
     woods: Floats  # how thick the trees are, from 12 to 35 m away
+    rivers: Floats  # how much running water shows in the middle distance
+    foreground: Floats  # the steepest that the ground rises or falls, from 6 to 25 m away
     blocked: Floats  # by plants and rocks in the foreground
 
 
@@ -49,7 +51,8 @@ def viewpoints(
     maps = survey(terrain, facts, padded, ["is_free", "trees", "grass", "snow_altitude"])
     depth = np.maximum(facts["sea_level"] - land.heights, land.fields.get("water_depth", -1))
     is_water = (depth > 0).astype(np.float32)
-    surface = land.changed(land.heights + depth.clip(0))
+    river = blurred(land.fields.get("foam", 0 * land.heights), 2)
+    surface = land.changed(land.heights + depth.clip(0), river=river)
     steepness = np.hypot(*rises(padded.heights, land.spacing))
     can_stand = (maps["is_free"] > 0) & (blurred(steepness) < 0.45) & (maps["trees"] < 0.1)
     can_stand &= maps["snow_altitude"] < max(
@@ -82,7 +85,7 @@ def viewpoints(
         best, turn = np.unravel_index(score.argmax(), score.shape)
         if score[best, turn] > 0:
             pitch = np.clip(seen.skyline[best, turn] - 0.17, -0.12, 0.16)
-            pitch = 0.12 if name == "forest_edge" else pitch
+            pitch = 0.08 if name == "forest_edge" else pitch
             x, y, z = eyes[best].tolist()
             found[name] = Viewpoint((x, y, z), float(bearings[turn]), float(pitch))
     return found
@@ -104,9 +107,9 @@ def _look_round(
     feet = eyes[:, 0] + 1j * eyes[:, 1]
     places = feet[:, None, None] + rays[:, None] * distances
     points = np.stack([places.real.ravel(), places.imag.ravel()], 1)
-    heights, wet, wooded = (
+    heights, wet, wooded, running = (
         surface.changed(grid).at(points).reshape(places.shape)
-        for grid in (surface.heights, water, trees)
+        for grid in (surface.heights, water, trees, surface.fields["river"])
     )
     angles = np.arctan((heights - eyes[:, 2, None, None]) / distances)
     skyline = np.maximum.accumulate(angles, axis=-1)
@@ -129,12 +132,15 @@ def _look_round(
         turns = np.rint((np.pi / 2 - np.angle(offsets)) * BEARINGS / (2 * np.pi)).astype(int)
         blocked[index] = np.bincount(turns % BEARINGS, 9 * filled**1.5, BEARINGS)
 
+    is_ahead = (distances > 6) & (distances < 25)
     views = (
         skyline[..., -1],
         screened.argmax(axis=-1) / (SAMPLES - 1),
         is_seen[..., SAMPLES // 2 :].mean(axis=-1),
         (fills * wet * is_seen)[..., 4:].sum(axis=-1) + 0.3 * (wet * is_seen).mean(axis=-1),
         (wooded * ((distances > 12) & (distances < 35))).sum(axis=-1),
+        (running * is_seen * (distances > 25) * (distances < 400)).sum(axis=-1),
+        (np.abs(angles + np.arctan(EYE_HEIGHT / distances)) * is_ahead).max(axis=-1),
         blocked,
     )
     shifts = range(-HALF_VIEW, HALF_VIEW + 1)
@@ -147,9 +153,10 @@ def _score(name: str, seen: _Panoramas) -> Floats:
     peaks = ramp(seen.skyline, 0.15, 0.12) * (1 - 0.95 * ramp(seen.skyline, 0.46, 0.12)) + 0.02
     grandeur = peaks * seen.depth**2 * (0.15 + seen.layers) / (1 + seen.blocked) ** 2
     if name == "shore":
-        return grandeur * np.minimum(seen.water, 0.3)
+        return grandeur * np.minimum(seen.water, 0.3) * (1 + np.minimum(30 * seen.rivers, 3))
     if name == "forest_edge":
-        return seen.woods * (1 - 0.9 * ramp(seen.skyline, 0.3, 0.2)) / (4 + seen.blocked)
+        is_level = 1.01 - ramp(seen.foreground, 0.2, 0.12)
+        return seen.woods * (1 - 0.9 * ramp(seen.skyline, 0.3, 0.2)) * is_level / (2 + seen.blocked)
     return (
         grandeur
         if name == "valley"
