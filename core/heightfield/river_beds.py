@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints, ragged_ranges, smoothstep
-from ..steps import Steps
+from ..steps import Steps, chunks
 from .heightfield import Heightfield
 from .rivers import FREEBOARD, Rivers
 from .tileable import noise_at
@@ -18,6 +18,7 @@ MIN_HALF_WIDTH = 0.9  # cells: every cell that the centre line crosses is under 
 BANK_SLOPES = 0.12, 0.7  # rise over run, of a beach and of a cut bank
 GORGE_SLOPE, LEVEE_SLOPE = 0.7, 0.3  # what a bank gains further up; and its fall behind
 MAX_REACH = 0.05  # of the world's size
+BAND = 300_000  # samples
 PAIRS = 60_000  # of a segment and a sample, at a go
 
 
@@ -43,6 +44,15 @@ def reaches(rivers: Rivers, land: Heightfield) -> Floats:
 
 
 def channels(land: Heightfield, rivers: Rivers, banks: Floats) -> Steps[Channels]:
+    """A band of rows at a time, since each sample of a fine grid lies near many segments."""
+    (rows, columns), bands = land.heights.shape, []
+    for band in chunks(rows, BAND // columns):
+        found = yield from _band(land.within((band, slice(0, columns))), rivers, banks)
+        bands.append(found._replace(cells=found.cells + band.start * columns))
+    return Channels._make(map(np.concatenate, zip(*bands, strict=True)))
+
+
+def _band(land: Heightfield, rivers: Rivers, banks: Floats) -> Steps[Channels]:
     cell, (rows, columns) = max(land.spacing), land.heights.shape
     start = np.flatnonzero(~(rivers.is_still & rivers.is_still.take(rivers.down)))
     ends = np.stack([start, rivers.down.take(start)])
