@@ -111,7 +111,12 @@ def write(path: str, models: Sequence[Model]) -> None:
             if suffix.lower() == ".stl":
                 bpy.ops.wm.stl_export(filepath=written)
             elif suffix.lower() == ".obj":
-                bpy.ops.wm.obj_export(filepath=written, path_mode="STRIP")
+                bpy.ops.wm.obj_export(
+                    filepath=written,
+                    path_mode="STRIP",
+                    export_normals=any(model.normals is not None for model in models),
+                    export_materials=any(model.material for model in models),
+                )
             else:
                 textures = (model.material.textures for model in models if model.material)
                 bpy.ops.export_scene.gltf(

@@ -35,9 +35,7 @@ KEYED = ("snow_line", *COLOURS, "leaf_colour")
 TONE = "cover_tone"  # on each instance: its brightness, its dryness and its snow altitude
 # The metres after which each picture repeats. No two share a multiple that the eye can find.
 WIDTHS = {"soil": 1.9, "grass": 2.7, "scree": 3.7, "sand": 3.1, "mud": 2.3, "snow": 8.3}
-DIP = (0.031, 0.017)  # of the beds, east and north: level ones look ruled
 ROCK_FRAME = ("Place", "Along", "Upwards")
-SLOPE_GAIN = 4 * textures.MAX_SLOPE  # of a picture's channels, at a `detail` of 1
 
 
 def key(name: str) -> str:
@@ -149,7 +147,7 @@ def _rock_frame(m: NodeMaths, place: Value, normal: Value, jitter: Value) -> lis
     is_top = m.less(m.multiply_add(jitter, 0.3, 0.68), up)
     faces_east = m.less(m.multiply_add(jitter - 0.5, 0.6, north), east) * (1.0 - is_top)
     along, upwards = m.vector(1.0 - faces_east, faces_east, 0), m.vector(0, is_top, 1.0 - is_top)
-    rising = m.dot(place, upwards + m.vector(*DIP, 0))
+    rising = m.dot(place, upwards + m.vector(*textures.DIP, 0))
     return [m.vector(m.dot(place, along), rising, 0), along, upwards]
 
 
@@ -158,7 +156,7 @@ def _rock(
 ) -> tuple[Value, Value, Value, Value]:
     """Its gradient, its tone, how far it stands out of the soil, and how pale it is."""
     flat, along, upwards = frame
-    is_top, folded = m.parts(upwards)[1], m.dot(place, m.vector(*DIP, 1))
+    is_top, folded = m.parts(upwards)[1], m.dot(place, m.vector(*textures.DIP, 1))
     huge, height = _sampled(m, "rock", flat, 290)
     large, small = (_sampled(m, "rock", flat, width)[0] for width in (43, 5.3))
     beds, _ = _sampled(m, "beds", flat, 37)
@@ -249,7 +247,9 @@ def _layers(m: NodeMaths, _given: Terms) -> Terms:
 
     painted = m.node("ShaderNodeVertexColor", layer_name=COLOUR)["Color"]
     is_sea = m.less(0.5, covered["sea"]) * paints_sea
-    gradient = gradient * (detail * m.multiply_add(is_sea + paved * 0.6, -SLOPE_GAIN, SLOPE_GAIN))
+    gradient = gradient * (
+        detail * m.multiply_add(is_sea + paved * 0.6, -textures.SLOPE_GAIN, textures.SLOPE_GAIN)
+    )
     inputs = {
         "Base Color": blended(m, colour, painted, is_sea),
         "Roughness": roughness,

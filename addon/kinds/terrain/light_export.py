@@ -26,7 +26,9 @@ def baked(live: LiveObject[Terrain], cleanup: ExitStack) -> list[Object]:
         return []
     maps = scene_maps(obj, terrain).unscaled
     (level,) = baked_levels(maps, cleanup.enter_context(tempfile.TemporaryDirectory()))
-    models = [replace(level.model, name="Baked"), *filter(None, [props.inland_water(maps)])]
+    models = [replace(level.model, name="Baked")]
+    if surface := props.inland_water(maps):
+        models.append(replace(surface, uvs=None))  # or it would get tangents too
     land, *water = objects_for(models, cleanup)
     copy = obj.copy()
     cleanup.callback(bpy.data.objects.remove, copy)

@@ -14,13 +14,14 @@ from ...heightfield.adaptive import AdaptiveMesh, adaptive_meshes
 from ...heightfield.grids import blurred, normals, resampled
 from ...model import Material, Model
 from ...steps import finish
-from . import drape
+from . import drape, far_ground
 from .engines import picture
+from .far_ground import Shading
 from .maps import TerrainMaps
 from .remesh import Top, fitted_uvs, grid_at, shaped
 
 # Where the settings ask for no error or budget: of a cell, and for each of the grid's quads.
-USUAL_ERROR, USUAL_TRIANGLES = 1 / 16, 0.2
+USUAL_ERROR, USUAL_TRIANGLES = 1 / 16, 0.16
 USUAL_BUDGETS = 20_000, 250_000
 USUAL_TEXTURE = 2048
 
@@ -48,10 +49,11 @@ def baked_levels(maps: TerrainMaps, folder: str, numbers: Sequence[int] = (0,)) 
     for number in numbers:
         mesh, shape = meshes[number], _texture_shape(own, number)
         carried = mesh.interpolated(normalized(smooth[mesh.rows, mesh.columns]))
+        colours, shading = _shaded(own, fine, shape)
         pictures = {
-            "colour": _colours(own, shape),
-            "normal": resampled(_in_tangent_space(fine, normalized(carried)), *shape),
-            "orm": resampled(orm, *shape),
+            "colour": to_srgb(colours),
+            "normal": _in_tangent_space(shading, normalized(resampled(carried, *shape))),
+            "orm": resampled(orm, *np.minimum(shape, land.heights.shape).tolist()),
         }
         paths = {use: os.path.join(folder, f"{use}{number or ''}.jpg") for use in pictures}
         for use, samples in pictures.items():
@@ -81,7 +83,7 @@ def _meshes(maps: TerrainMaps, count: int) -> list[AdaptiveMesh]:
 
 def _texture_shape(maps: TerrainMaps, level: int) -> tuple[int, int]:
     cells = np.subtract(maps.land.heights.shape, 1)
-    usual = min(2 * cells.max(), max(USUAL_TEXTURE, cells.max()))
+    usual = min(3 * cells.max(), max(USUAL_TEXTURE, cells.max()))
     if maps.terrain.drape:
         usual = max(usual, *drape.draped(maps.terrain, maps.facts).shape)
     longer = (maps.terrain.texture_size or usual) / 2**level
@@ -89,12 +91,15 @@ def _texture_shape(maps: TerrainMaps, level: int) -> tuple[int, int]:
     return rows, columns
 
 
-def _colours(maps: TerrainMaps, shape: tuple[int, int]) -> Floats:
+def _shaded(maps: TerrainMaps, normal: Floats, shape: tuple[int, int]) -> Shading:
+    terrain = maps.terrain
+    if terrain.has_biome and not terrain.drape:
+        return far_ground.shaded(maps, shape)
     colours = resampled(maps.colours[..., :3], *shape)
-    if maps.terrain.drape:
+    if terrain.drape:
         u, v = np.linspace(0, 1, shape[1]), np.linspace(0, 1, shape[0])[:, None]
-        colours = drape.laid_over(colours, drape.draped(maps.terrain, maps.facts), u, v)
-    return to_srgb(colours)
+        colours = drape.laid_over(colours, drape.draped(terrain, maps.facts), u, v)
+    return Shading(colours, normalized(resampled(normal, *shape)))
 
 
 def _in_tangent_space(wanted: Floats, normal: Floats) -> Floats:

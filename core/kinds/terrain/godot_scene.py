@@ -173,7 +173,7 @@ def preview_scene(maps: TerrainMaps) -> str:
         "ProceduralSkyMaterial", sky_top_color=_colour((0.1, 0.22, 0.5)), **colours
     )
     sky = scene.resource("Sky", sky_material=dome)
-    world = scene.resource("Environment", background_mode=2, sky=sky, tonemap_mode=2)
+    world = scene.resource("Environment", background_mode=2, sky=sky)
     scene.node("Preview", "Node3D")
     scene.node("Landscape", "terrain.tscn")
     scene.node("Sky", "WorldEnvironment", environment=world)

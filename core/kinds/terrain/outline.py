@@ -15,7 +15,7 @@ from .location import Location, own_grid
 from .settings import TerrainSettings
 
 CIRCLE_SIDES = 256
-DETAIL = 0.05  # of a cell: an outline's finer turns are left out
+DETAIL = 2e-5  # of the size: an outline's finer turns are left out
 
 
 def left_out(terrain: TerrainSettings, facts: TerrainFacts) -> list[Floats]:
@@ -24,7 +24,7 @@ def left_out(terrain: TerrainSettings, facts: TerrainFacts) -> list[Floats]:
     frame = frame_round(grid.box)
     parts = []
     for name, rings in _outlines(terrain, facts):
-        inside = library.offset(rings, 0, DETAIL * min(grid.cell))
+        inside = library.offset(rings, 0, DETAIL * facts["size"])
         parts += library.offset([frame, *(ring[::-1] for ring in inside)], 0)
         # A tile may well lie outside, but then there is nothing to build.
         if not inside_mask(facts, parts).any():
@@ -46,7 +46,7 @@ def _outlines(terrain: TerrainSettings, facts: TerrainFacts) -> list[tuple[str, 
     if terrain.outline == "circle":
         cells = np.subtract(facts["grid"], 1) * (terrain.tiles if terrain.tile else 1)
         # Just short of the sides, which it would otherwise only touch.
-        radius = (cells * facts["spacing"]).min() / 2 - DETAIL * min(facts["spacing"])
+        radius = (cells * facts["spacing"]).min() / 2 * (1 - 2e-4)
         angles = (np.arange(CIRCLE_SIDES) + 0.5) * (2 * np.pi / CIRCLE_SIDES)
         found.append(("The circle", [radius * np.column_stack([np.cos(angles), np.sin(angles)])]))
     if terrain.outline_points:

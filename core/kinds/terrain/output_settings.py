@@ -86,7 +86,7 @@ class OutputSettings(GroundSettings):
     texture_size: int | None = _engine(
         Integer(2048, 16, MAX_TEXTURE, slider=(256, 4096)),
         "Pixels along the longer side of baked textures",
-        unset="two to a cell, up to 2,048 or one to a cell",
+        unset="three to a cell, up to 2,048 or one to a cell",
         look=True,
     )
 

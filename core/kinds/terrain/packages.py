@@ -108,7 +108,7 @@ class Package:
             models += [levels[0] for levels in props.textured(self.maps, name, textures)]
         return stands, models
 
-    def add_obj_cover(self, adapted: Callable[[Model], Model] = lambda m: m) -> list[Stand]:
+    def add_obj_cover(self, adapted: Callable[[Model], Model]) -> list[Stand]:
         if not self.maps.terrain.has_cover:
             return []
         note = "Each model of the cover, at its levels of detail. Both sides of a leaf show."
@@ -183,10 +183,15 @@ def _for_unity(model: Model) -> Model:
     )
 
 
+def _for_godot(model: Model) -> Model:
+    """The scene has the materials, and the importer warns of each of an OBJ's."""
+    return replace(model, material=None)
+
+
 def _godot(package: Package) -> list[str]:
     tiles, maps = package.add_grids("heights.exr"), package.maps
     package.add_land()
-    waters, stands = package.add_water(".obj"), package.add_obj_cover()
+    waters, stands = package.add_water(".obj", _for_godot), package.add_obj_cover(_for_godot)
     axes = np.array([(1, 0, 0), (0, 0, -1), (0, 1, 0)])
     package.add_placements(stands, axes, 1, "Metres, with X east, Y up and Z south.")
     if stands:  # or Godot would take it for a table of translations

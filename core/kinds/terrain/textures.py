@@ -13,6 +13,8 @@ from ...hashing import noise
 from ...heightfield.tileable import fractal_noise, voronoi, warped
 
 MAX_SLOPE = 2  # what 0 and 1 stand for, either way
+DIP = (0.031, 0.017)  # of the beds, east and north: level ones look ruled
+SLOPE_GAIN = 4 * MAX_SLOPE  # of a picture's channels, at a `detail` of 1
 Relief = tuple[Floats, Floats]  # heights in widths of the picture, and tones about 1
 
 

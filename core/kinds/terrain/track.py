@@ -62,4 +62,4 @@ def band(lines: list[Floats], width: float) -> list[Floats]:
         ahead = np.exp(1j * np.angle(np.diff(points)))[:, None] * CAP * (width / 2)
         rings = np.hstack([points[1:, None] + ahead, points[:-1, None] - ahead])
         capsules += list(np.stack([rings.real, rings.imag], axis=-1))
-    return libraries.provided().offset(capsules, 0, width / 25)
+    return libraries.provided().offset(capsules, 0, width / 100)
