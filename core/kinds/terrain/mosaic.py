@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...arrays import Floats
 from ...errors import ShapewrightError
 from ...heightfield import places
-from ...heightfield.grids import voids_filled
+from ...heightfield.grids import bordered, voids_filled
 from ...io.geodata import read_border
 from ...map_grid import Box, MapGrid, Patch, box_around, overlap
 from .location import degrees_for
@@ -123,11 +124,19 @@ def _mosaic(terrain: TerrainSettings, first: ElevationFile) -> Elevation:
             with opened(terrain, each.path) as file:
                 onto = shown.within(patch)
                 if wanted := patch_for(file.grid, onto):
-                    samples = file.read(*wanted).heights[None]
                     read = file.grid.within(wanted[0]).averaged(wanted[1])
-                    np.copyto(part, places.warped(samples, read, onto)[0], where=is_missing)
+                    found = _resampled(file.read(*wanted).heights, read, onto)
+                    np.copyto(part, found, where=is_missing)
     unit = files[0].height_unit
     return Elevation(heights, shown, places.ground_cell(shown), is_mapped=True, height_unit=unit)
+
+
+def _resampled(heights: Floats, grid: MapGrid, onto: MapGrid) -> Floats:
+    """The slope runs on to the outer edge of the cells, or each seam would be a step."""
+    found = places.warped(heights[None], grid, onto)[0]
+    rows, columns = (range(-1, count + 1) for count in grid.shape)
+    sloping = places.warped(bordered(heights)[None], grid.within((rows, columns)), onto)[0]
+    return np.where(np.isnan(found) | np.isnan(sloping), found, sloping)
 
 
 def patch_for(grid: MapGrid, onto: MapGrid) -> tuple[Patch, tuple[int, int]] | None:

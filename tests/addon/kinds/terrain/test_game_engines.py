@@ -68,7 +68,11 @@ def test_a_glb_is_light_and_shades_as_the_full_grid_does():
         image = read("images", document["textures"][use["index"]]["source"])
         places = found["TEXCOORD_0"][:, ::-1].T * len(image) - 0.5
         return np.stack(
-            [ndimage.map_coordinates(x, places, order=1) for x in image.T.swapaxes(1, 2)], 1
+            [
+                ndimage.map_coordinates(x, places, order=1, mode="nearest")
+                for x in image.T.swapaxes(1, 2)
+            ],
+            1,
         )
 
     normal, tangent = found["NORMAL"], found["TANGENT"]

@@ -269,7 +269,8 @@ def test_a_print_raises_its_track():
         as_trimesh(land.mesh()),
         assert_clean_solid(land.replace(track=gpx(ROUTE[1:])).mesh()),
     )
-    length = np.hypot(*(np.diff(ROUTE[1:], axis=0) * (77_436, 111_152)).T).sum() / 1667.3 * 100
+    length = np.hypot(*(np.diff(ROUTE[1:], axis=0) * (77_436, 111_152)).T).sum()
+    length *= 1000 * land.mesh().facts["map"]["height_scale"]
     assert (raised.volume - plain.volume) * 1e9 == pytest.approx(length * 1.2 * 1, 0.03)
     obj = sw.add(land.replace(track="a.gpx"))
     sw.update(obj, track_width="2mm")
@@ -306,7 +307,9 @@ def test_parts_fit_the_bed_and_each_other(outline):
     # The key's 135 mm², and 0.15 mm round its 57.4 mm edge.
     assert pockets == pytest.approx(8 * 3 * (135 + 0.15 * 57.4), 0.01)
     assert (keys.body_count, keys.volume) == (8, pytest.approx(8 * 135 * 2.7, 1e-4))
-    faces = [each.triangles[(each.triangles[..., 0].round(3) == 150).all(1)] for each in parts[::2]]
+    faces = [
+        each.triangles[(abs(each.triangles[..., 0] - 150) < 0.02).all(1)] for each in parts[::2]
+    ]
     west, east = (trimesh.triangles.area(each).sum() for each in faces)
     assert west == pytest.approx(east, 1e-4) and west > 1000
     assert zipfile.ZipFile("a.3mf").read("3D/3dmodel.model").count(b"<item ") == 5
