@@ -118,6 +118,10 @@ class Libraries(Protocol):
 
     def extrude(self, contours: Sequence[Floats], bottom: float, top: float) -> Shell: ...
 
+    def triangulate(self, outline: Floats) -> Ints:
+        """Triangles between the corners of a simple polygon. Both run anticlockwise."""
+        ...
+
     def text_outlines(self, text: str, font: str) -> list[Floats]:
         """Contours about one unit to the em, from a font file or else Blender's own. Read only."""
         ...

@@ -91,6 +91,12 @@ class Bundled:
             from .manifold import extrude
         return extrude(contours, bottom, top)
 
+    def triangulate(self, outline: Floats) -> Ints:
+        with _needing("A hollow profile"):
+            _find_dlls("manifold3d")
+            from .manifold import triangles_in
+        return triangles_in(outline)
+
     def text_outlines(self, text: str, font: str) -> list[Floats]:
         from .blender_text import outlines
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from manifold3d import CrossSection, JoinType, Manifold, Mesh64, OpType
+from manifold3d import CrossSection, JoinType, Manifold, Mesh64, OpType, triangulate
 
 from ..core.arrays import Floats, Ints
 from ..core.libraries import Shell
@@ -57,3 +57,7 @@ def offset(contours: Sequence[Floats], distance: float, tolerance: float) -> lis
 def extrude(contours: Sequence[Floats], bottom: float, top: float) -> Shell:
     solid = _section(contours).simplify(1e-6).extrude(top - bottom)
     return _arrays(solid.translate((0, 0, bottom)).to_mesh64())
+
+
+def triangles_in(outline: Floats) -> Ints:
+    return np.array(triangulate([np.array(outline, np.float64, order="C")]), np.int32)

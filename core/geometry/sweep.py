@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, Ints
 from ..steps import Steps
 from .attribute_names import NORMAL, SHARP_EDGE, UV
 from .intersections import clean_union
 from .mesh import Attribute, Facts, Mesh
-from .topology import Faces, Tube
+from .topology import Faces, FilledTube, Tube
 
 # The side fills the UV square below this line; the two caps lie above it as discs.
 SIDE_SHARE = 0.75
@@ -49,6 +49,27 @@ def tube_mesh(
         SHARP_EDGE: Attribute("EDGE", sharp_edges),
     }
     return Mesh(np.concatenate(points, dtype=np.float32), topology, layers, facts, solid=True)
+
+
+def with_filled_caps(tube: Mesh, outline: Floats, cap: Ints) -> Mesh:
+    """For (segments, 2) outlines that no fan can cover: a `tube_mesh` capped by these triangles."""
+    assert isinstance(tube.topology, Tube)
+    topology = FilledTube(tube.topology, cap)
+
+    def uvs() -> Floats:
+        flat = (outline - outline.mean(axis=0))[cap]
+        flat *= CAP_RADIUS / np.linalg.norm(flat, axis=2).max()
+        middle = (1 + SIDE_SHARE) / 2
+        caps = flat[:, ::-1] * (1, -1) + (0.25, middle), flat + np.array([0.75, middle])
+        side = tube.uvs[: 4 * topology.quads]
+        return np.concatenate([side, *(each.reshape(-1, 2) for each in caps)], dtype=np.float32)
+
+    def sharp_edges() -> Bools:
+        side = tube.layers[SHARP_EDGE].values()[: topology.side_edges]
+        return np.pad(side, (0, 2 * (len(cap) - 1)))
+
+    layers = {UV: Attribute("CORNER", uvs), SHARP_EDGE: Attribute("EDGE", sharp_edges)}
+    return Mesh(tube.positions[:-2], topology, layers, tube.facts, solid=True)
 
 
 def mended(rings: Floats, along: Floats, facts: Facts) -> Steps[Mesh]:

@@ -216,3 +216,52 @@ class Tube(RegularTopology):
             [near_spokes + round_[0], here[0], near_spokes + here[0]],
             [far_spokes + here[0], here[-1], far_spokes + round_[0]],
         )
+
+
+class FilledTube(RegularTopology):
+    """A `Tube` whose caps are these anticlockwise triangles between a ring's own vertices.
+
+    The edges across the near cap, and then the far one, take the place of the spokes.
+    """
+
+    def __init__(self, tube: Tube, cap: Ints) -> None:
+        self.tube, self.cap, self.quads = tube, cap, tube.bands * tube.segments
+        self.last = self.quads  # the far ring's first vertex, and its first edge
+        self.side_edges = 2 * self.quads + tube.segments
+
+    @property
+    def key(self) -> str:
+        return f"{self.tube.key} filled {checksum(self.cap)}"
+
+    @property
+    def face_count(self) -> int:
+        return self.quads + 2 * len(self.cap)
+
+    def _join(self, side: Ints, near: Ints, far: Ints) -> Ints:
+        return np.concatenate([side[: 4 * self.quads], near.ravel(), far.ravel()], dtype=np.int32)
+
+    def corner_verts(self) -> Ints:
+        return self._join(self.tube.corner_verts(), self.cap[:, ::-1], self.cap + self.last)
+
+    def face_starts(self) -> Ints:
+        return _starts((self.quads, 4), (2 * len(self.cap), 3))
+
+    def _diagonals(self) -> tuple[Ints, Ints]:
+        """Their ends; and for each corner of the cap, which of them it starts, or else -1."""
+        onward = np.roll(self.cap, -1, axis=1)
+        is_inner = onward != (self.cap + 1) % self.tube.segments
+        pairs = np.sort(np.column_stack([self.cap[is_inner], onward[is_inner]]), axis=1)
+        ends, which = np.unique(pairs, axis=0, return_inverse=True)
+        numbers = np.full(self.cap.shape, -1)
+        numbers[is_inner] = which.ravel()
+        return ends, numbers
+
+    def edge_verts(self) -> Ints:
+        side, (ends, _) = self.tube.edge_verts()[: self.side_edges], self._diagonals()
+        return np.concatenate([side, ends, ends + self.last], dtype=np.int32)
+
+    def corner_edges(self) -> Ints:
+        ends, numbers = self._diagonals()
+        near = np.where(numbers < 0, self.cap, numbers + self.side_edges)
+        far = np.where(numbers < 0, near + self.last, near + len(ends))
+        return self._join(self.tube.corner_edges(), near[:, [1, 0, 2]], far)

@@ -12,7 +12,7 @@ from ...geometry.clearance import may_touch_itself
 from ...geometry.frames import Frames, frames, is_loop
 from ...geometry.intersections import crosses_itself
 from ...geometry.mesh import Attribute, Mesh, require_resolved
-from ...geometry.sweep import distances_along, mended, tube_mesh
+from ...geometry.sweep import distances_along, mended, tube_mesh, with_filled_caps
 from ...geometry.topology import Grid, RegularTopology
 from ...settings.specs import Table
 from ...steps import Steps, stage
@@ -130,6 +130,8 @@ def _tube(
         centres = path[[0, -1]] + shape.hub @ axes[[0, -1]]
         centres[1] += axes[-1, 0] * shape.detail / 8
         mesh = tube_mesh(rings, along, centres, facts, ridges=shape.corners)
+        if shape.cap is not None:
+            mesh = with_filled_caps(mesh, shape.points, shape.cap)
     if _folds(rings, turned.tangents) or (
         may_touch_itself(path, radii, is_ring)
         and (yield from crosses_itself(mesh.positions, mesh.triangles()))

@@ -1,3 +1,4 @@
+import bmesh
 import bpy
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from scipy.spatial import KDTree
 
 import shapewright as sw
 from shapewright.addon import versions
+from shapewright.addon.live import inputs
 from shapewright.addon.nodes import groups
 from support import assert_matches_settings, scene_positions
 
@@ -112,3 +114,19 @@ def test_profile_follows_a_closed_curve():
     assert_matches_settings(obj)
     bpy.ops.shapewright.round_profile()
     assert (sw.settings(obj), obj.shapewright.bezier.input_profile) == (CURVE, None)
+
+
+def test_letter_is_a_profile():
+    bpy.ops.object.text_add()
+    letter = bpy.context.object
+    letter.data.body = "G"
+    bpy.ops.object.convert(target="CURVE")
+    face = letter.to_mesh()
+    area = sum(each.area for each in face.polygons) / max(v.co.length for v in face.vertices) ** 2
+    obj = sw.add(sw.Bezier(points=[(0, 0, 0), (2, 0, 0)], radius=1, samples=3))
+    inputs.link(obj, "profile", letter)
+    assert not obj.data.validate()
+    solid = bmesh.new()
+    solid.from_mesh(obj.data)
+    assert all(edge.is_contiguous for edge in solid.edges)
+    assert solid.calc_volume(signed=True) == pytest.approx(2 * area, rel=1e-4)

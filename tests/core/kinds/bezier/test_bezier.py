@@ -202,3 +202,15 @@ def test_profile_and_radii_give_a_frustum(way):
 def test_flat_or_crossed_profile_is_refused(profile):
     with pytest.raises(sw.ShapewrightError, match="profile"):
         sw.Bezier(profile=profile).mesh()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_comb_that_no_fan_can_cap_is_a_profile(seed):
+    rng = np.random.default_rng(seed)
+    teeth = rng.uniform(1, 3, seed + 2)
+    comb = [(2 * len(teeth) - 1, -1), (1, -1), (0, -1)]
+    for k, height in enumerate(teeth):
+        comb += [(2 * k, 0), (2 * k, height), (2 * k + 1, height), (2 * k + 1, 0)]
+    rod = sw.Bezier(points=[(0, 0, 0), (3, 0, 0)], radius=1, profile=comb[:: (-1) ** seed])
+    area = teeth.sum() + 2 * len(teeth) - 1
+    assert assert_clean_solid(rod.mesh()).volume == pytest.approx(3 * area, rel=1e-5)
