@@ -249,7 +249,7 @@ def detach(obj: Object) -> None:
 
 
 def _forget(obj: Object) -> None:
-    drivers.keep_evaluated(obj, links.WATCH, [], "")
+    drivers.keep_evaluated(obj, links.WATCH, [])
     obj.property_unset("shapewright")
     obj.data.property_unset("shapewright")
 

@@ -87,7 +87,25 @@ def sources(obj: Object) -> list[Object]:
 
 
 def watch(obj: Object) -> None:
-    drivers.keep_evaluated(obj, WATCH, sources(obj), "dimensions[0]")
+    drivers.keep_evaluated(obj, WATCH, _watched(obj))
+
+
+def watch_new_bones(obj: Object) -> None:
+    """Changing a driver discards poses that are not yet keyed, so only when it must."""
+    curve = obj.animation_data and obj.animation_data.drivers.find(f'["{WATCH}"]')
+    if curve and len(curve.driver.variables) != len(_watched(obj)) and sources(obj):
+        watch(obj)
+
+
+def _watched(obj: Object) -> list[tuple[Object, str]]:
+    """Of a hidden armature, Blender evaluates only the bones that are read."""
+
+    def paths(source: Any) -> list[str]:
+        if source.type != "ARMATURE":
+            return ["dimensions[0]"]
+        return [f"pose.bones[{index}].head[0]" for index in range(len(source.data.bones))]
+
+    return [(source, path) for source in sources(obj) for path in paths(source)]
 
 
 def point(obj: Object, name: str, source: Object | None) -> None:

@@ -109,8 +109,9 @@ def aim(variable: Any, block: Any, data_path: str) -> None:
         target.id_type, target.id, target.data_path = block.id_type, block, data_path
 
 
-def keep_evaluated(obj: Object, key: str, targets: Sequence[Object], data_path: str) -> None:
-    """Blender leaves a hidden object unevaluated, unless a driver reads it. So one reads these."""
+def keep_evaluated(obj: Object, key: str, targets: Sequence[tuple[Object, str]]) -> None:
+    """Blender leaves a hidden object unevaluated, unless a driver reads it. So one reads these
+    objects, each at its data path."""
     path = f'["{key}"]'
     obj[key] = 0.0
     obj.driver_remove(path)
@@ -119,7 +120,7 @@ def keep_evaluated(obj: Object, key: str, targets: Sequence[Object], data_path: 
         return
     curve: Any = obj.driver_add(path)
     curve.driver.type = "SUM"
-    for number, target in enumerate(targets):
+    for number, (target, data_path) in enumerate(targets):
         variable = curve.driver.variables.new()
         variable.name = f"target{number}"
         aim(variable, target, data_path)

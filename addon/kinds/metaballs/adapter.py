@@ -14,7 +14,7 @@ from ....core.kinds.metaballs.kind import Metaballs
 from ....core.kinds.metaballs.velocity import velocities
 from ...bpy_types import Object
 from ...io.custom import Motion, Moves
-from ...live import events, stored
+from ...live import events, links, stored
 from ...live.handles import handle_index, handover, motion
 from ...live.handles.rows import NEGATIVE, ORDER, RAYS, Poses, listed
 from ...live.links import ReadsInputs
@@ -81,6 +81,8 @@ class MetaballsAdapter(HandlePanel[Metaballs], ReadsInputs[Metaballs], Moves[Met
             super().sync_to_scene(live, settings, mesh)
             if len(settings.rises):
                 rising.keep_loop(live.obj)
+        if self.has_input(live.obj):
+            links.watch_new_bones(live.obj)
         handles, size = handle_index.of(live.obj).handles, _display_size(settings)
         if handles and abs(handles[0].empty_display_size / size - 1) > 1e-6:
             for handle in handles:

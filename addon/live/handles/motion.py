@@ -28,7 +28,7 @@ def watch(obj: Object, for_render: bool) -> None:
     watched = {each.targets[0].id for each in curve.driver.variables} if curve else set()
     if set(moving) <= watched <= set(driven):
         return
-    drivers.keep_evaluated(obj, WATCH, moving, "LOC_X")
+    drivers.keep_evaluated(obj, WATCH, [(handle, "LOC_X") for handle in moving])
 
 
 def lock_interface(scene: Any) -> None:

@@ -58,6 +58,23 @@ def test_bones_become_capsules_and_follow_the_pose():
     np.testing.assert_allclose(extent(obj), [(-0.3, -0.3, -1.15), (0.3, 0.3, 0.3)], atol=0.01)
 
 
+def test_hidden_armature_goes_on_moving_its_balls(capfd):
+    bpy.ops.object.armature_add()
+    obj = follow(rig := bpy.context.object)
+    bpy.context.view_layer.objects.active = rig
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.armature.bone_primitive_add()
+    bpy.ops.object.mode_set(mode="OBJECT")
+    rig.pose.bones[1].driver_add("location", 0).driver.expression = "frame"
+    rig.driver_add("location", 2).driver.expression = "frame"
+    bpy.context.view_layer.update()
+    rig.hide_viewport = rig.hide_render = True
+    bpy.context.scene.frame_set(3)
+    places = np.array(sw.settings(obj).balls)[:, :3]
+    np.testing.assert_allclose(places, [(0, 0, 3.5), (3, 0, 3.5)], atol=0.05)
+    assert "Failed" not in "".join(capfd.readouterr())
+
+
 def test_particles_and_node_points_become_balls():
     bpy.ops.mesh.primitive_plane_add(location=(0, 0, 1))
     plane = bpy.context.object
