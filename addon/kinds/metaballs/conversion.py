@@ -16,11 +16,13 @@ from ....core.kinds.metaballs.shapes import ROTATION, ROUNDING, SHAPE, SIZE, STR
 from ...bpy_types import Object
 from ...live import editing, stored
 from ...live.handles import handle_index, handover, poses
-from ...live.handles.rows import MAX_HANDLES
+from ...live.handles.rows import MAX_HANDLES, NEGATIVE
+from ...preview import viewport
 from ...ui.base import Action
 from . import handle_shapes
 
 MAX_POSES = 200_000  # elements × frames
+GREY = (0.8, 0.8, 0.8)  # as Blender shows what has no material
 # By Blender's type: our shape, and the axes along which its size adds to its radius.
 FORMS = {
     "BALL": (shapes.ELLIPSOID, (0, 0, 0)),
@@ -64,7 +66,8 @@ def _element(element: Any, to_world: Matrix, threshold: float) -> list[float]:
     row[ROTATION] = np.degrees(euler.from_matrices(np.array([turn.to_matrix()]))[0])
     row[STRENGTH] = np.clip(element.stiffness / max(threshold, 1e-6) / SMOOTH_PEAK, 0.01, 1000)
     row[ROUNDING] = max(1 / grown.min(), 0.05)
-    return [*place[:], radius * mean * (-1 if element.use_negative else 1), *row]
+    sign = 0 if element.hide else -1 if element.use_negative else 1
+    return [*place[:], radius * mean * sign, *row]
 
 
 def _elements(members: list[Object]) -> Floats:
@@ -74,9 +77,24 @@ def _elements(members: list[Object]) -> Floats:
             _element(element, each.matrix_world, threshold)
             for each in members
             for element in each.data.elements
-            if not element.hide
         ]
-    )
+    ).reshape(-1, ROW.start + shapes.default_rows(0).shape[1])
+
+
+def _instancer(members: list[Object], scene: Any) -> Object | None:
+    """What shows copies of them in their place. Blender does not say where those are."""
+    for each in scene.objects:
+        copied = list(each.children) if each.instance_type in ("VERTS", "FACES") else []
+        collections = [each.instance_collection] if each.instance_type == "COLLECTION" else []
+        for settings in (system.settings for system in each.particle_systems):
+            if settings.render_type == "OBJECT":
+                copied.append(settings.instance_object)
+            elif settings.render_type == "COLLECTION":
+                collections.append(settings.instance_collection)
+        copied += [obj for one in filter(None, collections) for obj in one.all_objects]
+        if set(copied) & set(members):
+            return each
+    return None
 
 
 def _may_move(obj: Object | None) -> bool:
@@ -102,6 +120,7 @@ def _animation(members: list[Object], scene: Any, frames: range) -> Floats:
 
 def _key(handle: Object, frames: range, values: Floats) -> None:
     moving = [name for name, part in KEYED.items() if np.ptp(values[:, part], axis=0).max() > 1e-6]
+    moving += [NEGATIVE] if len(set(values[:, MASS] < 0)) > 1 else []
     for frame, each in zip(frames, values, strict=True) if moving else ():
         poses.place(handle, each[PLACE])
         handle_shapes.pose(handle, float(each[MASS]), each[ROW])
@@ -124,8 +143,11 @@ class SHAPEWRIGHT_OT_convert_metaballs(Action):
         scene, members = context.scene, family(context.active_object, context.scene)
         context.view_layer.update()
         now, lead = _elements(members), members[0]
-        if not len(now):
-            raise ShapewrightError(f"{lead.name} has no elements to convert.")
+        if instancer := _instancer(members, scene):
+            raise ShapewrightError(
+                f"{lead.name} is instanced by {instancer.name}. Add Metaballs and use Balls from "
+                "Mesh to follow its vertices or particles, or make the instances real first."
+            )
         is_moving = any(map(_may_move, members))
         frames = range(scene.frame_start, scene.frame_end + 1) if is_moving else range(0)
         if frames and (len(now) > MAX_HANDLES or len(now) * len(frames) > MAX_POSES):
@@ -134,16 +156,22 @@ class SHAPEWRIGHT_OT_convert_metaballs(Action):
                 f"are {MAX_HANDLES:,} and {MAX_POSES:,} elements × frames."
             )
         table = _animation(members, scene, frames) if frames else now[None]
+        shows = table[:, :, MASS].any(axis=0)
+        if not shows.any():
+            raise ShapewrightError(f"{lead.name} has no elements to convert.")
+        now, table = now[shows], table[:, shows]
         for each in (now, table):
             each[..., : MASS + 1] *= stored.scene_unit()
         settings = Metaballs(falloff="smooth").replace(
             balls=now[:, : MASS + 1],
             shapes=Shapes(now[:, ROW]),
-            colours=[(0.8, 0.8, 0.8)],
+            colours=[GREY],
         )
         obj = editing.add(settings, f"{lead.name} live")
         if material := next(filter(None, lead.data.materials), None):
             obj.data.materials[0] = material
+        else:
+            viewport.reveal(obj, frame=False)
         with handover.changing(obj):
             for index, handle in enumerate(handle_index.of(obj).handles if frames else ()):
                 _key(handle, frames, table[:, index])

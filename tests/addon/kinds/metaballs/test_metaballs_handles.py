@@ -69,3 +69,40 @@ def test_blenders_metaballs_convert_with_their_surface_and_motion(form):
     for frame, tree in theirs.items():
         scene.frame_set(frame)
         assert np.percentile(tree.query(scene_positions(obj))[0], 99.5) < 0.04
+
+
+def test_elements_that_appear_grow_or_turn_negative_convert():
+    scene = bpy.context.scene
+    scene.frame_end = 3
+    bpy.ops.object.metaball_add(radius=2)
+    data = bpy.context.object.data
+    never, late, dent = (data.elements.new() for _ in range(3))
+    never.hide, late.co, dent.co, dent.radius = True, (0, 2, 0), (1, 0, 0), 1
+    bpy.ops.object.metaball_add(radius=2, location=(0, 0, 2))
+    for frame in (1, 3):
+        late.hide, dent.use_negative = frame == 1, frame == 3
+        bpy.context.object.scale = (frame // 2,) * 3
+        for owner, name in ((late, "hide"), (dent, "use_negative"), (bpy.context.object, "scale")):
+            owner.keyframe_insert(name, frame=frame)
+    bpy.ops.shapewright.convert_metaballs()
+    for frame, masses in ((1, [1, 0, 0.5, 0]), (3, [1, 1, -0.5, 1]), (1, [1, 0, 0.5, 0])):
+        scene.frame_set(frame)
+        found = [ball[3] for ball in sw.settings(bpy.context.object).balls]
+        assert found == pytest.approx(masses, abs=1e-5)
+        assert_matches_settings(bpy.context.object)
+
+
+@pytest.mark.parametrize("by_particles", [False, True])
+def test_instanced_metaballs_are_refused_and_stay_in_view(by_particles):
+    bpy.ops.mesh.primitive_cube_add()
+    cube = bpy.context.object
+    bpy.ops.object.metaball_add()
+    ball = bpy.context.object
+    if by_particles:
+        drops = cube.modifiers.new("Drops", "PARTICLE_SYSTEM").particle_system.settings
+        drops.count, drops.render_type, drops.instance_object = 3, "OBJECT", ball
+    else:
+        ball.parent, cube.instance_type = cube, "VERTS"
+    with pytest.raises(RuntimeError, match="instanced by Cube"):
+        bpy.ops.shapewright.convert_metaballs()
+    assert (len(bpy.data.objects), ball.hide_render) == (2, False)
