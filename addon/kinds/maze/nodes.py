@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from ....core.geometry.attribute_names import VELOCITY
 from ....core.kinds.maze import timeline
 from ....core.kinds.maze.settings import MAX_CELLS
 from ...bpy_types import Object
@@ -58,8 +59,10 @@ def _falling(m: ModifierNodes) -> None:
     )
     sunk = (m.now - begins) / m.input("Sinking")
     m.delete("POINT", m.less(0.9999, sunk))
-    offset = m.attribute(timeline.SINK, "FLOAT_VECTOR") * m.smoothstep(0.0, 1.0, sunk)
-    m.then("GeometryNodeSetPosition", {"Offset": offset})
+    sink = m.attribute(timeline.SINK, "FLOAT_VECTOR")
+    rate = m.max(6 * sunk * (1 - sunk), 0.0) / m.input("Sinking")  # of the smoothstep
+    m.geometry = m.tree.with_attribute(m.geometry, VELOCITY, m.plug(sink * rate), "FLOAT_VECTOR")
+    m.then("GeometryNodeSetPosition", {"Offset": sink * m.smoothstep(0.0, 1.0, sunk)})
 
 
 def _tinting(m: ModifierNodes) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import shapewright as sw
-from shapewright.addon.live import attributes
+from shapewright.addon.live import attributes, companions
 from shapewright.core.geometry.morphs import key_shapes, spanning_shapes
 
 BLOB = sw.Metaballs(
@@ -117,6 +117,27 @@ def test_nodes_play_in_the_file(name, settings, unit):
     bpy.context.scene.render.fps = 2
     for frame, points in frames.items():
         assert farthest(points_at(frame, read), points) < 1e-4
+
+
+@pytest.mark.parametrize("name", CACHES)
+def test_falling_walls_carry_their_velocity(name):
+    scene = bpy.context.scene
+    scene.frame_end = 40
+    obj = sw.add(MAZE)
+    walls = companions.find(obj, "walls")
+
+    def fastest(mesh):
+        return attributes.read(shown(mesh), "velocity")[:, 2].min()
+
+    frame = next(k for k in range(1, 40) if scene.frame_set(k) or fastest(walls) < 0) + 2
+    heights = []
+    for time in (frame - 0.05, frame + 0.05):
+        scene.frame_set(int(time), subframe=time % 1)
+        heights.append(attributes.positions(shown(walls))[:, 2])
+    sw.export(obj, name)
+    (read,) = read_back(name)
+    bpy.context.scene.frame_set(frame)
+    assert fastest(read) == pytest.approx((heights[1] - heights[0]).min() * 240, rel=0.01)
 
 
 @pytest.mark.parametrize("make", [waving_curve, lambda: waving_curve(construction=True), None])
