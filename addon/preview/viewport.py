@@ -10,6 +10,7 @@ from ..environment.colliders import ProvidesCollider
 from ..environment.scene import surrounds
 from ..live import events, stored
 from ..live.adapter import capability
+from ..live.companions import ROLE
 from ..live.live_object import Kind, LiveObject
 
 SENSOR_WIDTH = 72  # mm: a viewport's lens sees twice as wide as a camera's
@@ -112,7 +113,11 @@ def show_colours(shading: Any) -> None:
     """Solid shading shows vertex colours or materials, not both; one colour shows in either."""
     if shading.type != "SOLID":
         return
-    meshes = [obj.data for obj in view_layer().objects if stored.is_live(obj) and obj.visible_get()]
+    meshes = [
+        obj.data
+        for obj in view_layer().objects
+        if obj.type == "MESH" and obj.visible_get() and (stored.is_live(obj) or ROLE in obj)
+    ]
     painted = any(data.color_attributes for data in meshes)
     if painted and any(len(data.materials) > 1 and not data.color_attributes for data in meshes):
         shading.type = "MATERIAL"

@@ -110,7 +110,8 @@ class BezierAdapter(
         return exporters.joined(parts, cleanup) if is_print else None
 
     def setup_viewport(self, live: LiveObject[Bezier], space: Any) -> None:
-        """Step back until the handles, which lie outside the curve, are in view too."""
+        """Face a lesson, and step back until the handles, outside the curve, are in view too."""
+        lesson.face(live.obj, live.built, space.region_3d)
         low, high = viewport.bounds(live.obj)
         for handle in handle_index.of(live.obj).handles:
             reach = (handle.matrix_world.translation - (low + high) / 2).length

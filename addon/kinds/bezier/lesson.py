@@ -5,18 +5,20 @@ from itertools import starmap
 from typing import Any
 
 import numpy as np
+from mathutils import Matrix
 from mathutils.geometry import tessellate_polygon
 
 from ....core import libraries
 from ....core.arrays import Floats, Ints
 from ....core.kinds.bezier.kind import Bezier
-from ....core.kinds.bezier.lesson import COLOURS, SLIDE, STEPS, TRACK, lesson
+from ....core.kinds.bezier.lesson import COLOURS, SLIDE, STEPS, TRACK, lesson, view_of
 from ...bpy_types import Object
 from ...live import companions
 from ...live.materials import MaterialSpec
 from ...live.record import Record
 from ...nodes import groups, modifiers, ownership
 from ...nodes.tree import Tree
+from ...preview import viewport
 from . import construction
 
 ROLE, GROUP = "labels", "Bernstein Plot"
@@ -45,6 +47,16 @@ def sync_to_scene(obj: Object, settings: Bezier) -> None:
     inputs = sockets | {"Construction": "Object"}
     group = groups.group(GROUP, "GeometryNodeTree", inputs, sockets, _body)
     modifiers.ensure(child, group, {"Construction": companions.find(obj, construction.ROLE)})
+
+
+def face(obj: Object, settings: Bezier, view: Any) -> None:
+    """Turn a 3D view so that the labels and the plot can be read, and frame them too."""
+    if child := companions.find(obj, ROLE):
+        turn = Matrix(view_of(settings).T.tolist()).to_quaternion()
+        corners = np.array([*viewport.bounds(obj), *viewport.bounds(child)])
+        view.view_rotation = obj.matrix_world.to_quaternion() @ turn
+        view.view_location = (corners.min(axis=0) + corners.max(axis=0)) / 2
+        view.view_distance = 1.6 * float(np.linalg.norm(np.ptp(corners, axis=0)))
 
 
 @cache

@@ -46,10 +46,14 @@ class Part(NamedTuple):
     track: int = -1  # for a mark: the part that it slides along
 
 
+def view_of(bezier: BezierSettings) -> Floats:
+    """The one of `VIEWS` that the lesson faces."""
+    return VIEWS[np.ptp(np.array(bezier.points) @ VIEWS[:, 2].T, axis=0).argmin()]
+
+
 def lesson(bezier: BezierSettings, glyphs: Glyphs) -> Mesh:
-    points = np.array(bezier.points)
-    view = VIEWS[np.ptp(points @ VIEWS[:, 2].T, axis=0).argmin()]
-    points = points @ view.T
+    view = view_of(bezier)
+    points = np.array(bezier.points) @ view.T
     extent = float(np.ptp(points, axis=0).max())
     size = extent / max(11, len(points))
     colours = [FIRST_COLOUR + index % len(COLOURS) for index in range(len(points))]

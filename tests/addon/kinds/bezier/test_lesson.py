@@ -7,6 +7,7 @@ import pytest
 import shapewright as sw
 from shapewright.addon.kinds.bezier import construction
 from shapewright.addon.live import attributes, companions
+from shapewright.addon.preview import viewport
 
 LESSON = sw.Bezier.preset("lesson")
 
@@ -50,3 +51,13 @@ def test_the_lesson_leaves_nothing_behind():
     bpy.data.objects.remove(obj)
     bpy.context.view_layer.update()
     assert not bpy.data.objects
+
+
+def test_view_faces_the_lesson_and_shows_its_colours_beside_metaballs():
+    sw.add(sw.Metaballs(balls=[(0, 0, 0, 1)], cell_size=0.5))
+    obj = sw.add(LESSON)
+    area = next(each for each in bpy.context.screen.areas if each.type == "VIEW_3D")
+    space = area.spaces.active
+    viewport.reveal(obj)
+    assert space.region_3d.view_rotation.to_euler()[:] == pytest.approx((math.pi / 2, 0, 0))
+    assert space.shading.type == "MATERIAL"
