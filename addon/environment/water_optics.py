@@ -40,16 +40,17 @@ INPUTS: groups.Sockets = {
 
 
 def add_outputs(
-    material: Any, tree: Tree, inputs: Mapping[str, Any], displacement: Mapping[str, Any] = {}
+    material: Any, tree: Tree, inputs: Mapping[str, Any], displacements: Mapping[str, Any] = {}
 ) -> None:
     """Give a material an output for each engine, behind a node tagged with the engine's name.
 
-    `inputs` are sockets or values, for any of `INPUTS`.
+    `inputs` are sockets or values, for any of `INPUTS`. `displacements` go by engine.
     """
     for engine in ENGINES:
         surface = groups.call(tree, node_group(engine), inputs)["Surface"]
         surface.node[TAG] = surface.node.label = engine
-        tree.node("ShaderNodeOutputMaterial", {"Surface": surface, **displacement}, target=engine)
+        moved = {"Displacement": displacements[engine]} if displacements else {}
+        tree.node("ShaderNodeOutputMaterial", {"Surface": surface, **moved}, target=engine)
     material.use_transparent_shadow = material[MIRRORS] = True
 
 

@@ -8,7 +8,6 @@ from darkroom import ROOT, rendered, save, sheet
 from PIL import Image
 
 import shapewright as sw
-from shapewright.addon.cli import tasks
 from shapewright.addon.preview import studio
 
 TILE = (480, 300)
@@ -44,7 +43,7 @@ def _floats() -> Image.Image:
     bpy.ops.shapewright.float(draft=0.35)
     with (
         tempfile.TemporaryDirectory() as folder,
-        studio.studio([*balls, *vases, sea], tasks.RenderOptions(size=TILE, samples=8)) as made,
+        studio.studio([*balls, *vases, sea], TILE, 8) as made,
     ):
         made.camera.location.z += 2
         made.camera.rotation_euler.x -= 0.15

@@ -81,9 +81,9 @@ class WaterAdapter(
         def move_to(frame: float, fps: float) -> None:
             if swell.IS_KEYED in obj:
                 now = most.replace(**keyed.at(obj, frame))
-                surface.scale(
-                    keyframes.gains(now, most), coast and replace(coast, swell=swell.of(obj, now))
-                )
+                height = keyframes.surf_height(now)
+                lower = coast and replace(coast, swell=coast.swell._replace(height=height))
+                surface.scale(keyframes.gains(now, most), lower)
             surface.at(*timing.at(frame, fps))
 
         return PlacedSea(

@@ -23,6 +23,7 @@ from .surf_nodes import named
 from .wave_nodes import LOSSES, SHADER, SURF
 
 NAME = "Water"
+DISPLACEMENTS = ("Displacement", "Plain Displacement")  # by engine
 # The settings that are inputs as they stand.
 LOOKS = {
     "deep_colour": "Deep",
@@ -73,7 +74,8 @@ def sync_to_scene(obj: Object, water: Water, waves: Waves) -> None:
     with ownership.writing(material.node_tree):
         parts.fill(nodes.get(STAND_IN), {"Base Color": tint})
         parts.fill(nodes.get("Waves"), wave_nodes.values(waves))
-        parts.fill(nodes.get("Displacement"), {"Scale": 0 if water.geometry else 1})
+        for name in DISPLACEMENTS:
+            parts.fill(nodes.get(name), {"Scale": 0 if water.geometry else 1})
         parts.fill(nodes.get("Surface"), derived | {"Shore Foam": water.surf}, derived)
         parts.fill(nodes.get("Surf"), swell.values(obj, water))
         parts.set_maps(material, maps.inputs(obj))
@@ -130,13 +132,14 @@ def _build(count: int, material: Any, tree: Tree) -> None:
     given = waves | seen | {name: surf[name] for name in surf_nodes.LOOKS}
     given |= named("Wakes", m.call(wakes.node_group(0), {"Rest": rest}))
     looks = named("Surface", m.call(surface.node_group(), given | {"Depth": shore["Depth"]}))
-    moved = {"Vector": offset + looks.pop("Froth"), "Midlevel": 0}
-    displacement = named(
-        "Displacement", m.node("ShaderNodeVectorDisplacement", moved, space="OBJECT")
-    )
-    water_optics.add_outputs(
-        material,
-        tree,
-        {name: each.handle for name, each in looks.items()},
-        {name: each.handle for name, each in displacement.items()},
-    )
+    # EEVEE compiles a displacement several times over, so it goes without the froth.
+    offsets = offset + looks.pop("Froth"), offset
+    displacements = {
+        engine: named(
+            name,
+            m.node("ShaderNodeVectorDisplacement", {"Vector": each, "Midlevel": 0}, space="OBJECT"),
+        )["Displacement"].handle
+        for engine, name, each in zip(water_optics.ENGINES, DISPLACEMENTS, offsets, strict=True)
+    }
+    inputs = {name: each.handle for name, each in looks.items()}
+    water_optics.add_outputs(material, tree, inputs, displacements)
