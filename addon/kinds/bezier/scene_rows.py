@@ -54,7 +54,8 @@ def to_handles(obj: Object, settings: Bezier) -> None:
 
 
 def profile_of(source: Object, graph: Any) -> Floats:
-    """The curve's own X and Y, scaled so that its farthest point is one radius from its origin."""
+    """The curve's own X and Y, or the two axes that it is drawn along, scaled so that its farthest
+    point is one radius from its origin."""
     if live := LiveObject.find_kind(source, Bezier):
         points = live.settings.at(np.linspace(0, 1, PROFILE_POINTS + 1))
         is_closed = np.allclose(points[0], points[-1])
@@ -65,7 +66,8 @@ def profile_of(source: Object, graph: Any) -> Floats:
             raise ShapewrightError(f"{source.name} is bevelled or extruded, so it is no profile.")
         with attributes.evaluated_mesh(source.evaluated_get(graph)) as mesh:
             points = attributes.positions(mesh)
-    if not is_closed or not points[:, :2].any():
+    if not is_closed or not points.any():
         raise ShapewrightError(f"{source.name} must be one closed curve to serve as a profile.")
-    flat = points[:, :2] * np.array(source.scale[:2])
+    points = points * np.array(source.scale[:])
+    flat = np.delete(points, 2 - np.ptp(points, axis=0)[::-1].argmin(), axis=1)
     return flat / max(np.linalg.norm(flat, axis=1).max(), 1e-30)

@@ -36,7 +36,7 @@ def _polygon(points: np.ndarray) -> Section:
     """From complex points, which may run either way round and repeat."""
     points = points[np.abs(points - np.roll(points, 1)) > 1e-6 * np.abs(points).max()]
     areas = _cross(points, np.roll(points, -1))
-    if len(points) < 3 or abs(areas.sum()) < 1e-9:
+    if len(points) < 3 or abs(areas.sum()) < 1e-5 * np.abs(points - points.mean()).max() ** 2:
         raise ShapewrightError("profile must enclose an area, and not cross itself.")
     centroid = ((points + np.roll(points, -1)) * areas).sum() / (3 * areas.sum())
     points = points if areas.sum() > 0 else points[::-1]
@@ -66,7 +66,7 @@ def _hollow(points: np.ndarray) -> Section:
     gaps = np.abs(offsets - edges * (offsets / edges).real.clip(0, 1))
     is_own = np.eye(len(points), dtype=bool)
     is_own |= np.roll(is_own, 1, axis=0)
-    detail = float(gaps[~is_own].min())
+    detail = float(gaps[~is_own].min()) if len(points) > 2 else 0
     if (straddles & straddles.T & ~is_own & ~is_own.T).any() or detail < 1e-6:
         raise ShapewrightError("profile must not cross or touch itself.")
     cap = libraries.provided().triangulate(_pairs(points))

@@ -130,3 +130,13 @@ def test_letter_is_a_profile():
     solid.from_mesh(obj.data)
     assert all(edge.is_contiguous for edge in solid.edges)
     assert solid.calc_volume(signed=True) == pytest.approx(2 * area, rel=1e-4)
+
+
+@pytest.mark.parametrize("turn", [(np.pi / 2, 0, 0), (0, np.pi / 2, 0)])
+def test_profile_may_be_drawn_from_the_front_or_the_side(turn):
+    bpy.ops.curve.primitive_bezier_circle_add(rotation=turn)
+    circle = bpy.context.object
+    bpy.ops.object.transform_apply()
+    obj = sw.add(CURVE)
+    inputs.link(obj, "profile", circle)
+    assert np.linalg.norm(sw.settings(obj).profile, axis=1) == pytest.approx(1, abs=0.01)

@@ -198,7 +198,9 @@ def test_profile_and_radii_give_a_frustum(way):
     assert assert_clean_solid(rod.mesh()).volume == pytest.approx(2.5 * (4 + 2 + 1), rel=1e-5)
 
 
-@pytest.mark.parametrize("profile", [[(0, 0), (1, 1)], [(0, 0), (2, 1), (2, 0), (0, 3)]])
+@pytest.mark.parametrize(
+    "profile", [[(0, 0), (1, 1)], [(0, 0), (1, 0), (2, 1e-7)], [(0, 0), (2, 1), (2, 0), (0, 3)]]
+)
 def test_flat_or_crossed_profile_is_refused(profile):
     with pytest.raises(sw.ShapewrightError, match="profile"):
         sw.Bezier(profile=profile).mesh()
