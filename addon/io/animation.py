@@ -93,7 +93,7 @@ def _cached(obj: Object, found: Motion, scene_format: SceneFormat, cleanup: Exit
         copy.property_unset("shapewright")
         copy.modifiers.clear()
         _add_nodes(copy, lambda tree, _: _joined(tree, obj, found.parts), cleanup)
-    has_colours = found.parts or COLOUR in obj.data.attributes
+    has_colours = found.parts or COLOUR in copies.get(obj, obj).data.attributes
     if scene_format is SceneFormat.ALEMBIC and obj in copies and has_colours:
         _add_nodes(copies[obj], _with_byte_colours, cleanup)
     return copies

@@ -15,7 +15,8 @@ from ..live.record import Record
 
 
 @contextmanager
-def alone(objects: list[Object]) -> Iterator[None]:
+def alone(objects: list[Object], is_animation: bool = False) -> Iterator[None]:
+    """In an animation, a mesh that is empty now may get its faces from a modifier later."""
     users = current_scene()
     with ExitStack() as cleanup:
         scene = bpy.data.scenes.new("Shapewright")
@@ -38,7 +39,8 @@ def alone(objects: list[Object]) -> Iterator[None]:
         override: Any = bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0])
         cleanup.enter_context(override)
         graph = bpy.context.evaluated_depsgraph_get()
-        if all(
+        may_fill = is_animation and any(obj.modifiers for obj in objects)
+        if not may_fill and all(
             obj.type == "MESH" and not obj.evaluated_get(graph).data.vertices for obj in objects
         ):
             raise nothing_to("export", objects[0])
@@ -67,7 +69,7 @@ def nothing_to(verb: str, obj: Object) -> ShapewrightError:
 def alone_in_metres(objects: list[Object]) -> Iterator[None]:
     """For an exporter that takes no scale. They are instanced by an empty that has it, as a parent
     would upset their constraints and modifiers."""
-    with alone(objects), ExitStack() as cleanup:
+    with alone(objects, is_animation=True), ExitStack() as cleanup:
         scene = current_scene()
         if (unit := stored.scene_unit()) != 1:
             members, metres = bpy.data.collections.new("Metres"), new_object("Metres", None)

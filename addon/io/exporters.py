@@ -215,7 +215,7 @@ def fbx(objects: list[Object], request: Request) -> None:
 
 
 def alembic(objects: list[Object], request: Request) -> None:
-    with alone(objects):
+    with alone(objects, is_animation=True):
         _run(
             bpy.ops.wm.alembic_export,
             request.path,

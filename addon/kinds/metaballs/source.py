@@ -135,7 +135,8 @@ class SHAPEWRIGHT_OT_balls_from_mesh(OwnerAction):
             )
         found = skeletons.of(source, obj, context.evaluated_depsgraph_get(), self.parts)
         count = len(found.points if found.edges is None else found.edges)
-        if not 0 < count <= MAX_BALLS:
+        may_emit = self.parts == "points" and len(source.particle_systems)
+        if count > MAX_BALLS or not (count or may_emit):
             noun = "deforming bones" if source.type == "ARMATURE" else self.parts
             raise ShapewrightError(
                 f"{source.name} has {count:,} {noun}; it must have 1 to {MAX_BALLS:,}."

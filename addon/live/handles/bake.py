@@ -127,7 +127,8 @@ def baked_copies(obj: Object, scene: Any, cleanup: ExitStack) -> dict[Object, Ob
     for each in stills:
         copy = copies[each] = each.copy()
         cleanup.callback(companions.remove, [copy])
-        copy.data, copy.parent = stills[each][0].data.copy(), copies.get(each.parent, each.parent)
+        copy.data = _largest(stills[each]).data.copy()
+        copy.data.name, copy.parent = f"{each.name} mesh", copies.get(each.parent, each.parent)
         copy.property_unset("shapewright")
         modifiers.remove(copy, NAME)
         group = _player(stills[each], scene.frame_start, digests)
@@ -229,7 +230,7 @@ def _player(stills: list[Object], first: int, digests: list[int]) -> Any:
         inputs = {"Switch": is_baked, "False": given["Geometry"], "True": baked}
         shown = tree.node("GeometryNodeSwitch", inputs, input_type="GEOMETRY")["Output"]
         if versions.KEEPS_MESH_NAMES:
-            shown = _named_after(tree, shown, max(stills, key=lambda each: len(each.data.vertices)))
+            shown = _named_after(tree, shown, given["Geometry"], _largest(stills))
         return {"Geometry": shown}
 
     sockets = {"Geometry": "Geometry"}
@@ -240,14 +241,21 @@ def _player(stills: list[Object], first: int, digests: list[int]) -> Any:
     return group
 
 
-def _named_after(tree: Tree, mesh: Any, still: Object) -> Any:
+def _largest(stills: list[Object]) -> Object:
+    return max(stills, key=lambda each: len(each.data.vertices))
+
+
+def _named_after(tree: Tree, mesh: Any, own: Any, still: Object) -> Any:
     """The Alembic and USD exporters go by a mesh's name, and would write each frame's as another
-    object. A join takes the name of its first mesh: here a loose vertex, which is then deleted."""
-    named = tree.node("GeometryNodeObjectInfo", {"Object": still})["Geometry"]
+    object. A join takes the name of its first mesh: here a loose vertex, which is then deleted.
+    It is the object's own, if it has one, since an empty frame gets that name in any case."""
     others = tree.node("GeometryNodeInputIndex")["Index"]
-    vertex = tree.node("GeometryNodeDeleteGeometry", {"Geometry": named, "Selection": others})
+    vertices = [
+        tree.node("GeometryNodeDeleteGeometry", {"Geometry": each, "Selection": others})["Geometry"]
+        for each in (tree.node("GeometryNodeObjectInfo", {"Object": still})["Geometry"], own)
+    ]
     edges = tree.node("GeometryNodeInputMeshVertexNeighbors")["Vertex Count"]
-    inputs = {"Geometry": tree.joined(mesh, vertex["Geometry"]), "Selection": edges}
+    inputs = {"Geometry": tree.joined(mesh, *vertices), "Selection": edges}
     return tree.node("GeometryNodeSeparateGeometry", inputs)["Selection"]
 
 

@@ -86,6 +86,29 @@ def test_file_holds_one_mesh_that_moves(name, is_baked, unit):
 
 
 @pytest.mark.parametrize("name", CACHES)
+def test_drops_that_come_and_go_are_written_from_an_empty_frame(name):
+    bpy.context.scene.frame_end = 7
+    bpy.ops.mesh.primitive_plane_add()
+    plane = bpy.context.object
+    drops = plane.modifiers.new("Drops", "PARTICLE_SYSTEM").particle_system.settings
+    drops.count, drops.frame_start, drops.frame_end, drops.lifetime = 4, 2, 3, 3
+    drops.particle_size = 0.3
+    obj = sw.add(BLOB)
+    bpy.ops.shapewright.balls_from_mesh(source=plane.name, parts="points")
+
+    def faces(each):
+        return [bpy.context.scene.frame_set(k) or len(shown(each).polygons) for k in range(1, 8)]
+
+    live = faces(obj)
+    assert live[0] == live[-1] == 0 < live[3]
+    sw.export(obj, name)
+    (read,) = read_back(name)
+    assert faces(read) == live
+    bpy.context.scene.frame_set(4)
+    assert shown(read).attributes["Colour"].data[0].color[:3] == pytest.approx((1, 0, 0))
+
+
+@pytest.mark.parametrize("name", CACHES)
 def test_blenders_own_exporters_write_a_bake_as_one_mesh(name):
     obj = rising_blob()
     live = [points_at(frame, obj) for frame in (1, 2, 3)]
