@@ -88,7 +88,7 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     # Past where ripples show, longer patches of slope break up the lattice of the waves' sum.
     chop = noise_2d(m, stirred, 0.9, 2, 0.75)["Color"] - 0.5
     stir = given["Ripples"] * m.multiply_add(m.parts(given["Swell"])[2], 0.55, 0.45)
-    tilt = m.mix(ripples * gusts, chop * 0.4, far) * stir + (ripples * 3.0 + warp * 3.0 - 1.5) * (
+    tilt = m.mix(ripples * gusts, chop * 0.4, far) * stir + (ripples * 2.0 + warp * 1.4 - 0.7) * (
         m.min(amount, 1.3) * foam
     )
     # Far away a pixel holds many waves, which act as roughness.
