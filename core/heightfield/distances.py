@@ -66,12 +66,13 @@ def chord_ends(points: Floats, tolerance: float) -> list[int]:
 
 
 def is_inside(x: Floats, y: Floats, outline: Floats) -> Bools:
-    """By the even-odd rule, for a row `x` and a column `y`. The outline's ends must meet."""
-    inside = np.zeros((len(y), len(x)), bool)
-    for (x0, y0), (x1, y1) in zip(outline[:-1, :2], outline[1:, :2], strict=True):
-        rows = np.flatnonzero((y0 <= y) != (y1 <= y))
-        inside[rows] ^= x < x0 + (y[rows] - y0) / (y1 - y0) * (x1 - x0)
-    return inside
+    """By the even-odd rule, for a rising row `x` and a column `y`. The outline's ends must meet."""
+    rows, sides = np.nonzero(np.diff(np.less_equal(outline[:, 1], y), axis=1))
+    (x0, y0), (x1, y1) = outline[sides, :2].T, outline[sides + 1, :2].T
+    columns = np.searchsorted(x, x0 + (y[rows, 0] - y0) / (y1 - y0) * (x1 - x0))
+    crossed = np.zeros((len(y), len(x) + 1), bool)
+    np.logical_xor.at(crossed, (rows, columns), True)
+    return np.logical_xor.accumulate(crossed[:, :-1], axis=1)
 
 
 def distance_transform(marked: Bools, spacing: tuple[float, float]) -> tuple[Floats, Ints]:

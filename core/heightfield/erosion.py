@@ -54,6 +54,7 @@ class ErosionParams:
     base_level: float | None = None
     wrap: bool = False
     imported: bool = False  # real land, whose features must stay in place
+    floor: float = -np.inf  # imported land, continued past its edges, falls no lower
     rain: Floats | None = None
     hardness: Floats | None = None
 
@@ -88,7 +89,8 @@ def _read(source: HeightSource, level: int, margin: int, params: ErosionParams) 
     if not params.imported:
         return (yield from source.read(window.grown(margin))).heights
     land = yield from source.read(window)
-    return np.pad(land.heights, margin, mode="reflect", reflect_type="odd")
+    continued = np.pad(land.heights, margin, mode="reflect", reflect_type="odd")
+    return np.maximum(continued, np.minimum(np.float32(params.floor), land.heights.min()))
 
 
 def _next_level(

@@ -64,6 +64,8 @@ def _facts(
         spare += min(world.extent) / terrain.world_cells if terrain.blocks else 0
         lowest, highest, span = min(lowest, low - spare), max(highest, high + spare), (low, high)
     default_sea_level = 0 if world.in_metres else sum(span) / 2
+    if terrain.is_directed:  # snow stays at its height when the summits are taken down
+        span = span[0], max(span[1], world.extremes[1])
     facts = TerrainFacts(
         lowest=lowest,
         highest=highest,

@@ -78,6 +78,7 @@ class ShapeSettings(PlaceSettings):
         fraction(1),
         "How much of the land's own hills is kept. Lower it to let the guides stand out",
         section="Guides",
+        hand_work=True,
     )
     sculpt: Layer = setting(
         LayerSpec(), "Sculpting that lies under the erosion", section="Guides", hand_work=True
@@ -212,6 +213,10 @@ class ShapeSettings(PlaceSettings):
     def is_directed(self) -> bool:
         """Whether the land is shaped by hand before erosion."""
         return bool(self.landforms or self.relief < 1 or (self.sculpt and self.sculpt_strength))
+
+    @property
+    def has_added_detail(self) -> bool:
+        return bool(self.added_roughness or self.added_valleys)
 
     @property
     def earthworks(self) -> tuple[Guide, ...]:

@@ -1,5 +1,6 @@
 """Draw a ridge, a valley, a road and a pad, sculpt a peak, change the seed and move the ridge."""
 
+import os
 from importlib import import_module
 
 import bpy
@@ -15,12 +16,14 @@ PEAK = -300, -200
 
 
 def play(window, sw):
-    jobs, stored, modal = (
+    drafts, jobs, stored, modal = (
         import_module(f"{sw.__name__}.addon.{name}")
-        for name in ("live.jobs", "live.stored", "tools.modal")
+        for name in ("kinds.terrain.drafts", "live.jobs", "live.stored", "tools.modal")
     )
     bpy.data.objects.remove(bpy.data.objects["Cube"])
-    sw.add(sw.Terrain.preset("alps", resolution=201, relief=0.4, viewport_limit=0))
+    bare = dict.fromkeys(("forest", "shrubs", "rocks", "grass", "rivers"), 0)
+    sw.add(sw.Terrain.preset("alps", resolution=97, relief=0.4, **bare))
+    drafts.VERTICES = range(10**6)  # as for a large mesh, which is slow to draw here
     with window.in_view():
         bpy.ops.view3d.view_axis(type="TOP")
     view = window.region().data
@@ -100,3 +103,14 @@ def play(window, sw):
     yield from drag([(0, 0), (100, 0)])
     yield from window.press("ESC")
     assert not sw.settings(land()).hardness_paint and modal.current is None
+
+    bpy.context.preferences.view.filebrowser_display_type = "SCREEN"
+    yield from window.invoke(bpy.ops.shapewright.add_heightmap_stamp)
+    yield from window.until(lambda: window.window.screen.areas[0].type == "FILE_BROWSER")
+    browser = window.window.screen.areas[0]
+    chosen = browser.spaces.active.params
+    chosen.directory, chosen.filename = os.getcwdb(), "directed.sculpt.png"
+    with bpy.context.temp_override(window=window.window, area=browser):
+        bpy.ops.file.execute()
+    yield from window.until(lambda: len(sw.settings(land()).guides) == 5, 20)
+    assert sw.settings(land()).guides[4].heightmap

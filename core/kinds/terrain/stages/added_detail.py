@@ -45,6 +45,6 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
 STAGE = WorldStage(
     run,
     settings=("added_roughness", "added_valleys", "source_side", "seed"),
-    when=lambda terrain: terrain.source and (terrain.added_roughness or terrain.added_valleys),
+    when=lambda terrain: terrain.source and terrain.has_added_detail,
     cached=True,
 )

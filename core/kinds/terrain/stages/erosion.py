@@ -92,6 +92,8 @@ def _params(terrain: TerrainSettings, source: HeightSource) -> ErosionParams:
         aspect=sides[0] / rows / (sides[1] / columns),
         base_level=float(-low / (high - low)) if source.in_metres and low <= 0 < high else None,
         imported=True,
+        # A hill near an edge is mirrored as a pit, from which gorges would cut back into the plain.
+        floor=0 if terrain.has_added_detail or terrain.is_directed else -np.inf,
     )
 
 
@@ -107,7 +109,7 @@ def _replaced(
     if shore:
         # Land and sea floor each regain their range, so the shore stays at its part of the height.
         inner, heights = _inner(like.heights), np.empty_like(heights)
-        stretch = (1 - shore) / max(inner.max(), np.float32(0.01))
+        stretch = (np.float32(1) - shore) / max(inner.max(), np.float32(0.01))
         sinking = shore / max(-inner.min(), np.float32(0.01))
 
         def restore(band: slice) -> None:
@@ -169,6 +171,7 @@ STAGE = WorldStage(
     settings=(
         *("seed", "erosion_used", "deposition", "base_level", "glaciers"),
         *("source", "has_shore", "wrap", "lattice_level", "draft"),
+        *("has_added_detail", "is_directed"),
         *masks.RAIN,
         *masks.HARDNESS,
     ),

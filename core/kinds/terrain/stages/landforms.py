@@ -12,7 +12,7 @@ from functools import cache
 import numpy as np
 
 from ....arrays import Floats, smoothstep
-from ....heightfield.distances import evenly_spaced, map_lengths, to_segment
+from ....heightfield.distances import evenly_spaced, map_lengths, subdivided, to_segment
 from ....heightfield.heightfield import Heightfield
 from ....heightfield.source import HeightSource, Steering, Window
 from ....heightfield.value_noise import value_noise
@@ -26,7 +26,8 @@ from .stamps import Form, sculpted, stamped
 MAX_LEVEL, STAMP_LEVEL = 10, 9
 CELLS_ACROSS = 16  # the narrowest guide, as far as MAX_LEVEL allows
 MAX_SEGMENTS = 96
-SPURS = 0.275  # of a line's width: how far apart they are
+SPURS = 0.33  # of a line's width: how far apart they are
+SPUR_REACH = {"ridge": 1.7, "valley": 0.7}  # how far noise pushes the flanks in and out
 
 
 def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
@@ -118,6 +119,15 @@ def downhill(points: Floats) -> Floats:
     return points
 
 
+def _stations(points: Floats, step: float) -> Floats:
+    """A polyline in segments of about this length. A sparse one keeps its corners and summits."""
+    length = map_lengths(points)[-1]
+    count = min(math.ceil(length / step), MAX_SEGMENTS)
+    if len(points) <= count:
+        return subdivided(points, length / count)
+    return evenly_spaced(points, max(count, 1) + 1)
+
+
 def _line(
     guide: Guide,
     land: Heightfield,
@@ -129,8 +139,7 @@ def _line(
     """A ridge or a valley: flanks that fall or rise from the curve, pushed in and out by noise."""
     options, radius, x, y = guide.options, width / 2, land.x, land.y
     points = guide.points if guide.kind == "ridge" else downhill(guide.points)
-    count = min(math.ceil(map_lengths(points)[-1] / (radius / 4)), MAX_SEGMENTS)
-    points = evenly_spaced(points, max(count, 1) + 1)
+    points = _stations(points, radius / 4)
     distance = np.full(land.heights.shape, 1.2 * width, np.float32)
     weights, line = np.full_like(distance, 1e-20), np.zeros_like(distance)
     for segment in np.stack([points[:-1], points[1:]], axis=1):
@@ -144,15 +153,15 @@ def _line(
         line[patch] += weight * height
     line /= weights
 
-    spurs = noise * np.float32(options.roughness)
+    spurs = noise * np.float32(options.roughness * SPUR_REACH[guide.kind])
     # A crest that fell between the samples would be lower than its curve.
     beside = np.maximum(distance - np.float32(0.5 * max(land.spacing)), 0)
-    out = beside / np.float32(radius) * (1 + np.float32(0.7) * spurs).clip(0.65, 1.6)
+    out = beside / np.float32(radius) * (1 + spurs).clip(0.63, 2.2)
     solid = 0.7 * (1 - options.falloff)
     weight = 1 - smoothstep((out - solid) / (1 - solid))
     if guide.kind == "ridge":
         drop = np.maximum(line - foot, 0.2 * relief)
-        target = line - drop * out * (1.15 - 0.4 * np.minimum(out, 1))
+        target = line - drop * out * (0.6 + 0.15 * np.minimum(out, 1))
     else:
         rise = np.clip(foot + relief - line, 0.2 * relief, None)
         target = line + np.minimum(0.45 * rise, radius) * out * np.sqrt(out)

@@ -196,3 +196,18 @@ def test_tiles_follow_the_guides_of_their_world_and_roads_export_as_a_mask():
     assert mask[10, :9].min() == 255 and not mask[:8].any()
     sw.update(tile, guides=[])
     assert "road" not in tile.data.attributes
+
+
+def test_a_preset_keeps_all_that_directs_the_land():
+    Image.new("L", (4, 4), 200).save("grey.png")
+    grey = {"file": "grey.png"}
+    work = {"sculpt": grey | {"reach": 9}, "rain_paint": grey, "hardness_paint": grey}
+    land = sw.add(LAND.replace(relief=0.5, **work))
+    sw.add_guide(land, line := curve([(-100, 0, 70), (100, 0, 70)]))
+    before = sw.settings(land)
+    bpy.ops.shapewright.apply_preset(preset="blocks")
+    sw.update(land, resolution=17)
+    after = sw.settings(land)
+    assert after.blocks and land.shapewright.terrain.input_guides[0].source == line
+    for name in ("guides", "relief", *work):
+        assert getattr(after, name) == getattr(before, name)

@@ -153,3 +153,20 @@ def test_distance_transform_is_exact(seed, rows, columns):
     distance, nearest = distance_transform(marked, (2, 3))
     np.testing.assert_allclose(distance, ndimage.distance_transform_edt(~marked, (3, 2)), 1e-6)
     assert marked.take(nearest).all()
+
+
+@pytest.mark.parametrize("biome", ["none", "alpine"])
+def test_lowered_hills_lie_under_the_snow_line(biome):
+    land = LAND.replace(biome=biome, snow_line=0.6, erosion=0)
+
+    def snowy(land):
+        return (land.mesh().layers["Colour"].values()[:, :3].min(axis=1) > 0.6).mean()
+
+    assert snowy(land.replace(relief=0.4)) == 0 < snowy(land)
+
+
+def test_a_sharp_summit_of_a_ridge_is_reached():
+    points = [(-300, 0, 140), (-75, 100, 280), (100, -100, 150), (300, 0, 200)]
+    heights = LAND.replace(guides=[ridge := {"kind": "ridge", "points": points}]).heights()
+    x, y, z = along(ridge)
+    assert np.abs(at(heights, x, y) - z).max() < 20

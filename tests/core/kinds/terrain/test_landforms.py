@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PIL import Image
 from scipy import ndimage
 
 import shapewright as sw
@@ -112,3 +113,12 @@ def test_a_dome_becomes_a_mountain_and_a_coarse_source_gains_detail(tmp_path):
 def test_a_draft_is_the_coarse_land():
     draft = ALPS.replace(resolution=257, draft=True).heights()
     np.testing.assert_array_equal(draft[::2, ::2], ALPS.heights())
+
+
+def test_the_plain_between_a_dome_and_the_edge_stays_a_plain(tmp_path):
+    y, x = np.mgrid[-1:1:33j, -1:1:33j]
+    dome = np.uint16(65535 * np.maximum(1 - (x * x + y * y) / 0.7, 0))
+    Image.fromarray(dome).save(path := tmp_path / "dome.png")
+    land = sw.Terrain(source=path, height=200, resolution=129, erosion=0.4, added_valleys=0.8)
+    heights = land.heights()
+    assert np.ptp([heights[0], heights[-1], heights[:, 0], heights[:, -1]]) < 0.04 * 200
