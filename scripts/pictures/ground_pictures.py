@@ -17,9 +17,9 @@ def view_of(terrain: str, view: str) -> Image.Image:
     sw.register()
     bpy.ops.shapewright.add_landscape(terrain=terrain, view=view)
     scene = bpy.context.scene
-    scene.render.engine, scene.cycles.samples = "CYCLES", 10
+    scene.render.engine, scene.cycles.samples = "CYCLES", 8
     scene.cycles.denoising_prefilter, scene.cycles.denoising_quality = "FAST", "BALANCED"
-    scene.render.resolution_x, scene.render.resolution_y = 640, 400
+    scene.render.resolution_x, scene.render.resolution_y = 560, 350
     with tempfile.TemporaryDirectory() as folder:
         scene.render.filepath = str(Path(folder, "view.png"))
         bpy.ops.render.render(write_still=True)

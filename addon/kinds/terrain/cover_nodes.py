@@ -124,13 +124,18 @@ def _instances(m: NodeMaths, given: Terms) -> Terms:
     level = m.min(given["Level"], given["Levels"] - 1.0)
     upright = {"Rotation": m.vector(0, 0, given["Turn"]), "Vector": _read(m, "up", "FLOAT_VECTOR")}
     leaning = m.node("FunctionNodeAlignRotationToVector", upright | {"Factor": given["Lean"]})
+    turns = {
+        "Switch": m.less(0.0, given["Lean"]),
+        "False": upright["Rotation"],
+        "True": leaning["Rotation"],
+    }
     inputs = {
         "Points": given["Points"],
         "Selection": given["Selection"],
         "Instance": models,
         "Pick Instance": True,
         "Instance Index": m.multiply_add(given["Variant"], given["Levels"], level),
-        "Rotation": leaning["Rotation"],
+        "Rotation": m.node("GeometryNodeSwitch", turns, input_type="ROTATION")["Output"],
         "Scale": given["Scale"],
     }
     return {"Geometry": m.node("GeometryNodeInstanceOnPoints", inputs)["Instances"]}
@@ -166,17 +171,19 @@ def _cover(m: NodeMaths, given: Terms) -> Terms:
     )
     tone = m.vector(brightness * 0.6 + 0.7, m.power(dryness, 5.0) * 0.3, _read(m, "snow_altitude"))
     points = _dropped(m, given, _stored(m, points["Points"], TONE, tone))
-    points = _kept(m, points, m.less(given["Sea Level"], m.parts(_position(m))[2]))
+    is_drowned = m.less(m.parts(_position(m))[2], given["Sea Level"])  # by sculpting
+    standing = m.multiply_add(is_drowned, 99.0, _read(m, "species"))
+    points = m.term(m.tree.with_attribute(points.handle, "species", standing.handle, "INT"))
     scale, parts = _read(m, "scale"), []
     felt = distance * (in_viewport + 1.0) / (m.sqrt(scale) * given["Detail"])
     for number, species in enumerate(SPECIES):
         inputs = {
             "Points": points,
-            "Selection": m.less(m.abs(_read(m, "species") - number), 0.5),
+            "Selection": m.term(m.tree.math("COMPARE", _read(m, "species").handle, number, 0.1)),
             "Level": sum(m.less(each, felt) for each in DETAIL_DISTANCES[species]),
             "Variant": _read(m, "variant"),
             "Turn": _read(m, "turn"),
-            "Lean": {"boulders": 0.7, "shrubs": 0.4, "outcrops": 0}.get(species, 0.05),
+            "Lean": {"boulders": 0.7, "shrubs": 0.4}.get(species, 0),
             "Scale": scale,
         }
         parts.append(_instanced(m, given, species, inputs))

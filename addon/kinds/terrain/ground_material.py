@@ -208,7 +208,7 @@ def _layers(m: NodeMaths, _given: Terms) -> Terms:
     distance = m.node("ShaderNodeCameraData")["View Distance"] * unit
     is_far = smooth(m, 40, 400, distance)
     woods = smooth(m, 0.15, 0.6, covered["canopy"]) * is_far
-    rough = m.multiply_add(masks["sand"], -0.55, 0.55) * smooth(m, 25, 90, distance)
+    rough = m.multiply_add(masks["sand"], -0.38, 0.38) * smooth(m, 25, 90, distance)
     lumps = (_sampled(m, "scree", place, 71)[0] - 0.5) * m.max(woods, rough)
     uneven = m.multiply_add(masks["sand"], -0.5, 0.65)
     relief = m.multiply_add(broad + fine - 1.0, uneven, relief - 0.5) + lumps

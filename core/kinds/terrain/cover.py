@@ -107,7 +107,7 @@ def _taken(
     )
     for band in chunks(len(down), max(60_000 // len(across), 1)):
         bits = hashed(*stream, down[band, None], across).ravel()
-        x = (across + 0.5 * (down[band, None] % 2)).astype(np.float32).ravel()
+        x = (across.astype(np.float32) + (down[band, None] % 2 / 2).astype(np.float32)).ravel()
         y = np.repeat((down[band] * ROW_STEP).astype(np.float32), len(across))
         x = (x + (_byte(bits, 0) - 0.5) * (2 * JITTER)) * spacing
         y = (y + (_byte(bits, 1) - 0.5) * (2 * JITTER)) * spacing
@@ -131,7 +131,7 @@ def _placed(
     vertices = np.rint(taken.rows).astype(np.intp) * land.heights.shape[1]
     vertices += np.rint(taken.columns).astype(np.intp)
     choice, growth, turn, variant = (_byte(taken.bits, which) for which in range(4))
-    is_kept: Bools | slice = slice(None)
+    is_kept: Bools | None = None
     if kind == "trees":
         biome, exposure = BIOMES[terrain.biome], maps["exposure"].take(vertices)
         height = 1 + exposure / max(terrain.rock_line, 0.1) + 0.5 * (choice - 0.5)
@@ -155,4 +155,4 @@ def _placed(
         turn * np.float32(2 * np.pi),
         maps["snow_altitude"].take(vertices),
     )
-    return Placements(*(each[is_kept] for each in found))
+    return Placements(*(each if is_kept is None else each.compress(is_kept, 0) for each in found))

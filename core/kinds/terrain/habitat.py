@@ -55,6 +55,7 @@ class Habitat:
     @cached_property
     def rock(self) -> Floats:
         cliffs, rapids = ramp(self.steepness, 0, 15), self.site.fields.get("foam")
+        cliffs = np.maximum(cliffs, ramp(self.site.angle, max(self.terrain.cliff_angle, 66), 7))
         return cliffs if rapids is None else np.maximum(cliffs, ramp(rapids, 0.3, 0.3))
 
     @cached_property
@@ -96,7 +97,7 @@ class Habitat:
     @cached_property
     def soil(self) -> Floats:
         """What is left for roots."""
-        bare = np.maximum.reduce([self.rock, self.scree, self.shore])
+        bare = np.maximum(np.maximum(self.rock, self.scree), self.shore)
         return (1 - ramp(bare, 0.45, 0.3)) * self.is_free
 
     @cached_property

@@ -30,6 +30,8 @@ class _Panoramas(NamedTuple):
     """(candidates, bearings), each the mean over a picture's width."""
 
     skyline: Floats  # its angle above the level
+    peaks: Floats  # how well it stands: tall, and still within the picture
+    walls: Floats  # how much of the view is ground too near and high to fit
     depth: Floats  # how far away that is, from 0 at the feet to 1 at the world's width
     layers: Floats  # how much of the middle and far ground shows
     water: Floats  # the angle that water fills
@@ -135,6 +137,8 @@ def _look_round(
     is_ahead = (distances > 6) & (distances < 25)
     views = (
         skyline[..., -1],
+        ramp(skyline[..., -1], 0.15, 0.12) * (1 - ramp(skyline[..., -1], 0.48, 0.12)),
+        ramp(skyline[..., -1], 0.6, 0.15),
         screened.argmax(axis=-1) / (SAMPLES - 1),
         is_seen[..., SAMPLES // 2 :].mean(axis=-1),
         (fills * wet * is_seen)[..., 4:].sum(axis=-1) + 0.3 * (wet * is_seen).mean(axis=-1),
@@ -149,8 +153,7 @@ def _look_round(
 
 
 def _score(name: str, seen: _Panoramas) -> Floats:
-    """Peaks should stand far off and tall, and still fit in the picture."""
-    peaks = ramp(seen.skyline, 0.15, 0.12) * (1 - 0.95 * ramp(seen.skyline, 0.46, 0.12)) + 0.02
+    peaks = (seen.peaks**2 + 0.01) * (1 - seen.walls) ** 8 + 1e-6
     grandeur = peaks * seen.depth**2 * (0.15 + seen.layers) / (1 + seen.blocked) ** 2
     if name == "shore":
         return grandeur * np.minimum(seen.water, 0.3) * (1 + np.minimum(30 * seen.rivers, 3))

@@ -219,7 +219,7 @@ def test_exports_hold_the_cover_only_when_asked():
 
 
 def test_gltf_keeps_the_baked_colours():
-    sw.export(terrain := land(), "a.glb")
+    sw.export(terrain := land(bake_textures=False), "a.glb")
     (read,) = trimesh.load("a.glb").geometry.values()
     baked = attributes.read(terrain.data, "Colour")[:, :3].mean(axis=0)
     colours = read.visual.vertex_attributes["color"]
