@@ -98,6 +98,7 @@ def write(path: str, models: Sequence[Model]) -> None:
         cleanup.callback(bpy.data.scenes.remove, scene)
         for obj in objects_for(models, cleanup):
             scene.collection.objects.link(obj)
+        scene.view_layers[0].update()
         if window := bpy.context.window:  # the glTF exporter goes by the window's scene
             cleanup.callback(setattr, window, "view_layer", window.view_layer)
             cleanup.callback(setattr, window, "scene", window.scene)

@@ -21,6 +21,8 @@ from .slivers import SLIVER, without_slivers
 KEY = np.array([(-9, -5), (0, -2.5), (9, -5), (9, 5), (0, 2.5), (-9, 5)], float)
 MAX_DEPTH, MIN_DEPTH, ROOF, WALL = 3.0, 1.2, 0.8, 1.5
 KEY_SPACING = 75
+# Each part stops this far short of a seam, which often runs along a row of the solid's vertices.
+SEAM = 0.025
 MAX_PARTS, MIN_BED, MAX_CLEARANCE = 400, 50, 1
 
 
@@ -74,7 +76,8 @@ def split(points: Floats, triangles: Ints, bed: float, clearance: float) -> Spli
         each[[0, -1]] += -1, 1  # so that the outer faces stay as they are
     frame, pieces = _rectangle(low - 2, high + 2), []
     for row, column in product(range(counts[1]), range(counts[0])):
-        share = _rectangle(*np.array([cuts[0][column : column + 2], cuts[1][row : row + 2]]).T)
+        start, end = np.array([cuts[0][column : column + 2], cuts[1][row : row + 2]]).T
+        share = _rectangle(start + SEAM, end - SEAM)
         around = library.extrude([frame, share[::-1]], low[2] - 2, high[2] + 1)
         kept, faces, origins = library.combine([(points, triangles)], [around, *cutters])
         if len(faces):

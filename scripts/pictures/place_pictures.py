@@ -19,7 +19,7 @@ ROUTE = (
 
 
 def parts(folder: Path) -> Image.Image:
-    """The STL files themselves, a little apart, with one on its side to show its pockets."""
+    """The STL files themselves, a little apart, with one face down to show its pockets."""
     points = "".join(f'<rtept lon="{x}" lat="{y}"/>' for x, y in ROUTE)
     (folder / "route.gpx").write_text(f"<gpx><rte>{points}</rte></gpx>")
     place = {"source": TILE, "crop": (-71.408, 44.205, -71.198, 44.355), "exaggeration": 1.5}
@@ -32,7 +32,7 @@ def parts(folder: Path) -> Image.Image:
     plastic.diffuse_color, plastic.use_nodes = (0.3, 0.34, 0.24, 1), True
     plastic.node_tree.nodes["Principled BSDF"].inputs[0].default_value = plastic.diffuse_color
     places = {"x0_y0": (0, 0, 0), "x1_y0": (12, 0, 0), "x0_y1": (0, 12, 0), "x1_y1": (12, 12, 0)}
-    for name, location in (*places.items(), ("keys", (90, -40, 0)), ("x0_y0", (480, -10, 30))):
+    for name, location in (*places.items(), ("keys", (90, -40, 0)), ("x0_y0", (480, -10, 52.4))):
         bpy.ops.wm.stl_import(filepath=str(folder / f"map_{name}.stl"))
         obj = bpy.context.active_object
         obj.location, obj.rotation_euler.y = location, np.pi * (location[2] > 0)

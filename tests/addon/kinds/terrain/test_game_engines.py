@@ -53,7 +53,7 @@ def gltf(path):
 
 
 def test_a_glb_is_light_and_shades_as_the_full_grid_does():
-    land = sw.Terrain(resolution=129, seed=2, max_triangles=3000)
+    land = sw.Terrain(resolution=129, seed=2, max_triangles=3000, texture_size=768)
     obj = sw.add(land, name="Hill", location=(5, 0, 0))
     sw.export(obj, "a.glb")
     document, read = gltf("a.glb")

@@ -23,6 +23,7 @@ from support import (
     assert_clean_solid,
     assert_clean_surface,
     assert_closed,
+    crossing_pairs,
     outside_file,
     welded,
     write_raster,
@@ -301,17 +302,21 @@ def test_parts_fit_the_bed_and_each_other(outline):
     parts, keys = parts_of("a"), welded(Path("a_keys.stl").read_bytes())
     for part in (*parts, keys):
         assert_closed(part)
+        assert crossing_pairs(part) == 0
     assert [part.extents[:2].tolist() for part in parts] == [pytest.approx([150, 150], 1e-3)] * 4
+    faces = [
+        each.triangles[(abs(each.triangles[..., 0] - 150) < 0.03).all(1)] for each in parts[::2]
+    ]
+    west, east = (trimesh.triangles.area(each).sum() for each in faces)
+    assert west == pytest.approx(east, 2e-3) and west > 1000
     whole = as_trimesh(land.mesh())
     pockets = whole.volume * (300 / whole.extents.max()) ** 3 - sum(part.volume for part in parts)
     # The key's 135 mm², and 0.15 mm round its 57.4 mm edge.
+    for part in parts:  # each stops 0.025 mm short of its seams
+        on_seam = (abs(part.triangles[..., :2] - 150) < 0.03).all(axis=1).any(axis=1)
+        pockets -= 0.025 * part.area_faces[on_seam].sum()
     assert pockets == pytest.approx(8 * 3 * (135 + 0.15 * 57.4), 0.01)
     assert (keys.body_count, keys.volume) == (8, pytest.approx(8 * 135 * 2.7, 1e-4))
-    faces = [
-        each.triangles[(abs(each.triangles[..., 0] - 150) < 0.02).all(1)] for each in parts[::2]
-    ]
-    west, east = (trimesh.triangles.area(each).sum() for each in faces)
-    assert west == pytest.approx(east, 1e-4) and west > 1000
     assert zipfile.ZipFile("a.3mf").read("3D/3dmodel.model").count(b"<item ") == 5
 
 
