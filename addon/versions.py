@@ -48,6 +48,14 @@ def fcurves(block: Any) -> Any:
     return next((bag.fcurves for bag in bags if bag), ())
 
 
+def copy_action(source: Any, target: Any) -> None:
+    """Have a data-block play its own copy of the action that another plays."""
+    given, animation = source.animation_data, target.animation_data_create()
+    animation.action = given.action.copy()
+    if bpy.app.version >= (4, 4) and given.action_slot:
+        animation.action_slot = animation.action.slots[given.action_slot.identifier]
+
+
 def node_tree(owner: Any) -> Any:
     """The nodes of a material or a world."""
     if bpy.app.version < (5, 0):

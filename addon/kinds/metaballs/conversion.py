@@ -13,6 +13,7 @@ from ....core.kinds.metaballs import shapes
 from ....core.kinds.metaballs.field import SMOOTH_PEAK
 from ....core.kinds.metaballs.kind import Metaballs
 from ....core.kinds.metaballs.shapes import ROTATION, ROUNDING, SHAPE, SIZE, STRENGTH, Shapes
+from ... import versions
 from ...bpy_types import Object
 from ...live import editing, stored
 from ...live.handles import handle_index, handover, poses
@@ -118,6 +119,33 @@ def _animation(members: list[Object], scene: Any, frames: range) -> Floats:
     return table
 
 
+def _can_share_keys(obj: Object, values: Floats) -> bool:
+    """Whether its action alone moves it, and would move a handle in just the same way."""
+    animation, (element, *others) = obj.animation_data, obj.data.elements
+    if not (animation and animation.action) or animation.drivers or animation.nla_tracks:
+        return False
+    if others or obj.parent or obj.constraints or obj.rigid_body or obj.data.animation_data:
+        return False
+    offsets = (
+        element.co[:],
+        element.rotation[1:],
+        obj.delta_location[:],
+        obj.delta_rotation_euler[:],
+    )
+    return (
+        {curve.data_path for curve in versions.fcurves(obj)} <= {"location", "rotation_euler"}
+        and obj.rotation_mode == "XYZ"
+        and min(obj.scale[:] + obj.delta_scale[:]) > 0
+        and not np.any(offsets)
+        and not np.ptp(values[:, KEYED[handle_shapes.NUMBERS["strength"]]])
+    )
+
+
+def _copy_keys(handle: Object, obj: Object) -> None:
+    handle.rotation_euler = obj.rotation_euler
+    versions.copy_action(obj, handle)
+
+
 def _key(handle: Object, frames: range, values: Floats) -> None:
     moving = [name for name, part in KEYED.items() if np.ptp(values[:, part], axis=0).max() > 1e-6]
     moving += [NEGATIVE] if len(set(values[:, MASS] < 0)) > 1 else []
@@ -156,12 +184,13 @@ class SHAPEWRIGHT_OT_convert_metaballs(Action):
                 f"are {MAX_HANDLES:,} and {MAX_POSES:,} elements × frames."
             )
         table = _animation(members, scene, frames) if frames else now[None]
-        shows = table[:, :, MASS].any(axis=0)
-        if not shows.any():
+        rows = np.flatnonzero(table[:, :, MASS].any(axis=0))
+        if not len(rows):
             raise ShapewrightError(f"{lead.name} has no elements to convert.")
-        now, table = now[shows], table[:, shows]
+        now, table = now[rows], table[:, rows]
         for each in (now, table):
             each[..., : MASS + 1] *= stored.scene_unit()
+        sources = [each for each in members for _ in each.data.elements]
         settings = Metaballs(falloff="smooth").replace(
             balls=now[:, : MASS + 1],
             shapes=Shapes(now[:, ROW]),
@@ -174,7 +203,11 @@ class SHAPEWRIGHT_OT_convert_metaballs(Action):
             viewport.reveal(obj, frame=False)
         with handover.changing(obj):
             for index, handle in enumerate(handle_index.of(obj).handles if frames else ()):
-                _key(handle, frames, table[:, index])
+                source, values = sources[rows[index]], table[:, index]
+                if _can_share_keys(source, values):
+                    _copy_keys(handle, source)
+                else:
+                    _key(handle, frames, values)
         for each in members:
             each.hide_viewport = each.hide_render = True
         handle_index.forget()

@@ -4,6 +4,7 @@ import pytest
 from scipy.spatial import KDTree
 
 import shapewright as sw
+from shapewright.addon import versions
 from support import ROOT, assert_matches_settings, scene_positions
 
 BALL = sw.Metaballs(balls=[(0, 0, 0, 1)], falloff="smooth", cell_size=0.1)
@@ -106,3 +107,33 @@ def test_instanced_metaballs_are_refused_and_stay_in_view(by_particles):
     with pytest.raises(RuntimeError, match="instanced by Cube"):
         bpy.ops.shapewright.convert_metaballs()
     assert (len(bpy.data.objects), ball.hide_render) == (2, False)
+
+
+@pytest.mark.parametrize(("unit", "has_parent"), [(1, False), (0.01, False), (0.01, True)])
+def test_converted_keyframes_stay_few_and_in_place_in_any_unit(unit, has_parent):
+    scene = bpy.context.scene
+    scene.unit_settings.scale_length, scene.frame_end = unit, 5
+    bpy.ops.object.metaball_add(type="CAPSULE", rotation=(0.2, 0, 4))
+    ball = bpy.context.object
+    for frame in (1, 5):
+        ball.location.x = ball.rotation_euler.y = frame
+        ball.keyframe_insert("location", frame=frame)
+        ball.keyframe_insert("rotation_euler", index=1, frame=frame)
+    ball.parent = bpy.data.objects.new("Parent", None) if has_parent else None
+    poses = {k: scene.frame_set(k) or np.array(ball.matrix_world) for k in (2, 4)}
+    bpy.ops.shapewright.convert_metaballs()
+    (handle,) = bpy.context.object.children
+    for frame, pose in poses.items():
+        scene.frame_set(frame)
+        assert np.array(handle.matrix_world.normalized()) == pytest.approx(pose, abs=1e-3)
+        assert handle.scale[0] == pytest.approx(ball.data.elements[0].radius / 2)
+    keys = {len(curve.keyframe_points) for curve in versions.fcurves(handle)}
+    assert keys == {5 if has_parent else 2}
+
+
+def test_still_metaball_converts_at_its_size_in_centimetres():
+    bpy.context.scene.unit_settings.scale_length = 0.01
+    bpy.ops.object.metaball_add(radius=40, location=(300, 0, 0))
+    radius = bpy.context.object.data.elements[0].radius / 2
+    bpy.ops.shapewright.convert_metaballs()
+    assert sw.settings(bpy.context.object).balls[0] == pytest.approx((3, 0, 0, radius / 100))
