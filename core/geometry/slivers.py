@@ -15,6 +15,7 @@ from .vectors import dot, lengths, normalized
 SLIVER = 2.0**-15  # of a solid's reach: float32 holds a triangle this high to within 1%
 MAX_PASSES = 12
 NEEDLE = 4  # an edge this many times the least height is short enough to collapse
+NEXT, LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 
 
 def without_slivers(points: Floats, triangles: Ints, height: float) -> tuple[Floats, Ints, Ints]:
@@ -39,11 +40,13 @@ def without_slivers(points: Floats, triangles: Ints, height: float) -> tuple[Flo
 
 def _normals(points: Floats, triangles: Ints) -> Floats:
     a, b, c = points[triangles.T].astype(np.float64)
-    return np.cross(b - a, c - a)
+    u, v = b - a, c - a
+    # On the few triangles of one edit, np.cross takes several times as long.
+    return u[:, NEXT] * v[:, LAST] - u[:, LAST] * v[:, NEXT]
 
 
 def _heights(points: Floats, triangles: Ints) -> Floats:
-    sides = lengths(points[triangles] - points[np.roll(triangles, 1, axis=1)])
+    sides = lengths(points[triangles] - points[triangles[:, LAST]])
     return lengths(_normals(points, triangles)) / np.maximum(sides.max(axis=1), 1e-30)
 
 

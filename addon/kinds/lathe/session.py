@@ -8,11 +8,13 @@ from typing import Any
 
 from mathutils import Matrix, Vector
 
+from ....core.kinds.lathe.build import refined
 from ....core.kinds.lathe.carving import Carving, Point
 from ....core.kinds.lathe.effects import Chips, rasp
 from ....core.kinds.lathe.kind import Lathe
 from ....core.kinds.lathe.materials import WORK_MATERIALS
 from ....core.kinds.lathe.strokes import TOOLS, ToolSettings
+from ....core.steps import finish
 from ...live import editing, properties
 from ...live.live_object import LiveObject
 from ...preview.viewport import SENSOR_WIDTH
@@ -41,7 +43,8 @@ class CarvingSession(modal.Session):
         self.obj, self.scene, self.report = context.active_object, context.scene, report
         self.knife = context.window_manager.shapewright_knife
         require_carvable(self.obj)
-        self.lathe = LiveObject.of_kind(self.obj, Lathe).settings
+        # With the detail that the mesh was built at, since the tool only moves its vertices.
+        self.lathe = finish(refined(LiveObject.of_kind(self.obj, Lathe).settings))[0]
         if new_block:
             self.lathe = self.lathe.replace(turned=False, strokes=())
         self.carving = Carving(self.lathe, self._choices())

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 from typing import Any
 
 from ....core.geometry.mesh import Mesh
+from ....core.kinds.maze.conditions import has_fittings, has_surface
 from ....core.kinds.maze.kind import Maze
-from ....core.kinds.maze.settings import has_fittings, has_surface
 from ...bpy_types import Object, current_scene
 from ...io.custom import Motion, Moves
 from ...live import companions, stored

@@ -12,22 +12,23 @@ from ....core.arrays import Floats
 from ....core.geometry.attribute_names import MATERIAL
 from ....core.geometry.mesh import Mesh
 from ....core.geometry.vectors import normalized
+from ....core.kinds.maze.conditions import is_flat
 from ....core.kinds.maze.kind import Maze
 from ....core.kinds.maze.playback import MAX_RACED, Playback, SearchResult
-from ....core.kinds.maze.settings import is_flat
 from ....core.kinds.maze.timeline import COLOURS, DRAWN, NEVER
 from ....core.steps import Paced
 from ...live import companions, editing, jobs
 from ...live.live_object import LiveObject
-from ...live.materials import MaterialSpec
 from ...tools import modal
 from ...ui import overlay
 from ...ui.shaders import compile_shader
 from . import lanes
-from .materials import FITTINGS, FLOOR_MATERIAL, SOLUTION, WALL_MATERIAL
+from .materials import FITTINGS, SOLUTION
 
 CHOICES = ("start", "goal", "solver")
-BACKDROP = (0.02, 0.02, 0.024, 1)
+BACKDROP = (0.07, 0.07, 0.08, 1)
+# A race is drawn as on paper, since only dark walls stand out beside all of the cells' colours.
+RACE_FLOOR, RACE_WALL = (0.5, 0.5, 0.52), (0.004, 0.004, 0.006)
 # A vertex has three steps: at which it appears, and at which it changes to each later colour.
 VERTEX = """
 void main() {
@@ -129,9 +130,10 @@ class Solving(modal.Session):
         steps = np.stack([trace.seen, trace.visited, trace.abandoned], axis=1)[cells]
         parts = [(floor, np.broadcast_to(COLOURS["Frontier"], (len(cells), 3)), steps)]
         drawn = result.step_of_drawing(_by_triangle(result.solution, DRAWN))
-        parts.append(_shaded(result.solution, SOLUTION, drawn))
+        parts.append(_shaded(result.solution, [each.colour for each in SOLUTION], drawn))
         if playback.is_race and playback.solid:
-            parts.append(_shaded(playback.solid, [FLOOR_MATERIAL, WALL_MATERIAL, *FITTINGS], 0))
+            palette = [RACE_FLOOR, RACE_WALL, *(each.colour for each in FITTINGS)]
+            parts.append(_shaded(playback.solid, palette, 0))
         places, *each = (np.concatenate(one, dtype=np.float32) for one in zip(*parts, strict=True))
         colours, steps = (one.repeat(3, axis=0) for one in each)
         return {"place": places.reshape(-1, 3), "colour": colours, "steps": steps}
@@ -162,13 +164,13 @@ def _by_triangle(mesh: Mesh, layer: str) -> Floats:
 
 
 def _shaded(
-    mesh: Mesh, materials: list[MaterialSpec], appears: Floats | float
+    mesh: Mesh, palette: list[tuple[float, ...]], appears: Floats | float
 ) -> tuple[Floats, Floats, Floats]:
     """Its triangles, their colours with enough shading to show their shape, and their steps."""
     triangles = mesh.positions[mesh.triangles()]
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     light = 0.55 + normalized(normals.astype(float)) @ np.array([0.1, -0.05, 0.45])
-    colours = np.array([spec.colour for spec in materials])[_by_triangle(mesh, MATERIAL)]
+    colours = np.array(palette)[_by_triangle(mesh, MATERIAL)]
     steps = np.full((len(triangles), 3), NEVER, np.float32)
     steps[:, 0] = appears
     return triangles, colours * light[:, None], steps

@@ -1,6 +1,6 @@
 """Build a piece: start from the block or the turned template, and replay the strokes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -13,11 +13,11 @@ from ...geometry.mesh import Mesh, require_resolved
 from ...steps import Steps, stage
 from .blades import Blade
 from .cutting import cut, work
-from .even_wall import needed_detail
+from .detail import MAX_CELLS, needed_detail, towards
 from .goal import Goal
 from .lid import lid
 from .piece import Piece
-from .settings import MIN_RADIUS, LatheFacts, LatheSettings
+from .settings import MAX_DETAIL, MIN_RADIUS, LatheFacts, LatheSettings
 from .strokes import Stroke, ToolSettings
 from .templates import profile, target
 from .undercuts import revolved
@@ -61,7 +61,10 @@ def build(lathe: LatheSettings) -> Steps[Mesh]:
             edge = lathe.drain * np.sin(np.pi / lathe.segments)
             require_resolved(edge, lathe.drain, "The drain hole is too small")
         require_resolved(floor, lathe.length, "The floor is too thin")
-    radii = yield from stage(replay(lathe), 0, 0.5)
+    given = lathe.rings, lathe.segments
+    lathe, radii, needed = yield from stage(refined(lathe), 0, 0.5)
+    if (detail := (lathe.rings, lathe.segments)) != given:
+        facts["detail"] = list(detail)
     piece = yield from stage(Piece.of(lathe, radii), 0.5, 0.9)
     # A cut that narrows the foot narrows the hole too, since refusing would lose the carving.
     if lathe.drain and 0 < 2 * piece.drain_radius < lathe.drain and not lathe.strokes:
@@ -71,10 +74,8 @@ def build(lathe: LatheSettings) -> Steps[Mesh]:
     goal = Goal.of(lathe, radii)
     facts["hollow"], facts["capacity"] = lathe.is_hollow, piece.capacity()
     facts["drain"], facts["match"] = 2 * piece.drain_radius, goal.match if goal else None
-    if piece.has_cavity and lathe.wall_mode == "even":
-        rings, segments = needed_detail(lathe, radii)
-        if rings > lathe.rings or segments > lathe.segments:
-            facts["needed_detail"] = [rings, segments]
+    if piece.has_cavity and needed != detail:
+        facts["needed_detail"] = list(needed)
     yield 0.95
     top = lid(piece) if lathe.lid and piece.has_cavity else None
     if lathe.lid and piece.has_cavity and not (top or lathe.strokes):
@@ -83,6 +84,30 @@ def build(lathe: LatheSettings) -> Steps[Mesh]:
         )
     parts = {"lid": top} if top else {}
     return replace(piece.mesh(facts), parts=parts)
+
+
+def refined(lathe: LatheSettings) -> Steps[tuple[LatheSettings, Floats, tuple[int, int]]]:
+    """The piece with the detail that its wall needs, within limits; its radii; and that detail."""
+    radii, given = (yield from stage(replay(lathe), 0, 0.3)), (lathe.rings, lathe.segments)
+    if not lathe.is_hollow or lathe.wall_mode != "even" or lathe.is_undercut:
+        return lathe, radii, given
+    needed, share = needed_detail(lathe, radii), 1.0
+    while (detail := towards(lathe, needed, share)) != given:
+        if detail[0] * detail[1] <= MAX_CELLS and max(detail) <= MAX_DETAIL:
+            finer = lathe.replace(rings=detail[0], segments=detail[1])
+            # With room to spare, so that it can still be carved.
+            if _load(_cuts(finer, finer.strokes), finer) < 0.5:
+                return finer, (yield from stage(replay(finer), 0.3, 1)), needed
+        share *= 0.85
+    return lathe, radii, needed
+
+
+def _cuts(lathe: LatheSettings, strokes: Iterable[Stroke]) -> list[tuple[Blade, Floats]]:
+    return [(Blade(stroke.knife, lathe), np.array(stroke.path)) for stroke in strokes]
+
+
+def _load(cuts: list[tuple[Blade, Floats]], lathe: LatheSettings) -> float:
+    return sum(work(*each, lathe.segments) for each in cuts) / MAX_WORK
 
 
 def replay(lathe: LatheSettings) -> Steps[Floats]:
@@ -96,8 +121,8 @@ def replay(lathe: LatheSettings) -> Steps[Floats]:
     else:
         block = np.full((lathe.rings, lathe.segments), lathe.radius, np.float32)
         radii, done = target(lathe) if lathe.turned else block, 0
-    cuts = [(Blade(stroke.knife, lathe), np.array(stroke.path)) for stroke in strokes[done:]]
-    if (load := sum(work(*each, lathe.segments) for each in cuts) / MAX_WORK) > 1:
+    cuts = _cuts(lathe, strokes[done:])
+    if (load := _load(cuts, lathe)) > 1:
         raise ShapewrightError(
             f"Replaying the strokes is {load:.1f} times the limit on work. Use fewer rings and "
             "segments, a slower spin or shorter strokes."
@@ -108,7 +133,9 @@ def replay(lathe: LatheSettings) -> Steps[Floats]:
             yield index / len(strokes)
     if strokes:
         for key, _ in replays.items():
-            replays.discard(key)
+            # An even wall replays at two levels of detail, and both are kept.
+            if key[0] == start or key[1] not in (strokes, strokes[:done]):
+                replays.discard(key)
         replays.put((start, strokes), radii.copy())
     return radii
 

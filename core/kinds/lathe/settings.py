@@ -54,7 +54,7 @@ CANNOT_CARVE = (
     "Strokes cannot cut a piece with undercuts. Turn Undercuts off, or clear the strokes."
 )
 
-MAX_CELLS = 4096 * 1024
+MAX_CELLS, MAX_DETAIL = 4096 * 1024, 4096
 MIN_SEGMENTS_PER_FLUTE = 4  # with fewer, the flutes alias into another pattern
 MIN_RADIUS = 0.02  # the fraction of the radius that no cut reaches
 
@@ -87,7 +87,8 @@ class LatheFacts(TypedDict):
     undercut: bool
     drain: float  # the hole's diameter, or 0
     capacity: float  # cubic metres
-    needed_detail: NotRequired[list[int]]  # the rings and segments that an even wall lacks
+    detail: NotRequired[list[int]]  # the rings and segments, where an even wall has raised them
+    needed_detail: NotRequired[list[int]]  # the same, where it needs more than it may take
     stroke_count: int
     seconds: float
     match: float | None
@@ -284,10 +285,14 @@ class LatheSettings(Settings[LatheFacts]):
         when=_can_twist,
     )
     rings: int = setting(
-        Integer(192, 2, 4096, slider=(2, 512)), "Rings of vertices along the axis", section="Detail"
+        Integer(192, 2, MAX_DETAIL, slider=(2, 512)),
+        "Rings of vertices along the axis. An even wall adds any more that it needs",
+        section="Detail",
     )
     segments: int = setting(
-        Integer(128, 3, 4096, slider=(3, 512)), "Vertices round each ring", section="Detail"
+        Integer(128, 3, MAX_DETAIL, slider=(3, 512)),
+        "Vertices round each ring. An even wall adds any more that it needs",
+        section="Detail",
     )
 
     def __init__(self, *unnamed: Any, **values: Any) -> None:
@@ -321,8 +326,7 @@ class LatheSettings(Settings[LatheFacts]):
         if _is_fluted(self) and self.segments < MIN_SEGMENTS_PER_FLUTE * self.flutes:
             needed = MIN_SEGMENTS_PER_FLUTE * self.flutes
             raise ShapewrightError(f"{self.flutes} flutes need at least {needed} segments.")
-        corners = self.sides * (2 if self.cross_section == "star" else 1)
-        if _has_section("polygon", "star")(self) and self.segments < corners:
+        if self.segments < (corners := self.corners):
             raise ShapewrightError(f"This {self.cross_section} needs at least {corners} segments.")
         heights, radii = zip(*self.outline, strict=True)
         if min(heights) == max(heights):
@@ -331,6 +335,11 @@ class LatheSettings(Settings[LatheFacts]):
             raise ShapewrightError("outline needs a radius above zero, and none below.")
         if self.strokes and self.is_undercut:
             raise ShapewrightError(CANNOT_CARVE)
+
+    @property
+    def corners(self) -> int:
+        """Those of a polygon or a star, or else 0."""
+        return self.sides * {"polygon": 1, "star": 2}.get(self.cross_section, 0) * self.turned
 
     @property
     def is_undercut(self) -> bool:
@@ -362,6 +371,8 @@ class LatheSettings(Settings[LatheFacts]):
             lines.append("Solid: the wall and floor leave no space for a cavity at the top")
         if detail := facts.get("needed_detail"):
             lines.append(f"An even wall here needs {detail[0]:,} rings and {detail[1]:,} segments")
+        elif detail := facts.get("detail"):
+            lines.append(f"Refined to {detail[0]:,} × {detail[1]:,} for an even wall")
         if count := facts["stroke_count"]:
             lines.append(
                 f"{count:,} stroke{'s' * (count > 1)} in {duration_text(facts['seconds'])}"

@@ -60,14 +60,16 @@ def tint_faces(maze: MazeSettings, plan: Plan, sizes: Sizes) -> tuple[Floats, Po
     positions = lifted(tiling, sizes.cell, VertexLayer(points, np.arange(len(points)), level))
     if tiling.crossings is None:
         return positions, tiling.outline.cells
-    # Each span gets raised corners, which its ramps share, and its tunnel takes the old ones.
-    quads, bridges = tiling.outline.cells.corners.reshape(-1, 4), tiling.crossings.lines[:, 1:4]
-    spans, raised = quads[bridges[:, 1]], np.arange(len(positions))
-    raised[spans] = len(positions) + np.arange(spans.size).reshape(-1, 4)
-    faces = np.concatenate([quads, spans])
-    faces[bridges] = raised[faces[bridges]]
-    rise = np.float32([0, 0, Bridge.of(maze, sizes).rise * sizes.cell])
-    return np.concatenate([positions, positions[spans.ravel()] + rise]), Polygons.of_block(faces)
+    # A bridge's cells get raised corners of their own, and its tunnel takes the span's old ones.
+    cells = tiling.outline.cells.corners.reshape(-1, tiling.crossings.sides)
+    bridges = tiling.crossings.lines[:, 1:4]
+    span, ramp = (tiling.centres[bridges[:, k], None, None] for k in (1, 2))
+    along = np.abs(((points[cells[bridges]] - span) * (ramp - span)).sum(axis=3))
+    raised = positions[cells[bridges]]
+    raised[..., 2] += (1.5 - along).clip(0, 1) * Bridge.of(maze, sizes).rise * sizes.cell
+    faces = np.concatenate([cells, cells[bridges[:, 1]]])
+    faces[bridges] = len(positions) + np.arange(along.size).reshape(along.shape)
+    return np.concatenate([positions, raised.reshape(-1, 3)]), Polygons.of_block(faces)
 
 
 def tint_mesh(maze: MazeSettings, plan: Plan, trace: Trace, sizes: Sizes) -> Steps[Mesh]:

@@ -1,14 +1,16 @@
 """The shape of a weave's bridges: a deck between two ramps, an arch under it, and parapets."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ... import libraries
-from ...arrays import Floats
+from ...arrays import Bools, Floats
 from ...errors import ShapewrightError
+from ...geometry.slivers import without_slivers
 from ...libraries import Shell
+from .conditions import WOVEN_SIDES
 from .settings import MazeSettings
 from .sizing import limit
 from .solid import Sizes
@@ -17,7 +19,7 @@ from .tiling import Tiling
 HEADROOM, DECK = 0.75, 0.5  # of the walls' height, and of their thickness
 PARAPET = 0.6  # of the headroom: a ball cannot roll over it
 HAIR = 0.02  # of a wall, to keep faces from almost coinciding, which leaves slivers
-ARCH_STEPS = 8
+ARCH_STEPS, FEWER_STEPS, MANY_BRIDGES = 8, 3, 200
 
 
 class Bridge(NamedTuple):
@@ -29,7 +31,8 @@ class Bridge(NamedTuple):
 
     @staticmethod
     def of(maze: MazeSettings, sizes: Sizes) -> "Bridge":
-        height, width = sizes.wall_height, 1 - sizes.wall_thickness
+        height = sizes.wall_height
+        width = (1 - sizes.wall_thickness) * math.tan(math.pi / WOVEN_SIDES[maze.grid])
         deck = min(DECK * sizes.wall_thickness, height / 4)
         headroom = min((height - deck) / 2 if maze.lid else HEADROOM * height, width)
         if maze.ball:
@@ -51,41 +54,58 @@ def lifts(tiling: Tiling, bridge: Bridge) -> Floats:
     return heights
 
 
-def shells(tiling: Tiling, sizes: Sizes, bridge: Bridge) -> tuple[list[Shell], list[Shell]]:
-    """The decks and the parapets, in cells. They reach into the floor and the walls."""
+def shell(tiling: Tiling, sizes: Sizes, bridge: Bridge) -> tuple[Shell, Bools]:
+    """Every bridge, in cells, and which triangles belong to parapets.
+
+    They reach into the floor and the walls.
+    """
     assert tiling.crossings
-    half, floor = sizes.wall_thickness / 2, sizes.floor_thickness
-    hair = HAIR * min(sizes.wall_thickness, sizes.wall_height)
-    sunk = min(floor / 2, HAIR * bridge.rise)
-    toe, pier = 1.5 + sunk / bridge.rise, 0.5 - half + hair
-    deck = [(pier, -sunk), (toe, -sunk), (0.5, bridge.rise)]
-    top = max(bridge.top, sizes.wall_height * (1 - HAIR))
-    foot = min(top - bridge.rise, sizes.wall_height * (1 - HAIR))
-    parapet = [(pier + hair, -sunk / 2), (1.5, -sunk / 2), (1.5, foot), (0.5, top)]
-
-    def extruded(side: list[tuple[float, float]], height: float, near: float, far: float) -> Shell:
-        radius = min(side[0][0], bridge.headroom / 2)
-        angles = np.linspace(np.pi / 2, 0, ARCH_STEPS + 1)
-        arch = np.stack([np.cos(angles), np.sin(angles)], axis=1) * radius
-        east = np.concatenate([arch + np.array([side[0][0], height]) - radius, side])
-        profile = np.concatenate([east, east[::-1] * (-1, 1)])
-        return libraries.provided().extrude([profile], near, far)
-
     lines = tiling.crossings.lines
-    middles = tiling.centres[lines[:, 2]] + np.array([0, 0, floor])
-    ahead = (tiling.centres[lines[:, 3]] - tiling.centres[lines[:, 2]]).round()
-    up = np.broadcast_to([0, 0, 1], ahead.shape)
-    frames = np.stack([ahead, up, np.cross(ahead, up)], axis=1)
+    steps = FEWER_STEPS if len(lines) > MANY_BRIDGES else ARCH_STEPS
+    (points, triangles), is_parapet = _one(tiling.crossings.sides, sizes, bridge, steps)
+    middles = tiling.centres[lines[:, 2]] + np.array([0, 0, sizes.floor_thickness])
+    x, y, _ = (tiling.centres[lines[:, 3]] - tiling.centres[lines[:, 2]]).T
+    turn = math.tau / tiling.crossings.sides
+    placed = _turned(points, np.round(np.arctan2(y, x, dtype=float) / turn) * turn)
+    firsts = len(points) * np.arange(len(lines))[:, None, None]
+    every = (placed + middles[:, None]).reshape(-1, 3), (triangles + firsts).reshape(-1, 3)
+    return every, np.tile(is_parapet, len(lines))
 
-    def placed(*parts: Shell) -> list[Shell]:
-        return [
-            (points @ frame + middle, triangles)
-            for points, triangles in parts
-            for frame, middle in zip(frames, middles, strict=True)
-        ]
 
-    inner, outer = 0.5 - half + hair, 0.5 + half - hair
-    sides = ((inner, outer), (-outer, -inner))
-    return placed(extruded(deck, bridge.headroom + hair, -0.5, 0.5)), placed(
-        *(extruded(parapet, bridge.headroom + 2 * hair, *each) for each in sides)
-    )
+def _turned(points: Floats, angles: Floats) -> Floats:
+    """(angles, points, 3), about the upright axis."""
+    plan = (points[:, 0] + 1j * points[:, 1]) * np.exp(1j * angles).round(12)[:, None]
+    return np.stack(np.broadcast_arrays(plan.real, plan.imag, points[:, 2]), axis=2)
+
+
+def _one(sides: int, sizes: Sizes, bridge: Bridge, steps: int) -> tuple[Shell, Bools]:
+    """A bridge along X, whose tunnel leaves by the cell's next side."""
+    library, side = libraries.provided(), math.tan(math.pi / sides)
+    thickness, height = sizes.wall_thickness, sizes.wall_height
+    hair = HAIR * min(thickness * side, height)
+    inner, outer = side * (1 - thickness) / 2 + hair, side * (1 + thickness) / 2 - hair
+    sunk = min(sizes.floor_thickness / 2, HAIR * bridge.rise)
+    top = max(bridge.top, height * (1 - HAIR))
+    foot = min(top - bridge.rise, height * (1 - HAIR))
+
+    def extruded(east: Any, south: float, north: float) -> Shell:
+        """An upright profile, from its eastern half."""
+        profile = np.concatenate([east, np.array(east)[::-1] * (-1, 1)])
+        points, triangles = library.extrude([profile], -north, -south)
+        return points[:, [0, 2, 1]] * (1, -1, 1), triangles
+
+    toe = 1.5 + sunk / bridge.rise
+    deck = extruded([(toe, -sunk), (0.5, bridge.rise)], -side / 2, side / 2)
+    parapet = [(1.5, -sunk), (1.5, foot), (0.5, top)]
+    parapets = [extruded(parapet, *each) for each in ((inner, outer), (-outer, -inner))]
+
+    roof, pier = bridge.headroom + hair, inner + hair
+    radius, angles = min(0.9 * pier, bridge.headroom / 2), np.linspace(0, np.pi / 2, steps + 1)
+    arch = (np.stack([np.cos(angles), np.sin(angles)], axis=1) - 1) * radius + (pier, roof)
+    points, triangles = extruded([(pier, -1), *arch], -2, 2)
+    tunnel = _turned(points, np.array([math.tau / sides - math.pi / 2]))[0], triangles
+
+    points, triangles, origins = library.combine([deck, *parapets], [tunnel])
+    is_parapet = origins >= len(deck[1])
+    points, triangles, parents = without_slivers(points, triangles, hair / 8)
+    return (points, triangles), is_parapet[parents]

@@ -14,6 +14,7 @@ from ...geometry.uvs import face_uvs
 from ...steps import Steps, stage
 from . import animation, difficulty, ends
 from .bridges import Bridge
+from .conditions import has_fittings, is_cylinder
 from .cylinder import cylinder_solid
 from .edges import MazeTopology
 from .fittings import FLOOR, WALL, fitted_out, trap_cells
@@ -21,7 +22,7 @@ from .layout import Layout, lay_out
 from .mending import mended
 from .plan import Plan, plan_of
 from .search import Route, Search
-from .settings import MazeFacts, MazeSettings, has_fittings, is_cylinder
+from .settings import MazeFacts, MazeSettings
 from .sizing import in_cells, narrowest, narrowest_on_mesh, require_ball_fits
 from .solid import Sizes, raise_walls
 from .solution_mesh import solution_mesh

@@ -13,11 +13,12 @@ from ...geometry.polygons import Polygons
 from ...io.cut_svg import CUT, ENGRAVE, SCORE, CutLayer, closed_path, cut_svg
 from ...steps import finish
 from .build import sizes_of
+from .conditions import has_lettering, has_weave, is_cylinder, is_flat
 from .cylinder import unrolled
 from .fittings import LIP, ball_in_cells, circle, floor_outline, tiles_outline, trap_cells
 from .layout import lay_out
 from .plan import Plan, solved
-from .settings import MazeSettings, has_lettering, has_weave, is_cylinder, is_flat
+from .settings import MazeSettings
 from .solid import Sizes, post_edges, raised_posts
 from .solution_mesh import waypoints
 from .tiling import Outline

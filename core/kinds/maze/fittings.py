@@ -12,9 +12,10 @@ from ...geometry.topology import Tube
 from ...hashing import hashed
 from ...libraries import Shell
 from . import bridges, carving
+from .conditions import is_flat
 from .layout import Layout
 from .plan import Plan
-from .settings import MazeSettings, is_flat
+from .settings import MazeSettings
 from .sizing import in_cells, narrowest
 from .solid import Sizes, Solid
 
@@ -83,8 +84,8 @@ def fitted_out(
     if (maze.cups or maze.traps) and not floor:
         raise ShapewrightError("Cups and traps need a floor_thickness above zero.")
     triangles, faces = solid.faces.fans()
-    added: list[tuple[Shell, int]] = []
-    removed: list[tuple[Shell, int]] = []
+    added: list[tuple[Shell, int | Ints]] = []
+    removed: list[tuple[Shell, int | Ints]] = []
 
     top = floor + sizes.wall_height
     ball, hole = ball_in_cells(maze, plan)
@@ -96,8 +97,8 @@ def fitted_out(
     if holes := [circle(centres[cell], hole / 2) for cell in trap_cells(maze, plan)]:
         removed.append((library.extrude(holes, -floor, floor + sizes.wall_height / 2), FLOOR))
     if plan.tiling.crossings:
-        decks, parapets = bridges.shells(plan.tiling, sizes, bridges.Bridge.of(maze, sizes))
-        added += [(each, FLOOR) for each in decks] + [(each, WALL) for each in parapets]
+        shell, is_parapet = bridges.shell(plan.tiling, sizes, bridges.Bridge.of(maze, sizes))
+        added.append((shell, np.where(is_parapet, WALL, FLOOR)))
     if plan.plaque:
         # Nothing stands above the walls, so a lid lies flat on them.
         depth = min(0.12 * plan.plaque.letter_height, 0.3 * sizes.wall_height)
@@ -116,7 +117,7 @@ def fitted_out(
         heights = top - sizes.wall_height / 20, top + maze.lid / sizes.cell
         added.append((library.extrude(lip, *heights), WALL))
 
-    def in_metres(parts: list[tuple[Shell, int]]) -> list[Shell]:
+    def in_metres(parts: list[tuple[Shell, int | Ints]]) -> list[Shell]:
         return [(points * sizes.cell, corners) for (points, corners), _ in parts]
 
     points, triangles, origins = library.combine(

@@ -8,8 +8,9 @@ from ...arrays import Bools, Floats
 from ...errors import ShapewrightError
 from ...io import images
 from . import silhouettes
+from .conditions import has_lettering
 from .lattices import Keep
-from .settings import MazeSettings, has_lettering
+from .settings import MazeSettings
 
 MIN_CONTRAST = 0.1
 MIN_INK = 0.05  # of the opaque part, below which dark pixels are just its fringe

@@ -12,14 +12,8 @@ from ...graph.spanning_forest import Forest, random_forest
 from ...steps import Steps, finish, stage
 from . import carving, ends, mask
 from .carving import SpanningTree
-from .cylinder import cylinder_tiling
-from .difficulty import steered
-from .lattices import LATTICES, LatticePatch, lattice_tiling
-from .plaque import Plaque, with_plaque
-from .polar import polar_tiling
-from .search import Journey, Passages, Route, Search
-from .settings import (
-    MazeSettings,
+from .conditions import (
+    WOVEN_SIDES,
     has_doors,
     has_label,
     has_lettering,
@@ -28,8 +22,14 @@ from .settings import (
     has_weave,
     is_carved,
     is_cylinder,
-    require_few_enough,
 )
+from .cylinder import cylinder_tiling
+from .difficulty import steered
+from .lattices import LATTICES, LatticePatch, lattice_tiling
+from .plaque import Plaque, with_plaque
+from .polar import polar_tiling
+from .search import Journey, Passages, Route, Search
+from .settings import MazeSettings, require_few_enough
 from .silhouettes import SMALL_LETTER
 from .sizing import GridSize, fitted, in_cells
 from .surface_tiling import surface_tiling
@@ -127,7 +127,7 @@ def plan_of(maze: MazeSettings) -> Steps[Plan]:
     if has_label(maze):
         tiling, plaque = with_plaque(maze, tiling, in_cells(maze, size.cell))
     if has_weave(maze):
-        tiling = woven(tiling, maze.weave, maze.seed)
+        tiling = woven(tiling, WOVEN_SIDES[maze.grid], maze.weave, maze.seed)
     yield 0.1
     carved, part = yield from stage(_carve(maze, tiling), 0.1, 0.7)
     if maze.difficulty is None:

@@ -18,16 +18,30 @@ from ...settings.specs import (
     Spec,
     Text,
     Vector,
-    as_text,
     fraction,
     length,
 )
+from .conditions import (
+    can_letter,
+    can_weave,
+    has_cell_size,
+    has_doors,
+    has_free_ends,
+    has_grid,
+    has_label,
+    has_lettering,
+    has_mask,
+    has_picture,
+    has_surface,
+    is_carved,
+    is_cylinder,
+    is_flat,
+)
 from .presets import PRESETS
-from .surface import EMPTY, Surface, SurfaceSpec
+from .surface import Surface, SurfaceSpec
 
 MAX_CELLS = 1_000_000
 MAX_RINGS = 550  # which hold nearly as many cells
-PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff", ".tga", ".exr", ".svg")
 CELLS_A_SIDE = Integer(12, 1, 10_000, slider=(1, 100))
 PLACE = Vector((0, 0, 0), "east, north, up", fraction(0))
 GRIDS = (
@@ -61,83 +75,6 @@ PAPERS = (
     Option(0, "a4", "A4", "210 by 297 mm"),
     Option(1, "letter", "Letter", "8.5 by 11 inches"),
 )
-
-
-# These take settings, or the properties that store them.
-
-
-def has_surface(maze: Any) -> bool:
-    return as_text(maze.surface) != EMPTY
-
-
-def _has_picture(maze: Any) -> bool:
-    return maze.source.lower().endswith(PICTURES)
-
-
-def _can_letter(maze: Any) -> bool:
-    return not (maze.source or has_surface(maze) or maze.grid == "cylinder")
-
-
-def has_lettering(maze: Any) -> bool:
-    return _can_letter(maze) and bool(maze.lettering.strip())
-
-
-def has_mask(maze: Any) -> bool:
-    return _has_picture(maze) or has_lettering(maze)
-
-
-def is_carved(maze: Any) -> bool:
-    return not maze.source or _has_picture(maze)
-
-
-def _has_grid(maze: Any) -> bool:
-    return is_carved(maze) and not has_surface(maze)
-
-
-def is_cylinder(maze: Any) -> bool:
-    return _has_grid(maze) and maze.grid == "cylinder"
-
-
-def has_sleeve(maze: Any) -> bool:
-    return is_cylinder(maze) and maze.sleeve
-
-
-def _has_free_ends(maze: Any) -> bool:
-    return not has_sleeve(maze)
-
-
-def is_flat(maze: Any) -> bool:
-    return not (has_surface(maze) or is_cylinder(maze))
-
-
-def has_doors(maze: Any) -> bool:
-    """A ball would roll out of them."""
-    return is_carved(maze) and not (maze.cups and is_flat(maze)) and not has_sleeve(maze)
-
-
-def has_label(maze: Any) -> bool:
-    return is_flat(maze) and is_carved(maze) and bool(maze.label.strip())
-
-
-def _can_weave(maze: Any) -> bool:
-    return _has_grid(maze) and maze.grid == "square"
-
-
-def has_weave(maze: Any) -> bool:
-    return _can_weave(maze) and maze.weave > 0
-
-
-def has_fittings(maze: Any) -> bool:
-    return has_label(maze) or (is_flat(maze) and bool(maze.cups or maze.traps or maze.lid))
-
-
-def _is_set(maze: Any, name: str) -> bool:
-    return getattr(maze, f"use_{name}", getattr(maze, name) is not None)
-
-
-def _has_cell_size(maze: Any) -> bool:
-    has_plate = _is_set(maze, "plate") and is_flat(maze)
-    return not (has_surface(maze) or _is_set(maze, "ball") or has_plate)
 
 
 def _small(default: float, slider: float) -> Number:
@@ -187,16 +124,16 @@ class MazeSettings(Settings[MazeFacts]):
     icon = "MOD_BUILD"
     presets = PRESETS
 
-    grid: str = setting(Choice("square", GRIDS), "The shape of the cells", when=_has_grid)
+    grid: str = setting(Choice("square", GRIDS), "The shape of the cells", when=has_grid)
     columns: int = setting(
         CELLS_A_SIDE,
         "Cells from west to east",
-        when=lambda maze: _has_grid(maze) and maze.grid != "polar" and not has_lettering(maze),
+        when=lambda maze: has_grid(maze) and maze.grid != "polar" and not has_lettering(maze),
     )
     rows: int = setting(
         CELLS_A_SIDE,
         "Cells from south to north, or the rings of a polar grid",
-        when=lambda maze: _has_grid(maze) and (maze.grid == "polar" or not _has_picture(maze)),
+        when=lambda maze: has_grid(maze) and (maze.grid == "polar" or not has_picture(maze)),
     )
     algorithm: str = setting(Choice("kruskal", ALGORITHMS), "How it is carved", when=is_carved)
     seed: int = setting(SEED, "Each seed gives another maze", when=is_carved)
@@ -206,7 +143,7 @@ class MazeSettings(Settings[MazeFacts]):
     weave: float = setting(
         fraction(0),
         "Passages that cross on bridges, as a fraction of the most that fit",
-        when=_can_weave,
+        when=can_weave,
     )
     difficulty: float | None = setting(
         fraction(0.5),
@@ -227,12 +164,12 @@ class MazeSettings(Settings[MazeFacts]):
         when=lambda maze: not has_surface(maze),
     )
     invert_mask: bool = setting(
-        Flag(False), "Fill the rest of the picture instead", when=_has_picture
+        Flag(False), "Fill the rest of the picture instead", when=has_picture
     )
     lettering: str = setting(
         Text(max_length=60),
         "Words whose letters the maze fills. A small letter is `rows` cells high",
-        when=_can_letter,
+        when=can_letter,
     )
     font: str = setting(
         File(),
@@ -248,7 +185,7 @@ class MazeSettings(Settings[MazeFacts]):
         length(1, slider=10),
         "Across the circle that fits between the middles of a cell's walls",
         section="Size",
-        when=_has_cell_size,
+        when=has_cell_size,
     )
     ball: float | None = setting(
         length(0.006, slider=0.05),
@@ -322,21 +259,21 @@ class MazeSettings(Settings[MazeFacts]):
         Choice("auto", ENDS),
         "Where the start and goal lie",
         section="Solution",
-        when=_has_free_ends,
+        when=has_free_ends,
     )
     start: tuple[float, ...] | None = setting(
         PLACE,
         "Start at the cell nearest this place, from 0 to 1 along each side of the maze",
         section="Solution",
         unset="as `ends` has it",
-        when=_has_free_ends,
+        when=has_free_ends,
     )
     goal: tuple[float, ...] | None = setting(
         PLACE,
         "End at the cell nearest this place, from 0 to 1 along each side of the maze",
         section="Solution",
         unset="as `ends` has it",
-        when=_has_free_ends,
+        when=has_free_ends,
     )
     doors: bool = setting(
         Flag(True), "Open the outer wall at the start and goal", section="Solution", when=has_doors
@@ -374,14 +311,14 @@ class MazeSettings(Settings[MazeFacts]):
             raise ShapewrightError("A maze takes a source or a surface, not both.")
         if is_cylinder(self) and (self.source or self.columns < 4 or self.rows < 2):
             raise ShapewrightError("A cylinder needs at least 4 columns and 2 rows, and no mask.")
-        if _has_grid(self) and self.grid == "polar":
+        if has_grid(self) and self.grid == "polar":
             if self.rows > MAX_RINGS:
                 raise ShapewrightError(
                     f"rows is {self.rows:,}; the limit on a polar grid is {MAX_RINGS} rings."
                 )
-        elif _has_grid(self) and not has_mask(self):
+        elif has_grid(self) and not has_mask(self):
             require_few_enough(self.columns, self.rows)
-        if _has_cell_size(self) and (self.wall_thickness or 0) >= self.cell_size:
+        if has_cell_size(self) and (self.wall_thickness or 0) >= self.cell_size:
             raise ShapewrightError("wall_thickness must be less than cell_size.")
 
     @classmethod

@@ -14,10 +14,11 @@ from ...arrays import Floats
 from ...errors import ShapewrightError
 from ...geometry.vectors import lengths
 from ...steps import finish
+from .conditions import has_mask, is_carved, is_cylinder
 from .lattices import LATTICES, ROOT_3
 from .layout import Layout, lay_out
 from .polar import ring_counts
-from .settings import MAX_CELLS, MAX_RINGS, MazeSettings, has_mask, is_carved, is_cylinder
+from .settings import MAX_CELLS, MAX_RINGS, MazeSettings
 from .solid import Sizes
 from .tiling import Tiling
 

@@ -63,6 +63,7 @@ class Outline:
 class Crossings(NamedTuple):
     """A weave's bridges. Their tunnels are the tiling's last cells, and have no polygons."""
 
+    sides: int  # of each cell
     lines: Ints  # (bridges, 5) cells: a landing, a ramp, the span, a ramp and a landing
     portals: Ints  # (bridges, 2) walls at the tunnel's ends
     gaps: Ints  # the walls that are always open

@@ -1,14 +1,15 @@
-"""Weave mazes: on a square grid, one passage bridges another.
+"""Weave mazes: on a square or hexagonal grid, one passage bridges another.
 
 A bridge takes three cells in a line: a ramp, its span and a ramp. The tunnel under the span is one
 more cell of the graph, so carving, solving and the animation need no rules of their own.
 """
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Bools, Ints
+from ...arrays import Ints
 from ...errors import ShapewrightError
 from ...hashing import hashed
 from .carving import CROSSINGS
@@ -17,12 +18,11 @@ from .tiling import Crossings, Tiling
 MAX_CELLS = 20_000
 
 
-def woven(tiling: Tiling, fraction: float, seed: int) -> Tiling:
+def woven(tiling: Tiling, sides: int, fraction: float, seed: int) -> Tiling:
     """With this fraction of the bridges that fit, and at least one if any does."""
-    assert tiling.squares is not None
     if tiling.count > MAX_CELLS:
         raise ShapewrightError(f"weave is for up to {MAX_CELLS:,} cells, not {tiling.count:,}.")
-    if not len(blocks := _sites(tiling.squares, seed)):
+    if not len(blocks := _sites(_neighbours(tiling, sides), seed)):
         raise ShapewrightError("weave needs room for a bridge: a block of 5 by 3 cells.")
     blocks = blocks[: max(round(fraction * len(blocks)), 1)]
     keys = _keys(tiling, tiling.first, tiling.second)
@@ -31,15 +31,16 @@ def woven(tiling: Tiling, fraction: float, seed: int) -> Tiling:
     def walls(one: Ints, other: Ints) -> Ints:
         return order[np.searchsorted(keys, _keys(tiling, one, other), sorter=order)]
 
-    lines, sides = blocks[:, 1], blocks[:, ::2]
-    over, under = walls(lines[:, :-1], lines[:, 1:]), walls(sides[..., 2], lines[:, 2:3])
-    rails = walls(sides[..., 1::2], lines[:, None, 1::2])
+    lines, mouths = blocks[:, 1], blocks[:, ::2, 2]
+    over, under = walls(lines[:, :-1], lines[:, 1:]), walls(mouths, lines[:, 2:3])
     first, second = tiling.first.copy(), tiling.second.copy()
-    first[under], second[under] = sides[..., 2], tiling.count + np.arange(len(blocks))[:, None]
+    is_rail = np.isin(first, lines[:, 1:4]) | np.isin(second, lines[:, 1:4])
+    is_rail[over] = is_rail[under] = False
+    first[under], second[under] = mouths, tiling.count + np.arange(len(blocks))[:, None]
     # A wall from a cell to itself is one that nothing ever breaks.
-    first[rails] = second[rails] = lines[:, 2, None, None]
+    first[is_rail] = second[is_rail] = lines[0, 2]
     centres = np.concatenate([tiling.centres, tiling.centres[lines[:, 2]]])
-    crossings = Crossings(lines, under, np.concatenate([over, under], axis=1).ravel())
+    crossings = Crossings(sides, lines, under, np.concatenate([over, under], axis=1).ravel())
     return replace(tiling, centres=centres, first=first, second=second, crossings=crossings)
 
 
@@ -47,33 +48,52 @@ def _keys(tiling: Tiling, one: Ints, other: Ints) -> Ints:
     return np.minimum(one, other).astype(np.int64) * tiling.count + np.maximum(one, other)
 
 
-def _sites(squares: Ints, seed: int) -> Ints:
+def _neighbours(tiling: Tiling, sides: int) -> Ints:
+    """(cells + 1, sides), anticlockwise from the east. No cell is -1, which has none either."""
+    x, y, _ = (tiling.centres[tiling.second] - tiling.centres[tiling.first]).T
+    side = np.round(np.arctan2(y, x) / math.tau * sides).astype(int)
+    found = np.full((tiling.count + 1, sides), -1)
+    found[tiling.first, side % sides] = tiling.second
+    found[tiling.second, (side + sides // 2) % sides] = tiling.first
+    return found
+
+
+def _blocks(neighbours: Ints, side: int) -> Ints:
+    """(cells, 3, 5): the block round each, whose rows run to this side and columns to the next."""
+    ahead, left, back, right = (
+        neighbours[:, (side + half + turn) % neighbours.shape[1]]
+        for half in (0, neighbours.shape[1] // 2)
+        for turn in (0, 1)
+    )
+    line = np.stack([back[back], back, np.arange(len(neighbours)), ahead, ahead[ahead]], axis=1)
+    return np.stack([right[line], line, left[line]], axis=1)[:-1]
+
+
+def _sites(neighbours: Ints, seed: int) -> Ints:
     """(bridges, 3, 5) cells: each bridge with the ring of plain cells that keeps the maze joined.
 
     They are taken in random order until no more fit, but for any that would close a loop.
     """
-    padded = np.pad(squares, 2, constant_values=-1)
-    is_plain: Bools = padded >= 0
-    is_free, leaders, blocks = is_plain.copy(), list(range(int(squares.max()) + 1)), []
+    ways = range(neighbours.shape[1] // 2)
+    sites = np.stack([_blocks(neighbours, side) for side in ways], axis=1).reshape(-1, 15)
+    sites = sites[np.argsort(hashed(seed, CROSSINGS, np.arange(len(sites))))]
+    leaders, blocks = list(range(len(neighbours))), []
+    bridged: set[int] = set()
+    beside: set[int] = set()
 
     def leader(cell: int) -> int:
         while leaders[cell] != cell:
             leaders[cell] = cell = leaders[leaders[cell]]
         return cell
 
-    for site in np.argsort(hashed(seed, CROSSINGS, np.arange(2 * squares.size))).tolist():
-        row, column = divmod(site // 2, squares.shape[1])
-        cells, plain, free = padded, is_plain, is_free
-        if site % 2:
-            row, column, cells, plain, free = column, row, cells.T, plain.T, free.T
-        whole, bridge = np.s_[row + 1 : row + 4, column : column + 5], np.s_[1, 1:4]
-        if not (free[row + 2, column + 2] and free[whole][bridge].all() and plain[whole].all()):
+    for block in sites[(sites >= 0).all(axis=1)].tolist():
+        if not (beside.isdisjoint(block[6:9]) and bridged.isdisjoint(block)):
             continue
-        block = cells[whole]
-        west, east, south, north = map(leader, block[[1, 1, 0, 2], [0, 4, 2, 2]].tolist())
+        west, east, south, north = (leader(block[place]) for place in (5, 9, 2, 12))
         if west != east and south != north and {west, east} != {south, north}:
             leaders[west] = east
             leaders[leader(south)] = leader(north)
-            free[whole], plain[whole][bridge] = False, False
+            beside.update(block)
+            bridged.update(block[6:9])
             blocks.append(block)
-    return np.array(blocks)
+    return np.array(blocks).reshape(-1, 3, 5)

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from maze_support import (
     CARVED,
+    EVERY_SHAPE,
     FEW,
     GRIDS,
     SURFACES,
@@ -39,13 +40,17 @@ def solid_of(shape, values, braid, thickness, has_floor):
     return surface
 
 
-@pytest.mark.parametrize("shape", [each for each in (*GRIDS, *SURFACES) if each != "torus"])
+@EVERY_SHAPE
 @FEW
 @given(CARVED, st.floats(0, 1), st.floats(0.02, 0.9), st.booleans())
 def test_the_solid_is_watertight(shape, values, braid, thickness, has_floor):
     surface = solid_of(shape, values, braid, thickness, has_floor)
     if has_floor:
-        assert (surface.body_count, surface.euler_number) == (1, 2)
+        assert surface.body_count == 1
+        if shape == "torus" and thickness > 0.5:  # walls that meet across its hole add handles
+            assert surface.euler_number <= 0
+        else:
+            assert surface.euler_number == (0 if shape == "torus" else 2)
 
 
 @pytest.mark.parametrize("thickness", [0.05, 0.3, 0.5, 0.7, 0.9])

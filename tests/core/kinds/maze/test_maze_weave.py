@@ -17,11 +17,18 @@ from shapewright.core.kinds.maze.timeline import SEEN
 from shapewright.core.steps import finish
 from support import assert_clean_solid
 
+WOVEN = st.sampled_from(["square", "hex"])
+
 
 @settings(max_examples=30)
-@given(SEEDS, ALGORITHMS, st.none() | st.floats(0, 1), st.sampled_from(["centre", "farthest"]))
-def test_a_weave_is_a_perfect_maze_that_goes_straight_over_and_under(seed, algorithm, hard, ends):
-    plan = plan_of(sw.Maze(weave=1, seed=seed, algorithm=algorithm, difficulty=hard, ends=ends))
+@given(
+    WOVEN, SEEDS, ALGORITHMS, st.none() | st.floats(0, 1), st.sampled_from(["centre", "farthest"])
+)
+def test_a_weave_is_a_perfect_maze_that_goes_straight_over_and_under(
+    grid, seed, algorithm, hard, ends
+):
+    choices = {"seed": seed, "algorithm": algorithm, "difficulty": hard, "ends": ends}
+    plan = plan_of(sw.Maze(grid=grid, weave=1, **choices))
     graph, centres, lines = graph_of(plan), plan.tiling.centres, plan.tiling.crossings.lines
     assert nx.is_tree(graph)
     assert len(lines) == len(graph) - 144 > 4
@@ -30,8 +37,9 @@ def test_a_weave_is_a_perfect_maze_that_goes_straight_over_and_under(seed, algor
             {*line[k : k + 3 : 2]} for k in range(3)
         ]
         one, other = centres[list(graph[tunnel])] - centres[line[2]]
-        assert (one == -other).all()
-        assert one @ (centres[line[3]] - centres[line[2]]) == 0
+        assert one == pytest.approx(-other, abs=1e-5)
+        cosine = abs(one @ (centres[line[3]] - centres[line[2]]))
+        assert cosine == pytest.approx(0.5 * (grid == "hex"), abs=1e-5)
     ((start, (goal,)),) = plan.journeys
     assert max(start, goal) < 144
     assert not np.isin([start, goal], lines[:, 1:4]).any()
@@ -39,20 +47,24 @@ def test_a_weave_is_a_perfect_maze_that_goes_straight_over_and_under(seed, algor
         assert finish(plan.routes(solver))[0].cells.tolist() == nx.shortest_path(graph, start, goal)
 
 
+@pytest.mark.parametrize("grid", ["square", "hex"])
 @settings(max_examples=10)
 @given(SEEDS, st.floats(0.05, 0.8), st.floats(0.1, 2), st.sampled_from([0, 0.15]), st.floats(0, 1))
 @example(0, 0.75, 0.11, 0.15, 0)
-def test_the_solid_is_watertight_with_a_handle_for_each_bridge(seed, wall, height, floor, braid):
+def test_the_solid_is_watertight_with_a_handle_for_each_bridge(
+    grid, seed, wall, height, floor, braid
+):
     sizes = {"wall_thickness": wall, "wall_height": height, "floor_thickness": floor}
-    mesh = sw.Maze(weave=1, columns=8, rows=7, seed=seed, braid=braid, **sizes).mesh()
+    mesh = sw.Maze(grid=grid, weave=1, columns=8, rows=7, seed=seed, braid=braid, **sizes).mesh()
     surface = assert_clean_solid(mesh)
     if floor:
         assert surface.euler_number == 2 - 2 * mesh.facts["bridges"]
 
 
 @pytest.mark.parametrize("more", [{}, {"lid": "2mm", "wall_height": "14mm"}, {"label": "A"}])
-def test_the_ball_passes_over_and_under_every_bridge(more):
-    maze = sw.Maze.preset("marble", grid="square", weave=1, plate="100mm", **more)
+@pytest.mark.parametrize(("grid", "plate"), [("square", "100mm"), ("hex", "150mm")])
+def test_the_ball_passes_over_and_under_every_bridge(grid, plate, more):
+    maze = sw.Maze.preset("marble", grid=grid, weave=1, plate=plate, **more)
     plan, mesh = plan_of(maze), maze.mesh()
     sizes, tiling = sizes_of(maze, plan), plan.tiling
     tree = BVHTree.FromPolygons(mesh.positions.tolist(), mesh.triangles().tolist())
@@ -68,11 +80,12 @@ def test_the_ball_passes_over_and_under_every_bridge(more):
         assert mesh.positions[:, 2].max() == pytest.approx(0.0024 + 0.014 + 0.002)
 
 
-def test_the_animation_and_the_drawing_follow_the_tunnels():
-    maze = sw.Maze(weave=1, animate=True, difficulty=1)
+@pytest.mark.parametrize(("grid", "sides"), [("square", 4), ("hex", 6)])
+def test_the_animation_and_the_drawing_follow_the_tunnels(grid, sides):
+    maze = sw.Maze(grid=grid, weave=1, animate=True, difficulty=1)
     plan, mesh = plan_of(maze), maze.mesh()
     cells = mesh.parts["cells"]
-    heights = cells.positions[cells.topology.corners, 2].reshape(-1, 4).mean(axis=1)
+    heights = cells.positions[cells.topology.corners, 2].reshape(-1, sides).mean(axis=1)
     expected = lifts(plan.tiling, Bridge.of(maze, sizes_of(maze, plan)))
     np.testing.assert_allclose(heights - heights.min(), expected, atol=1e-6)
     assert len(cells.layers[SEEN].values()) == len(heights)
