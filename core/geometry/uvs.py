@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..steps import chunks
+from .slivers import SLIVER
 
 
 def box_uvs(positions: Floats, blocks: list[Ints], scale: float) -> Floats:
@@ -43,10 +44,20 @@ def face_uvs(positions: Floats, corners: Ints, starts: Ints, scale: float) -> Fl
         spokes = points - points[:, first].repeat(sizes, axis=1)
         # Each face's first spoke is zero, so no product reaches from one face into the next.
         normals = np.add.reduceat(np.cross(spokes, np.roll(spokes, -1, 1), axis=0), first, axis=1)
-        normals /= np.maximum(np.linalg.norm(normals, axis=0), 1e-300)
+        areas = np.linalg.norm(normals, axis=0)
+        normals /= np.maximum(areas, 1e-300)
         x, y, z = normals
         slope = np.hypot(x, y)
         level = np.where(slope < 1e-3, [z, 0 * z, -x], [-y, x, 0 * z] / np.maximum(slope, 1e-3))
+        # Far from the origin float32 cannot hold a sliver's width, so it is laid along U from there.
+        spans = np.linalg.norm(spokes, axis=0)
+        longest, reach = np.maximum.reduceat(spans, first), np.linalg.norm(points[:, first], axis=0)
+        if (is_sliver := areas < SLIVER * longest * (reach + longest)).any():
+            in_sliver = is_sliver.repeat(sizes)
+            (ends_of_longest,) = np.nonzero(in_sliver & (spans == longest.repeat(sizes)))
+            faces = np.searchsorted(first, ends_of_longest, "right") - 1
+            level[:, faces] = spokes[:, ends_of_longest] / longest[faces]
+            points = np.where(in_sliver, spokes, points)
         for axis, direction in enumerate((level, np.cross(normals, level, axis=0))):
             uvs[run, axis] = (points * direction.repeat(sizes, axis=1)).sum(axis=0)
     return uvs

@@ -19,7 +19,8 @@ from .tiling import Tiling
 HEADROOM, DECK = 0.75, 0.5  # of the walls' height, and of their thickness
 PARAPET = 0.6  # of the headroom: a ball cannot roll over it
 HAIR = 0.02  # of a wall, to keep faces from almost coinciding, which leaves slivers
-ARCH_STEPS, FEWER_STEPS, MANY_BRIDGES = 8, 3, 200
+LEDGE = 0.15  # of a wall: edges that fan out from nearer behind its face cut slivers in it
+ARCH_STEPS, FEWER_STEPS, MANY_BRIDGES = 8, 3, 40
 
 
 class Bridge(NamedTuple):
@@ -83,7 +84,8 @@ def _one(sides: int, sizes: Sizes, bridge: Bridge, steps: int) -> tuple[Shell, B
     library, side = libraries.provided(), math.tan(math.pi / sides)
     thickness, height = sizes.wall_thickness, sizes.wall_height
     hair = HAIR * min(thickness * side, height)
-    inner, outer = side * (1 - thickness) / 2 + hair, side * (1 + thickness) / 2 - hair
+    inner = side * ((1 - thickness) / 2 + LEDGE * thickness)
+    outer = side * (1 + thickness) / 2 - hair
     sunk = min(sizes.floor_thickness / 2, HAIR * bridge.rise)
     top = max(bridge.top, height * (1 - HAIR))
     foot = min(top - bridge.rise, height * (1 - HAIR))
@@ -96,7 +98,7 @@ def _one(sides: int, sizes: Sizes, bridge: Bridge, steps: int) -> tuple[Shell, B
 
     toe = 1.5 + sunk / bridge.rise
     deck = extruded([(toe, -sunk), (0.5, bridge.rise)], -side / 2, side / 2)
-    parapet = [(1.5, -sunk), (1.5, foot), (0.5, top)]
+    parapet = [(1.35, -sunk), (1.35, foot), (0.5, top)]
     parapets = [extruded(parapet, *each) for each in ((inner, outer), (-outer, -inner))]
 
     roof, pier = bridge.headroom + hair, inner + hair

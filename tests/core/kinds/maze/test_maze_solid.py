@@ -10,6 +10,7 @@ from maze_support import (
     EVERY_SHAPE,
     FEW,
     GRIDS,
+    SEEDS,
     SURFACES,
     assert_edges_match,
     plan_of,
@@ -18,6 +19,7 @@ from maze_support import (
 )
 
 import shapewright as sw
+from shapewright.core.geometry.uvs import face_uvs
 from support import assert_clean_solid, uv_areas
 
 
@@ -146,3 +148,12 @@ def test_meshes_that_cannot_hold_a_maze_are_refused(faces, message):
 def test_impossible_sizes_are_refused(values, message):
     with pytest.raises(sw.ShapewrightError, match=message):
         sw.Maze(**values).mesh()
+
+
+@given(SEEDS, st.floats(-8, -3))
+def test_a_sliver_far_from_the_origin_keeps_its_area_in_uv_space(seed, power):
+    start, along, across = np.random.default_rng(seed).normal(size=(3, 3))
+    points = 3 * start + np.array([0 * along, along, 0.4 * along + across * 10**power])
+    u, v = face_uvs(points, np.arange(3), np.array([0]), 1).astype(float).T
+    area = np.linalg.norm(np.cross(points[1] - points[0], points[2] - points[0]))
+    assert u @ np.roll(v, -1) - v @ np.roll(u, -1) == pytest.approx(area, rel=0.01, abs=0)
