@@ -49,7 +49,7 @@ def face_uvs(positions: Floats, corners: Ints, starts: Ints, scale: float) -> Fl
         x, y, z = normals
         slope = np.hypot(x, y)
         level = np.where(slope < 1e-3, [z, 0 * z, -x], [-y, x, 0 * z] / np.maximum(slope, 1e-3))
-        # Far from the origin float32 cannot hold a sliver's width, so it is laid along U from there.
+        # Far from the origin float32 loses a sliver's width, so it is laid along U from there.
         spans = np.linalg.norm(spokes, axis=0)
         longest, reach = np.maximum.reduceat(spans, first), np.linalg.norm(points[:, first], axis=0)
         if (is_sliver := areas < SLIVER * longest * (reach + longest)).any():

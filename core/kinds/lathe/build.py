@@ -15,6 +15,7 @@ from .blades import Blade
 from .cutting import cut, work
 from .detail import MAX_CELLS, needed_detail, towards
 from .goal import Goal
+from .hollow import largest_wall
 from .lid import lid
 from .piece import Piece
 from .settings import MAX_DETAIL, MIN_RADIUS, LatheFacts, LatheSettings
@@ -76,6 +77,8 @@ def build(lathe: LatheSettings) -> Steps[Mesh]:
     facts["drain"], facts["match"] = 2 * piece.drain_radius, goal.match if goal else None
     if piece.has_cavity and needed != detail:
         facts["needed_detail"] = list(needed)
+    if lathe.is_hollow and not piece.has_cavity:
+        facts["largest_wall"] = largest_wall(piece.thinnest, lathe)
     yield 0.95
     top = lid(piece) if lathe.lid and piece.has_cavity else None
     if lathe.lid and piece.has_cavity and not (top or lathe.strokes):

@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from ...arrays import Floats
+from ...settings.specs import SHORTEST
 from .settings import MIN_RADIUS, LatheSettings
 
 
@@ -43,6 +44,19 @@ def inner_profile(thinnest: Floats, bore: Floats, lathe: LatheSettings) -> Float
     return np.concatenate(
         [side, np.stack([np.full_like(fractions, edge[0]), edge[1] * fractions], 1)]
     )
+
+
+def largest_wall(thinnest: Floats, lathe: LatheSettings) -> float:
+    """The thickest that leaves a cavity, by bisection, or 0 where the floor is in the way."""
+    fits, too_thick = 0.0, min(lathe.thicknesses[0], lathe.radius)
+    for _ in range(10):
+        wall = max((fits + too_thick) / 2, SHORTEST)
+        trial = lathe.replace(wall=wall)
+        if inner_profile(thinnest, round_bore(thinnest, trial), trial)[-1, 0] < lathe.length:
+            fits = wall
+        else:
+            too_thick = wall
+    return fits
 
 
 def reach_in_rings(wall: float, gap: float, rings: int) -> int:

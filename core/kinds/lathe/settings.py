@@ -87,6 +87,7 @@ class LatheFacts(TypedDict):
     undercut: bool
     drain: float  # the hole's diameter, or 0
     capacity: float  # cubic metres
+    largest_wall: NotRequired[float]  # that would leave a cavity, where there is none
     detail: NotRequired[list[int]]  # the rings and segments, where an even wall has raised them
     needed_detail: NotRequired[list[int]]  # the same, where it needs more than it may take
     stroke_count: int
@@ -369,6 +370,8 @@ class LatheSettings(Settings[LatheFacts]):
             )
         elif facts["hollow"]:
             lines.append("Solid: the wall and floor leave no space for a cavity at the top")
+            if wall := facts.get("largest_wall"):
+                lines.append(f"A wall of up to {995 * wall:.3g} mm would leave one")
         if detail := facts.get("needed_detail"):
             lines.append(f"An even wall here needs {detail[0]:,} rings and {detail[1]:,} segments")
         elif detail := facts.get("detail"):

@@ -116,3 +116,11 @@ def test_a_drain_that_is_too_wide_names_one_that_fits_and_never_blocks_a_carving
 def test_a_section_that_cannot_be_made_is_named(values, message):
     with pytest.raises(sw.ShapewrightError, match=message):
         sw.Lathe(**PRISM | {"cross_section": "curve"} | values).mesh()
+
+
+def test_a_wall_that_leaves_no_cavity_names_the_thickest_that_would():
+    solid = sw.Lathe(template="vase", wall="70mm", segments=12)
+    facts = solid.mesh().facts
+    assert "mm would leave one" in sw.Lathe.summary(facts)[1]
+    assert solid.replace(wall=facts["largest_wall"]).mesh().facts["capacity"] > 0
+    assert solid.replace(wall=1.02 * facts["largest_wall"]).mesh().facts["capacity"] == 0
