@@ -60,6 +60,12 @@ def _mipmap(name: str, side: int) -> Floats:
     return full.reshape(side, len(full) // side, side, -1, 4).mean(axis=(1, 3))
 
 
+@lru_cache(maxsize=16)
+def _channels(name: str, side: int) -> Floats:
+    """(4, pixels), so that each channel of a look-up is contiguous."""
+    return np.ascontiguousarray(_mipmap(name, side).reshape(-1, 4).T)
+
+
 def _layers(
     maps: TerrainMaps, at: dict[str, Floats], x: Floats, y: Floats, pixel: float
 ) -> Shading:
@@ -71,9 +77,7 @@ def _layers(
         row, column = (
             np.floor(each * (side / width)).astype(np.int64) & side - 1 for each in (v, u)
         )
-        return np.moveaxis(
-            _mipmap(name, side).reshape(-1, 4).take(row * side + column, axis=0), 2, 0
-        )
+        return _channels(name, side).take(row * side + column, axis=1)
 
     broad, fine = read("mottle", 173), read("mottle", 13.7)
     jitter = (broad[3] + fine[3]) * 0.5
@@ -104,10 +108,10 @@ def _layers(
     faces_east = (east > north + 0.6 * jitter) & ~is_top
     dip = x * textures.DIP[0] + y * textures.DIP[1]
     u, v = np.where(faces_east, y, x), np.where(is_top, y, at["z"]) + dip
-    huge, bedded = read("rock", 290, u, v), (0.85 * terrain.strata + 0.15) * ~is_top
+    huge, bedded = read("rock", 290, u, v), np.float32(0.85 * terrain.strata + 0.15) * ~is_top
     blocks = (huge + read("rock", 43, u, v)) * (1 - 0.5 * bedded) + read("beds", 37, u, v) * bedded
     strata = read("mottle", 230, 2.5 * (jitter + 0.5), at["z"] + dip)
-    stain = read("mottle", 260, u, v * np.where(is_top, 1, 0.2))[2]
+    stain = read("mottle", 260, u, np.where(is_top, v, 0.2 * v))[2]
     pale = smoothstep(strata[3] * 2 + 0.1) * terrain.strata + 0.5 * smoothstep(stain * 4)
     rock = shown(at["rock"] * 1.1, (huge[3] - 2.5 * blocks[1]).clip(-0.9, 0.6))
     colour = over(colour, over(paint["rock"], paint["sand"], 0.7 * pale), rock)
@@ -117,7 +121,7 @@ def _layers(
     gradient = over(gradient, np.stack([slopes[1], slopes[0] + slopes[2], slopes[3]]), rock)
 
     paved = shown(at["road"], fine[3])
-    colour = over(colour, np.array(terrain.road_colour)[:, None, None], paved)
+    colour = over(colour, np.array(terrain.road_colour, np.float32)[:, None, None], paved)
     colour *= np.maximum(1 + tone * (4 - 2.4 * paved) * terrain.detail, 0.15)
     colour *= 1 + (ground.WET_DARKENING - 1) * ramp(at["wet"], 0.5, 0.1)
     lying = (at["snow_altitude"] - band_line(terrain.snow_line)) / ground.SNOW_BLEND + 0.5
