@@ -66,6 +66,7 @@ class Steering:
     plain: HeightSource  # the world without that
     influence: Floats  # 0 to 1: how far its erosion may differ from the plain world's
     hold: Bools  # where its heights must outlast erosion
+    crests: Bools  # those of them that lie along ridges
     # A height in the units of land that erosion has left with other extremes.
     converted: Callable[[Floats, tuple[float, float]], Floats]
 

@@ -34,7 +34,7 @@ MODES = (
     Option(2, "replace", "Replace", "The top of the mesh takes the place of the land"),
 )
 LANDFORMS = ("ridge", "valley", "stamp")  # those that act before erosion
-DEFAULT_WIDTHS = {"ridge": 0.4, "valley": 0.3, "road": 0.01, "pad": 0.01, "stamp": 0.1}  # of size
+DEFAULT_WIDTHS = {"ridge": 0.6, "valley": 0.3, "road": 0.01, "pad": 0.01, "stamp": 0.1}  # of size
 HEIGHTMAP_SIDE = 513
 HEIGHTMAP = Setting(HeightmapSpec(side=HEIGHTMAP_SIDE), "A stamp's heights", unset="its faces")
 KIND = Setting(Choice("ridge", KINDS), "What the guide makes")

@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ....arrays import Floats, smoothstep
+from ....cache import Cache
 from ....heightfield.distances import (
     chord_ends,
     is_inside,
@@ -37,6 +38,9 @@ CUT_STEEPER = 1.25
 BED_WIDTH = 0.012  # of a valley's
 STRAIGHT, MAX_RUN = 0.25, 8  # cells by which a run may leave its chord; its segments
 MAX_STATIONS = 128  # the points that are added to a curve, to fit it to the land
+PAVED = "road", "pad"
+
+_windows = Cache[Heightfield]("terrain earthworks")
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +76,16 @@ def _cut_in(guides: Sequence[Guide], source: HeightSource) -> Steps[HeightSource
         strips.append(_Strip(guide, points, width / 2, depths))
 
     def read(window: Window) -> Steps[Heightfield]:
-        return (yield from _graded((yield from source.read(window)), strips, window))
+        # Water reads the whole world, and the mesh one more cell all round. They share the work.
+        spare = int(replace(window, fields=frozenset()) == Window.whole(window.cells))
+        land = yield from source.read(window := window.grown(spare))
+        key = *strips, replace(window, fields=frozenset())
+        graded = yield from _windows.computed(key, _graded(land, strips))
+        masks = graded.fields
+        fields = {kind: masks[kind] for kind in PAVED if kind in masks and window.wants(kind)}
+        if "flow" in land.fields and "level" in masks:  # the old streams have been built over
+            fields["flow"] = np.where(masks["level"], np.float32(0.15), land.fields["flow"])
+        return land.changed(graded.heights, **fields).inset(spare)
 
     heights = np.concatenate([each.points[:, 2] for each in strips])
     return replace(source.spanning(float(heights.min()), float(heights.max())), read=read)
@@ -122,7 +135,8 @@ def _within_grade(heights: Floats, climb: Floats) -> Floats:
     return (cut(heights) - cut(-heights)) / 2
 
 
-def _graded(land: Heightfield, strips: Sequence[_Strip], window: Window) -> Steps[Heightfield]:
+def _graded(land: Heightfield, strips: Sequence[_Strip]) -> Steps[Heightfield]:
+    """With a mask of each paved kind, and `level`, which is 1 where any has made the land so."""
     ground, x, y, cell = land.heights, land.x, land.y, max(land.spacing)
     cuts, fills, level = np.zeros_like(ground), np.zeros_like(ground), ground.copy()
     outside = np.full_like(ground, np.inf)  # the distance from the edge of the nearest strip
@@ -177,11 +191,11 @@ def _graded(land: Heightfield, strips: Sequence[_Strip], window: Window) -> Step
     fields = {
         kind: smoothstep(mask / np.float32(1.5 * cell))
         for kind, mask in masks.items()
-        if kind != "valley" and window.wants(kind)
+        if kind in PAVED
     }
-    if "flow" in land.fields and "valley" not in masks:  # the old streams have been built over
-        fields["flow"] = np.where(outside <= 0, np.float32(0.15), land.fields["flow"])
-    return land.changed(heights, **fields)
+    if fields:
+        fields["level"] = (outside <= 0).astype(np.float32)
+    return replace(land, heights=heights, fields=fields)
 
 
 STREAM_BEDS = WorldStage(

@@ -41,7 +41,7 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
     plain = ((yield from base.read(window)).heights - np.float32(zero)) * np.float32(factor)
     land = window.placed(extent, plain.copy())
     influence, covered = np.zeros_like(plain), np.zeros_like(plain)
-    hold = np.zeros(plain.shape, bool)
+    hold, crests = np.zeros((2, *plain.shape), bool)
     earlier = {kind: np.zeros_like(plain) for kind in ("ridge", "valley")}
     widths = Counter(guide.width(max(extent)) for guide in terrain.landforms)
 
@@ -75,6 +75,7 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
             np.maximum(same, weight, out=same)
         land.heights[patch] += change
         hold[patch] |= form.hold
+        crests[patch] |= form.hold & (guide.kind == "ridge")
         influence[patch] = np.maximum(influence[patch], form.influence)
         covered[patch] = np.maximum(covered[patch], weight)
         yield 0.0
@@ -95,7 +96,7 @@ def run(terrain: TerrainSettings, source: HeightSource) -> Steps[HeightSource]:
         after = scale.scale_of(terrain, replace(source, extremes=extremes))
         return (heights - zero) * (factor / after.factor) + after.zero
 
-    steering = Steering(source, influence, hold, converted)
+    steering = Steering(source, influence, hold, crests, converted)
     return replace(guided.spanning(lowest, highest), steering=steering)
 
 

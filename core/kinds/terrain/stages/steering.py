@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....arrays import Floats
+from ....arrays import Bools, Floats
 from ....heightfield.erosion import MARGIN
 from ....heightfield.grids import blurred, dilated, doubled, resampled, voids_filled
 from ....heightfield.heightfield import Heightfield
 from ....heightfield.source import HeightSource, Steering, Window
 from ....steps import Steps
+
+SLACK = 0.045  # of the height: how far a crest may lie from its curve
 
 
 def confined(guided: Heightfield, plain: Heightfield, steering: Steering) -> Heightfield:
@@ -45,9 +47,23 @@ def held(
     error = np.where(is_over, ceiling, target) - lifted
     change += _correction(error, replace(steering, hold=steering.hold | is_over))
     heights = heights + resampled(change, *heights.shape)
+    world = scaled.plus(change)
+    slack = np.float32(SLACK * (extremes[1] - extremes[0]))
+    if (rest := _along_crests(target - heights, steering.crests, slack)).any():
+        world, heights = world.plus(rest), heights + rest
     # Peaks may lie between the samples that have been seen.
-    world = replace(scaled.plus(change), unseen=0.04 * float(np.ptp(heights)))
+    world = replace(world, unseen=0.04 * float(np.ptp(heights)))
     return world.spanning(float(heights.min()), float(heights.max()))
+
+
+def _along_crests(error: Floats, crests: Bools, slack: np.float32) -> Floats:
+    """What a smooth correction misses: a sharp summit, or a notch that a river has cut."""
+    change, reach = np.zeros_like(error), max(max(error.shape) // 128, 1)
+    for sign in (1, -1):
+        excess = np.maximum(sign * (error - change) - slack, 0) * crests
+        if excess.any():
+            change += sign * blurred(blurred(dilated(excess, reach), reach), reach)
+    return change
 
 
 def _correction(error: Floats, steering: Steering) -> Floats:
