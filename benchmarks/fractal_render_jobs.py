@@ -46,6 +46,8 @@ def commands(shape: str, folder: Path) -> tuple[list[str], list[str]]:
     )
     (folder / "scene.fract").write_text(scene)
     ours = [
+        # As when installed, its modules are compiled once: in the run that warms up.
+        *("env", "-u", "PYTHONDONTWRITEBYTECODE", f"PYTHONPYCACHEPREFIX={folder}"),
         *(sys.executable, "-m", "shapewright", "fractal", "--formula", formula, "--glow", "0"),
         *("--levels", str(levels), "--size", "2", "--view-from", ",".join(map(str, EYE))),
         *("--render", str(folder / "ours.png"), "--render-size", "1920,1080"),

@@ -21,6 +21,7 @@ from ...live.binding import SceneBinding
 from ...live.live_object import LiveObject
 from ...live.materials import MaterialSpec, vertex_colours
 from ...live.properties import label
+from ...preview import graphics
 from ...preview.studio import CustomStudio, Studio
 from ...preview.viewport import CustomViewport
 from ...ui.form import CustomPanel
@@ -42,7 +43,9 @@ class FractalAdapter(
     keyed = keyed.KEYED
 
     def material_specs(self, settings: Fractal) -> list[MaterialSpec]:
-        if settings.output == "shader":
+        if graphics.without_nodes.get():
+            return []
+        if settings.is_ray_marched:
             nodes = partial(material.build, settings)
             return [MaterialSpec(material.name(settings), CLAY, roughness=0.5, nodes=nodes)]
         return [MaterialSpec("Fractal", CLAY, roughness=0.5, detail=vertex_colours)]
@@ -61,7 +64,8 @@ class FractalAdapter(
             # No sun would reach the inside of an endless world that cast shadows.
             obj.display_type, obj.visible_shadow = "BOUNDS", not settings.is_endless
         keyed.write(obj, settings)
-        proxy.fit(obj, settings)
+        if not graphics.without_nodes.get():
+            proxy.fit(obj, settings)
 
     def register(self, cleanup: ExitStack) -> None:
         engine.register(cleanup)

@@ -1,10 +1,8 @@
 """The Fast Fractal render engine, which marches on the graphics card."""
 
 import itertools
-import subprocess
-import sys
+from collections.abc import Callable, Generator
 from contextlib import ExitStack
-from functools import cache
 from typing import Any
 
 import bpy
@@ -12,27 +10,18 @@ from bpy.app.handlers import persistent
 
 from ....core.errors import ShapewrightError
 from ...live import events
-from . import frame, render_scene
+from ...ui.raymarch.gpu_raymarch import Size
+from ...ui.raymarch.renderer import Pixels, Renderer
+from . import frame, main_thread, render_scene
 
 NAME = "SHAPEWRIGHT_FRACTAL"
 TILE = 512  # pixels a side: no draw lasts long enough for the system to reset the graphics card
-# Blender 4 has a graphics context only once it has rendered.
-PROBE = """
-import os, bpy, gpu
-if hasattr(gpu, "init"):
-    gpu.init()
-else:
-    render = bpy.context.scene.render
-    render.engine, render.resolution_percentage = "BLENDER_WORKBENCH", 1
-    bpy.ops.render.render()
-os._exit(0 if gpu.platform.renderer_get() else 1)
-"""
 
 
 class FractalEngine(bpy.types.RenderEngine):
     bl_idname = NAME
     bl_label = "Fast Fractal"
-    bl_use_gpu_context = True
+    bl_use_gpu_context = bpy.app.background  # a window lends its own: see `main_thread`
     bl_use_eevee_viewport = True
     bl_use_postprocess = True
     bl_use_shading_nodes_custom = False
@@ -51,25 +40,36 @@ class FractalEngine(bpy.types.RenderEngine):
 def _render(engine: Any, depsgraph: Any) -> None:
     scene, size = depsgraph.scene_eval, (engine.resolution_x, engine.resolution_y)
     camera = engine.camera_override.evaluated_get(depsgraph)
-    renderer = render_scene.renderer(
+    new_renderer = render_scene.read(
         depsgraph, camera, size, lambda text: engine.report({"WARNING"}, text)
     )
     layer_name, samples = depsgraph.view_layer.name, scene.eevee.taa_render_samples
     engine.add_pass("Depth", 1, "Z", layer=layer_name)
     (left, right), (bottom, top) = _region(scene.render, size)
-    corners = list(itertools.product(range(bottom, top, TILE), range(left, right, TILE)))
-    for index, (y, x) in enumerate(corners):
-        tile = min(TILE, right - x), min(TILE, top - y)
-        for done, (colours, depths) in enumerate(renderer.tile((x, y), tile, samples), start=1):
-            engine.update_progress((index + done / samples) / len(corners))
-            if engine.test_break():
-                return
-            if done == samples:
-                result = engine.begin_result(x - left, y - bottom, *tile, layer=layer_name)
-                passes = result.layers[0].passes
-                passes["Combined"].rect.foreach_set(colours.ravel())
-                passes["Depth"].rect.foreach_set(depths.ravel())
-                engine.end_result(result)
+    tiles = [
+        ((x, y), (min(TILE, right - x), min(TILE, top - y)))
+        for y, x in itertools.product(range(bottom, top, TILE), range(left, right, TILE))
+    ]
+    total = samples * len(tiles)
+    drawn = main_thread.iterate(_samples(new_renderer, tiles, samples), engine.test_break)
+    for done, finished in enumerate(drawn, start=1):
+        if finished:
+            (x, y), tile = tiles[(done - 1) // samples]
+            result = engine.begin_result(x - left, y - bottom, *tile, layer=layer_name)
+            for name, values in zip(("Combined", "Depth"), finished, strict=True):
+                result.layers[0].passes[name].rect.foreach_set(values.ravel())
+            engine.end_result(result)
+        engine.update_progress(done / total)
+        engine.update_stats("", f"Sample {done}/{total}, {samples} to a tile")
+
+
+def _samples(
+    new_renderer: Callable[[], Renderer], tiles: list[tuple[Size, Size]], samples: int
+) -> Generator[Pixels | None, None, None]:
+    """All that touches the graphics card is made, used and freed in here."""
+    renderer = new_renderer()
+    for tile in tiles:
+        yield from renderer.tile(*tile, samples)
 
 
 def _region(render: Any, size: tuple[int, int]) -> list[tuple[int, int]]:
@@ -77,19 +77,6 @@ def _region(render: Any, size: tuple[int, int]) -> list[tuple[int, int]]:
     limits = (render.border_min_x, render.border_max_x), (render.border_min_y, render.border_max_y)
     pairs = zip(limits if render.use_border else ((0, 1), (0, 1)), size, strict=True)
     return [(int(low * side), int(high * side)) for (low, high), side in pairs]
-
-
-@cache
-def has_graphics() -> bool:
-    """Without a graphics driver Blender exits rather than raise, so another process tries first."""
-    if not bpy.app.background:
-        return True
-    blender = [bpy.app.binary_path, "-b", "--factory-startup", "--python-exit-code", "1"]
-    command = [*blender, "--python-expr"] if bpy.app.binary_path else [sys.executable, "-c"]
-    try:
-        return not subprocess.run([*command, PROBE], capture_output=True, timeout=60).returncode
-    except (OSError, subprocess.TimeoutExpired):
-        return False
 
 
 class SHAPEWRIGHT_PT_fractal_engine(bpy.types.Panel):
@@ -122,6 +109,7 @@ def _after_render(scene: Any, *_: Any) -> None:
 
 
 def register(cleanup: ExitStack) -> None:
+    main_thread.register(cleanup)
     events.register_classes(cleanup, FractalEngine, SHAPEWRIGHT_PT_fractal_engine)
     events.listen(
         cleanup,

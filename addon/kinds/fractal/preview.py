@@ -19,6 +19,7 @@ from ...live.adapter import adapter_for
 from ...live.live_object import LiveObject
 from ...live.record import Record
 from ...nodes.tree import Tree
+from ...preview import graphics
 from ...preview.studio import AZIMUTH, Studio, frame
 from ...ui.base import override_props
 from . import engine
@@ -125,7 +126,7 @@ def _darken(studio: Studio, fractal: Fractal) -> None:
 def use_fast_engine(cleanup: ExitStack) -> None:
     """For one picture: a saved file keeps to Cycles, which needs no extension."""
     scene: Any = current_scene()
-    if engine.has_graphics():
+    if graphics.probe().result():
         override_props(cleanup, scene.render, engine=engine.NAME)
         override_props(cleanup, scene.eevee, taa_render_samples=scene.cycles.samples)
         override_props(cleanup, scene.world, color=SKY)

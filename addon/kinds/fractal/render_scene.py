@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,10 @@ SHADERS = ("BACKGROUND", "BSDF_PRINCIPLED", "BSDF_DIFFUSE")
 DEFAULT_COLOUR = (0.8, 0.8, 0.8)
 
 
-def renderer(depsgraph: Any, camera: Any, size: Size, warn: Callable[[str], None]) -> Renderer:
+def read(
+    depsgraph: Any, camera: Any, size: Size, warn: Callable[[str], None]
+) -> Callable[[], Renderer]:
+    """What makes its renderer, with no further need of the scene."""
     fractals: list[tuple[Fractal, Floats]] = []
     meshes: dict[int, Triangles] = {}
     lights = [_ambient(depsgraph.scene_eval)]
@@ -44,7 +48,7 @@ def renderer(depsgraph: Any, camera: Any, size: Size, warn: Callable[[str], None
     if meshes and view.projection == render_glsl.PANORAMA:
         warn("A fast panorama shows only the fractals. Render in Cycles to see the meshes too.")
         meshes.clear()
-    return Renderer(view, fractals, list(meshes.values()), lights)
+    return partial(Renderer, view, fractals, list(meshes.values()), lights)
 
 
 def _camera(depsgraph: Any, obj: Any, size: Size) -> Camera:
@@ -113,7 +117,7 @@ def _colour_among(nodes: Any, otherwise: Any) -> Floats:
 
 
 def _triangles(obj: Any) -> Triangles:
-    def read(items: Any, name: str, width: int, dtype: Any) -> Any:
+    def array(items: Any, name: str, width: int, dtype: Any) -> Any:
         values = np.empty((len(items), width), dtype)
         items.foreach_get(name, values.ravel())
         return values
@@ -123,12 +127,12 @@ def _triangles(obj: Any) -> Triangles:
         _plain_colour(each, each.diffuse_color) if each else DEFAULT_COLOUR for each in materials
     ]
     vertices, corners = (
-        read(data.loop_triangles, each, 3, np.int32) for each in ("vertices", "loops")
+        array(data.loop_triangles, each, 3, np.int32) for each in ("vertices", "loops")
     )
-    slots = read(data.loop_triangles, "material_index", 1, np.int32).repeat(3)
+    slots = array(data.loop_triangles, "material_index", 1, np.int32).repeat(3)
     return Triangles(
-        read(data.vertices, "co", 3, np.float32)[vertices.ravel()],
-        read(data.corner_normals, "vector", 3, np.float32)[corners.ravel()],
+        array(data.vertices, "co", 3, np.float32)[vertices.ravel()],
+        array(data.corner_normals, "vector", 3, np.float32)[corners.ravel()],
         np.array(colours, np.float32).take(slots, axis=0, mode="clip"),
         [],
     )

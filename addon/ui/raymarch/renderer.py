@@ -19,6 +19,7 @@ from .gpu_raymarch import Size, draw_screen, gpu_state
 # Multiples of these, past the decimal point, spread evenly over a pixel and over the aperture.
 SEQUENCE = np.array([0.7548776662, 0.5698402910, 0.4142135624, 0.6180339887])
 Samplers = dict[str, Any]
+Pixels = tuple[Floats, Floats]  # (pixels, 4) colours, and the first sample's depths
 
 
 @dataclass(frozen=True)
@@ -67,8 +68,8 @@ class Renderer:
         self.meshes = [(_batch(each), each.matrices) for each in meshes]
         self.reflects = any(fractal.reflection for fractal, _ in fractals)
 
-    def tile(self, corner: Size, size: Size, samples: int) -> Iterator[tuple[Floats, Floats]]:
-        """After each sample, the (pixels, 4) colours so far, and the first one's depths."""
+    def tile(self, corner: Size, size: Size, samples: int) -> Iterator[Pixels | None]:
+        """It yields after each sample, and after the last one the picture."""
         direct, spare, *bounced = (
             [_texture(size, each) for each in ("RGBA32F", "RGBA16F", "RGBA16F")]
             for _ in range(2 + self.reflects)
@@ -87,9 +88,10 @@ class Renderer:
                 _clear(g_buffer)
                 self._march(view, g_buffer, spare, mirrors)
                 self._light(view, g_buffer, visibility, picture, mirrors)
-            total += np.nan_to_num(_read(picture), copy=False)
+            colours = _read(picture)
+            total += colours if np.isfinite(colours).all() else np.nan_to_num(colours)
             depths = depths if sample else _read(direct[0])[:, 3]
-            yield total / (sample + 1), depths
+            yield (total / samples, depths) if sample == samples - 1 else None
 
     def _view(self, corner: Size, size: Size, sample: int) -> tuple[bytes, Matrix]:
         """The camera's rows, and the matrix that rasterises the same rays."""

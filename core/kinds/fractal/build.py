@@ -26,13 +26,13 @@ PROBES = 1 << 15
 
 
 def build(fractal: FractalSettings) -> Steps[Mesh]:
-    if fractal.output == "shader":
+    if fractal.is_ray_marched:
         return _proxy(fractal)
     return _sponge(fractal) if fractal.definition is MENGER else _sampled(fractal)
 
 
 def repainted(fractal: FractalSettings, surface: MeshView) -> dict[str, Attribute]:
-    if fractal.output == "shader":
+    if fractal.is_ray_marched:
         return {}
     if fractal.definition is MENGER and surface.intact():
         return {COLOUR: _face_colours(fractal, finish(sponge.squares(fractal.levels))[2])}
@@ -41,7 +41,7 @@ def repainted(fractal: FractalSettings, surface: MeshView) -> dict[str, Attribut
 
 def field_as_shown(fractal: FractalSettings) -> Callable[[Floats], Floats]:
     """Distances from (n, 3) points to what is there to see: a sampled mesh ends at its box."""
-    if fractal.output == "shader" or fractal.definition is MENGER:
+    if fractal.is_ray_marched or fractal.definition is MENGER:
         return lambda points: distances(fractal, points)
     field = BoxedField(fractal)
     return lambda points: field.at(np.reshape(points, (-1, 3)).T)

@@ -127,8 +127,10 @@ PRESETS: dict[str, dict[str, Any]] = {
         "view_to": (0.08, -0.6, 0.05),
     },
     "caverns": {
-        "levels": 3,
-        "glow": 1.1,
+        "levels": 4,
+        "turn": 0,
+        "plane": (1, 0, 0),
+        "glow": 0.8,
         "steps": 96,
         "colour": (0.06, 0.07, 0.1),
         "fine_colour": (0.95, 0.7, 0.35),

@@ -27,6 +27,9 @@ from ...settings.specs import (
 from .presets import PRESETS
 
 CHOICES = tuple(Option(each.number, each.name, each.label, each.help) for each in FORMULAS.values())
+# The default glow suits an endless world, and hides a solid. Format 1's solids keep it.
+CLEAR = ("mandelbulb", "quaternion_julia", "kaleidoscope")
+BROUGHT = {name: {"glow": 0} if name in CLEAR else {} for name in FORMULAS}
 OUTPUTS = (
     Option(0, "shader", "Ray-Marched", "Drawn for each pixel, in the viewport and by a material"),
     Option(1, "mesh", "Mesh", "Watertight polygons, for printing and export"),
@@ -58,7 +61,7 @@ class FractalSettings(Settings[FractalFacts]):
     icon = "MOD_REMESH"
     presets = PRESETS
 
-    formula: str = setting(Choice("folded_menger", CHOICES), "Which fractal")
+    formula: str = setting(Choice("folded_menger", CHOICES), "Which fractal", brings=BROUGHT)
     output: str = setting(Choice("shader", OUTPUTS), "How the fractal is shown")
     levels: int = setting(
         Integer(2, 0, 12, slider=(0, 8)), "How many times the pattern repeats at a smaller scale"
@@ -210,6 +213,10 @@ class FractalSettings(Settings[FractalFacts]):
             )
         if self.view_from == self.view_to:
             raise ShapewrightError("view_from and view_to must be two different places.")
+
+    @property
+    def is_ray_marched(self) -> bool:
+        return self.output == "shader"
 
     @property
     def definition(self) -> Formula:

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 import shapewright as sw
-from shapewright.addon.cli import scratch_scene
+from shapewright.addon.cli import progress, scratch_scene
 from shapewright.addon.cli.main import main
 from shapewright.addon.cli.recipes import OUTPUT_KEYS, PLACEMENT
 from shapewright.core.kinds.registry import KINDS
@@ -165,6 +165,22 @@ def test_every_setting_has_a_flag_and_a_recipe_key_of_its_own(kind, capfd):
 def test_a_setting_may_be_called_output():
     assert run("fractal --formula menger --levels 1 --output mesh -o a.json") == 0
     assert reported("a.json")["faces"] == 72
+
+
+def test_a_fractal_picture_builds_no_nodes_and_shows_progress(monkeypatch):
+    seen = []
+    monkeypatch.setattr(
+        progress.ProgressBar,
+        "update",
+        lambda _, done: seen.append((done, len(bpy.data.node_groups))),
+    )
+    command = "fractal --preset sponge --levels 1 --steps 8 --render-size 32,20 --render-samples 2"
+    assert run(f"{command} --render bare.png") == 0
+    assert {(0.5, 0), (1, 0)} <= set(seen)
+    # A saved file needs them.
+    assert run(f"{command} --render full.png -o a.blend") == 0
+    assert seen[-1][1]
+    np.testing.assert_array_equal(Image.open("bare.png"), Image.open("full.png"))
 
 
 @pytest.mark.skipif(bpy.app.version < (4, 5), reason="that wheel crashes at exit")

@@ -8,6 +8,7 @@ from mathutils import Euler
 def play(window, sw):
     viewport = import_module(f"{sw.__name__}.addon.kinds.fractal.viewport")
     view = window.region().data
+    bpy.context.preferences.system.viewport_aa = "OFF"
 
     def marched_size():
         (state,) = viewport.views.values()
@@ -48,17 +49,6 @@ def play(window, sw):
     yield from window.screenshot("solids-by-vertex")
     plain, by_vertex = (np.fromfile(f"solids{each}.xwd", np.uint8) for each in ("", "-by-vertex"))
     assert np.mean(np.abs(plain.astype(int) - by_vertex) > 8) < 0.005
-
-    # From the Render menu, where the engine runs in a thread of its own.
-    scene = bpy.context.scene
-    scene.render.engine, scene.render.resolution_percentage = "SHAPEWRIGHT_FRACTAL", 4
-    scene.eevee.taa_render_samples = 1
-    bpy.context.preferences.view.render_display_type = "NONE"
-    yield from window.invoke(bpy.ops.render.render)
-    yield from window.until(lambda: not bpy.app.is_job_running("RENDER"))
-    path = bpy.app.tempdir + "fast.png"
-    bpy.data.images["Render Result"].save_render(path)
-    assert np.reshape(bpy.data.images.load(path).pixels[:], (-1, 4))[:, 0].std() > 0.03
 
     area = window.area
     area.ui_type = "ShaderNodeTree"

@@ -308,9 +308,9 @@ def test_a_fast_panorama_has_the_true_depths(graphics):
     set_up_scene((0.5, -0.6, 0.3), "PANO", fast.NAME)
     camera, graph = bpy.context.scene.camera, bpy.context.evaluated_depsgraph_get()
     with pytest.raises(sw.ShapewrightError, match="equirectangular"):
-        render_scene.renderer(graph, camera, (200, 100), pytest.fail)
+        render_scene.read(graph, camera, (200, 100), pytest.fail)
     camera.data.panorama_type = "EQUIRECTANGULAR"
-    renderer = render_scene.renderer(graph, camera, (200, 100), pytest.fail)
+    renderer = render_scene.read(graph, camera, (200, 100), pytest.fail)()
     _, depths = next(renderer.tile((0, 0), (200, 100), 1))
     across, up = np.meshgrid(
         (np.arange(200) - 99.5) * np.pi / 100, (np.arange(100) - 49.5) * np.pi / 100

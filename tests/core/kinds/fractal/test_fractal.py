@@ -220,3 +220,10 @@ def test_a_moving_view_is_coarse_enough_for_its_budget_and_sharp_at_rest():
     for _ in range(6):
         pace.record(BUDGET / 2, pixels)
     assert pace.coarseness("on a quick card", pixels, now=2) == 1
+
+
+def test_a_mandelbulb_is_not_lost_in_the_glow_unless_asked():
+    assert sw.Fractal(formula="mandelbulb").glow == 0
+    foggy = sw.Fractal(formula="mandelbulb", glow=1)
+    assert sw.Fractal(**foggy.plain()).glow == foggy.replace(power=5).glow == 1
+    assert sw.Fractal(formula="menger").glow == 1  # as in format 1

@@ -1,0 +1,84 @@
+"""Let a render's thread have its drawing done by the main one, between the window's own frames.
+
+A render that draws for itself holds Blender's drawing lock to its end, so that the window freezes,
+shows no progress and never hears Esc.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, suppress
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple, TypeVar
+
+import bpy
+
+from ...live import events
+
+Item = TypeVar("Item")
+IDLE = 0.25  # seconds between looks for work
+# A turn lasts twice as long as the window's own frame took, within these limits in seconds.
+MIN_TURN, MAX_TURN = 0.1, 1.0
+
+
+class _Job(NamedTuple):
+    items: Generator[Any, None, None]
+    made: SimpleQueue[Any]  # the items, and then the exception that ends them
+    is_dropped: threading.Event
+
+
+_jobs: list[_Job] = []
+_last_turn = 0.0  # when it ended
+
+
+def iterate(items: Generator[Item, None, None], is_stopped: Callable[[], bool]) -> Iterator[Item]:
+    """The items, all made in the main thread, until they end or `is_stopped`."""
+    if threading.current_thread() is threading.main_thread() or bpy.app.background:
+        for item in items:
+            if is_stopped():
+                return
+            yield item
+        return
+    _jobs.append(job := _Job(items, SimpleQueue(), threading.Event()))
+    try:
+        # Never wait for long: to quit or open a file, the main thread waits for this one.
+        while not is_stopped():
+            with suppress(Empty):
+                item = job.made.get(timeout=MIN_TURN)
+                if isinstance(item, StopIteration):
+                    return
+                if isinstance(item, Exception):
+                    raise item
+                yield item
+    finally:
+        job.is_dropped.set()
+
+
+def _take_turn() -> float:
+    global _last_turn
+    start = time.perf_counter()
+    end = start + min(max(2 * (start - _last_turn), MIN_TURN), MAX_TURN)
+    while _jobs and time.perf_counter() < end:
+        job = _jobs[0]
+        if job.is_dropped.is_set():
+            _jobs.pop(0).items.close()
+            continue
+        try:
+            job.made.put(next(job.items))
+        except Exception as error:
+            _jobs.pop(0).made.put(error)
+    _last_turn = time.perf_counter()
+    return 0 if bpy.app.is_job_running("RENDER") else IDLE
+
+
+def _stop() -> None:
+    events.stop_timer(_take_turn)
+    while _jobs:
+        _jobs.pop().made.put(StopIteration())
+
+
+def register(cleanup: ExitStack) -> None:
+    # It is always on, since only the main thread may start a timer, and no handler tells that one.
+    if not bpy.app.background:
+        bpy.app.timers.register(_take_turn, persistent=True)
+        cleanup.callback(_stop)
