@@ -25,6 +25,7 @@ from ...core.settings.specs import (
     as_text,
     spelled,
 )
+from . import format_1_presets
 from .render_options import RENDER_SAMPLES, RENDER_SIZE, RenderOptions
 from .tasks import Task
 
@@ -125,8 +126,10 @@ def _object_tasks(
             elif isinstance(spec, Structured) and spec.file_keys:
                 values[name] = _with_paths(value, spec.file_keys, folder)
         if "preset" in table and version == 1:  # in which a source left a preset's scale as it was
-            released = kind.format_1_presets.get(spelled(table["preset"]))
-            values = {**(released or kind.preset(table["preset"]).values()), **values}
+            released = format_1_presets.PRESETS.get(kind.kind, {}).get(spelled(table["preset"]))
+            values = (
+                kind.preset(table["preset"]).values() if released is None else released
+            ) | values
         elif "preset" in table:
             return kind.preset(table["preset"], **kind.upgraded(values, version))
         return kind(**kind.upgraded(values, version))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .output_settings import OutputSettings
-from .presets import FORMAT_1_PRESETS, PRESETS
+from .presets import PRESETS
 
 
 def _from_format_1(values: dict[str, Any]) -> dict[str, Any]:
@@ -22,5 +22,4 @@ class TerrainSettings(OutputSettings):
     kind_label = "Terrain"
     icon = "RNDCURVE"
     presets = PRESETS
-    format_1_presets = FORMAT_1_PRESETS
     migrations = {1: _from_format_1}

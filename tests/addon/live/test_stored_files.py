@@ -13,6 +13,9 @@ from shapes import distances, measures
 
 import shapewright as sw
 from shapewright.addon.cli.main import main
+from shapewright.addon.cli.recipes import read_recipe
+from shapewright.addon.cli.render_options import RenderOptions
+from shapewright.addon.cli.tasks import Task
 from shapewright.addon.kinds.maze import nodes as maze_nodes
 from shapewright.addon.live import attributes, companions, stored
 from shapewright.addon.live.handles import bake
@@ -44,6 +47,16 @@ def test_stored_settings_give_the_same_shape(version, pinned):
     for name, values in expected.items():
         tolerance = 2e-4 * size if name in ("bounds", "distances") else 1e-4
         np.testing.assert_allclose(found[name], values, atol=tolerance, rtol=0, err_msg=name)
+
+
+def test_a_recipe_of_format_1_means_the_presets_of_its_time(tmp_path):
+    pinned = json.loads((FIRST / "presets.json").read_text())
+    tables = [f"[[{each['kind']}]]\npreset = '{each['preset']}'" for each in pinned]
+    (tmp_path / "a.toml").write_text("\n".join(["version = 1", *tables]))
+    (task,) = read_recipe(str(tmp_path / "a.toml"), Task([], ["a.json"], RenderOptions()))
+    for item, each in zip(task.items, pinned, strict=True):
+        kind = KINDS[each["kind"]]
+        assert item.settings == kind(**kind.upgraded(each["settings"], 1)), each["preset"]
 
 
 def assert_holds(found, stored_report):
