@@ -33,7 +33,8 @@ def shaded(maps: TerrainMaps, shape: tuple[int, int]) -> Shading:
         ground.coverage(terrain, site) for _, site in bands(terrain, maps.facts, maps.surveyed)
     ]
     grids = {name: np.concatenate([each[name] for each in found]) for name in found[0]}
-    grids |= {"z": land.heights, "painted": maps.colours[..., :3]}
+    # Copies, since numpy would copy a strided view again for each band of rows.
+    grids |= {"z": land.heights.copy(), "painted": maps.colours[..., :3].copy()}
     grids["normal"] = normals(maps.padded.heights, land.spacing)
     x = np.linspace(land.x[0], land.x[-1], shape[1], dtype=np.float32)
     y = np.linspace(land.y[0], land.y[-1], shape[0], dtype=np.float32)
