@@ -6,10 +6,20 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import ShapewrightError
+from .files import read_bytes
 
+RAW_SUFFIXES = (".raw", ".r16", ".r32")
+MAX_BYTES = 1_000_000_000
 RAW_TYPES = {"uint8": "u1", "uint16": "u2", "int16": "i2", "float32": "f4"}
 PROBES = 20_000
 CLEARLY = 0.7  # times as rough
+
+
+def read_raw(path: str, kind: str | None, columns: int | None, max_side: int) -> tuple[Floats, str]:
+    """As `parse_raw`, with the south row first."""
+    kind = kind or ("float32" if path.lower().endswith(".r32") else None)
+    samples, kind = parse_raw(path, read_bytes(path, MAX_BYTES), kind, columns, max_side)
+    return samples if path.lower().endswith(".unity.raw") else samples[::-1], kind
 
 
 def parse_raw(

@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 from ....core.errors import ShapewrightError
+from ....core.io.raw import RAW_SUFFIXES
 from ....core.kinds.terrain.guides import HEIGHTMAP, KINDS, GuideOptions
 from ....core.kinds.terrain.kind import Terrain
 from ...bpy_types import Object
@@ -73,6 +74,7 @@ class SHAPEWRIGHT_OT_add_heightmap_stamp(LiveAction):
 
     filepath: bpy.props.StringProperty(name="File", subtype="FILE_PATH")
     filter_image: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
+    filter_glob: bpy.props.StringProperty(default="*" + ";*".join(RAW_SUFFIXES), options={"HIDDEN"})
     filter_folder: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
 
     def invoke(self, context: Any, event: Any) -> set[Any]:

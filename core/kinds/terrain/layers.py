@@ -13,11 +13,12 @@ import numpy as np
 
 from ... import libraries
 from ...arrays import Floats
-from ...errors import ShapewrightError
+from ...errors import ShapewrightError, unknown
 from ...heightfield.grids import resampled, sampled, shrunk, voids_filled
 from ...io import images
+from ...io.raw import RAW_SUFFIXES, read_raw
 from ...settings.base import setting
-from ...settings.specs import FARTHEST, Document, File, Structured
+from ...settings.specs import FARTHEST, Document, File, Structured, length
 
 MAX_SIDE = 1025
 STEPS, HOLE = 32767, -32768
@@ -87,11 +88,26 @@ class Paint(Layer):
 
 def read_picture(path: Any) -> Floats:
     """From 0 for black to 1 for white, of at least 2 and at most MAX_SIDE samples a side."""
-    grey, alpha = images.read(File().check(path))
+    if (path := File().check(path)).lower().endswith(RAW_SUFFIXES):
+        samples, kind = read_raw(path, None, None, images.MAX_SIDE)
+        grey = samples / np.float32(1 if kind == "float32" else np.iinfo(kind).max)
+        alpha = np.abs(samples) < FARTHEST
+    else:
+        grey, alpha = images.read(path)
     if not (alpha > 0).any() or np.isnan(grey).all():
         raise ShapewrightError(f"{path} is empty: every pixel is missing or clear.")
     grey = voids_filled(np.where(alpha > 0, grey, np.float32("nan")))
     return shrunk(resampled(grey, *np.maximum(grey.shape, 2)), MAX_SIDE)
+
+
+def _black_to_white(path: Any) -> Floats:
+    grey = read_picture(path)
+    if grey.min() < -0.5 or grey.max() > 1.5:  # metres, which clipping would flatten
+        raise ShapewrightError(
+            f"{path} runs from {grey.min():.4g} to {grey.max():.4g}, and must run from 0 for black "
+            "to 1 for white. For heights, use a stamp."
+        )
+    return grey.clip(0, 1)
 
 
 @dataclass(frozen=True)
@@ -110,7 +126,9 @@ class LayerSpec(Structured):
             if not 0 < reach < FARTHEST:
                 raise ValueError
             if "file" in data:
-                steps = np.rint(read_picture(data["file"]).clip(0, 1) * 65535.0) + HOLE
+                if unknown_keys := sorted(set(data) - {"file", "reach"}):
+                    raise unknown("key", unknown_keys[0], ("file", "reach"))
+                steps = np.rint(_black_to_white(data["file"]) * 65535.0) + HOLE
                 # Mid-grey in a picture of 8 bits is 128, which is half a step too bright.
                 steps[steps == 128] = 0 if not ((steps - HOLE) % 257).any() else 128
                 return self.layer(steps.clip(-STEPS, STEPS).astype("<i2"), reach)
@@ -127,7 +145,8 @@ class LayerSpec(Structured):
         return self.layer(steps, reach, str(data["data"]))
 
     def _reach(self, data: Any) -> float:
-        return float(data["reach"])
+        reach = data["reach"]
+        return length(1).check(reach) if isinstance(reach, str) else float(reach)
 
     def describe(self) -> str:
         return "a table of a picture's file and its reach: the metres that white adds; {} for none"

@@ -12,6 +12,7 @@ from ...errors import ShapewrightError
 from ...heightfield.geodesy import position
 from ...io.esri import prj_beside
 from ...io.files import file_stamp
+from ...io.raw import RAW_SUFFIXES
 from ...settings.base import Settings, setting
 from ...settings.specs import (
     COORDINATE,
@@ -65,7 +66,6 @@ ENCODINGS = (
     Option(7, "terrain_rgb", "Terrain-RGB", "A web tile in Mapbox's code"),
     Option(8, "terrarium", "Terrarium", "A web tile in Mapzen's code"),
 )
-RAW_SUFFIXES = (".raw", ".r16", ".r32")
 
 
 class FileNames(Text):

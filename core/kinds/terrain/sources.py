@@ -18,11 +18,11 @@ from ...heightfield.grids import resampled
 from ...heightfield.places import ground_cell
 from ...io import images
 from ...io.esri import MAX_HEIGHT, parse_esri, prj_beside
-from ...io.files import read_bytes, read_text
-from ...io.raw import RAW_TYPES, parse_raw
+from ...io.files import read_text
+from ...io.raw import RAW_SUFFIXES, RAW_TYPES, read_raw
 from ...libraries import Raster
 from ...map_grid import WGS84, MapGrid, Patch
-from .place_settings import MAX_RESOLUTION, RAW_SUFFIXES
+from .place_settings import MAX_RESOLUTION
 from .settings import TerrainSettings
 
 MAX_BYTES = 1_000_000_000
@@ -113,11 +113,8 @@ def _part(
 
 
 def _open_raw(terrain: TerrainSettings, path: str) -> ElevationFile:
-    named = terrain.source_encoding
-    kind = named if named in RAW_TYPES else "float32" if path.lower().endswith(".r32") else None
-    data = read_bytes(path, MAX_BYTES)
-    samples, kind = parse_raw(path, data, kind, terrain.source_columns, MAX_RESOLUTION)
-    samples = samples if path.lower().endswith(".unity.raw") else samples[::-1]
+    named = terrain.source_encoding if terrain.source_encoding in RAW_TYPES else None
+    samples, kind = read_raw(path, named, terrain.source_columns, MAX_RESOLUTION)
     in_metres = kind == "float32" and _unplaced(samples)[1]
     return ElevationFile(path, _in_pixels(samples.shape), partial(_part, samples, in_metres))
 

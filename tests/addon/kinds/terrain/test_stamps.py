@@ -72,3 +72,20 @@ def test_a_dense_mesh_is_rasterised_once_however_it_is_dragged(monkeypatch, mode
         assert heights(land)[20, 17:34] == pytest.approx(sign * np.sqrt(1e4 - x * x) / 2, abs=0.3)
     ball.rotation_euler = math.pi / 2, 0, 0
     assert heights(land)[20, 17:34] == pytest.approx(sign * np.sqrt(1e4 - x * x), abs=0.5)
+
+
+@pytest.mark.parametrize(("name", "kind"), [("ramp.R16", "<u2"), ("ramp.r32", "<f4")])
+def test_a_raw_heightmap_stamps_as_its_picture_does(ramp, name, kind):
+    np.asarray(Image.open(ramp)).astype(kind).tofile(name)
+    stamp = {"kind": "stamp", "points": [(-100, -100, 10), (100, 100, 50)]}
+    raw, picture = (FLAT.replace(guides=[stamp | {"heightmap": each}]) for each in (name, ramp))
+    assert raw.heights() == pytest.approx(picture.heights(), abs=0.01)
+
+
+def test_a_sculpt_layer_takes_a_unit_and_refuses_metres_and_stray_keys(ramp):
+    assert FLAT.replace(sculpt={"file": ramp, "reach": "2 km"}).sculpt.reach == 2000
+    Image.fromarray(np.float32([[300, 310], [320, 330]])).save("metres.tif")
+    with pytest.raises(sw.ShapewrightError, match="runs from 300 to 330"):
+        FLAT.replace(sculpt={"file": "metres.tif", "reach": 9})
+    with pytest.raises(sw.ShapewrightError, match="strength"):
+        FLAT.replace(sculpt={"file": ramp, "reach": 9, "strength": 1})
