@@ -35,6 +35,7 @@ def parse_raw(
     readings = [
         (np.frombuffer(data, order + RAW_TYPES[name]), name) for order in "<>" for name in kinds
     ]
+    readings = [each for each in readings if not _is_vanishing(each[0])] or readings
     samples, kind = readings[0]
     for other, name in readings[1:]:
         # The wrong byte order is noise; the wrong sign only adds a cliff along one contour.
@@ -50,6 +51,12 @@ def parse_raw(
     elif columns not in widths:
         raise ShapewrightError(f"{path} has {count:,} samples, which make no rows of {columns:,}.")
     return samples.reshape(-1, columns).astype(np.float32), kind
+
+
+def _is_vanishing(samples: Floats | Ints) -> bool:
+    """Whole numbers as floats, in the wrong byte order, are nearly 0 and so pass for smooth."""
+    with np.errstate(invalid="ignore"):  # a mark for a void becomes NaN
+        return samples.dtype.kind == "f" and not (np.abs(samples) > 1e-30).any()
 
 
 def _with_its_sign(unsigned: Ints) -> tuple[str, Ints]:

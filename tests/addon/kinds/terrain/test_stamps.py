@@ -74,11 +74,14 @@ def test_a_dense_mesh_is_rasterised_once_however_it_is_dragged(monkeypatch, mode
     assert heights(land)[20, 17:34] == pytest.approx(sign * np.sqrt(1e4 - x * x), abs=0.5)
 
 
-@pytest.mark.parametrize(("name", "kind"), [("ramp.R16", "<u2"), ("ramp.r32", "<f4")])
-def test_a_raw_heightmap_stamps_as_its_picture_does(ramp, name, kind):
-    np.asarray(Image.open(ramp)).astype(kind).tofile(name)
+@pytest.mark.parametrize(("name", "kind"), [("a.R16", "<u2"), ("a.r32", "<f4"), ("a.r32", ">f4")])
+def test_a_raw_heightmap_stamps_as_its_picture_does(name, kind):
+    y, x = np.mgrid[-1:1:33j, -1:1:33j]
+    hill = np.uint16(30_000 * np.exp(-3 * (x * x + (y - 0.3) ** 2)))
+    hill.astype(kind).tofile(name)
+    Image.fromarray(hill).save(png := "a.png")
     stamp = {"kind": "stamp", "points": [(-100, -100, 10), (100, 100, 50)]}
-    raw, picture = (FLAT.replace(guides=[stamp | {"heightmap": each}]) for each in (name, ramp))
+    raw, picture = (FLAT.replace(guides=[stamp | {"heightmap": each}]) for each in (name, png))
     assert raw.heights() == pytest.approx(picture.heights(), abs=0.01)
 
 
