@@ -7,9 +7,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import shapewright as sw
+from shapewright.core.kinds.lathe import build
 from support import as_trimesh, assert_clean_solid, crossing_pairs, uv_areas
 
 PRISM = {"radius": 1, "length": 2, "rings": 11, "segments": 60, "rounding": 0}
+
+
+@pytest.fixture(autouse=True, scope="module")
+def little_refinement():
+    """Coarse pieces are the hard ones to keep clean, and fine ones are slow to check."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(build, "MAX_CELLS", 660)
+        yield
 
 
 @pytest.mark.parametrize(
