@@ -89,8 +89,6 @@ class Settings(Generic[KindFacts]):
     featured: ClassVar[tuple[str, ...]] = ()
     # The panel's buttons add the first of these.
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
-    # Those that have gained since, as a recipe of format 1 means them.
-    format_1_presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
 
     # By format version: what takes its stored values to the next. A new setting needs none, as
     # long as its default keeps the old shape.

@@ -74,7 +74,8 @@ class FileNames(Text):
     def check(self, value: Any) -> str:
         if isinstance(value, list | tuple | os.PathLike):
             names = [value] if isinstance(value, os.PathLike) else value
-            value = "; ".join(map(str, names))
+            if all(isinstance(each, str | os.PathLike) for each in names):
+                value = "; ".join(map(str, names))
         return super().check(value)
 
     def describe(self) -> str:
@@ -119,7 +120,11 @@ class PlaceSettings(Settings[TerrainFacts]):
     source: str = _place(
         File(),
         "Elevation to read, in place of generating land",
-        overrides=("size", "height", "sea_level", "erosion", "plateau", "terraces"),
+        overrides=(
+            *("size", "height", "sea_level", "erosion", "plateau", "terraces", "talus_angle"),
+            *("beds", "beaches", "sea_cliffs", "reef", "dunes", "glaciers", "volcano", "crater"),
+            *("lakes", "rivers"),
+        ),
         described_by=(
             *("source_units", "source_columns", "source_encoding", "source_height_units"),
             *("mosaic", "crop", "crop_units"),

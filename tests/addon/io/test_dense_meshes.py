@@ -21,7 +21,9 @@ def both_ways(objects, suffix, monkeypatch):
 @pytest.fixture(params=[1, 0.01])
 def land(request):
     bpy.context.scene.unit_settings.scale_length = request.param
-    obj = sw.add(sw.Terrain(resolution=33, seed=4), name="Land ½", location=(5, 6, 7))
+    obj = sw.add(
+        sw.Terrain(resolution=33, seed=4, bake_textures=False), name="Land ½", location=(5, 6, 7)
+    )
     obj.rotation_euler = (0.1, 0.2, 0.3)
     return obj
 

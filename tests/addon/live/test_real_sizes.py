@@ -89,8 +89,8 @@ def test_a_source_has_its_true_size_whatever_preset_was_there(tmp_path):
     by_panel, by_python = sw.add(island), sw.add(island)
     by_panel.shapewright.terrain.source = source
     sw.update(by_python, source=source)
-    by_preset = sw.Terrain.preset("island", source=source)
-    for settings in (sw.settings(by_panel), sw.settings(by_python), by_preset):
+    by_preset = [sw.Terrain.preset(name, source=source, blocks=False) for name in island.presets]
+    for settings in (sw.settings(by_panel), sw.settings(by_python), *by_preset):
         np.testing.assert_array_equal(settings.heights(), ramp()[::-1])
     assert np.ptp(sw.Terrain.preset("island", source=source, height=9).heights()) == pytest.approx(
         9
