@@ -2,11 +2,13 @@
 
 import math
 
+import bpy
+
 from ...core.geometry.mesh import Facts
 from ...core.io.export_item import ExportItem, Placement
 from ...core.settings.specs import to_float32
 from ..bpy_types import Object
-from ..live import editing, stored
+from ..live import attributes, companions, editing, stored
 from ..live.adapter import capability
 from ..live.live_object import LiveObject
 from ..live.record import Record
@@ -26,6 +28,13 @@ class SceneItem(ExportItem):
 
     def face_estimate(self) -> int:
         return len(self.obj.data.polygons) if self.obj.type == "MESH" else 0
+
+    def has_own_surface(self) -> bool:
+        if self.obj.type not in attributes.HAVE_FACES or companions.is_own(self.obj):
+            return False
+        shown = self.obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+        with attributes.evaluated_mesh(shown) as data:
+            return bool(data and data.polygons)
 
     def require_sources_unchanged(self) -> None:
         editing.require_sources_unchanged(self.obj)

@@ -94,6 +94,13 @@ def reveal(obj: Object, frame: bool = True) -> None:
             adapter.setup_viewport(LiveObject.of(obj), space)
 
 
+def unclip(size: float) -> None:
+    """For something that has shrunk to this size, as land does to a print, so it can be framed."""
+    for area in events.viewports():
+        if (space := area.spaces.active).clip_start > size / 10:
+            space.clip_start = size / 50
+
+
 def look_through(camera: Object) -> None:
     """Fill each viewport with the camera's picture."""
     for area in events.viewports():

@@ -11,7 +11,15 @@ import bpy
 from bpy import props
 
 from ...core.errors import ShapewrightError
-from ...core.io.formats import FORMATS, PRINT_SUFFIXES, Format, Purpose, formats_of, suffix_of
+from ...core.io.formats import (
+    FORMATS,
+    PRINT_SUFFIXES,
+    Format,
+    Purpose,
+    formats_for,
+    formats_of,
+    suffix_of,
+)
 from ..bpy_types import Object
 from ..io.export import export_objects
 from ..live import events, properties, stored
@@ -220,8 +228,9 @@ class SHAPEWRIGHT_OT_export(Action):
         if self.purpose == Purpose.ANIMATION.name:
             layout.prop(context.scene, "frame_start")
             layout.prop(context.scene, "frame_end")
-        for name in dict.fromkeys(name for each in chosen for name in each.options):
-            live = LiveObject.of(_subjects(context)[0])
+        lives = list(filter(None, map(LiveObject.find, _subjects(context))))
+        for name, owner in {name: each for each in chosen for name in each.options}.items():
+            live = next(each for each in lives if owner in formats_for(each.kind).values())
             draw_setting(layout, live.properties, name, live.kind.declared[name])
 
     def act(self, context: Any) -> None:

@@ -52,6 +52,10 @@ class ExportItem:
     def face_estimate(self) -> int:
         return self.settings.face_estimate()
 
+    def has_own_surface(self) -> bool:
+        """Unlike a camera, a sky, or a part that belongs to another object."""
+        return self.face_estimate() > 0 or self.facts()["faces"] > 0
+
     def sources(self) -> list[str]:
         """The files that its settings name."""
         return [os.path.realpath(path) for path in (self.settings.paths() if self.kind else ())]

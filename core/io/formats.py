@@ -4,6 +4,7 @@ import json
 import math
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Flag, auto
@@ -47,6 +48,7 @@ class Format:
     write: Callable[[Request], str | None]
     max_faces: float = math.inf
     is_book: bool = False  # it holds any number of objects of its kind, such as a whole sweep
+    picks_its_own: bool = False  # it takes one object of its kind from among those of others
     purpose: Purpose = Purpose.DATA
     options: tuple[str, ...] = ()  # the kind's settings that the Export dialog shows beside it
 
@@ -115,11 +117,18 @@ def formats_for(kind: type[Settings] | None) -> dict[str, Format]:
 
 
 def formats_of(kinds: Sequence[type[Settings] | None]) -> dict[str, Format]:
-    """The formats that hold all of some objects, given the kind of each."""
+    """The formats that take some objects together, given the kind of each."""
     formats = formats_for(kinds[0] if len(set(kinds)) == 1 else None)
-    if len(kinds) > 1:
-        return FORMATS | {suffix: each for suffix, each in formats.items() if each.is_book}
-    return formats
+    if len(kinds) < 2:
+        return formats
+    books = {suffix: each for suffix, each in formats.items() if each.is_book}
+    picking = {
+        suffix: each
+        for kind, count in Counter(kinds).items()
+        for suffix, each in formats_for(kind).items()
+        if each.picks_its_own and count == 1
+    }
+    return FORMATS | books | picking
 
 
 def suffix_of(path: str, suffixes: Iterable[str]) -> str:

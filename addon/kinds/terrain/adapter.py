@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ....core.geometry.attribute_names import COLOUR
@@ -39,6 +41,7 @@ from . import (
     light_export,
     own_assets,
     own_layers,
+    own_models,
     paint,
     place,
     place_tools,
@@ -83,10 +86,7 @@ class TerrainAdapter(
             obj[GRAIN] = min(mesh.facts["spacing"])
         surroundings.sync_to_scene(obj, settings, mesh)
         ground_material.sync_to_scene(obj, settings)
-        chosen = (
-            own_assets.layer_materials(obj) if settings.has_biome and not settings.drape else {}
-        )
-        own_layers.wear(obj, chosen, self.material_specs(settings)[0])
+        own_layers.wear(obj, _own_layers(obj, settings), self.material_specs(settings)[0])
         cover.sync_to_scene(obj, settings, mesh)
         place.sync_to_scene(obj, settings, mesh)
         links.mirror_lists(obj, settings)
@@ -140,7 +140,11 @@ class TerrainAdapter(
         return cover_export.as_mesh(live.obj, live.built, is_print, cleanup)
 
     def snapshot(self, live: LiveObject[Terrain]) -> TerrainMaps:
-        return scene_maps(live.obj, live.built)
+        return replace(
+            scene_maps(live.obj, live.built),
+            own_models=partial(own_models.variants, live.obj),
+            own_layers=tuple(_own_layers(live.obj, live.built)),
+        )
 
     def setup_preview(self, live: LiveObject[Terrain], studio: Studio) -> None:
         flood(live.obj, studio, SEA)
@@ -170,6 +174,10 @@ class TerrainAdapter(
         elif name in paint.MASKS:
             paint.draw_buttons(layout, live.obj, name)
         return name in ("guides", "sculpt", "lake_edits", *paint.MASKS)
+
+
+def _own_layers(obj: Object, settings: Terrain) -> dict[str, Any]:
+    return own_assets.layer_materials(obj) if settings.has_biome and not settings.drape else {}
 
 
 def _draw_landscape(layout: Any) -> None:

@@ -21,6 +21,7 @@ from ...live import companions, materials
 from ...live.live_object import LiveObject
 from ...live.materials import MaterialSpec
 from ...nodes.tree import TAG, Tree
+from ...preview import viewport
 from ...ui.form import draw_input, draw_setting
 from . import guide_geometry
 
@@ -46,6 +47,7 @@ def material_specs(terrain: Terrain, usual: list[MaterialSpec]) -> list[Material
 
 def sync_to_scene(obj: Object, terrain: Terrain, mesh: Mesh | None) -> None:
     if mesh is not None:
+        viewport.unclip(mesh.facts["size"])
         _show_track(obj, mesh.parts.get(track.ROLE), mesh.facts.get("track_width", 0))
         if drape.PART in mesh.parts:
             _show_drape(obj, mesh.parts[drape.PART], terrain.drape)

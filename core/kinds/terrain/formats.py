@@ -19,6 +19,7 @@ from .gis_files import Esri, GeoTiff
 from .map_files import MAPS, SPLAT_MAP, WEIGHTS, MapKind
 from .maps import TerrainMaps
 from .prints import write_print
+from .selection import other_surfaces, terrain_item
 
 MAX_TILE_FILES = 64  # a side
 ADAPTIVE = ("max_error", "max_triangles")
@@ -26,7 +27,7 @@ UNLISTED = Purpose(0)
 
 
 def _maps_of(request: Request) -> TerrainMaps:
-    (item,) = request.items
+    item = terrain_item(request)
     terrain: Any = item.settings
     if not terrain.tile and terrain.tiles > MAX_TILE_FILES:
         raise ShapewrightError(
@@ -52,9 +53,17 @@ def _write_package(request: Request, write: Callable[[TerrainMaps, str], str]) -
     return write(_maps_of(request), request.path)
 
 
+def _write_alone(request: Request, write: Callable[[Request], str | None]) -> str:
+    others = other_surfaces(request)
+    is_package = request.target.lower().endswith(".zip")
+    held = "the terrain, with its own level sea and cover" if is_package else "the terrain alone"
+    left_out = others and f"This holds {held}. Left out: {others}."
+    return f"{write(request) or ''}\n{left_out}".strip()
+
+
 def _write_glb(request: Request) -> str | None:
     """The first level of detail is the scene's own export. Each other is a file beside it."""
-    (item,) = request.items
+    item = terrain_item(request)
     terrain: Any = item.settings
     if terrain.lods > 1 and (terrain.solid or terrain.blocks or not terrain.bake_textures):
         raise ShapewrightError("LODs need bake_textures, and land that is not solid or blocks.")
@@ -113,7 +122,14 @@ def _formats() -> dict[str, Format]:
             formats[suffix] = Format(
                 kind.label, write, purpose=Purpose.ENGINE if is_listed else UNLISTED
             )
-    return formats
+    return {
+        suffix: replace(
+            each,
+            write=each.write if suffix in SHARED else partial(_write_alone, write=each.write),
+            picks_its_own=True,
+        )
+        for suffix, each in formats.items()
+    }
 
 
 FORMATS = _formats()

@@ -9,7 +9,7 @@ from ...arrays import Floats
 from ...colour import to_srgb
 from ...geometry.vectors import normalized
 from .location import own_grid
-from .maps import TerrainMaps
+from .maps import OwnModel, TerrainMaps
 from .props import SEA_REACH, Stand
 
 # The cover is drawn in square chunks, each at the level of detail that suits its distance.
@@ -124,7 +124,8 @@ def _add_cover(scene: Scene, maps: TerrainMaps, stands: Sequence[Stand]) -> None
     materials = {}
     for stand in stands:
         species, reach = stand.name.rpartition("_")[0], f"{NEAR * side:.5g}"
-        if species not in materials:
+        is_ours = not isinstance(stand.levels[0], OwnModel)
+        if is_ours and species not in materials:
             materials[species] = scene.resource(
                 "StandardMaterial3D",
                 cull_mode=2,
@@ -146,7 +147,8 @@ def _add_cover(scene: Scene, maps: TerrainMaps, stands: Sequence[Stand]) -> None
                     mesh=scene.file("ArrayMesh", f"cover/{model.name}.obj"),
                     buffer=f"PackedFloat32Array({transforms})",
                 )
-                shown = {"multimesh": instances, "material_override": materials[species], **seen}
+                worn = {"material_override": materials[species]} if is_ours else {}
+                shown = {"multimesh": instances, **worn, **seen}
                 scene.node(f"{model.name}_{chunk}", "MultiMeshInstance3D", "Cover", **shown)
 
 

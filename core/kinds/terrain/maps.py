@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
@@ -32,6 +32,14 @@ SPLAT |= {"snow": ("snow",)}
 PLAIN_ROUGHNESS = 0.7
 
 
+@dataclass(frozen=True)
+class OwnModel:
+    """One of the user's, for the cover. `write` takes a .obj or .glb, and degrees to turn it."""
+
+    name: str
+    write: Callable[[str, float], None]
+
+
 @dataclass(frozen=True, eq=False)
 class TerrainMaps:
     """The land with one more cell all round, and the fields and painted colours that it has."""
@@ -42,6 +50,9 @@ class TerrainMaps:
     field: Callable[[str], Floats | None]
     painted: Callable[[], Floats | None] = lambda: None
     printed: Callable[[], PrintPart | None] = lambda: None  # an object's mesh, in metres
+    # A species' variants, where the user has chosen them. One with no surface is None.
+    own_models: Callable[[str], Sequence[OwnModel | None] | None] = lambda _species: None
+    own_layers: tuple[str, ...] = ()  # those that wear a material of the user's
     scale: tuple[float, ...] = (1, 1, 1)
     before_scale: TerrainMaps | None = None
 

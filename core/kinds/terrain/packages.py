@@ -19,12 +19,13 @@ from .baking import Level, baked_levels
 from .engines import Godot, Layout, Unity, Unreal, picture
 from .location import own_grid
 from .map_files import MAPS, splat
-from .maps import TerrainMaps, in_eight_bits
+from .maps import OwnModel, TerrainMaps, in_eight_bits
 from .props import Stand
 
 NEAR_COVER = ("grass", "stones")  # too many to list, so they come as maps of their density
 COMPRESSED = (".png", ".jpg", ".exr")
 SPLAT_CHANNELS = 4
+UNITY_TURN = 180  # its importer mirrors X, which leaves an OBJ half a turn out
 
 
 class Package:
@@ -90,7 +91,7 @@ class Package:
                 self.add_models(f"water/{name}{suffix}", [adapted(model)], note)
         return [name for name, model in found.items() if model]
 
-    def cover(self, textures: str) -> tuple[list[Stand], list[Model]]:
+    def cover(self, textures: str) -> tuple[list[Stand], list[Model | OwnModel]]:
         """The stands, and the models of those and of the near cover, whose maps this adds."""
         own, terrain = self.maps.unscaled, self.maps.terrain
         stands = props.stands(self.maps, textures)
@@ -105,16 +106,20 @@ class Package:
         ):
             path = self.path(f"cover/{name}_density.png", f"Where to scatter {name}.")
             self.layout.write(path, ".png", self.maps.mirrored(grid), picture(8))
-            models += [levels[0] for levels in props.textured(self.maps, name, textures)]
+            models += [each[0] for each in props.variants_of(self.maps, name, textures) if each]
         return stands, models
 
-    def add_obj_cover(self, adapted: Callable[[Model], Model]) -> list[Stand]:
+    def add_obj_cover(self, adapted: Callable[[Model], Model], turn: float = 0) -> list[Stand]:
+        """`adapted` is for our models, and `turn` for the user's."""
         if not self.maps.terrain.has_cover:
             return []
         note = "Each model of the cover, at its levels of detail. Both sides of a leaf show."
         stands, models = self.cover(os.path.dirname(self.path("cover/MODEL_lodN.obj", note)))
         for model in models:
-            self.add_models(f"cover/{model.name}.obj", [adapted(model)])
+            if isinstance(model, OwnModel):
+                model.write(self.path(f"cover/{model.name}.obj"), turn)
+            else:
+                self.add_models(f"cover/{model.name}.obj", [adapted(model)])
         return stands
 
     def add_placements(self, stands: list[Stand], axes: Floats, sense: int, note: str) -> None:
@@ -138,8 +143,10 @@ def _unreal(package: Package) -> list[str]:
     tiles, maps = package.add_grids("heights.png"), package.maps
     package.add_water(".glb")
     stands, models = package.cover(package.scratch)
-    if models:
-        package.add_models("cover/models.glb", models, "Each model, at its levels of detail.")
+    if ours := [each for each in models if isinstance(each, Model)]:
+        package.add_models("cover/models.glb", ours, "Each model, at its levels of detail.")
+    for own in (each for each in models if isinstance(each, OwnModel)):
+        own.write(package.path(f"cover/{own.name}.glb", "A model of yours."), 0)
     note = "Centimetres, with X east, Y south and Z up. It imports as a Data Table."
     package.add_placements(stands, np.diag([100, -100, 100]), -1, note)
     x, y = np.multiply(own_grid(maps.facts).centre, (100, -100)) + 0
@@ -157,7 +164,8 @@ def _unity(package: Package) -> list[str]:
     package.add_splat_maps()
     package.add_water(".obj", _for_unity)
     note = "Metres, with X east, Y up and Z north."
-    package.add_placements(package.add_obj_cover(_for_unity), np.eye(3)[:, [0, 2, 1]], -1, note)
+    stands = package.add_obj_cover(_for_unity, UNITY_TURN)
+    package.add_placements(stands, np.eye(3)[:, [0, 2, 1]], -1, note)
     west, south = package.maps.facts["south_west"]
     return [
         "Add a Terrain, and give heights.raw to Import Raw in its settings.",
@@ -170,8 +178,8 @@ def _unity(package: Package) -> list[str]:
 
 
 def _for_unity(model: Model) -> Model:
-    """Its importer mirrors X, which leaves an OBJ half a turn out. Its shaders cull back faces."""
-    turned = replace(model, rotation=(0, 0, 180))
+    """Its shaders cull back faces."""
+    turned = replace(model, rotation=(0, 0, UNITY_TURN))
     if not (model.material and model.material.is_double_sided) or model.uvs is None:
         return turned
     backs = model.triangles[:, ::-1] + len(model.positions)
@@ -217,6 +225,9 @@ def _write(
     with tempfile.TemporaryDirectory() as root, tempfile.TemporaryDirectory() as scratch:
         package = Package(layout_type(maps), os.path.join(root, name), scratch)
         steps = "\n".join(filter(None, fill(package)))
+        if maps.own_layers:
+            layers = ", ".join(maps.own_layers)
+            steps += f"\nYour materials for {layers} are not baked. Apply them by layers/."
         if layout_type is not Godot and (maps.terrain.is_adaptive or maps.terrain.lods > 1):
             package.add_land()
         rows, columns = package.layout.map_shape

@@ -247,11 +247,13 @@ class PlaceSettings(Settings[TerrainFacts]):
 
     @classmethod
     def summary(cls, facts: TerrainFacts) -> list[str]:
-        lines = [f"From {facts['lowest']:,.5g} m to {facts['highest']:,.5g} m"]
+        per_metre, unit = (1000, "mm") if facts["size"] <= 1 else (1, "m")
+        low, high = facts["lowest"] * per_metre, facts["highest"] * per_metre
+        lines = [f"From {low:,.5g} {unit} to {high:,.5g} {unit}"]
         if "latitude" in facts and "longitude" in facts:
             lines.append(f"Around {position(facts['latitude'], facts['longitude'], 3)}")
         if "error" in facts:
-            lines.append(f"Within {facts['error']:.3g} m of every sample")
-        if (unit := facts.get("source_height_unit", 1)) != 1:
-            lines.append(f"The source's heights were read in units of {unit:.6g} m")
+            lines.append(f"Within {facts['error'] * per_metre:.3g} {unit} of every sample")
+        if (stored := facts.get("source_height_unit", 1)) != 1:
+            lines.append(f"The source's heights were read in units of {stored:.6g} m")
         return lines

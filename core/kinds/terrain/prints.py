@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ... import libraries
+from ...errors import ShapewrightError
 from ...geometry import bed_split
 from ...geometry.attribute_names import COLOUR
 from ...geometry.bed_split import Piece, Split
@@ -16,13 +17,14 @@ from ...io.export_item import ExportItem, Request, SceneFormat
 from ...io.three_mf import PrintPart
 from ...model import Model
 from .maps import TerrainMaps
+from .selection import other_surfaces, terrain_item
 
 GAP = 10  # millimetres between the parts of a 3MF
 CUT_COLOUR = (0.3, 0.27, 0.24)
 
 
 def write_print(request: Request, scene_format: SceneFormat) -> str | None:
-    (item,) = request.items
+    item = terrain_item(request)
     terrain: Any = item.settings
     if not (terrain.bed and (terrain.solid or terrain.blocks)):
         return request.export_scene(scene_format, request)
@@ -30,6 +32,11 @@ def write_print(request: Request, scene_format: SceneFormat) -> str | None:
     columns, rows = bed_split.part_counts(np.ptp(whole.positions, axis=0), bed)
     if columns * rows == 1 or not is_closed(whole.triangles):
         return request.export_scene(scene_format, request)
+    if others := other_surfaces(request):
+        raise ShapewrightError(
+            f"Only a terrain can be split to fit the bed, not {others}. Export it alone, add the "
+            "rest to it with a Boolean modifier, or turn Bed off."
+        )
     split = bed_split.split(whole.positions, whole.triangles, bed, 1000 * terrain.key_clearance)
     east, north, _ = np.ptp(whole.positions, axis=0) / (columns, rows, 1)
     stem, suffix = os.path.splitext(request.path)

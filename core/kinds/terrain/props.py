@@ -1,6 +1,7 @@
 """What stands on the land, for an engine: the water's surfaces, the cover's models and places."""
 
 import os
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from . import cover
 from .engines import picture
 from .finishing import within_outline
 from .location import own_grid
-from .maps import TerrainMaps
+from .maps import OwnModel, TerrainMaps
 from .models.library import LIBRARY, models
 from .models.plants import LEAF
 from .remesh import fitted_uvs
@@ -29,7 +30,7 @@ class Stand(NamedTuple):
     """All the instances of one model."""
 
     name: str
-    levels: list[Model]  # from the finest
+    levels: Sequence[Model | OwnModel]  # from the finest
     positions: Floats
     scales: Floats
     turns: Floats  # radians, anticlockwise from above
@@ -69,15 +70,25 @@ def stands(maps: TerrainMaps, folder: str) -> list[Stand]:
     found = []
     for number, species in enumerate(cover.SPECIES):
         is_own = np.equal(placed.species, number)
-        for variant, levels in enumerate(textured(maps, species, folder) if is_own.any() else ()):
-            chosen = is_own & np.equal(placed.variant % LIBRARY[species].variants, variant)
-            if chosen.any():
+        its_variants = variants_of(maps, species, folder) if is_own.any() else []
+        for variant, levels in enumerate(its_variants):
+            chosen = is_own & np.equal(placed.variant % len(its_variants), variant)
+            if levels and chosen.any():
                 rows = placed.positions[chosen] * maps.scale, placed.scale[chosen] * growth
                 found.append(Stand(f"{species}_{variant}", levels, *rows, placed.turn[chosen]))
     return found
 
 
-def textured(maps: TerrainMaps, species: str, folder: str) -> list[list[Model]]:
+def variants_of(
+    maps: TerrainMaps, species: str, folder: str
+) -> Sequence[Sequence[Model | OwnModel]]:
+    """Each one's levels of detail. A user's has one level, or none if it has no surface."""
+    if (own := maps.own_models(species)) is None:
+        return _textured(maps, species, folder)
+    return [[each] if each else [] for each in own]
+
+
+def _textured(maps: TerrainMaps, species: str, folder: str) -> list[list[Model]]:
     """Each variant's levels of detail. Few engines show vertex colours unasked, so those become
     places on a small texture: dark to light across it, wood or stone below and foliage above."""
     variants = models(species)

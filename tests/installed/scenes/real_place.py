@@ -37,3 +37,10 @@ def play(window, sw):
     np.testing.assert_allclose(sw.settings(land).crop, (11.032, 46.032, 11.096, 46.08), atol=0.002)
     yield from window.press("Z", ctrl=True)
     assert sw.settings(bpy.data.objects["alps"]).crop is None
+
+    sw.update(bpy.data.objects["alps"], solid=True, size="100mm")
+    bpy.data.objects["alps"].select_set(True)
+    with window.in_view():
+        bpy.ops.view3d.view_selected()
+    yield from window.screenshot("print")
+    assert window.area.spaces.active.clip_start < window.region().data.view_distance / 10 < 0.05

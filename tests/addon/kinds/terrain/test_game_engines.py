@@ -199,6 +199,65 @@ def test_the_godot_package(packaged):
     assert gltf(folder / "mesh/terrain_lod0.glb")[0]["nodes"][0]["name"].endswith("-col")
 
 
+def test_a_package_picks_the_terrain_out_of_a_whole_scene():
+    sw.add(sw.Sky())
+    sw.add(LAND.replace(max_triangles=200, texture_size=64))
+    bpy.ops.object.camera_add()
+    assert "Left out" not in sw.export(list(bpy.data.objects), "a.unity.zip")
+    sw.add(sw.Sheet(), name="House")
+    bpy.ops.object.select_all(action="SELECT")
+    bpy.ops.shapewright.export(filepath="b.unity.zip")
+    assert zipfile.ZipFile("b.unity.zip").read("b/heights.raw") == (
+        zipfile.ZipFile("a.unity.zip").read("a/heights.raw")
+    )
+    assert sw.export(list(bpy.data.objects), "a.png").endswith("Left out: House.")
+
+
+def test_a_print_is_split_whatever_else_is_selected_or_says_why_not():
+    bpy.ops.object.camera_add()
+    sw.add(LAND.replace(solid=True, size=0.2, height=0.02, bed=0.1))
+    assert sw.export(list(bpy.data.objects), "a.stl").startswith("4 parts")
+    bpy.ops.object.text_add()
+    with pytest.raises(sw.ShapewrightError, match="split to fit the bed, not Text"):
+        sw.export(list(bpy.data.objects), "b.stl")
+
+
+@pytest.mark.parametrize(
+    ("engine", "suffix", "east"), [("godot", "obj", 1), ("unity", "obj", -1), ("unreal", "glb", 1)]
+)
+def test_a_package_has_the_users_own_models(engine, suffix, east):
+    obj = sw.add(ISLAND.replace(resolution=33, grass=0, max_triangles=200, texture_size=64))
+    models = bpy.data.collections.new("Mine")
+    for name, height in (("Tree 10", 7), ("tree 9", 3)):
+        data = bpy.data.meshes.new(name)
+        data.from_pydata([(0, 0, 0), (2, 0, 0), (0, 0, 1)], [], [(0, 1, 2)])
+        data.materials.append(bpy.data.materials.new("Bark"))
+        models.objects.link(tree := bpy.data.objects.new(name, data))
+        tree.location, tree.scale.z = (50, 60, 70), height
+    for species in ("conifers", "broadleaves", "palms"):
+        sw.set_cover(obj, species, models)
+    before = set(bpy.data.objects)
+    sw.export(obj, f"a.{engine}.zip")
+    zipfile.ZipFile(f"a.{engine}.zip").extractall()
+    assert set(bpy.data.objects) == before
+
+    rows = np.loadtxt("a/cover/placements.csv", str, delimiter=",", skiprows=1)
+    eastings = rows[:, 2].astype(float) / (100 if engine == "unreal" else 1)
+    graph = bpy.context.evaluated_depsgraph_get()
+    shown = [each.matrix_world.decompose() for each in graph.object_instances if each.is_instance]
+    for variant, height in enumerate((3, 7)):
+        names = [
+            rows[np.abs(eastings - place.x).argmin(), 1]
+            for place, _, scale in shown
+            if round(scale.z / scale.x) == height
+        ]
+        assert len(names) > 10 and all(name.endswith(f"_{variant}") for name in names)
+        model = trimesh.load(f"a/cover/{names[0]}_lod0.{suffix}", force="mesh")
+        np.testing.assert_allclose(model.bounds.sum(axis=0), (2 * east, height, 0), atol=1e-4)
+        assert model.visual.material.name.startswith("Bark")
+    assert engine != "godot" or "cover/palms.png" not in Path("a/terrain.tscn").read_text()
+
+
 @pytest.mark.parametrize("tiles", [2, 3])
 def test_unreals_tiles_share_no_edge_and_fill_whole_sections(tiles):
     land = LAND.replace(tiles=tiles, resolution=60)
