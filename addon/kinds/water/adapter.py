@@ -27,7 +27,6 @@ from ...nodes import ownership
 from ...preview import viewport
 from ...preview.studio import CustomStudio, Studio
 from ...preview.viewport import CustomViewport
-from ...ui import entries
 from . import handlers, interface, maps, material, shore, swell, syncing
 from .timing import clock_of
 
@@ -65,7 +64,6 @@ class WaterAdapter(
     def register(self, cleanup: ExitStack) -> None:
         interface.register(cleanup)
         handlers.register(cleanup)
-        entries.extend(cleanup, entries.TOOLS, _draw_float)
 
     def keep_time(self, live: LiveObject[Water], running: Clock) -> None:
         if clock_of(live.obj) != running:
@@ -120,9 +118,3 @@ def _eye_height(water: Water) -> float:
     if state := water.sea_state:
         return 1.5 + 1.6 * state.significant_height
     return 2 * (water.tide_height + water.wave_height) + water.wave_length / 4
-
-
-def _draw_float(layout: Any) -> None:
-    row = layout.row(align=True)
-    row.operator("shapewright.float", icon="MOD_OCEAN")
-    row.operator("shapewright.stop_floating", text="", icon="X")

@@ -9,6 +9,7 @@ from ....core.errors import ShapewrightError
 from ...bpy_types import Object
 from ...environment.scene import surrounds
 from ...live.events import register_classes
+from ...ui import entries
 from ...ui.base import Action
 from . import floating, handlers
 
@@ -76,5 +77,15 @@ class SHAPEWRIGHT_OT_stop_floating(Action):
         handlers.follow_hulls(context.scene)
 
 
+def draw_buttons(layout: Any) -> None:
+    """Only those that the selection can use."""
+    row = layout.row(align=True)
+    if SHAPEWRIGHT_OT_float.poll(bpy.context):
+        row.operator(SHAPEWRIGHT_OT_float.bl_idname, icon="MOD_OCEAN")
+    if SHAPEWRIGHT_OT_stop_floating.poll(bpy.context):
+        row.operator(SHAPEWRIGHT_OT_stop_floating.bl_idname, icon="X")
+
+
 def register(cleanup: ExitStack) -> None:
     register_classes(cleanup, SHAPEWRIGHT_OT_float, SHAPEWRIGHT_OT_stop_floating)
+    entries.extend(cleanup, entries.TOOLS, draw_buttons)
