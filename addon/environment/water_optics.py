@@ -4,15 +4,15 @@ The light's path is worked out at the surface, so there is no volume to sample. 
 EEVEE sees straight through, since it refracts only with the scene's ray tracing on.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 from ...core.fields.formula import Value
 from .. import versions
-from ..nodes import groups
+from ..nodes import groups, patterns
 from ..nodes.maths import NodeMaths, Terms, formula_group
-from ..nodes.shading import cell_edges, mixed_shaders, smooth, transformed, view_of
+from ..nodes.shading import mixed_shaders, smooth, transformed, view_of
 from ..nodes.tree import TAG, Tree
 
 IOR = 1.333
@@ -39,19 +39,62 @@ INPUTS: groups.Sockets = {
 }
 
 
+def surface_group(
+    name: str,
+    inputs: groups.Sockets,
+    outputs: groups.Sockets,
+    body: Callable[[NodeMaths, patterns.Textures, Terms], Terms],
+) -> Any:
+    """A group that gives its outputs once for each engine, from that engine's patterns."""
+
+    def both(m: NodeMaths, given: Terms) -> Terms:
+        return {
+            _for_engine(output, engine): value
+            for engine in ENGINES
+            for output, value in body(m, patterns.BY_ENGINE[engine](m), given).items()
+        }
+
+    sockets = {_for_engine(each, engine): outputs[each] for engine in ENGINES for each in outputs}
+    return formula_group(name, "ShaderNodeTree", inputs, sockets, both)
+
+
+def _for_engine(name: str, engine: str) -> str:
+    return name if engine == "CYCLES" else f"{name} ({engine})"
+
+
 def add_outputs(
     material: Any, tree: Tree, inputs: Mapping[str, Any], displacements: Mapping[str, Any] = {}
 ) -> None:
     """Give a material an output for each engine, behind a node tagged with the engine's name.
 
-    `inputs` are sockets or values, for any of `INPUTS`. `displacements` go by engine.
+    `inputs` are sockets or values, for any of `INPUTS`, or the outputs of a `surface_group`.
+    `displacements` go by engine.
     """
     for engine in ENGINES:
-        surface = groups.call(tree, node_group(engine), inputs)["Surface"]
+        names = (name for name in INPUTS if name in inputs)
+        own = {name: inputs.get(_for_engine(name, engine), inputs[name]) for name in names}
+        surface = groups.call(tree, node_group(engine), own)["Surface"]
         surface.node[TAG] = surface.node.label = engine
-        moved = {"Displacement": displacements[engine]} if displacements else {}
+        offset = displacements.get(engine)
+        if engine == "EEVEE":
+            offset = groups.call(tree, _shadowless(), {"Offset": offset or (0, 0, 0)})["Offset"]
+        moved = {"Displacement": offset} if offset else {}
         tree.node("ShaderNodeOutputMaterial", {"Surface": surface, **moved}, target=engine)
     material.use_transparent_shadow = material[MIRRORS] = True
+    material.displacement_method = "DISPLACEMENT"
+
+
+def _shadowless() -> Any:
+    """In EEVEE's shadow pass, it draws every vertex into one point. Even a clear surface would
+    otherwise be shaded for each texel of every shadow map."""
+
+    def body(m: NodeMaths, given: Terms) -> Terms:
+        home = -m.node("ShaderNodeNewGeometry")["Position"]
+        is_shadow = m.node("ShaderNodeLightPath")["Is Shadow Ray"]
+        return {"Offset": m.mix(given["Offset"], home, is_shadow)}
+
+    offset = {"Offset": "Vector"}
+    return formula_group("No Shadow (EEVEE)", "ShaderNodeTree", offset, offset, body)
 
 
 def facing(m: NodeMaths, normal: Value) -> Value:
@@ -63,12 +106,13 @@ def facing(m: NodeMaths, normal: Value) -> Value:
     return m.normalize(normal + view * (m.sqrt(cosine * cosine + 0.004) - cosine))
 
 
-def lace(m: NodeMaths, place: Value, patches: Value, amount: Value) -> Value:
+def lace(textures: patterns.Textures, place: Value, patches: Value, amount: Value) -> Value:
     """Thinning foam opens into holes, until only the threads between them are left.
 
     There are 13 large holes to each unit of `place`. `patches` is any noise about 0.5.
     """
-    holes = cell_edges(m, place, 13) * 0.75 + cell_edges(m, place, 41) * 0.5
+    m = textures.m
+    holes = textures.cell_edges(place, 13) * 0.75 + textures.cell_edges(place, 41) * 0.5
     thickness = amount * 0.62 + (patches - 0.5) * 0.75 - holes
     return m.smoothstep(-0.04, 0.34, thickness) * m.clamp(amount * 5.0)
 
@@ -124,7 +168,7 @@ def _body(engine: str, m: NodeMaths, given: Terms) -> Terms:
         m.node("ShaderNodeBsdfAnisotropic", gloss, distribution="GGX"),
     )
     water = _cleared(m, _added(m, lit, through)["Shader"], (1.0 - given["Coverage"]) * clearness)
-    if engine == "EEVEE":  # its shadow pass then has nothing to work out
+    if engine == "EEVEE":  # for a material whose displacement is off
         return {"Surface": _cleared(m, water, rays["Is Shadow Ray"])}
     # Lamps cannot be sampled through refraction, so their light comes straight through. It is
     # absorbed on the camera's way in, or here if the camera is in already.

@@ -18,13 +18,6 @@ def noise_2d(m: NodeMaths, place: Value, scale: float, detail: float, roughness:
     return m.node("ShaderNodeTexNoise", inputs, noise_dimensions="2D")
 
 
-def cell_edges(m: NodeMaths, place: Value, scale: float) -> Value:
-    """The distance to the nearest edge of a Voronoi cell, in cells."""
-    inputs = {"Vector": place, "Scale": scale}
-    options = {"voronoi_dimensions": "2D", "feature": "DISTANCE_TO_EDGE"}
-    return m.node("ShaderNodeTexVoronoi", inputs, **options)["Distance"]
-
-
 def view_of(m: NodeMaths) -> Value:
     """In the world, towards the viewer."""
     return m.term(m.tree.node("ShaderNodeNewGeometry")["Incoming"])

@@ -19,7 +19,8 @@ from ...live import keyed, stored
 from ...nodes import drivers, ownership
 from ...nodes.fingerprint import fingerprint
 from ...nodes.maths import NodeMaths, Terms, formula_group
-from ...nodes.shading import camera_position, mixed_shaders, noise_2d, scene_value, smooth
+from ...nodes.patterns import Sines
+from ...nodes.shading import camera_position, mixed_shaders, scene_value, smooth
 from ...nodes.tree import COLUMN_WIDTH, ROW_HEIGHT, TAG
 from . import clouds, dome
 from .layers import towards
@@ -141,7 +142,8 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     )
     drift = m.vector(air("drift_x"), air("drift_y"), 0.0)
     blown = m.multiply_add(dome.unturned(m, place, rotation), 1 / clouds.KILOMETRE, drift)
-    banks = smooth(m, 0.3, 0.7, noise_2d(m, blown - drift * 0.9, 3.0, 2, 0.5)["Fac"]) * 0.9 + 0.1
+    patches = Sines(m).noise(blown - drift * 0.9, 3.0, 2, 0.5)["Fac"]
+    banks = smooth(m, 0.3, 0.7, patches) * 0.9 + 0.1
     haze, mist = haze * HAZE_DENSITY, mist * banks * MIST_DENSITY
     clear = m.exp(-(haze + mist) * distance)
 

@@ -10,8 +10,9 @@ from ...environment import clock, water_optics
 from ...environment.water_optics import facing
 from ...live.materials import MaterialSpec, add_stand_in
 from ...nodes import groups
-from ...nodes.maths import NodeMaths, Terms, formula_group
-from ...nodes.shading import cell_edges, noise_2d, smooth
+from ...nodes.maths import NodeMaths, Terms
+from ...nodes.patterns import Textures
+from ...nodes.shading import smooth
 from ...nodes.tree import Tree
 
 # Custom properties of the mesh, which the shared material reads with or without the extension.
@@ -37,26 +38,25 @@ OUTPUTS: groups.Sockets = {
 }
 
 
-def _surface(m: NodeMaths, given: Terms) -> Terms:
+def _surface(m: NodeMaths, textures: Textures, given: Terms) -> Terms:
     geometry = m.node("ShaderNodeTexCoord")
     place, current, seconds = geometry["Object"], given["Current"], given["Seconds"]
     speed, white = m.length(current), given["White Water"]
-    gusts = noise_2d(m, place * (1.0, 1.7, 1.0), 0.022, 3, 0.6)["Fac"]
-    eddies = noise_2d(m, place, 0.22, 1, 0.5)["Fac"]
+    gusts = textures.noise(place * (1.0, 1.7, 1.0), 0.022, 3, 0.6)["Fac"]
+    eddies = textures.noise(place, 0.22, 1, 0.5)["Fac"]
 
     def drifted(lead: float) -> tuple[Value, Value]:
         phase = m.fract(seconds / PERIOD + eddies * 2.0 + lead)
         moved = place - current * ((phase - 0.5) * PERIOD) + lead * 37.0
         weight = m.sqrt(1.0 - m.abs(phase * 2.0 - 1.0))  # keeps the contrast even
-        ripples = noise_2d(m, moved, 1.8, 3, 0.65)["Color"] - 0.5
-        streaks = (noise_2d(m, moved + current * (STREAK * n), 2.2, 4, 0.85) for n in (-1, 0, 1))
+        ripples = textures.noise(moved, 1.8, 3, 0.65)["Color"] - 0.5
+        streaks = (textures.noise(moved + current * (STREAK * n), 2.2, 4, 0.85) for n in (-1, 0, 1))
         return ripples * weight, (sum(each["Fac"] for each in streaks) / 3.0 - 0.5) * weight
 
     (ripples, froth), (later_ripples, later_froth) = drifted(0), drifted(0.5)
     ripples, froth = ripples + later_ripples, froth + later_froth
     wind = place * (1.0, 2.2, 0.0) + m.vector(0.0, 0.25, 0.6) * seconds
-    inputs = {"Vector": wind, "Scale": 1.1, "Detail": 2, "Roughness": 0.55}
-    wavelets = m.node("ShaderNodeTexNoise", inputs)["Color"] - 0.5
+    wavelets = textures.noise_3d(wind, 1.1, 2, 0.55)["Color"] - 0.5
     ruffled = smooth(m, 0.45, 0.68, gusts)
     tilt = wavelets * given["Breeze"] * (0.5 + ruffled * 1.8)
     tilt = tilt + ripples * (m.min(speed, 2.0) * 0.2 + white * 0.4)
@@ -65,7 +65,7 @@ def _surface(m: NodeMaths, given: Terms) -> Terms:
     foam = smooth(m, -0.1, 0.6, amount * 0.78 + froth * 5.0 - 0.4) * m.clamp(amount * 8.0)
     distance = m.node("ShaderNodeCameraData")["View Distance"]
     far = distance / (distance + 250.0)
-    threads = cell_edges(m, place + (wavelets + ripples) * 0.5, 3)
+    threads = textures.cell_edges(place + (wavelets + ripples) * 0.5, 3)
     return {
         "Normal": facing(m, geometry["Normal"] + tilt * (1.0, 1.0, 0.0)),
         "Roughness": m.mix(0.02 + white * 0.12 + far * ruffled * 0.16, 0.7, foam),
@@ -98,7 +98,7 @@ def _build(material: Any, tree: Tree) -> None:
         "Depth": layer("depth"),
         "Colour": m.term(colour["Color"]),
     }
-    group = formula_group("Flowing Water", "ShaderNodeTree", INPUTS, OUTPUTS, _surface)
+    group = water_optics.surface_group("Flowing Water", INPUTS, OUTPUTS, _surface)
     looks = {name: each.handle for name, each in m.call(group, given).items()}
     water_optics.add_outputs(
         material, tree, looks | {"Shallow": colour["Color"], "Clarity": clarity["Fac"]}

@@ -4,9 +4,10 @@ import math
 from typing import Any
 
 from ....core.fields.formula import Value
-from ...environment.water_optics import facing, lace
+from ...environment.water_optics import facing, lace, surface_group
 from ...nodes.maths import NodeMaths, Terms, formula_group
-from ...nodes.shading import camera_position, cell_edges, noise_2d, smooth, transformed, view_of
+from ...nodes.patterns import Textures
+from ...nodes.shading import camera_position, smooth, transformed, view_of
 from . import surf_nodes, wakes
 
 INPUTS = {
@@ -31,11 +32,10 @@ OUTPUTS = {
     "Froth": "Vector",  # how far broken water stands above its wave
 }
 PIXEL_ANGLE = 0.0004  # radians
-RIPPLES = {"Scale": 9, "Detail": 3, "Roughness": 0.7}
 
 
 def node_group() -> Any:
-    return formula_group("Sea Surface", "ShaderNodeTree", INPUTS, OUTPUTS, _body)
+    return surface_group("Sea Surface", INPUTS, OUTPUTS, _body)
 
 
 def pixel_group() -> Any:
@@ -50,25 +50,25 @@ def pixel_group() -> Any:
     return formula_group("Water Pixel", "ShaderNodeTree", {}, {"Pixel": "Vector"}, body)
 
 
-def _body(m: NodeMaths, given: Terms) -> Terms:
+def _body(m: NodeMaths, textures: Textures, given: Terms) -> Terms:
     # Patterns are measured in wavelengths and carried by the waves, so they loop as those do.
     place = (given["Rest"] - given["Drift"]) / given["Wave Length"]
     stirred = place + given["Offset"] * (-0.8, -0.8, 1.5) / given["Wave Length"]
-    gusts = noise_2d(m, place, 0.11, 3, 0.6)["Fac"]
+    gusts = textures.noise(place, 0.11, 3, 0.6)["Fac"]
     rise = m.parts(given["Offset"])[2]
     depth = m.max(given["Depth"] + rise, 0.0)
     span = m.length(given["Pixel"]) / given["Wave Length"]
     far = span / (span + 0.03)
 
-    warp = noise_2d(m, place, 3.5, 4, 0.68)["Color"]
+    warp = textures.noise(place, 3.5, 4, 0.68)["Color"]
     patches, warped = m.parts(warp)[0], place + warp * 0.2
     crest = given["Squeeze"] / given["Usual Squeeze"]
     roller, trail = _surf(m, given, depth, patches, gusts)
-    open_sea = m.max(_whitecaps(m, given, crest, gusts), _streaks(m, given, place))
+    open_sea = m.max(_whitecaps(m, given, crest, gusts), _streaks(m, textures, given, place))
     amount = m.max(m.max(open_sea, given["Wake Foam"]), m.max(roller * 2.2, trail))
     # Foam gathers into rafts, with clear water between them.
-    rafts = noise_2d(m, warped, 1.1, 1, 0.6)["Fac"]
-    foam = lace(m, warped * 0.75, patches, amount * m.multiply_add(rafts, 1.7, 0.1))
+    rafts = textures.noise(warped, 1.1, 1, 0.6)["Fac"]
+    foam = lace(textures, warped * 0.75, patches, amount * m.multiply_add(rafts, 1.7, 0.1))
 
     # Light comes through a crest, and bubbles under foam scatter it back.
     face = smooth(m, -0.75, -0.05, given["Age"] / given["Front"]) * m.exp(
@@ -84,16 +84,16 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     aerated = m.min(amount, 0.6) * smooth(m, 0.2, 2.5, depth) * 0.6
     body = m.mix(given["Deep"], given["Shallow"], thin * 0.15 + aerated + 0.02)
 
-    ripples = m.node("ShaderNodeTexNoise", {"Vector": stirred, **RIPPLES})["Color"] - 0.5
+    ripples = textures.noise_3d(stirred, 9, 3, 0.7)["Color"] - 0.5
     # Past where ripples show, longer patches of slope break up the lattice of the waves' sum.
-    chop = noise_2d(m, stirred, 0.9, 2, 0.75)["Color"] - 0.5
+    chop = textures.noise(stirred, 0.9, 2, 0.75)["Color"] - 0.5
     stir = given["Ripples"] * m.multiply_add(m.parts(given["Swell"])[2], 0.55, 0.45)
     tilt = m.mix(ripples * gusts, chop * 0.4, far) * stir + (ripples * 2.0 + warp * 1.4 - 0.7) * (
         m.min(amount, 1.3) * foam
     )
     # Far away a pixel holds many waves, which act as roughness.
     roughness = 0.04 + far * m.min(stir, 1.0) * (0.1 + gusts * 0.25)
-    threads = cell_edges(m, stirred + ripples * 0.2 + warp * 0.12, 8)
+    threads = textures.cell_edges(stirred + ripples * 0.2 + warp * 0.12, 8)
     camera = camera_position(m, "OBJECT")
     return {
         "Roughness": m.mix(roughness, 0.7, foam),
@@ -127,11 +127,11 @@ def _whitecaps(m: NodeMaths, given: Terms, crest: Value, gusts: Value) -> Value:
     return (fresh + trail) * m.clamp(given["Crest Foam"] * 20.0)
 
 
-def _streaks(m: NodeMaths, given: Terms, place: Value) -> Value:
+def _streaks(m: NodeMaths, textures: Textures, given: Terms, place: Value) -> Value:
     """A gale draws old foam out into lines along the wind."""
     turn = {"Vector": place, "Angle": given["Heading"]}
     along = m.node("ShaderNodeVectorRotate", turn, rotation_type="Z_AXIS", invert=True)["Vector"]
-    lines = smooth(m, 0.5, 0.75, noise_2d(m, along * (0.12, 1.0, 0.0), 2.3, 2, 0.7)["Fac"])
+    lines = smooth(m, 0.5, 0.75, textures.noise(along * (0.12, 1.0, 0.0), 2.3, 2, 0.7)["Fac"])
     return lines * smooth(m, 0.35, 0.9, given["Crest Foam"]) * m.parts(given["Swell"])[2] * 0.85
 
 

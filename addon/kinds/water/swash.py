@@ -13,7 +13,8 @@ from ...environment import wet_sand
 from ...environment.scene import world_matrix
 from ...environment.wet_sand import DAMP
 from ...nodes.maths import NodeMaths
-from ...nodes.shading import noise_2d, smooth
+from ...nodes.patterns import Sines
+from ...nodes.shading import smooth
 from ...nodes.tree import TAG
 from . import maps, parts, surf_nodes, swell
 from .surf_nodes import named
@@ -66,6 +67,6 @@ def _wetness(m: NodeMaths) -> Value:
     sheen = (
         m.exp(m.fract(left) * -2.2) * smooth(m, 0.95, 0.6, height) * smooth(m, -0.6, 0.0, height)
     )
-    ragged = height + (noise_2d(m, place, 0.3, 2, 0.5)["Fac"] - 0.5) * 0.7
+    ragged = height + (Sines(m).noise(place, 0.3, 2, 0.5)["Fac"] - 0.5) * 0.7
     damp = smooth(m, HIGHEST_REACH + 0.2, HIGHEST_REACH - 0.1, ragged)
     return damp * m.multiply_add(sheen, 1 - DAMP, DAMP) * m.less(shore["Depth"], 1e4)

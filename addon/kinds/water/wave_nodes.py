@@ -14,7 +14,8 @@ from ....core.kinds.water import gerstner
 from ....core.kinds.water.spectrum import Waves, long_count
 from ....core.kinds.water.wave_time import turned
 from ...nodes.maths import NodeMaths, Terms, formula_group
-from ...nodes.shading import noise_2d, smooth, waiting_for
+from ...nodes.patterns import Sines
+from ...nodes.shading import smooth, waiting_for
 
 SHADER, GEOMETRY = "ShaderNodeTree", "GeometryNodeTree"
 TIME = {"Share": "Float", "Period": "Float"}
@@ -88,7 +89,7 @@ def _three_waves(tree_type: str) -> Any:
 def _warp(m: NodeMaths, given: Terms, count: int) -> Value:
     """Far away, where a few waves would make a lattice of glitter, their shading wanders."""
     length = math.tau / m.length(given[f"Crests {count * 5 // 8 + 1}"] * (1.0, 1.0, 0.0))
-    wander = noise_2d(m, given["Rest"] / length, 0.16, 1, 0.6)["Color"] - 0.5
+    wander = Sines(m).noise(given["Rest"] / length, 0.16, 2, 0.45)["Color"] - 0.5
     return wander * (smooth(m, 0.002, 0.03, m.length(given["Pixel"]) / length) * length * 3.5)
 
 
