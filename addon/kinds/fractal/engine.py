@@ -35,6 +35,11 @@ class FractalEngine(bpy.types.RenderEngine):
             _render(self, depsgraph)
         except ShapewrightError as error:
             self.report({"ERROR"}, str(error))
+        except BaseException as error:
+            # Blender would only print it, even Ctrl-C, and then keep the half-drawn picture.
+            self.report({"ERROR"}, f"The render was stopped by {type(error).__name__}.")
+            if not isinstance(error, KeyboardInterrupt):
+                raise
 
 
 def _render(engine: Any, depsgraph: Any) -> None:

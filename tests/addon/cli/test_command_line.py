@@ -14,6 +14,7 @@ import shapewright as sw
 from shapewright.addon.cli import progress, scratch_scene
 from shapewright.addon.cli.main import main
 from shapewright.addon.cli.recipes import OUTPUT_KEYS, PLACEMENT
+from shapewright.addon.ui.raymarch.renderer import Renderer
 from shapewright.core.kinds.registry import KINDS
 from support import ROOT, assert_matches_settings, esri_text, welded
 
@@ -165,6 +166,15 @@ def test_every_setting_has_a_flag_and_a_recipe_key_of_its_own(kind, capfd):
 def test_a_setting_may_be_called_output():
     assert run("fractal --formula menger --levels 1 --output mesh -o a.json") == 0
     assert reported("a.json")["faces"] == 72
+
+
+def test_an_interrupted_fractal_render_writes_nothing(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Renderer, "tile", interrupt)
+    assert run("fractal --preset sponge --render-size 32,20 --render a.png") != 0
+    assert not os.path.exists("a.png")
 
 
 def test_a_fractal_picture_builds_no_nodes_and_shows_progress(monkeypatch):
