@@ -36,6 +36,11 @@ def listen(cleanup: ExitStack, listener: Listener) -> None:
     cleanup.callback(_listeners.remove, listener)
 
 
+def is_reporting() -> bool:
+    """The scene has just been evaluated then, and evaluating it again can crash Blender."""
+    return _is_running
+
+
 def follow_frames(follows: bool = True) -> None:
     """Only a file that needs it runs any Python in playback."""
     event: Any = bpy.app.handlers.frame_change_post

@@ -23,17 +23,17 @@ from ....core.steps import finish
 from ...bpy_types import Object, update_view_layer, view_layer
 from ...io import print_parts
 from ...io.export_scene import alone
-from ...live import attributes, handwork, stored
+from ...live import attributes, handwork, stored, tracker
 from ...live.live_object import LiveObject
 from ...live.record import Record
 
 
 def _shown(obj: Object) -> Any:
-    if not (obj.modifiers or obj.data.shape_keys):
+    if not (any(each.show_viewport for each in obj.modifiers) or obj.data.shape_keys):
         return obj.data
     # A render's thread must not start an evaluation of its own.
-    is_rendering = bpy.app.is_job_running("RENDER")
-    graph = view_layer().depsgraph if is_rendering else bpy.context.evaluated_depsgraph_get()
+    is_busy = bpy.app.is_job_running("RENDER") or tracker.is_reporting()
+    graph = view_layer().depsgraph if is_busy else bpy.context.evaluated_depsgraph_get()
     return obj.evaluated_get(graph).data
 
 
