@@ -4,7 +4,8 @@ import bpy
 import pytest
 
 import shapewright as sw
-from shapewright.addon.ui import preset_gallery, user_presets
+from shapewright.addon.ui import preset_gallery, thumbnails, user_presets
+from shapewright.core.kinds.registry import KINDS
 
 ops = bpy.ops.shapewright
 
@@ -67,3 +68,8 @@ def test_the_gallery_shows_the_nearest_preset_and_applies_the_one_picked():
     assert preset_gallery.nearest(maze) == ("honeycomb", False)
     manager.shapewright_preset = "labyrinth"
     assert sw.settings(maze) == sw.Maze.preset("labyrinth")
+
+
+def test_each_preset_has_its_thumbnail():
+    wanted = {thumbnails.built_in(name, each) for name in KINDS for each in KINDS[name].presets}
+    assert set(thumbnails.BUILT_IN.iterdir()) == wanted, "run: make docs PICTURES=preset"
