@@ -144,8 +144,11 @@ def _body(engine: str, m: NodeMaths, given: Terms) -> Terms:
     entering = (1.0 - fresnel) * (1.0 - foam) * clearness * (1.0 - given["Glow"] * 0.7)
     glow = given["Shallow"] * GLOW * given["Glow"]
     if engine == "CYCLES":
-        inputs = {"Color": transmitted * entering, "IOR": IOR, "Roughness": 0, "Normal": normal}
-        behind = {"Color": glow + foam * (1.0 - is_above * 0.85) * 0.6, "Normal": normal}
+        # From below, far foam is bright enough to outshine the haze, unless it is absorbed too.
+        tint = _absorbed(m, given, rays["Ray Length"] / given["Clarity"] * given["Submerged"] * 0.2)
+        clear = transmitted * entering * tint
+        inputs = {"Color": clear, "IOR": IOR, "Roughness": 0, "Normal": normal}
+        behind = {"Color": (glow + foam * (1.0 - is_above * 0.85) * 0.6) * tint, "Normal": normal}
         through = _added(
             m,
             m.node("ShaderNodeBsdfRefraction", inputs),

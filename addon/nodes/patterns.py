@@ -71,7 +71,10 @@ def _angles(
 
 def _sine_noise(m: NodeMaths, given: Terms) -> Terms:
     place, gain = given["Place"], given["Gain"]
-    coarse = m.sin(_angles(m, place, *OCTAVES[0], (0.0, 2.0, 5.0)))
+    # Unbent, the longest waves would be straight stripes.
+    slow = m.sin(_angles(m, place, 1.1, 1.8, (0.0, 2.0, 5.0)))
+    bend = m.multiply_add(slow, 1.6, m.dot(slow, (1.3, 0.9, -1.5)))
+    coarse = m.sin(_angles(m, place, *OCTAVES[0], bend))
     middle = m.sin(_angles(m, place, *OCTAVES[1], m.dot(coarse, (1.5, -1.1, 0.9))))
     fine = m.sin(_angles(m, place, *OCTAVES[2], m.dot(middle, (-1.2, 1.6, 1.3))))
     total = m.multiply_add(m.multiply_add(fine, gain, middle), gain, coarse)

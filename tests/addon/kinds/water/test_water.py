@@ -1,5 +1,6 @@
 import os
 import sys
+from unittest.mock import Mock
 
 import bpy
 import numpy as np
@@ -10,7 +11,9 @@ from water_support import evaluated, glowing_plane, look_down, rendered, show
 
 import shapewright as sw
 from shapewright.addon import versions
-from shapewright.addon.kinds.water import parts
+from shapewright.addon.kinds.terrain import water_material
+from shapewright.addon.kinds.water import interface, parts
+from shapewright.addon.live.materials import material_for
 from support import scene_positions
 
 SMALL = {"size": 32, "resolution": 33, "components": 8, "horizon": False}
@@ -318,3 +321,54 @@ def test_playback_runs_no_python():
     drivers = [curve.driver for each in blocks for curve in each.animation_data.drivers]
     assert len(drivers) > 10
     assert all(each.is_valid and each.is_simple_expression for each in drivers)
+
+
+def upstream(socket):
+    """The types of the nodes that feed an input, through groups."""
+    found, seen, waiting = set(), set(), [(socket, ())]
+    feeds = {}
+    while waiting:
+        socket, callers = step = waiting.pop()
+        tree = socket.id_data
+        if tree not in feeds:
+            feeds[tree] = {link.to_socket: link.from_socket for link in tree.links}
+        if step in seen or (source := feeds[tree].get(socket)) is None:
+            continue
+        seen.add(step)
+        node = source.node
+        found.add(node.type)
+        if node.type == "GROUP":
+            end = next(each for each in node.node_tree.nodes if each.type == "GROUP_OUTPUT")
+            waiting.append((end.inputs[source.name], (*callers, node)))
+        elif node.type == "GROUP_INPUT":
+            waiting.append((callers[-1].inputs[source.name], callers[:-1]))
+        else:
+            waiting += [(each, callers) for each in node.inputs]
+    return found
+
+
+def test_eevee_gets_no_textures_that_loop_and_no_surface_in_its_shadow_pass():
+    loops = {"TEX_NOISE", "TEX_VORONOI"}
+    for material in (sw.add(small_water()).data.materials[0], material_for(water_material.WATER)):
+        cycles, eevee = map(material.node_tree.get_output_node, ("CYCLES", "EEVEE"))
+        assert loops <= upstream(cycles.inputs["Surface"])
+        moving = upstream(eevee.inputs["Displacement"])
+        assert not loops & (upstream(eevee.inputs["Surface"]) | moving)
+        assert "LIGHT_PATH" in moving
+        assert material.displacement_method == "DISPLACEMENT"
+
+
+def test_the_float_buttons_show_only_where_they_can_be_used():
+    def buttons():
+        layout = Mock()
+        interface.draw_buttons(layout)
+        return [call.args[0].split(".")[1] for call in layout.row().operator.call_args_list]
+
+    bpy.ops.mesh.primitive_cube_add()
+    assert buttons() == []
+    sw.add(small_water())
+    assert buttons() == []
+    bpy.data.objects["Cube"].select_set(True)
+    assert buttons() == ["float"]
+    bpy.ops.shapewright.float()
+    assert buttons() == ["float", "stop_floating"]
