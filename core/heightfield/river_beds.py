@@ -17,6 +17,7 @@ from .tileable import noise_at
 MIN_HALF_WIDTH = 0.9  # cells: every cell that the centre line crosses is under water
 BANK_SLOPES = 0.12, 0.7  # rise over run, of a beach and of a cut bank
 GORGE_SLOPE, LEVEE_SLOPE = 0.7, 0.3  # what a bank gains further up; and its fall behind
+SHEER = 1e4  # rise over run, steeper than any cliff
 MAX_REACH = 0.05  # of the world's size
 BAND = 300_000  # samples
 PAIRS = 60_000  # of a segment and a sample, at a go
@@ -117,9 +118,12 @@ def _band(land: Heightfield, rivers: Rivers, banks: Floats) -> Steps[Channels]:
         sums = np.bincount(sample, weight * along(value), len(near))
         means.append((sums / total).astype(np.float32))
         yield 0.0
-    # Where streams touch, the lowest keeps its level, or the other would dam it.
-    aside, outside = np.maximum(away - np.float32(0.75 * cell), 0), least(outside)
-    lowest = least(along(0) + aside) - least(aside)
+    # Where streams touch, the lowest keeps its level, or the other would dam it. One that only
+    # passes by, at the foot of a cliff, has no say: its level would be a pit in the stream above.
+    apart, outside = outside, least(outside)
+    apart = np.maximum(apart - np.maximum(outside, 0).take(sample), 0) * np.float32(SHEER)
+    aside = np.maximum(away - np.float32(MIN_HALF_WIDTH * cell), 0)
+    lowest = least(along(0) + aside + apart) - least(aside)
     means[0] += (lowest - means[0]) * smoothstep(1 - outside / np.float32(cell))
     return Channels(near, outside, -least(-fade), *means)
 

@@ -2,6 +2,8 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 from scipy import ndimage
 
 import shapewright as sw
@@ -68,6 +70,21 @@ def test_lakes_are_full_to_their_spill_points(name):
 @pytest.mark.parametrize("name", WORLDS)
 def test_rivers_are_connected_and_descend(name):
     assert_all_water_runs_out(*land_of(WORLDS[name]))
+
+
+@settings(max_examples=12)
+@given(
+    seed=st.integers(0, 10**6),
+    resolution=st.integers(65, 129),
+    height=st.integers(20, 350),
+    lakes=st.sampled_from([0, 0.5, 1]),
+    rivers=st.floats(0.2, 1),
+    terraces=st.sampled_from([0, 4]),
+)
+@example(seed=5, resolution=129, height=350, lakes=0, rivers=1, terraces=0)  # one above another
+@example(seed=18, resolution=129, height=175, lakes=0, rivers=1, terraces=4)
+def test_rivers_descend_on_any_crags(**values):
+    assert_all_water_runs_out(*land_of(ALPS.replace(erosion=0, **values)))
 
 
 @pytest.mark.parametrize("name", WORLDS)
