@@ -9,3 +9,7 @@ def test_draw_guides_sculpt_and_paint(in_window, tmp_path, pytestconfig):
 
 def test_import_and_crop_a_real_place(in_window):
     in_window("real_place")
+
+
+def test_ground_and_cover(in_window):
+    in_window("terrain_cover")

@@ -140,6 +140,7 @@ def step():
 
 bpy.context.preferences.view.show_splash = False
 bpy.context.preferences.view.smooth_view = 0
+bpy.context.preferences.system.anisotropic_filter = "FILTER_0"  # which takes minutes in software
 extension = addon_utils.enable("bl_ext.user_default.shapewright", default_set=True)
 script = steps()
 bpy.app.timers.register(step, first_interval=0.2, persistent=True)
