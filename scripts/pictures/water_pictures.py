@@ -27,7 +27,7 @@ def _landscape(time: str) -> Image.Image:
     with tempfile.TemporaryDirectory() as folder:
         recipe = Path(folder, "landscape.toml")
         recipe.write_text(f'{example.partition("start_time")[0]}start_time = "{time}"\n')
-        return rendered(f"run {recipe}", (1200, 675), 8)
+        return rendered(f"run {recipe}", (800, 450), 6)
 
 
 def _floats() -> Image.Image:

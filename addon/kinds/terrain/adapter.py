@@ -167,13 +167,14 @@ class TerrainAdapter(
             sculpt.draw_buttons(layout, live.obj)
         elif name == "lake_edits":
             lake_tool.draw_buttons(layout, live.obj)
-        elif name == "plant_size":
+        elif name == "export_cover":  # the last of its section: later rows would seem to be theirs
+            layout.prop(live.properties, name)
             own_assets.draw_models(layout, live.obj)
             if live.properties.biome != "none":
                 own_assets.draw_layers(layout, live.obj)
         elif name in paint.MASKS:
             paint.draw_buttons(layout, live.obj, name)
-        return name in ("guides", "sculpt", "lake_edits", *paint.MASKS)
+        return name in ("guides", "sculpt", "lake_edits", "export_cover", *paint.MASKS)
 
 
 def _own_layers(obj: Object, settings: Terrain) -> dict[str, Any]:

@@ -204,12 +204,15 @@ def _layers(m: NodeMaths, _given: Terms) -> Terms:
         colour, relief = blended(m, colour, colours[name], mask), blended(m, relief, own, mask)
         roughness = blended(m, roughness, ground.ROUGHNESS[name], mask)
 
-    # From afar, large stones stand for boulders, for tussocks and for the crowns of a forest.
+    # From afar, large stones stand for boulders and a forest's crowns, and blades for tussocks.
     distance = m.node("ShaderNodeCameraData")["View Distance"] * unit
     is_far = smooth(m, 40, 400, distance)
     woods = smooth(m, 0.15, 0.6, covered["canopy"]) * is_far
-    rough = m.multiply_add(masks["sand"], -0.38, 0.38) * smooth(m, 25, 90, distance)
+    is_past_blades = smooth(m, 25, 90, distance)
+    rough = m.multiply_add(masks["sand"], -0.38, 0.38) * is_past_blades
     lumps = (_sampled(m, "scree", place, 71)[0] - 0.5) * m.max(woods, rough)
+    is_meadow = masks["grass"] * (1.0 - m.max(masks["scree"], masks["sand"])) * is_past_blades
+    lumps = m.multiply_add(_sampled(m, "grass", place, 59)[0] - 0.5, is_meadow, lumps)
     uneven = m.multiply_add(masks["sand"], -0.5, 0.65)
     relief = m.multiply_add(broad + fine - 1.0, uneven, relief - 0.5) + lumps
     colour = blended(m, colour, colours["canopy"], woods)

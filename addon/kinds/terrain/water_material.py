@@ -61,7 +61,10 @@ def _surface(m: NodeMaths, textures: Textures, given: Terms) -> Terms:
     tilt = wavelets * given["Breeze"] * (0.5 + ruffled * 1.8)
     tilt = tilt + ripples * (m.min(speed, 2.0) * 0.2 + white * 0.4)
 
-    amount = white * smooth(m, 0.2, 0.65, eddies + white * 0.1) * 0.9 + m.min(speed, 1.5) * 0.08
+    # White water falls in steps, with dark pools between them, and thins out towards its banks.
+    steps = m.sin(m.parts(place)[2] * 1.4 + eddies * 9.0) * 0.14
+    broken = smooth(m, 0.25, 0.7, eddies + steps + white * 0.05)
+    amount = white * broken * smooth(m, -0.2, 0.35, given["Depth"]) + m.min(speed, 1.5) * 0.08
     foam = smooth(m, -0.1, 0.6, amount * 0.78 + froth * 5.0 - 0.4) * m.clamp(amount * 8.0)
     distance = m.node("ShaderNodeCameraData")["View Distance"]
     far = distance / (distance + 250.0)

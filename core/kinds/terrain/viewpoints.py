@@ -39,6 +39,7 @@ class _Panoramas(NamedTuple):
     rivers: Floats  # how much running water shows in the middle distance
     foreground: Floats  # the steepest that the ground rises or falls, from 6 to 25 m away
     blocked: Floats  # by plants and rocks in the foreground
+    inland: Floats  # how far the terrain itself runs, as a share of its width
 
 
 def viewpoints(
@@ -135,6 +136,7 @@ def _look_round(
         blocked[index] = np.bincount(turns % BEARINGS, 9 * filled**1.5, BEARINGS)
 
     is_ahead = (distances > 6) & (distances < 25)
+    inside = places.real.clip(*surface.x[[0, -1]]) + 1j * places.imag.clip(*surface.y[[0, -1], 0])
     views = (
         skyline[..., -1],
         ramp(skyline[..., -1], 0.15, 0.12) * (1 - ramp(skyline[..., -1], 0.48, 0.12)),
@@ -146,6 +148,7 @@ def _look_round(
         (running * is_seen * (distances > 25) * (distances < 400)).sum(axis=-1),
         (np.abs(angles + np.arctan(EYE_HEIGHT / distances)) * is_ahead).max(axis=-1),
         blocked,
+        (distances * (places == inside)).max(axis=-1) / distances[-1],
     )
     shifts = range(-HALF_VIEW, HALF_VIEW + 1)
     means = (np.mean([np.roll(each, shift, 1) for shift in shifts], axis=0) for each in views)
@@ -160,8 +163,7 @@ def _score(name: str, seen: _Panoramas) -> Floats:
     if name == "forest_edge":
         is_level = 1.01 - ramp(seen.foreground, 0.2, 0.12)
         return seen.woods * (1 - 0.9 * ramp(seen.skyline, 0.3, 0.2)) * is_level / (2 + seen.blocked)
-    return (
-        grandeur
-        if name == "valley"
-        else (0.02 + seen.layers) * seen.depth / (1 + seen.blocked) ** 2
-    )
+    if name == "valley":
+        return grandeur
+    # The edge falls away most, but nothing grows beyond it.
+    return (0.02 + seen.layers) * seen.depth * seen.inland**2 / (1 + seen.blocked) ** 2

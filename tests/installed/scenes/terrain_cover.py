@@ -44,15 +44,16 @@ def play(window, sw):
     yield from window.invoke(bpy.ops.shapewright.add_terrain, preset="hills", **settings)
     with window.in_view():
         bpy.ops.view3d.view_axis(type="TOP")
-    yield
+    yield from window.wait(0.2)
 
     wood = max(((x, y) for x in (-100, 0, 100) for y in (-100, 0, 100)), key=trees_near)
     before = trees_near(wood)
     yield from window.invoke(bpy.ops.shapewright.paint_mask, mask="forest_paint")
     yield from window.move(*window.on_screen((*wood, 0)))
-    yield from window.press("LEFTMOUSE", ctrl=True)
+    for _ in range(2):  # the brush is soft
+        yield from window.press("LEFTMOUSE", ctrl=True)
     yield from window.press("RET")
-    assert trees_near(wood) == 0 < before
+    assert trees_near(wood) == 0 < before, (trees_near(wood), before)
     yield from window.press("Z", ctrl=True)
     assert trees_near(wood) == before
 

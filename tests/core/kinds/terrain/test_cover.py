@@ -173,3 +173,12 @@ def test_viewpoints_are_dry_at_head_height_and_clear_of_trees():
     assert at(land, land.fields["water_depth"], eyes).max() < 0
     trees = plants.positions[plants.species < 3, :2]
     assert cKDTree(trees).query(eyes[:, :2])[0].min() > 2
+
+
+@pytest.mark.parametrize("seed", [21, 22, 23])
+def test_the_view_from_a_summit_is_across_the_land(seed):
+    terrain, facts, padded = landscape("hills", seed=seed, resolution=65, forest=0.2, erosion=0)
+    plants = cover.scatter(terrain, facts, padded)
+    (x, y, _), bearing, _ = viewpoints(terrain, facts, padded, plants, 0)["summit"]
+    ahead = np.array([x + 300 * np.sin(bearing), y + 300 * np.cos(bearing)])
+    assert np.abs(ahead).max() < facts["size"] / 2
