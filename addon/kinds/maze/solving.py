@@ -1,5 +1,6 @@
 """The Solve tool in the viewport. It draws over the maze, and changes it only if it is kept."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
@@ -164,7 +165,7 @@ def _by_triangle(mesh: Mesh, layer: str) -> Floats:
 
 
 def _shaded(
-    mesh: Mesh, palette: list[tuple[float, ...]], appears: Floats | float
+    mesh: Mesh, palette: Sequence[tuple[float, ...]], appears: Floats | float
 ) -> tuple[Floats, Floats, Floats]:
     """Its triangles, their colours with enough shading to show their shape, and their steps."""
     triangles = mesh.positions[mesh.triangles()]
