@@ -94,10 +94,14 @@ def reveal(obj: Object, frame: bool = True) -> None:
             adapter.setup_viewport(LiveObject.of(obj), space)
 
 
-def unclip(size: float) -> None:
+def unclip(obj: Object, size: float) -> None:
     """For something that has shrunk to this size, as land does to a print, so it can be framed."""
     for area in events.viewports():
         if (space := area.spaces.active).clip_start > size / 10:
+            others = (each for each in view_layer().objects if obj not in (each, each.parent))
+            reach = max((end.length for each in others for end in bounds(each)), default=0)
+            # An orthographic view spreads its depth evenly, and the base would show through.
+            space.clip_end = min(space.clip_end, max(1e4 * size, 10 * reach))
             space.clip_start = size / 50
 
 

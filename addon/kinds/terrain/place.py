@@ -47,7 +47,7 @@ def material_specs(terrain: Terrain, usual: list[MaterialSpec]) -> list[Material
 
 def sync_to_scene(obj: Object, terrain: Terrain, mesh: Mesh | None) -> None:
     if mesh is not None:
-        viewport.unclip(mesh.facts["size"])
+        viewport.unclip(obj, mesh.facts["size"])
         _show_track(obj, mesh.parts.get(track.ROLE), mesh.facts.get("track_width", 0))
         if drape.PART in mesh.parts:
             _show_drape(obj, mesh.parts[drape.PART], terrain.drape)

@@ -194,3 +194,12 @@ def test_a_source_stored_in_format_1_keeps_its_shape(name, options, size):
     land = sw.Terrain(**sw.Terrain.upgraded({"source": write_raster(name, RAMP, **options)}, 1))
     np.testing.assert_array_equal(land.heights()[::-1], RAMP)
     assert np.ptp(land.mesh().positions[:, :2], axis=0) == pytest.approx(size, 1e-6)
+
+
+def test_a_colour_geotiff_stored_in_format_1_is_its_grey():
+    bands = np.random.default_rng(0).integers(0, 256, (3, 6, 8), np.uint8)
+    land = sw.Terrain(**sw.Terrain.upgraded({"source": write_raster("a.tif", bands)}, 1))
+    heights, grey = land.heights()[::-1], bands.mean(axis=0).round()
+    np.testing.assert_allclose(
+        (heights - heights.min()) / np.ptp(heights), (grey - grey.min()) / np.ptp(grey), atol=1e-5
+    )

@@ -44,3 +44,4 @@ def play(window, sw):
         bpy.ops.view3d.view_selected()
     yield from window.screenshot("print")
     assert window.area.spaces.active.clip_start < window.region().data.view_distance / 10 < 0.05
+    assert window.area.spaces.active.clip_end < 1001
