@@ -211,7 +211,8 @@ class SHAPEWRIGHT_OT_export(Action):
         layout.separator()
         chosen, offered = self._chosen(formats), _offered(formats, self.purpose)
         ticks = layout.column(align=True)
-        for suffix in (each for each in formats if each in offered or each in chosen):
+        listed = (each for each in formats if each in offered or each in chosen)
+        for suffix in sorted(listed, key=lambda each: each not in FORMATS):  # a kind may have many
             text = f"{formats[suffix].label} ({suffix})"
             ticks.prop(self.choices[suffix], "is_chosen", text=text)
         for path in filter(os.path.exists, map(bpy.path.abspath, self._paths(formats))):
