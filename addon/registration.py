@@ -14,6 +14,7 @@ from .live import (
     inputs,
     keyed_edits,
     lifecycle,
+    main_thread,
     properties,
     stored,
     tracker,
@@ -46,6 +47,7 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
         properties.register(cleanup, stored.kinds.values(), edits.edited)
         events.register_classes(cleanup, *adding.classes(), *operators.CLASSES, *panels.CLASSES)
         for part in (
+            main_thread,
             tracker,
             keymap,
             add_menu,

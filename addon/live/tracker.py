@@ -13,7 +13,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..bpy_types import Object, all_objects
-from . import events
+from . import events, main_thread
 
 
 @dataclass(frozen=True)
@@ -95,8 +95,8 @@ def _after_edit(_scene: Any, graph: Any) -> None:
 
 
 @persistent
-def _after_frame_change(_scene: Any, graph: Any) -> None:
-    _report(graph, is_frame=True)
+def _after_frame_change(scene: Any, graph: Any) -> None:
+    main_thread.write(scene, lambda: _report(graph, is_frame=True))
 
 
 def register(cleanup: ExitStack) -> None:

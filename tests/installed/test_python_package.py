@@ -32,7 +32,9 @@ def wheel(tmp_path_factory):
 
 def test_wheel_holds_every_module(wheel):
     names = zipfile.ZipFile(wheel).namelist()
-    modules = {name.removeprefix("shapewright/") for name in names if name.endswith(".py")}
+    modules = {
+        name.removeprefix("shapewright/") for name in names if name.endswith((".py", ".jpg"))
+    }
     assert modules == source_files() | {"__main__.py"}
 
 

@@ -9,10 +9,10 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ....core.errors import ShapewrightError
-from ...live import events
+from ...live import events, main_thread
 from ...ui.raymarch.gpu_raymarch import Size
 from ...ui.raymarch.renderer import Pixels, Renderer
-from . import frame, main_thread, render_scene
+from . import frame, render_scene
 
 NAME = "SHAPEWRIGHT_FRACTAL"
 TILE = 512  # pixels a side: no draw lasts long enough for the system to reset the graphics card
@@ -114,7 +114,6 @@ def _after_render(scene: Any, *_: Any) -> None:
 
 
 def register(cleanup: ExitStack) -> None:
-    main_thread.register(cleanup)
     events.register_classes(cleanup, FractalEngine, SHAPEWRIGHT_PT_fractal_engine)
     events.listen(
         cleanup,

@@ -7,7 +7,7 @@ import numpy as np
 
 
 def play(window, sw):
-    main_thread = import_module(f"{sw.__name__}.addon.kinds.fractal.main_thread")
+    main_thread = import_module(f"{sw.__name__}.addon.live.main_thread")
     scene, endings = bpy.context.scene, []
     bpy.context.preferences.system.viewport_aa = "OFF"
     bpy.data.objects.remove(bpy.data.objects["Cube"])

@@ -1,8 +1,13 @@
 """Load another file during each modal tool."""
 
+import os
 from importlib import import_module
+from pathlib import Path
 
 import bpy
+
+GRID = "ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 30\n1 2 3\n4 5 6\n"
+HELD = ("carve", "draw_guide", "paint_mask", "drag_crop", "edit_handles")  # with the button down
 
 
 def handlers():
@@ -21,9 +26,13 @@ def play(window, sw):
 
     modal = import_module(f"{sw.__name__}.addon.tools.modal")
     keyed = sw.Metaballs(cell_size=0.3)
+    Path("land.asc").write_text(GRID)
     tools = {
         "fly": sw.Terrain(resolution=33),
         "draw_guide": sw.Terrain(resolution=33),
+        "paint_mask": sw.Terrain(resolution=33),
+        "edit_lakes": sw.Terrain(resolution=33),
+        "drag_crop": sw.Terrain(source=os.path.abspath("land.asc")),
         "solve_maze": sw.Maze(),
         "edit_handles": sw.Bezier(),
         "bake_handles": keyed,
@@ -41,9 +50,7 @@ def play(window, sw):
             obj.children[0].driver_add("location", 0).driver.expression = "frame / 5000"
         yield from window.screenshot(name)
         yield from window.invoke(getattr(bpy.ops.shapewright, name))
-        window.event(
-            "LEFTMOUSE" if name in ("carve", "draw_guide", "edit_handles") else "W", "PRESS"
-        )
+        window.event("LEFTMOUSE" if name in HELD else "W", "PRESS")
         yield from window.wait(0.3)
         assert window.running_tools(), name
         bpy.ops.wm.open_mainfile(filepath=bpy.app.tempdir + "other.blend")

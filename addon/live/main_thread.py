@@ -1,7 +1,7 @@
-"""Let a render's thread have its drawing done by the main one, between the window's own frames.
+"""Let a render's thread have work done by the main one, between the window's own frames.
 
 A render that draws for itself holds Blender's drawing lock to its end, so that the window freezes,
-shows no progress and never hears Esc.
+shows no progress and never hears Esc. One that writes data is refused while any panel is drawn.
 """
 
 import threading
@@ -13,12 +13,13 @@ from typing import Any, NamedTuple, TypeVar
 
 import bpy
 
-from ...live import events
+from . import events
 
 Item = TypeVar("Item")
 IDLE = 0.25  # seconds between looks for work
 # A turn lasts twice as long as the window's own frame took, within these limits in seconds.
 MIN_TURN, MAX_TURN = 0.1, 1.0
+PATIENCE = 5.0  # seconds, after which the main thread must itself be waiting for the render
 
 
 class _Job(NamedTuple):
@@ -52,6 +53,20 @@ def iterate(items: Generator[Item, None, None], is_stopped: Callable[[], bool]) 
                 yield item
     finally:
         job.is_dropped.set()
+
+
+def write(scene: Any, work: Callable[[], None]) -> None:
+    """Do work that changes data, for a handler that a render with a locked interface may call."""
+    claim, deadline = threading.Lock(), time.monotonic() + PATIENCE
+
+    def once() -> Generator[None, None, None]:
+        if claim.acquire(blocking=False):
+            work()
+        yield
+
+    if scene.render.use_lock_interface:
+        list(iterate(once(), lambda: time.monotonic() > deadline and not claim.locked()))
+    next(once())
 
 
 def _take_turn() -> float:
