@@ -17,6 +17,7 @@ from ..live import companions, editing, events
 from ..preview import studio
 from .progress import ProgressBar
 from .render_options import RenderOptions
+from .silence import silenced
 
 _placed: dict[ExportItem, Object] = {}
 
@@ -42,7 +43,8 @@ def export(scene_format: SceneFormat, request: Request, cleanup: ExitStack) -> s
     objects = [_object_for(item, cleanup) for item in request.items]
     current_scene().frame_end = animation.last_frame(objects)
     update_view_layer()
-    return exporters.export(objects, scene_format, request)
+    with silenced("stderr"):
+        return exporters.export(objects, scene_format, request)
 
 
 def light(

@@ -4,8 +4,8 @@ import os
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -19,6 +19,7 @@ from ...core.steps import watcher
 from ..preview import graphics
 from .progress import ProgressBar
 from .render_options import RenderOptions
+from .silence import silenced
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,11 @@ def _stem(path: str) -> str:
 def run(task: Task, shows_progress: bool = False) -> TaskResult:
     """Write every one of the task's files, or none."""
     sources = (path for item in task.items for path in item.sources())
-    with AtomicWrite([*task.inputs, *sources]) as atomic, _silence(), ExitStack() as cleanup:
+    with (
+        AtomicWrite([*task.inputs, *sources]) as atomic,
+        silenced("stdout"),
+        ExitStack() as cleanup,
+    ):
         bar = ProgressBar(shows_progress)
         cleanup.callback(bar.clear)
         cleanup.callback(watcher.reset, watcher.set(bar.update if bar.is_shown else None))
@@ -137,19 +142,3 @@ def _scene_for(task: Task) -> Any:
     from . import scratch_scene
 
     return scratch_scene
-
-
-@contextmanager
-def _silence() -> Iterator[None]:
-    """Drop the progress that Blender's exporters and renderer print, from C and from Python."""
-    sys.stdout.flush()
-    original = os.dup(1)
-    try:
-        with open(os.devnull, "w", encoding="utf-8") as nowhere:
-            os.dup2(nowhere.fileno(), 1)
-            # In a Windows console, Python's own stream cannot write to a redirected descriptor.
-            with redirect_stdout(nowhere):
-                yield
-    finally:
-        os.dup2(original, 1)
-        os.close(original)
