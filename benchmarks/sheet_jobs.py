@@ -11,11 +11,11 @@ NODES = "Geometry Nodes Grid"
 
 
 def rows() -> Iterator[Row]:
-    for side in (129, 1025, 3001):
+    for side in (129, 1025):
         quads, job = side - 1, f"Sheet with UVs, {side}²"
         by_operator = partial(bpy.ops.shapewright.add_sheet, columns=quads, rows=quads)
         grid = partial(bpy.ops.mesh.primitive_grid_add, x_subdivisions=quads, y_subdivisions=quads)
-        options = {"before": fresh_scene, "runs": 3 if side > 2000 else 7}
+        options = {"before": fresh_scene, "runs": 7}
         target = "4×" if side == 1025 else ""
         yield beside(f"{job}, operator", by_operator, "Add > Grid", grid, target, **options)
         by_python = partial(sw.add, sw.Sheet(columns=quads, rows=quads))
