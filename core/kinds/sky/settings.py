@@ -19,7 +19,7 @@ MODELS = (
     Option(1, "physical", "Physical", "Blender's own scattering model, under one exposure"),
 )
 
-NATURAL = {"model": "physical", "haze": 0.22, "cloud_shadows": 0.8, "follow_terrain": True}
+NATURAL = {"model": "physical", "haze": 0.22, "cloud_shadows": 0.45, "follow_terrain": True}
 
 
 def _look(spec: Spec, help: str, section: str = "", **more: Any) -> Any:
