@@ -3,15 +3,12 @@
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..steps import Steps
-from .attribute_names import NORMAL, SHARP_EDGE, UV
-from .intersections import clean_union
+from .attribute_names import SHARP_EDGE, UV
 from .mesh import Attribute, Facts, Mesh
-from .topology import Faces, FilledTube, Tube
+from .topology import FilledTube, Tube
 
 # The side fills the UV square below this line; the two caps lie above it as discs.
 SIDE_SHARE = 0.75
-MAX_MENDED = 32_768  # vertices
 CAP_RADIUS = 0.115
 
 
@@ -70,52 +67,6 @@ def with_filled_caps(tube: Mesh, outline: Floats, cap: Ints) -> Mesh:
 
     layers = {UV: Attribute("CORNER", uvs), SHARP_EDGE: Attribute("EDGE", sharp_edges)}
     return Mesh(tube.positions[:-2], topology, layers, tube.facts, solid=True)
-
-
-def mended(rings: Floats, along: Floats, facts: Facts) -> Steps[Mesh]:
-    """The outside of a tube that passes through itself: the union of its convex lengths."""
-    # More than this would take long, and add nothing that shows.
-    kept = np.unique(np.linspace(0, len(rings) - 1, max(MAX_MENDED // rings.shape[1], 64)).round())
-    rings, along = rings[kept.astype(int)], along[kept.astype(int)]
-    hulls = np.concatenate([rings[:-1], rings[1:]], axis=1)
-    positions, triangles, origins = yield from clean_union(list(hulls))
-    corners = positions[triangles].astype(np.float64)
-
-    def uvs() -> Floats:
-        """As on a plain tube, from where each corner lies in the length that its face came from."""
-        start, end = rings[origins].mean(axis=1), rings[origins + 1].mean(axis=1)
-        offsets, step = corners - start[:, None], end - start
-        t = (
-            np.einsum("nij,nj->ni", offsets, step)
-            / np.maximum((step**2).sum(axis=1), 1e-60)[:, None]
-        )
-        v = along[origins, None] + t.clip(0, 1) * np.diff(along)[origins, None]
-        first, second = (rings[origins, k] - start for k in (0, 1))
-        up = np.cross(np.cross(first, second), first)
-        x, y = (
-            np.einsum("nij,nj->ni", offsets, each / np.linalg.norm(each, axis=1)[:, None])
-            for each in (first, up)
-        )
-        u = np.unwrap(np.arctan2(y, x) % (2 * np.pi), axis=1) / (2 * np.pi)
-        return np.stack([u, v / along[-1] * SIDE_SHARE], axis=-1).reshape(-1, 2).astype(np.float32)
-
-    def normals() -> Floats:
-        """Straight out from the axis, but for the caps: the union's own faces are too uneven."""
-        start, end = rings[origins].mean(axis=1), rings[origins + 1].mean(axis=1)
-        step = (end - start)[:, None]
-        offsets = corners - start[:, None]
-        t = (offsets * step).sum(axis=2) / np.maximum((step**2).sum(axis=2), 1e-60)
-        outward = offsets - step * t.clip(0, 1)[..., None]
-        flat = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, None]
-        outward, flat = (
-            each / np.maximum(np.linalg.norm(each, axis=2), 1e-60)[..., None]
-            for each in (outward, flat)
-        )
-        is_side = ((outward * flat).sum(axis=2) > 0.5).all(axis=1)[:, None, None]
-        return np.where(is_side, outward, flat).reshape(-1, 3).astype(np.float32)
-
-    layers = {UV: Attribute("CORNER", uvs), NORMAL: Attribute("CORNER", normals)}
-    return Mesh(positions, Faces(triangles), layers, facts, solid=True)
 
 
 def _uvs(tube: Tube, along: Floats) -> Floats:

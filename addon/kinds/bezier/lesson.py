@@ -1,4 +1,4 @@
-"""The companion that holds the labels and the plot, and the nodes that slide its marks with t."""
+"""The companion that holds the labels and the plot, and the nodes that move them."""
 
 from functools import cache
 from itertools import starmap
@@ -11,7 +11,7 @@ from mathutils.geometry import tessellate_polygon
 from ....core import libraries
 from ....core.arrays import Floats, Ints
 from ....core.kinds.bezier.kind import Bezier
-from ....core.kinds.bezier.lesson import COLOURS, SLIDE, STEPS, TRACK, lesson, view_of
+from ....core.kinds.bezier.lesson import COLOURS, PIVOT, SLIDE, STEPS, TRACK, lesson, view_of
 from ...bpy_types import Object
 from ...live import companions
 from ...live.materials import MaterialSpec
@@ -22,6 +22,7 @@ from ...preview import viewport
 from . import construction
 
 ROLE, GROUP = "labels", "Bernstein Plot"
+IN_VIEWPORT = "Face Camera in Viewport"
 
 
 def _ink(number: int, colour: tuple[float, float, float]) -> MaterialSpec:
@@ -44,9 +45,11 @@ def sync_to_scene(obj: Object, settings: Bezier) -> None:
     child = companions.write(obj, ROLE, lesson(settings, _glyph), MATERIALS)
     ownership.put(child, show_in_front=True, visible_shadow=False)
     sockets = {"Geometry": "Geometry"}
-    inputs = sockets | {"Construction": "Object"}
+    inputs = sockets | {"Construction": "Object", "Plane": "Vector", IN_VIEWPORT: "Bool"}
     group = groups.group(GROUP, "GeometryNodeTree", inputs, sockets, _body)
-    modifiers.ensure(child, group, {"Construction": companions.find(obj, construction.ROLE)})
+    plane = Matrix(view_of(settings).T.tolist()).to_euler()[:]
+    shown = companions.find(obj, construction.ROLE)
+    modifiers.ensure(child, group, {"Construction": shown, "Plane": plane})
 
 
 def face(obj: Object, settings: Bezier, view: Any) -> None:
@@ -91,4 +94,21 @@ def _body(tree: Tree, given: dict[str, Any]) -> dict[str, Any]:
         "Selection": tree.math("GREATER_THAN", track, -0.5),
         "Offset": tree.node("ShaderNodeMix", ends, data_type="VECTOR")["Result_Vector"],
     }
+    return _facing_camera(tree, tree.node("GeometryNodeSetPosition", inputs)["Geometry"], given)
+
+
+def _facing_camera(tree: Tree, geometry: Any, given: dict[str, Any]) -> dict[str, Any]:
+    """A viewport seldom looks through the camera, and exports take what the viewport has."""
+    active = tree.node("GeometryNodeInputActiveCamera")["Active Camera"]
+    camera = tree.node("GeometryNodeObjectInfo", {"Object": active}, transform_space="RELATIVE")
+    place = tree.node("GeometryNodeInputPosition")["Position"]
+    for rotation, invert in ((given["Plane"], True), (camera["Rotation"], False)):
+        turn = {"Vector": place, "Center": tree.attribute(PIVOT, "FLOAT_VECTOR")}
+        options = {"rotation_type": "EULER_XYZ", "invert": invert}
+        turned = tree.node("ShaderNodeVectorRotate", turn | {"Rotation": rotation}, **options)
+        place = turned["Vector"]
+    in_viewport = tree.node("GeometryNodeIsViewport")["Is Viewport"]
+    is_wanted = tree.math("SUBTRACT", 1, tree.math("GREATER_THAN", in_viewport, given[IN_VIEWPORT]))
+    turns = tree.math("MULTIPLY", is_wanted, camera["Scale"])  # which is 0 with no camera
+    inputs = {"Geometry": geometry, "Selection": tree.math("ABSOLUTE", turns), "Position": place}
     return tree.node("GeometryNodeSetPosition", inputs)

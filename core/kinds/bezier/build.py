@@ -12,10 +12,11 @@ from ...geometry.clearance import may_touch_itself
 from ...geometry.frames import Frames, frames, is_loop
 from ...geometry.intersections import crosses_itself
 from ...geometry.mesh import Attribute, Mesh, require_resolved
-from ...geometry.sweep import distances_along, mended, tube_mesh, with_filled_caps
+from ...geometry.sweep import distances_along, tube_mesh, with_filled_caps
 from ...geometry.topology import Grid, RegularTopology
 from ...settings.specs import Table
 from ...steps import Steps, stage
+from .mending import folds, mended
 from .profiles import section
 from .settings import BezierFacts, BezierSettings
 
@@ -132,25 +133,12 @@ def _tube(
         mesh = tube_mesh(rings, along, centres, facts, ridges=shape.corners)
         if shape.cap is not None:
             mesh = with_filled_caps(mesh, shape.points, shape.cap)
-    if _folds(rings, turned.tangents) or (
+    if folds(rings, turned.tangents).any() or (
         may_touch_itself(path, radii, is_ring)
         and (yield from crosses_itself(mesh.positions, mesh.triangles()))
     ):
-        if not shape.is_convex:
-            raise ShapewrightError(
-                "The tube passes through itself, which can be mended only with a convex profile. "
-                "Make it thinner, or ease the bend."
-            )
-        return (yield from mended(rings, along, facts))
+        return (yield from mended(path, axes, along, shape, facts))
     return mesh
-
-
-def _folds(rings: Floats, tangents: Floats) -> bool:
-    """Whether a bend is so tight that a ring reaches back through the one before."""
-    steps = rings[1:] - rings[:-1]
-    return (
-        min(float((steps @ each[:, :, None]).min()) for each in (tangents[:-1], tangents[1:])) < 0
-    )
 
 
 def _ribbon(

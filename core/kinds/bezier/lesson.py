@@ -1,7 +1,8 @@
 """Labels on the control points, and a plot of their Bernstein weights beside the curve.
 
-Both are flat, and are laid out in the axis plane that the control points lie nearest. Marks on the
-plot slide along its lines as t changes: `TRACK` gives a mark's line, and `SLIDE` that line's shape.
+Both are flat, and are laid out in the axis plane that the control points lie nearest. Each turns
+about its `PIVOT` to face a camera. Marks on the plot slide along its lines as t changes: `TRACK`
+gives a mark's line, and `SLIDE` that line's shape.
 """
 
 from collections.abc import Callable
@@ -17,7 +18,7 @@ from ...geometry.topology import Faces, Grid
 from .build import weights_of
 from .settings import BezierSettings
 
-TRACK, SLIDE = "track", "slide"
+TRACK, SLIDE, PIVOT = "track", "slide", "pivot"
 STEPS = 64  # of each line
 # Right, up, and towards the viewer, when seen from the front, the top and the right.
 VIEWS = np.array(
@@ -58,6 +59,7 @@ def lesson(bezier: BezierSettings, glyphs: Glyphs) -> Mesh:
     size = extent / max(11, len(points))
     colours = [FIRST_COLOUR + index % len(COLOURS) for index in range(len(points))]
     parts: list[Part] = []
+    pivots: list[Floats] = []
     if bezier.plot:
         corner = (
             points.max(axis=0)[0] + 0.3 * extent,
@@ -65,12 +67,14 @@ def lesson(bezier: BezierSettings, glyphs: Glyphs) -> Mesh:
             points[:, 2].mean(),
         )
         parts += _plot(bezier, np.array(corner), 0.62 * extent, size, colours, glyphs)
+        pivots += [np.add(corner, (0.31 * extent, 0, 0))] * len(parts)
     if bezier.labels:
         ends = np.isin(range(len(points)), (0, len(points) - 1))[:, None]
         places = points + _outwards(points) * (size + ends * bezier.radius)
         for index, (place, colour) in enumerate(zip(places, colours, strict=True)):
             parts += _text("P", str(index), place, size, colour, glyphs)
-    return _joined(parts, view)
+            pivots += [points[index]] * (len(parts) - len(pivots))
+    return _joined(parts, pivots, view)
 
 
 def _outwards(points: Floats) -> Floats:
@@ -157,7 +161,7 @@ def _text(
     return [Part(centre + (each - middle) * size, faces, colour) for each, faces in placed]
 
 
-def _joined(parts: list[Part], view: Floats) -> Mesh:
+def _joined(parts: list[Part], pivots: list[Floats], view: Floats) -> Mesh:
     counts = [len(part.points) for part in parts]
     starts = np.cumsum([0, *counts])
     triangles = [part.triangles + start for part, start in zip(parts, starts, strict=False)]
@@ -165,6 +169,7 @@ def _joined(parts: list[Part], view: Floats) -> Mesh:
     layers = {
         TRACK: np.repeat([-1 if part.track < 0 else starts[part.track] for part in parts], counts),
         SLIDE: np.concatenate(slides) @ view,
+        PIVOT: np.repeat(pivots, counts, axis=0) @ view,
     }
     slots = np.repeat([part.colour for part in parts], [len(each) for each in triangles])
     return Mesh(

@@ -20,7 +20,6 @@ class Section(NamedTuple):
     hub: Floats  # what the caps fan out from
     detail: float  # the shortest edge or spoke
     corners: Bools | None = None  # where it is shaded flat
-    is_convex: bool = True
     cap: Ints | None = None  # triangles, in place of the fans
 
 
@@ -45,14 +44,8 @@ def _polygon(points: np.ndarray) -> Section:
         heights = _cross(points - hub, edges) / np.abs(edges)
         winding = np.angle(1 + edges / (points - hub)).sum() if heights.min() > 1e-6 else np.inf
         if winding < 3 * np.pi:
-            turns = _turns(points)
-            return Section(
-                _pairs(points),
-                _pairs(hub),
-                float(min(np.abs(edges).min(), heights.min())),
-                np.abs(turns) > SHARP_TURN,
-                bool(turns.min() > -STRAIGHT),
-            )
+            detail = float(min(np.abs(edges).min(), heights.min()))
+            return Section(_pairs(points), _pairs(hub), detail, np.abs(_turns(points)) > SHARP_TURN)
     return _hollow(points)
 
 
@@ -71,7 +64,27 @@ def _hollow(points: np.ndarray) -> Section:
         raise ShapewrightError("profile must not cross or touch itself.")
     cap = libraries.provided().triangulate(_pairs(points))
     is_sharp = np.abs(_turns(points)) > SHARP_TURN
-    return Section(_pairs(points), np.zeros(2), detail, is_sharp, False, cap)
+    return Section(_pairs(points), np.zeros(2), detail, is_sharp, cap)
+
+
+def convex_pieces(outline: Floats) -> list[Floats]:
+    """By Hertel and Mehlhorn's method: triangles are joined wherever they then stay convex."""
+    points = outline @ np.array([1, 1j])
+    if _turns(points).min() > -STRAIGHT:
+        return [outline]
+    points = points[np.abs(_turns(points)) > STRAIGHT]
+    pieces = dict(enumerate(libraries.provided().triangulate(_pairs(points)).tolist()))
+    owners = {(each[k - 1], each[k]): number for number, each in pieces.items() for k in range(3)}
+    for start, end in [edge for edge in owners if edge[0] < edge[1] and edge[::-1] in owners]:
+        kept, other = owners[start, end], owners[end, start]
+        one, two = pieces[kept], pieces[other]
+        i, j = one.index(end), two.index(start)
+        joined = (one[i:] + one[:i])[:-1] + (two[j:] + two[:j])[:-1]
+        if _turns(points[joined]).min() > -STRAIGHT:
+            pieces[kept] = joined
+            del pieces[other]
+            owners |= {(joined[k - 1], corner): kept for k, corner in enumerate(joined)}
+    return [_pairs(points[each]) for each in pieces.values()]
 
 
 def _cross(first: np.ndarray, second: np.ndarray) -> Floats:

@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 
 import shapewright as sw
-from shapewright.addon.kinds.bezier import construction
+from shapewright.addon import versions
+from shapewright.addon.kinds.bezier import construction, lesson
 from shapewright.addon.live import attributes, companions
+from shapewright.addon.nodes import groups
 from shapewright.addon.preview import viewport
 
 LESSON = sw.Bezier.preset("lesson")
@@ -41,6 +43,24 @@ def test_each_point_has_a_label_that_faces_the_viewer(axes, facing):
     gaps = np.linalg.norm(attributes.positions(data)[:, None] - points, axis=2)
     assert 0.08 < gaps.min(axis=0).min() <= gaps.min(axis=0).max() < 0.4
     assert min(np.dot(face.normal, facing) for face in data.polygons if face.area > 1e-7) > 0.99
+
+
+@pytest.mark.parametrize("axes", ["xyz", "xzy", "yxz"])
+def test_labels_and_plot_turn_upright_to_the_camera(axes):
+    obj = sw.add(LESSON.replace(points=np.array(LESSON.points)[:, list(map("xyz".index, axes))]))
+    obj.rotation_euler, flat = (0.3, 0, 1), attributes.positions(shown(obj))
+    child = companions.find(obj, "labels")
+    known = groups.identifiers(child.modifiers[0].node_group)
+    versions.set_modifier_input(child.modifiers[0], known[lesson.IN_VIEWPORT], True)
+    child.update_tag()
+    assert attributes.positions(shown(obj)) == pytest.approx(flat)  # with no camera
+    bpy.ops.object.camera_add(rotation=(1.2, 0.1, 2.5))
+    bpy.context.scene.camera = camera = bpy.context.object
+    pivots = attributes.read(shown(obj), "pivot")
+    to_camera = np.array((camera.matrix_world.inverted() @ obj.matrix_world).to_3x3())
+    expected = (flat - pivots) @ lesson.view_of(sw.settings(obj)).T
+    seen = (attributes.positions(shown(obj)) - pivots) @ to_camera.T
+    np.testing.assert_allclose(seen, expected, atol=1e-5)
 
 
 def test_the_lesson_leaves_nothing_behind():

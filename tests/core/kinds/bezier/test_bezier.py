@@ -216,3 +216,20 @@ def test_comb_that_no_fan_can_cap_is_a_profile(seed):
     rod = sw.Bezier(points=[(0, 0, 0), (3, 0, 0)], radius=1, profile=comb[:: (-1) ** seed])
     area = teeth.sum() + 2 * len(teeth) - 1
     assert assert_clean_solid(rod.mesh()).volume == pytest.approx(3 * area, rel=1e-5)
+
+
+CROSSING = [(-1, 0, 0), (3, 2, 0), (-3, 2, 0.05), (1, 0, 0.1)]
+HAIRPIN = [(-3, 0, 0), (2, 0, 0), (2, 0.5, 0), (-3, 1, 0)]
+
+
+@pytest.mark.parametrize("points", [CROSSING, HAIRPIN])
+def test_concave_tube_that_passes_through_itself_keeps_its_channel(points):
+    channel = [(1, 1), (-1, 1), (-1, -1), (1, -1), (1, -0.6), (-0.6, -0.6), (-0.6, 0.6), (1, 0.6)]
+    area = 4 - 1.6 * 1.2
+    channel = np.add(channel, (0.2 * 1.6 * 1.2 / area, 0))  # its centroid follows the curve
+    mesh = sw.Bezier(points=points, profile=channel, radius=0.1, samples=48).mesh()
+    solid, swept = assert_clean_solid(mesh), area * 0.1**2 * mesh.facts["length"]
+    assert 0.93 * swept < solid.volume < 1.01 * swept  # its hull would hold twice as much
+    normals = mesh.layers["custom_normal"].values().reshape(-1, 3, 3)
+    facing = np.einsum("nij,nj->n", normals, solid.face_normals) / 3
+    assert np.average(facing, weights=solid.area_faces) > 0.99  # flat sides are shaded flat
