@@ -1,29 +1,38 @@
 """Blender's classes, handlers and timers, and their removal."""
 
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any
 
 import bpy
+from bpy.app.handlers import persistent
+
+from . import main_thread
+
+# A render calls these from its own thread, and waits for them.
+RENDER_EVENTS = {"render_init", "render_pre"}
 
 
 def listen(cleanup: ExitStack, **handlers: Callable[..., Any]) -> None:
     """Add each handler to the event that it is named for, until `cleanup` closes."""
     for name, handler in handlers.items():
         event = getattr(bpy.app.handlers, name)
-        event.append(handler)
-        cleanup.callback(event.remove, handler)
+        listener = _in_main_thread(handler) if name in RENDER_EVENTS else handler
+        event.append(listener)
+        cleanup.callback(event.remove, listener)
+
+
+def _in_main_thread(handler: Callable[..., Any]) -> Callable[..., Any]:
+    @persistent
+    def listener(scene: Any, *more: Any) -> None:
+        main_thread.write(scene, lambda: handler(scene, *more))
+
+    return listener
 
 
 def stop_timer(function: Callable[[], Any]) -> None:
     if bpy.app.timers.is_registered(function):
         bpy.app.timers.unregister(function)
-
-
-def may_write(scene: Any) -> bool:
-    """In a render's own thread, data may change only while the interface is locked."""
-    return threading.current_thread() is threading.main_thread() or scene.render.use_lock_interface
 
 
 def register_classes(cleanup: ExitStack, *classes: Any) -> None:

@@ -18,12 +18,6 @@ def _catch_up(*_: Any) -> None:
 
 
 @persistent
-def _before_render(scene: Any, *_: Any) -> None:
-    if events.may_write(scene):
-        _catch_up()
-
-
-@persistent
 def _before_save(path: str, *_: Any) -> None:
     objects = list(stored.editable_objects())
     jobs.catch_up(objects)
@@ -53,7 +47,7 @@ def register(cleanup: ExitStack) -> None:
         cleanup,
         undo_post=_catch_up,
         redo_post=_catch_up,
-        render_init=_before_render,
+        render_init=_catch_up,
         save_pre=_before_save,
         save_post=_after_save,
         save_post_fail=_after_save,

@@ -67,7 +67,7 @@ def _keep_going() -> None:
 
 
 def _lock_interface(is_needed: bool) -> None:
-    """A render finishes pending builds in its own thread, which is safe only under this lock."""
+    """A render waits for pending builds, and under this lock can finish them itself."""
     scene = current_scene()
     if bpy.app.background or scene is None or scene.library or bpy.app.is_job_running("RENDER"):
         return

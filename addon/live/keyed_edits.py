@@ -39,18 +39,12 @@ def _catch_up_all(*_: Any) -> None:
         catch_up(obj)
 
 
-@persistent
-def _before_render(scene: Any, *_: Any) -> None:
-    if events.may_write(scene):
-        _catch_up_all()
-
-
 def register(cleanup: ExitStack) -> None:
     tracker.listen(cleanup, _after_edit)
     events.listen(
         cleanup,
         undo_post=_catch_up_all,
         redo_post=_catch_up_all,
-        render_init=_before_render,
+        render_init=_catch_up_all,
         save_pre=_catch_up_all,
     )

@@ -13,8 +13,6 @@ from typing import Any, NamedTuple, TypeVar
 
 import bpy
 
-from . import events
-
 Item = TypeVar("Item")
 IDLE = 0.25  # seconds between looks for work
 # A turn lasts twice as long as the window's own frame took, within these limits in seconds.
@@ -56,7 +54,7 @@ def iterate(items: Generator[Item, None, None], is_stopped: Callable[[], bool]) 
 
 
 def write(scene: Any, work: Callable[[], None]) -> None:
-    """Do work that changes data, for a handler that a render with a locked interface may call."""
+    """Do work that changes data, for a handler that a render may call."""
     claim, deadline = threading.Lock(), time.monotonic() + PATIENCE
 
     def once() -> Generator[None, None, None]:
@@ -64,9 +62,9 @@ def write(scene: Any, work: Callable[[], None]) -> None:
             work()
         yield
 
-    if scene.render.use_lock_interface:
-        list(iterate(once(), lambda: time.monotonic() > deadline and not claim.locked()))
-    next(once())
+    list(iterate(once(), lambda: time.monotonic() > deadline and not claim.locked()))
+    if scene.render.use_lock_interface:  # only then may the render's own thread write
+        next(once())
 
 
 def _take_turn() -> float:
@@ -87,7 +85,7 @@ def _take_turn() -> float:
 
 
 def _stop() -> None:
-    events.stop_timer(_take_turn)
+    bpy.app.timers.unregister(_take_turn)
     while _jobs:
         _jobs.pop().made.put(StopIteration())
 

@@ -50,7 +50,7 @@ class SkyAdapter(
     def register(self, cleanup: ExitStack) -> None:
         interface.register(cleanup)
         tracker.listen(cleanup, _after_edit)
-        events.listen(cleanup, render_init=_before_render, save_pre=_before_save)
+        events.listen(cleanup, render_init=_catch_up_all, save_pre=_catch_up_all)
 
     def clock(self, live: LiveObject[Sky]) -> Clock:
         return Clock(live.properties.start_time, live.properties.speed)
@@ -104,12 +104,6 @@ def _after_edit(changes: Changes) -> None:
 
 
 @persistent
-def _before_render(scene: Any, *_: Any) -> None:
-    if events.may_write(scene):
-        _before_save()
-
-
-@persistent
-def _before_save(*_: Any) -> None:
+def _catch_up_all(*_: Any) -> None:
     for scene in bpy.data.scenes:
         _catch_up(scene)

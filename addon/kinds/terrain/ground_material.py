@@ -57,17 +57,11 @@ def sync_to_scene(obj: Object, settings: Terrain) -> None:
 
 def register(cleanup: ExitStack) -> None:
     tracker.listen(cleanup, _after_edit)
-    events.listen(cleanup, render_init=_before_render, save_pre=_follow_seas)
+    events.listen(cleanup, render_init=_follow_seas, save_pre=_follow_seas)
 
 
 def _after_edit(changes: Changes) -> None:
     if changes.has_collections and not changes.is_frame:
-        _follow_seas()
-
-
-@persistent
-def _before_render(scene: Any, *_: Any) -> None:
-    if events.may_write(scene):
         _follow_seas()
 
 

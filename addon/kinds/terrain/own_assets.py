@@ -151,14 +151,8 @@ def _catch_up(*_: Any) -> None:
                 sync_as_built(obj)
 
 
-@persistent
-def _before_render(scene: Any, *_: Any) -> None:
-    if events.may_write(scene):
-        _catch_up()
-
-
 def register(cleanup: ExitStack) -> None:
     events.register_classes(cleanup, SHAPEWRIGHT_PG_terrain_assets, SHAPEWRIGHT_OT_ground_textures)
     pointer = props.PointerProperty(type=SHAPEWRIGHT_PG_terrain_assets)
     events.define(cleanup, bpy.types.Object, **{GROUP: pointer})
-    events.listen(cleanup, render_init=_before_render, save_pre=_catch_up)
+    events.listen(cleanup, render_init=_catch_up, save_pre=_catch_up)

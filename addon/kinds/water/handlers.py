@@ -85,12 +85,6 @@ def _refresh_all(*_: Any) -> None:
             refresh(scene)
 
 
-@persistent
-def _before_render(scene: Any, *_: Any) -> None:
-    if events.may_write(scene):
-        _refresh_all()
-
-
 def _is_busy() -> bool:
     """A render, a brush stroke or a drag holds on to the data. The last two end in an edit."""
     manager: Any = bpy.context.window_manager
@@ -143,7 +137,7 @@ def register(cleanup: ExitStack) -> None:
         cleanup,
         undo_post=_after_undo,
         redo_post=_after_undo,
-        render_init=_before_render,
+        render_init=_refresh_all,
         save_pre=_refresh_all,
     )
     tracker.listen(cleanup, _after_edit)

@@ -14,7 +14,7 @@ from ....core.geometry.attribute_names import VELOCITY
 from ....core.geometry.mesh import Attribute
 from ....core.geometry.moments import Moment, Moments
 from ...bpy_types import Object
-from .. import events, stored, tracker, writer
+from .. import events, main_thread, stored, tracker, writer
 from ..record import Record
 from ..tracker import Changes
 from . import bake, handle_index, handover, motion, velocity
@@ -26,8 +26,8 @@ _frame = 0.0
 @persistent
 def _before_frame(scene: Any, *_: Any) -> None:
     global _frame
-    _after_frame()
-    if not scene.render.use_motion_blur or not events.may_write(scene):
+    _remove_velocities()
+    if not scene.render.use_motion_blur:
         return
     if moving := [obj for obj in stored.editable_objects() if _needs_velocities(obj, scene)]:
         _frame = scene.frame_current_final
@@ -81,7 +81,12 @@ def _follow(changes: Changes) -> None:
 
 
 @persistent
-def _after_frame(*_: Any) -> None:
+def _after_frame(scene: Any, *_: Any) -> None:
+    if _moments:
+        main_thread.write(scene, _remove_velocities)
+
+
+def _remove_velocities() -> None:
     while _moments:
         data = _moments.popitem()[0].data
         record = Record.of(data)

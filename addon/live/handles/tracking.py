@@ -109,11 +109,10 @@ def _is_shown_alone(obj: Object, scene: Any) -> bool:
 
 
 @persistent
-def _before_render(scene: Any, *_: Any) -> None:
+def _before_render(*_: Any) -> None:
     """Counted afresh, since a script may key a handle and render with nothing in between."""
-    if events.may_write(scene):
-        handle_index.forget()
-        _regrouped(for_render=True)
+    handle_index.forget()
+    _regrouped(for_render=True)
 
 
 @persistent
