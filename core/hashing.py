@@ -11,14 +11,17 @@ from itertools import takewhile
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+# The constants of Chris Wellons's lowbias32. numpy takes arrays faster than it does scalars.
+_16, _15, _FIRST, _SECOND = (np.array(n, np.uint32) for n in (16, 15, 0x7FEB352D, 0x846CA68B))
+
 
 def _mix(bits: NDArray[np.uint32]) -> NDArray[np.uint32]:
-    """Scramble in place, one to one. The constants are those of Chris Wellons's lowbias32."""
-    bits ^= bits >> np.uint32(16)
-    bits *= np.uint32(0x7FEB352D)
-    bits ^= bits >> np.uint32(15)
-    bits *= np.uint32(0x846CA68B)
-    bits ^= bits >> np.uint32(16)
+    """Scramble in place, one to one."""
+    bits ^= bits >> _16
+    bits *= _FIRST
+    bits ^= bits >> _15
+    bits *= _SECOND
+    bits ^= bits >> _16
     return bits
 
 

@@ -184,22 +184,23 @@ def write(
 
     An unset setting shows the value that was `used` for it, ready to be dragged from.
     """
+    is_stored = isinstance(owner, bpy.types.PropertyGroup)  # and not an operator's arguments
     with suppress_updates():
         for name, value in values.items():
             setting = kind.declared[name]
             if setting.unset:
                 _set(owner, f"use_{name}", value is not None)
                 value = used.get(name, getattr(owner, name)) if value is None else value
-            if isinstance(value, Table) and isinstance(owner, bpy.types.PropertyGroup):
+            if isinstance(value, Table) and is_stored:
                 value = value.packed
             elif isinstance(setting.spec, Rows | Structured):
                 value = as_text(value)
-            _set(owner, name, value)
+            _set(owner, name, value, may_stay_unset=not is_stored)
 
 
-def _set(owner: Any, name: str, value: Any) -> None:
+def _set(owner: Any, name: str, value: Any, may_stay_unset: bool = False) -> None:
     """Any assignment would have Blender evaluate the object again, and all of its children."""
-    if isinstance(owner, bpy.types.PropertyGroup) and owner.is_property_set(name):
+    if may_stay_unset or owner.is_property_set(name):
         now = getattr(owner, name)
         stored = to_float32(value) if isinstance(value, float) else value
         if (tuple(now) if isinstance(value, tuple) else now) == stored:

@@ -4,8 +4,8 @@ It runs after every evaluation of the scene, so listeners look only at what was 
 """
 
 import threading
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -80,11 +80,17 @@ def _report(graph: Any, is_frame: bool) -> None:
 
 
 def _notify(changes: Changes) -> None:
+    with muted():
+        for listener in _listeners:
+            listener(changes)
+
+
+@contextmanager
+def muted() -> Iterator[None]:
     global _is_running
     _is_running = True
     try:
-        for listener in _listeners:
-            listener(changes)
+        yield
     finally:
         _is_running = False
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ...core.geometry.attribute_names import COLOUR, NORMAL, SHARP_EDGE, UV
 from ...core.geometry.mesh import Attribute, Mesh
-from ...core.geometry.topology import RegularTopology
+from ...core.geometry.topology import RegularTopology, Topology
 from .. import versions
 from . import attributes, handwork
 from .record import Record
@@ -31,6 +31,12 @@ def write_whole(data: Any, mesh: Mesh, record: Record) -> None:
     record.topology, record.smooth = mesh.topology.key, mesh.smooth
     record.counts = attributes.counts(data)
     data.update()
+
+
+def adopt_faces(data: Any, topology: Topology, record: Record) -> None:
+    """Note smooth faces of this topology that Blender has made itself."""
+    record.topology, record.smooth, record.counts = topology.key, True, attributes.counts(data)
+    record.checksums[".corner_vert"] = attributes.digest(".corner_vert", topology.corner_verts())
 
 
 def _wanted_layers(data: Any, mesh: Mesh) -> dict[str, Attribute]:

@@ -56,7 +56,7 @@ class Add(Action):
         shown = (
             stored.in_units(obj, each) for each in (settings.values(), Record.of(obj.data).facts)
         )
-        properties.write(self, self.kind, *shown)
+        properties.write(self.properties, self.kind, *shown)
         if not obj.data.vertices and (hint := Record.of(obj.data).facts.get("hint")):
             self.report({"WARNING"}, hint)
         self.applied_preset = self.preset
@@ -72,16 +72,15 @@ class Add(Action):
         for name, setting in self.kind.declared.items():
             if setting.unset and given(name) and not given(f"use_{name}"):
                 setattr(self, f"use_{name}", True)
-        values = {
-            name: value for name, value in properties.read(self, self.kind).items() if given(name)
-        }
+        arguments = properties.read(self.properties, self.kind)
+        values = {name: value for name, value in arguments.items() if given(name)}
         if self.applied_preset not in ("", self.preset):  # another was chosen in the redo panel
             values = {}
         for name, value in values.items():
             if isinstance(self.kind.declared[name].spec, File):
                 values[name] = bpy.path.abspath(value)
         values = properties.rescaled(self.kind, values, stored.scene_unit())
-        if self.applied_preset:  # in the redo panel, where every argument counts as given
+        if self.applied_preset:  # in the redo panel, where what the last run used counts as given
             before = json.loads(self.applied_files or "{}")
             values |= self.kind.resets(before, values) | self.kind.brought(before, values)
         if self.preset == NO_PRESET:

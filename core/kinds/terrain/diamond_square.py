@@ -14,7 +14,8 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...hashing import noise
 from ...heightfield.grids import midway
-from ...steps import Steps, chunks
+from ...parallel import in_threads
+from ...steps import Steps, chunks, stage
 
 # Level k has 2^k cells across the terrain. The largest hills come from this one.
 FIRST_LEVEL = 2
@@ -48,10 +49,13 @@ def diamond_square(
     x = 2 * np.arange(coarse_columns.start + REACH, coarse_columns.stop - REACH)
     y = 2 * np.arange(coarse_rows.start + REACH, coarse_rows.stop - REACH)
     fine = np.empty((2 * len(y), 2 * len(x)), np.float32)
-    for band in chunks(len(y), max(16, 60_000 // len(x))):
+
+    def refine(band: slice) -> None:
         source = coarse[band.start : band.stop + 2 * REACH]
         _refine(source, fine[2 * band.start : 2 * band.stop], x, y[band], random, strengths)
-        yield 0.0
+
+    bands = chunks(len(y), max(16, 60_000 // len(x)))
+    yield from stage(in_threads(refine, bands, is_worth=fine.size > 500_000), 0, 0)
     top, left = rows.start - y[0], columns.start - x[0]
     return fine[top : top + len(rows), left : left + len(columns)]
 

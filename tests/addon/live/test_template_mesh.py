@@ -1,3 +1,5 @@
+import json
+
 import bpy
 import numpy as np
 import pytest
@@ -46,3 +48,20 @@ def test_the_template_is_not_saved():
     bpy.ops.wm.save_as_mainfile(filepath="a.blend")
     bpy.ops.wm.open_mainfile(filepath="a.blend")
     assert [each.name for each in bpy.data.meshes] == ["Sheet"]
+
+
+@pytest.mark.parametrize(("columns", "rows"), [(1, 1), (5, 3), (2, 7)])
+def test_blenders_grid_is_the_one_that_we_would_write(monkeypatch, columns, rows):
+    sheet = sw.Sheet(columns=columns, rows=rows, offset=(9, 9, 9))
+    native = sw.add(sheet)
+    monkeypatch.setattr(template_mesh, "FACES", range(0))
+    written = sw.add(sheet)
+    for name in ("position", ".corner_vert", "UVMap"):
+        assert (attributes.read(native.data, name) == attributes.read(written.data, name)).all()
+    assert set(native.data.edge_keys) == set(written.data.edge_keys)
+    assert json.loads(native.data.shapewright) == json.loads(written.data.shapewright)
+    bpy.context.view_layer.update()
+    assert np.array_equal(native.bound_box, written.bound_box)
+    assert native.data.polygons[0].use_smooth and not native.data.validate()
+    assert len(native.data.materials) == len(written.data.materials)
+    assert len(bpy.data.scenes) == 1 and len(bpy.data.objects) == 2 and not bpy.data.node_groups

@@ -19,12 +19,13 @@ from .stage import WorldStage
 # Land is scaled by its range at this level, so that resolution cannot change its scale.
 RANGE_LEVEL = 8
 RANGE_POINTS = range(2**RANGE_LEVEL + 1)
+MARGIN = 4  # points, for the slopes at the edge
+KEPT_POINTS = range(-MARGIN, len(RANGE_POINTS) + MARGIN)
 SEA_DEPTH = 0.16  # that the sea floor levels off towards
 SHORE_ROUGHNESS = 0.9
 
 
-def _range_of(work: Steps[Floats]) -> tuple[float, float]:
-    values = finish(work)
+def _range_of(values: Floats) -> tuple[float, float]:
     return float(values.min()), float(values.max())
 
 
@@ -40,7 +41,9 @@ class _Generator:
 
     def at(self, level: int, rows: range, columns: range) -> Steps[Floats]:
         """At RANGE_LEVEL the values run from 0 to 1; with a falloff, 0 is the shore."""
-        field = yield from self._ridged(level, rows, columns)
+        field = self._sampled(level, rows, columns)
+        if field is None:
+            field = yield from self._ridged(level, rows, columns)
         low, high = self._field_range
         field = field - np.float32(low)
         field *= np.float32(1 / (high - low))
@@ -61,7 +64,7 @@ class _Generator:
     def extremes(self) -> tuple[float, float]:
         if self.falloff == "none" and not self.volcano:
             return 0, 1
-        return _range_of(self.at(RANGE_LEVEL, RANGE_POINTS, RANGE_POINTS))
+        return _range_of(finish(self.at(RANGE_LEVEL, RANGE_POINTS, RANGE_POINTS)))
 
     def unseen_detail(self) -> float:
         """How far the levels finer than RANGE_LEVEL may carry land past its `extremes`."""
@@ -80,8 +83,22 @@ class _Generator:
         return field
 
     @cached_property
+    def _kept(self) -> Floats:
+        return finish(self._ridged(RANGE_LEVEL, KEPT_POINTS, KEPT_POINTS))
+
+    def _sampled(self, level: int, rows: range, columns: range) -> Floats | None:
+        """A level holds every point of the coarser ones, which thus need no work of their own."""
+        if level > RANGE_LEVEL:
+            return None
+        step = 2 ** (RANGE_LEVEL - level)
+        ends = [(each[0] * step, each[-1] * step) for each in (rows, columns)]
+        if any(end not in KEPT_POINTS for pair in ends for end in pair):
+            return None
+        return self._kept[tuple(slice(a + MARGIN, b + MARGIN + 1, step) for a, b in ends)]
+
+    @cached_property
     def _field_range(self) -> tuple[float, float]:
-        return _range_of(self._ridged(RANGE_LEVEL, RANGE_POINTS, RANGE_POINTS))
+        return _range_of(self._kept[MARGIN:-MARGIN, MARGIN:-MARGIN])
 
     def _with_cone(self, field: Floats, x: Floats, y: Floats) -> Floats:
         """A stratovolcano's flanks steepen up to the rim of its crater."""
