@@ -35,9 +35,9 @@ def sync_to_scene(obj: Object, terrain: Terrain, mesh: Mesh | None) -> None:
         elif mesh is not None and role in children:
             companions.dismiss(children.pop(role))
         if role in children and specs:
-            data = children[role].data
-            data[COLOUR], data[CLARITY] = terrain.lake_colour, terrain.lake_clarity
-            data.update_tag()
+            water = children[role]  # not its mesh, whose properties a modifier would drop
+            water[COLOUR], water[CLARITY] = terrain.lake_colour, terrain.lake_clarity
+            water.update_tag()
 
     facts = LiveObject.of_kind(obj, Terrain).facts() if mesh is None else mesh.facts
     if land := children.get(horizon.LAND):

@@ -15,8 +15,8 @@ from ...nodes.patterns import Textures
 from ...nodes.shading import smooth
 from ...nodes.tree import Tree
 
-# Custom properties of the mesh, which the shared material reads with or without the extension.
-COLOUR, CLARITY = "water_colour", "water_clarity"
+# Custom properties of the object, which the shared material reads with or without the extension.
+COLOUR, CLARITY = "shapewright_water_colour", "shapewright_water_clarity"
 PERIOD = 1.6  # seconds for which each copy drifts
 STREAK = 0.16  # seconds of the current, over which foam is drawn out
 INPUTS: groups.Sockets = {
@@ -77,7 +77,7 @@ def _surface(m: NodeMaths, textures: Textures, given: Terms) -> Terms:
         # The land may lie a little lower than it was built, near the camera.
         "Coverage": smooth(m, -0.6, -0.3, given["Depth"]),
         "Focus": m.exp(threads * -12.0) * 2.0 + 0.5,
-        "Body": given["Colour"] * (0.035, 0.08, 0.12),
+        "Body": given["Colour"] * (0.08, 0.16, 0.22),
     }
 
 

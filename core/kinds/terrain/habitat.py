@@ -92,7 +92,8 @@ class Habitat:
         site = self.site
         is_still = 1 - ramp(site.angle + 4 * site.fine - 3 * site.above_water.clip(-9, 0), 3, 7)
         is_deep = ramp(-site.above_water, 2.5, 1.5) * (1 - self.rock)
-        return np.maximum(self.bank * is_still, is_deep)
+        # Waves wash most of a shore to shingle.
+        return np.maximum(self.bank * is_still * ramp(site.broad, 0.5, 0.6), is_deep)
 
     @cached_property
     def soil(self) -> Floats:

@@ -25,7 +25,7 @@ from .place_settings import DEFAULT_BLOCKS, DEFAULT_RESOLUTION, MAX_RESOLUTION, 
 
 DEFAULT_EROSION = 0.5
 MAX_BLOCKS, MAX_TILES, MAX_SWEPT_TILES = 1025, 100_000, 256
-UNREPEATING = ("talus_angle", "beds", "beaches", "sea_cliffs", "reef", "volcano", "dunes")
+UNREPEATING = ("talus_angle", "beds", "beaches", "sea_cliffs", "reef", "volcano", "canyon", "dunes")
 WIDEST_CRATER = 0.2
 BEARING = Number(70, 0, 360, "°")
 FALLOFFS = (
@@ -150,6 +150,9 @@ class ShapeSettings(PlaceSettings):
         fraction(0.3),
         "How wide the volcano's crater is",
         when=lambda terrain: terrain.volcano > 0 and not terrain.source,
+    )
+    canyon: float = _landform(
+        fraction(0), "How far the land is a plateau that one river has cut through", when=_generated
     )
     talus_angle: float | None = _landform(
         Number(38, 5, 85, "°"), "Steeper rock falls, and piles up as scree", unset="no scree"

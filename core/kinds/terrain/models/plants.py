@@ -34,7 +34,7 @@ def conifer(dice: Dice, variant: int) -> list[Mesh]:
     sprigs = tips.grown(dice(len(tips.start), 0.16, 0.3), -0.2)
     outer = forks.along[tips.parent, None]
     bough_tone = dice(150, 0.8, 1.2)[forks.parent[tips.parent], None]
-    colour = LEAF * (np.float32([0.36, 0.36, 0.62]) + outer**2 * np.float32([0.42, 0.3, 0.2]))
+    colour = LEAF * (np.float32([0.56, 0.52, 0.85]) + outer**2 * np.float32([0.62, 0.42, 0.2]))
     needles = leaves(dice, sprigs, 0.24, colour * bough_tone, 0.9)
     limbs = wood(boughs, boughs.length * 0.011 + 0.004, BARK, 4, 3)
     return [

@@ -8,9 +8,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ....arrays import Floats
+from ....arrays import Floats, smoothstep
+from ....hashing import noise
 from ....heightfield.heightfield import Heightfield
 from ....heightfield.source import HeightSource, Window
+from ....heightfield.value_noise import value_noise
 from ....steps import Steps, chunks, finish
 from ..diamond_square import diamond_square, noise_strength
 from ..settings import TerrainSettings
@@ -23,6 +25,7 @@ MARGIN = 4  # points, for the slopes at the edge
 KEPT_POINTS = range(-MARGIN, len(RANGE_POINTS) + MARGIN)
 SEA_DEPTH = 0.16  # that the sea floor levels off towards
 SHORE_ROUGHNESS = 0.9
+FLOOR_WIDTH, WALL_WIDTH = 0.04, 0.22  # of a canyon, on either side, in half sizes
 
 
 def _range_of(values: Floats) -> tuple[float, float]:
@@ -38,6 +41,7 @@ class _Generator:
     wrap: bool
     volcano: float
     crater: float
+    canyon: float
 
     def at(self, level: int, rows: range, columns: range) -> Steps[Floats]:
         """At RANGE_LEVEL the values run from 0 to 1; with a falloff, 0 is the shore."""
@@ -50,6 +54,8 @@ class _Generator:
         y, x = (np.array(places) / 2 ** (level - 1) - 1 for places in (rows, columns))
         if self.volcano:
             field = self._with_cone(field, x, y[:, None])
+        if self.canyon:
+            field = self._with_canyon(field, x, y[:, None])
         if self.falloff == "none":
             return field
         bays = yield from diamond_square(
@@ -62,7 +68,7 @@ class _Generator:
 
     @cached_property
     def extremes(self) -> tuple[float, float]:
-        if self.falloff == "none" and not self.volcano:
+        if self.falloff == "none" and not (self.volcano or self.canyon):
             return 0, 1
         return _range_of(finish(self.at(RANGE_LEVEL, RANGE_POINTS, RANGE_POINTS)))
 
@@ -108,6 +114,20 @@ class _Generator:
         cone = slope * slope * (slope + 1) * np.float32(0.45) + field * np.float32(0.1)
         return field + (cone - field) * np.float32(self.volcano)
 
+    def _with_canyon(self, field: Floats, x: Floats, y: Floats) -> Floats:
+        """Incised meanders that fall from west to east through a plateau, with side canyons."""
+        first, second, third = np.pi * noise(self.seed, 61, np.arange(3))
+        phase = 5.2 * x + first + 0.8 * np.sin(2.1 * x + second)
+        course = 0.15 * np.sin(phase) + 0.16 * np.sin(1.7 * x + third)
+        across = np.abs(y - course) / np.hypot(1, 0.7 * np.cos(phase))
+        spurs = value_noise(self.seed + 61, x, y, 0.2, 4)
+        forks = np.abs(value_noise(self.seed + 62, 1.6 * x, 0.6 * y, 0.55, 2) + 0.12 * spurs)
+        rise = smoothstep((across * (1 + 0.45 * spurs) - FLOOR_WIDTH) / WALL_WIDTH)
+        rise *= smoothstep(0.3 + 2.6 * forks + 0.9 * across) ** 1.5
+        floor = 0.03 * (1 - x) + 0.1 * np.minimum(across, FLOOR_WIDTH) + 0.01 * field
+        cut = floor + (0.65 + 0.35 * field - floor) * rise
+        return field + (cut - field).astype(np.float32) * np.float32(self.canyon)
+
     def _sunk(self, field: Floats, bays: Floats, x: Floats, y: Floats) -> Floats:
         """`x` and `y` run from -1 to 1 across the land."""
         if self.wrap:
@@ -137,6 +157,7 @@ def run(terrain: TerrainSettings, _nothing: HeightSource) -> Steps[HeightSource]
         terrain.wrap,
         terrain.volcano,
         terrain.crater_radius,
+        terrain.canyon,
     )
     (low, high), unseen = land.extremes, land.unseen_detail()
 
@@ -170,6 +191,7 @@ STAGE = WorldStage(
         "wrap",
         "volcano",
         "crater_radius",
+        "canyon",
         "is_eroded",
     ),
     when=lambda terrain: not terrain.source,

@@ -16,12 +16,24 @@ def test_water_follows_the_settings_and_goes_with_them():
     water = companions.find(land, "Water")
     assert len(water.data.vertices) == len(WET.mesh().parts["Water"].positions)
     sw.update(land, lake_clarity=9)
-    assert water.data["water_clarity"] == 9
+    assert water["shapewright_water_clarity"] == 9
     sw.update(land, sea_level=60)
     flooded = WET.replace(sea_level=60).mesh()
     assert np.array_equal(attributes.positions(land.data), flooded.positions)
     sw.update(land, lakes=0, rivers=0)
     assert not land.children and "lake_depth" not in land.data.attributes
+
+
+def test_water_keeps_its_colour_under_its_modifier():
+    water = companions.find(sw.add(WET.replace(near_relief=1, lake_colour=(1, 0, 0.5))), "Water")
+    modifiers.find(water, "Near Relief").show_viewport = True
+    shown = water.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    nodes = water.data.materials[0].node_tree.nodes
+    names = [
+        each.attribute_name for each in nodes if getattr(each, "attribute_type", 0) == "OBJECT"
+    ]
+    found = [shown.get(name, shown.data.get(name)) for name in names]
+    assert (found[0][:], found[1]) == ((1, 0, 0.5), WET.lake_clarity)
 
 
 def test_water_flows_without_scripts():

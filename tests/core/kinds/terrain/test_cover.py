@@ -166,7 +166,7 @@ def test_models_stand_on_their_origins_and_keep_their_size_as_they_coarsen(speci
 def test_viewpoints_are_dry_at_head_height_and_clear_of_trees():
     terrain, facts, padded = landscape("mountain_lake", resolution=257)
     plants, land = cover.scatter(terrain, facts, padded), padded.inset(1)
-    found = viewpoints(terrain, facts, padded, plants, 0)
+    found = viewpoints(terrain, facts, padded, plants, (0, 0.6))
     assert list(found) == ["shore", "valley", "forest_edge", "summit"]
     eyes = np.array([each.eye for each in found.values()])
     np.testing.assert_allclose(eyes[:, 2] - at(land, land.heights, eyes), EYE_HEIGHT, atol=1e-3)
@@ -179,6 +179,6 @@ def test_viewpoints_are_dry_at_head_height_and_clear_of_trees():
 def test_the_view_from_a_summit_is_across_the_land(seed):
     terrain, facts, padded = landscape("hills", seed=seed, resolution=65, forest=0.2, erosion=0)
     plants = cover.scatter(terrain, facts, padded)
-    (x, y, _), bearing, _ = viewpoints(terrain, facts, padded, plants, 0)["summit"]
+    (x, y, _), bearing, _ = viewpoints(terrain, facts, padded, plants, (0, 0.6))["summit"]
     ahead = np.array([x + 300 * np.sin(bearing), y + 300 * np.cos(bearing)])
     assert np.abs(ahead).max() < facts["size"] / 2
