@@ -13,7 +13,7 @@ from ...live import companions, keyed
 from ...nodes import drivers, ownership
 from .dome import OVERCAST
 
-SUN_STRENGTHS, MOON_STRENGTH = {"painted": 3.4, "physical": 5}, 0.5
+SUN_STRENGTHS, MOON_STRENGTH = {"painted": 3.4, "physical": 4.4}, 0.5
 # A driver has only 255 characters, so keyed settings get short names.
 LETTERS = {"brightness": "B", "clouds": "C", "cloud_shadows": "S"}
 # Low light has crossed more air. For red, green and blue: what is left at the horizon.
