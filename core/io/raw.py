@@ -39,8 +39,11 @@ def parse_raw(
     samples, kind = readings[0]
     for other, name in readings[1:]:
         # The wrong byte order is noise; the wrong sign only adds a cliff along one contour.
-        margin = CLEARLY if other.dtype.byteorder == samples.dtype.byteorder else CLEARLY**4
-        if _roughness(other, 1) < margin * _roughness(samples, 1):
+        is_swapped = other.dtype.byteorder != samples.dtype.byteorder
+        margin = CLEARLY**4 if is_swapped else CLEARLY
+        if _roughness(other, 1) < margin * _roughness(samples, 1) and not (
+            is_swapped and _is_only_smaller(other, samples)
+        ):
             samples, kind = other, name
     if kind == "uint16" and len(kinds) > 1:
         kind, samples = _with_its_sign(samples)
@@ -51,6 +54,17 @@ def parse_raw(
     elif columns not in widths:
         raise ShapewrightError(f"{path} has {count:,} samples, which make no rows of {columns:,}.")
     return samples.reshape(-1, columns).astype(np.float32), kind
+
+
+def _is_only_smaller(swapped: Floats | Ints, samples: Floats | Ints) -> bool:
+    """A ramp in steps of 256 has steps of one in the wrong byte order, but is no smoother."""
+    if samples.dtype.kind == "f":
+        return False
+    wide = swapped.astype(np.int16).astype(np.int32), samples.astype(np.int32)
+    if np.ptp(wide[0]) > 256:
+        return False
+    new, old = (np.abs(np.diff(each)).mean() / (np.ptp(each) + 1) for each in wide)
+    return bool(new > 0.99 * old)
 
 
 def _is_vanishing(samples: Floats | Ints) -> bool:

@@ -12,6 +12,7 @@ from scipy import ndimage
 import shapewright as sw
 from shapewright.addon.cli.main import main
 from shapewright.addon.live import attributes
+from shapewright.core.io.raw import read_raw
 from shapewright.core.kinds.terrain import land as land_module
 from support import outside_file, scene_positions
 
@@ -209,6 +210,15 @@ def test_float_tiff_keeps_metres_and_fills_voids(void):
     Image.fromarray(holed).save("geo.TIF", tiffinfo={33550: (2.0, 3.0, 0.0)})
     positions = sw.Terrain(source="geo.TIF").mesh().positions
     assert np.ptp(positions, axis=0).tolist() == [16, 15, 29]
+
+
+@pytest.mark.parametrize("side", [33, 129, 257])
+@pytest.mark.parametrize("axes", [(0, 1), (1, 0)])
+def test_a_raw_ramp_is_a_ramp(side, axes):
+    ramp = np.tile(np.linspace(0, 1, side), (side, 1)).transpose(axes)
+    np.rint(ramp * 65535).astype("<u2").tofile("ramp.r16")
+    samples, _ = read_raw("ramp.r16", None, None, side)
+    assert np.allclose(samples[::-1] / 65535, ramp, atol=1e-4)
 
 
 @pytest.mark.parametrize("order", ["<u2", ">u2"])
