@@ -1,7 +1,9 @@
 """A textured triangle mesh, as a file for another program holds it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from .arrays import Floats, Ints
 
@@ -20,7 +22,7 @@ class Material:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Z is up. UVs and normals are for each vertex."""
+    """Z is up. UVs, normals and tangents are for each vertex. A normal map needs all three."""
 
     name: str
     positions: Floats
@@ -31,3 +33,12 @@ class Model:
     location: tuple[float, ...] = (0, 0, 0)
     rotation: tuple[float, ...] = (0, 0, 0)  # degrees
     scale: tuple[float, ...] = (1, 1, 1)
+    tangents: Floats | None = None
+
+    def proxy(self) -> "Model":
+        """For Blender's glTF exporter, which is slow to find shared vertices: one triangle in place
+        of a normal-mapped mesh, until `Gltf.put_model`."""
+        if self.tangents is None:
+            return self
+        corners, one = np.eye(3, dtype=np.float32), np.array([[0, 1, 2]])
+        return replace(self, positions=corners, triangles=one, uvs=corners[:, :2], normals=None)

@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 from .steps import Steps, chunks
@@ -43,3 +44,10 @@ def in_bands(work: Callable[[slice], None], shape: tuple[int, ...]) -> Steps[Non
     """`work` for each band of a grid's rows. A band's arrays stay in the processor's cache."""
     bands = chunks(shape[0], 60_000 // shape[1])
     yield from in_threads(work, bands, per_step=8, is_worth=shape[0] * shape[1] > 500_000)
+
+
+@contextmanager
+def meanwhile(work: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
+    """Runs `work` beside the block, which is given a function that waits for its result."""
+    with ThreadPoolExecutor(1, NAME) as pool:
+        yield pool.submit(work).result

@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 from ..core.arrays import Floats
+from ..core.steps import chunks
 
 
 def write(path: str, samples: Floats, depth: int) -> None:
@@ -18,8 +19,12 @@ def write(path: str, samples: Floats, depth: int) -> None:
         )
         cleanup.callback(bpy.data.images.remove, image)
         image.alpha_mode = "CHANNEL_PACKED"
-        pixels = np.ones((rows, columns, 4), np.float32)
-        pixels[..., : max(channels.shape[2], 3)] = channels
+        pixels = np.empty((rows, columns, 4), np.float32)
+        # A channel at a time, as numpy is slow along so short an axis, in bands that stay cached.
+        given = [*np.moveaxis(channels, 2, 0)] * (3 if channels.shape[2] == 1 else 1)
+        for band in chunks(rows, 30_000 // columns):
+            for channel in range(4):
+                pixels[band, :, channel] = given[channel][band] if channel < len(given) else 1
         image.pixels.foreach_set(pixels.ravel())
         del pixels
 

@@ -10,6 +10,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ..core.io.glb import Gltf
 from ..core.model import Material, Model
 
 
@@ -93,10 +94,13 @@ def _material(wanted: Material, made: list[Any]) -> Any:
 
 
 def write(path: str, models: Sequence[Model]) -> None:
+    stem, suffix = os.path.splitext(path)
+    is_gltf = suffix.lower() not in (".stl", ".obj")
     with ExitStack() as cleanup:
         scene: Any = bpy.data.scenes.new("Shapewright")
         cleanup.callback(bpy.data.scenes.remove, scene)
-        for obj in objects_for(models, cleanup):
+        objects = objects_for([each.proxy() if is_gltf else each for each in models], cleanup)
+        for obj in objects:
             scene.collection.objects.link(obj)
         scene.view_layers[0].update()
         if window := bpy.context.window:  # the glTF exporter goes by the window's scene
@@ -106,7 +110,6 @@ def write(path: str, models: Sequence[Model]) -> None:
         override: Any = bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0])
         cleanup.enter_context(override)
         cleanup.enter_context(redirect_stdout(io.StringIO()))
-        stem, suffix = os.path.splitext(path)
         written = stem + suffix.lower()
         try:
             if suffix.lower() == ".stl":
@@ -119,13 +122,18 @@ def write(path: str, models: Sequence[Model]) -> None:
                     export_materials=any(model.material for model in models),
                 )
             else:
-                textures = (model.material.textures for model in models if model.material)
+                has_tangents = any(model.tangents is not None for model in models)
                 bpy.ops.export_scene.gltf(
                     filepath=written,
                     use_active_scene=True,
                     export_animations=False,
-                    export_tangents=any("normal" in each for each in textures),
+                    export_tangents=has_tangents,
                 )
+                if has_tangents:
+                    gltf = Gltf.read(written)
+                    for obj, model in zip(objects, models, strict=True):
+                        gltf.put_model(obj.name, model)
+                    gltf.write(written)
         except RuntimeError as error:
             raise OSError(str(error).strip().splitlines()[-1]) from None
         os.replace(written, path)

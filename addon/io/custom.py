@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Generic
 
 from ...core.io.export_item import SceneFormat
+from ...core.model import Model
 from ..bpy_types import Object
 from ..live.adapter import capability
 from ..live.live_object import Kind, LiveObject
@@ -21,9 +22,9 @@ class CustomExport(Generic[Kind]):
         """One object in place of those, that lasts for one export."""
         return None
 
-    def baked(self, live: LiveObject[Kind], cleanup: ExitStack) -> list[Object]:
-        """For glTF: a copy with a normal map that takes the object's place, then any more."""
-        return []
+    def baked(self, live: LiveObject[Kind], cleanup: ExitStack) -> dict[Object, Model]:
+        """For glTF: objects that hold these models' proxies. The first takes this one's place."""
+        return {}
 
     def extras(
         self, live: LiveObject[Kind], scene_format: SceneFormat, cleanup: ExitStack

@@ -13,7 +13,7 @@ import numpy as np
 from ...core.arrays import Floats, Ints
 from ...core.colour import to_srgb
 from ...core.geometry.attribute_names import MATERIAL, SHARP_EDGE
-from ...core.io.glb import Gltf
+from ...core.io.glb import Gltf, vertex_layers
 from ..bpy_types import Object, new_object
 from ..live import attributes, companions
 
@@ -113,9 +113,7 @@ class Proxy:
         data = self.original.data
         normals = np.empty((len(data.vertices), 3), np.float32)
         data.vertex_normals.foreach_get("vector", normals.ravel())
-        layers = {"POSITION": _y_up(attributes.positions(data)), "NORMAL": _y_up(normals)}
-        if self.uvs is not None:
-            layers["TEXCOORD_0"] = self.uvs * np.float32([1, -1]) + np.float32([0, 1])
+        layers = vertex_layers(attributes.positions(data), normals, self.uvs)
         if (colours := _colours(data)) is not None:
             # Where the material takes no colours, the exporter writes white ones first.
             is_second = "COLOR_1" in gltf.primitive(self.obj.name)["attributes"]
@@ -137,8 +135,3 @@ def _vertex_uvs(data: Any) -> Floats | None:
     uvs = np.zeros(len(data.vertices), np.uint64)
     uvs[corners] = pairs
     return uvs.view(np.float32).reshape(-1, 2) if np.array_equal(uvs[corners], pairs) else None
-
-
-def _y_up(vectors: Floats) -> Floats:
-    x, y, z = vectors.T
-    return np.stack([x, z, -y], axis=1)

@@ -18,6 +18,7 @@ from ...core.geometry.topology import Faces
 from ...core.io import three_mf
 from ...core.io.export_item import Request, SceneFormat
 from ...core.io.glb import Gltf
+from ...core.model import Model
 from ...core.steps import finish
 from ..bpy_types import Object, current_scene, new_object
 from ..live import attributes, companions, stored, writer
@@ -33,7 +34,6 @@ from .morph_targets import MORPHS
 
 # An export says how thick its walls are only where that is quick to estimate.
 MAX_MEASURED_FACES, WALL_RAYS = 150_000, 1000
-NORMAL_MAPPED = "shapewright_normal_mapped"
 
 
 @contextmanager
@@ -91,12 +91,27 @@ def _run(exporter: Any, path: str, **options: Any) -> None:
     raise OSError("Blender's exporter wrote nothing")
 
 
+def _with_baked(
+    objects: list[Object], cleanup: ExitStack
+) -> tuple[list[Object], dict[Object, Model]]:
+    copies, models = {}, {}
+    for obj in objects:
+        adapter = capability(obj, CustomExport)
+        if baked := adapter and adapter.baked(LiveObject.of(obj), cleanup):
+            copies[obj] = next(iter(baked))
+            models |= baked
+    animation.take_places(copies, cleanup)
+    more = [obj for obj in models if obj not in copies.values()]
+    return [copies.get(obj, obj) for obj in objects] + more, models
+
+
 def gltf(objects: list[Object], request: Request) -> None:
     # Otherwise each mesh has an animation of its own, and a viewer plays only one.
     mode = "ACTIVE_ACTIONS" if any(MORPHS in obj for obj in objects) else "ACTIONS"
     is_binary = request.path.lower().endswith(".glb")
     with ExitStack() as cleanup:
-        proxies = {obj: each for obj in objects if is_binary and (each := Proxy.of(obj, cleanup))}
+        objects, models = _with_baked(objects, cleanup)
+        proxies = {obj: each for obj in objects if (each := Proxy.of(obj, cleanup))}
         cleanup.enter_context(
             alone([proxies[obj].obj if obj in proxies else obj for obj in objects])
         )
@@ -106,17 +121,19 @@ def gltf(objects: list[Object], request: Request) -> None:
             request.path,
             export_format="GLB" if is_binary else "GLTF_SEPARATE",
             export_animation_mode=mode,
-            export_tangents=any(NORMAL_MAPPED in obj for obj in objects),
+            export_tangents=bool(models),
             use_active_scene=True,
             use_visible=True,  # otherwise it takes children too, though they are not in the scene
             export_current_frame=True,  # otherwise frame 0
             use_mesh_edges=True,  # otherwise a line is left out
             export_apply=any(obj.modifiers for obj in objects),  # it drops shape keys
         )
-        if proxies or stored.scene_unit() != 1:
+        if proxies or models or stored.scene_unit() != 1:
             written = Gltf.read(request.path)
             for proxy in proxies.values():
                 proxy.fill(written)
+            for obj, model in models.items():
+                written.put_model(obj.name, model)
             if stored.scene_unit() != 1:  # the exporter takes no notice, and glTF is in metres
                 written.scale(stored.scene_unit())
             written.write(request.path)
@@ -278,21 +295,8 @@ def as_written(
     return written
 
 
-def _with_baked(objects: list[Object], cleanup: ExitStack) -> list[Object]:
-    copies, more = {}, []
-    for obj in objects:
-        adapter = capability(obj, CustomExport)
-        if baked := adapter and adapter.baked(LiveObject.of(obj), cleanup):
-            copies[obj], baked[0][NORMAL_MAPPED] = baked[0], True
-            more += baked[1:]
-    animation.take_places(copies, cleanup)
-    return [copies.get(obj, obj) for obj in objects] + more
-
-
 def export(objects: Sequence[Object], scene_format: SceneFormat, request: Request) -> str | None:
     with ExitStack() as cleanup:
         still = as_written(objects, scene_format, cleanup)
         written, notes = animation.with_motion(objects, still, scene_format, cleanup)
-        if scene_format is SceneFormat.GLTF:
-            written = _with_baked(written, cleanup)
         return " ".join([WRITERS[scene_format](written, request) or "", *notes]).strip() or None

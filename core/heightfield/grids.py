@@ -45,10 +45,10 @@ def diagonal_gain(grid: Floats, cells: Sequence[int], *wanted: range) -> Floats:
     return np.maximum(twist * rising, twist * falling)
 
 
-def resampled(grid: Floats, rows: int, columns: int) -> Floats:
-    """Bilinear, with the corners kept in place."""
+def resampled(grid: Floats, rows: int, columns: int, *, band: slice = slice(None)) -> Floats:
+    """Bilinear, with the corners kept in place. `band` picks some of the rows."""
     own, cells = (len(grid) - 1, grid.shape[1] - 1), (rows - 1, columns - 1)
-    return lattice_sampled(grid, (0, 0), own, cells, range(rows), range(columns))
+    return lattice_sampled(grid, (0, 0), own, cells, range(rows)[band], range(columns))
 
 
 def shrunk(grid: Floats, side: int) -> Floats:

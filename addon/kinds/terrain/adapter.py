@@ -15,6 +15,7 @@ from ....core.kinds.terrain import track
 from ....core.kinds.terrain.guides import Guides
 from ....core.kinds.terrain.kind import Terrain
 from ....core.kinds.terrain.maps import TerrainMaps
+from ....core.model import Model
 from ...bpy_types import Object
 from ...environment.ground import ProvidesGround
 from ...io.custom import CustomExport
@@ -130,7 +131,7 @@ class TerrainAdapter(
     def exported(self, live: LiveObject[Terrain]) -> list[Object]:
         return [live.obj, *filter(None, [companions.find(live.obj, track.ROLE)])]
 
-    def baked(self, live: LiveObject[Terrain], cleanup: ExitStack) -> list[Object]:
+    def baked(self, live: LiveObject[Terrain], cleanup: ExitStack) -> dict[Object, Model]:
         return light_export.baked(live, cleanup)
 
     def extras(

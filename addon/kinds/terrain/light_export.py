@@ -9,6 +9,7 @@ import bpy
 from ....core.kinds.terrain import props
 from ....core.kinds.terrain.baking import baked_levels
 from ....core.kinds.terrain.kind import Terrain
+from ....core.model import Model
 from ....libraries.blender_models import objects_for
 from ...bpy_types import Object
 from ...live import handwork
@@ -19,17 +20,17 @@ from .own_layers import MADE_FROM
 from .readback import is_heightfield, scene_maps
 
 
-def baked(live: LiveObject[Terrain], cleanup: ExitStack) -> list[Object]:
+def baked(live: LiveObject[Terrain], cleanup: ExitStack) -> dict[Object, Model]:
     """None where baking would lose something of the user's, which is then written as it is."""
     obj, terrain = live.obj, live.built
     if not terrain.bake_textures or terrain.solid or terrain.blocks or _has_own_work(live):
-        return []
+        return {}
     maps = scene_maps(obj, terrain).unscaled
     (level,) = baked_levels(maps, cleanup.enter_context(tempfile.TemporaryDirectory()))
     models = [replace(level.model, name="Baked")]
     if surface := props.inland_water(maps):
         models.append(replace(surface, uvs=None))  # or it would get tangents too
-    land, *water = objects_for(models, cleanup)
+    land, *water = objects_for([each.proxy() for each in models], cleanup)
     copy = obj.copy()
     cleanup.callback(bpy.data.objects.remove, copy)
     copy.property_unset("shapewright")
@@ -37,7 +38,7 @@ def baked(live: LiveObject[Terrain], cleanup: ExitStack) -> list[Object]:
     copy.data = land.data
     for each in water:
         each.parent = copy
-    return [copy, *water]
+    return dict(zip([copy, *water], models, strict=True))
 
 
 def _has_own_work(live: LiveObject[Terrain]) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from ...geometry.vectors import cross, dot, normalized
 from ...heightfield.adaptive import AdaptiveMesh, adaptive_meshes
 from ...heightfield.grids import blurred, normals, resampled
 from ...model import Material, Model
+from ...parallel import in_bands, meanwhile
 from ...steps import finish
 from . import drape, far_ground
 from .engines import picture
@@ -37,34 +38,42 @@ class Level(NamedTuple):
 
 def baked_levels(maps: TerrainMaps, folder: str, numbers: Sequence[int] = (0,)) -> list[Level]:
     """These levels of detail, with their textures written into the folder."""
-    land, own = maps.land, maps.unscaled
+    own = maps.unscaled
     grid = np.stack(np.broadcast_arrays(own.land.x, own.land.y, own.land.heights), -1, dtype="f4")
-    meshes, fine = _meshes(maps, max(numbers) + 1), normals(own.padded.heights, own.land.spacing)
-    # The mesh's own normals are smoother, except on the rim, where the next tile's must match.
-    smooth = fine.copy()
-    for axis in range(3):
-        smooth[1:-1, 1:-1, axis] = blurred(fine[..., axis])[1:-1, 1:-1]
-    orm = np.stack([own.occlusion, own.roughness_map(), np.zeros_like(land.heights)], axis=-1)
-    levels = []
-    for number in numbers:
-        mesh, shape = meshes[number], _texture_shape(own, number)
-        carried = mesh.interpolated(normalized(smooth[mesh.rows, mesh.columns]))
-        colours, shading = _shaded(own, fine, shape)
-        pictures = {
-            "colour": to_srgb(colours),
-            "normal": _in_tangent_space(shading, normalized(resampled(carried, *shape))),
-            "orm": resampled(orm, *np.minimum(shape, land.heights.shape).tolist()),
-        }
-        paths = {use: os.path.join(folder, f"{use}{number or ''}.jpg") for use in pictures}
-        for use, samples in pictures.items():
-            picture(8)(paths[use], samples)
-        positions, triangles, _ = shaped(own.terrain, own.facts, Top.of(grid, mesh))
-        # The outer pixels lie on the edges, as the samples do.
-        uvs = (fitted_uvs(own.facts, positions) * np.subtract(shape[::-1], 1) + 0.5) / shape[::-1]
-        material = Material("Baked Terrain", specular=own.terrain.specular, textures=paths)
-        shading = normalized(grid_at(carried, own.facts, positions))
-        model = Model("Terrain", positions, triangles, material, uvs, shading, scale=maps.scale)
-        levels.append(Level(model, mesh.error * abs(maps.scale[2])))
+    with meanwhile(lambda: _meshes(maps, max(numbers) + 1)) as meshes:
+        # The mesh's own normals are smoother, except on the rim, where the next tile's must match.
+        smooth = (fine := normals(own.padded.heights, own.land.spacing)).copy()
+        for axis in range(3):
+            smooth[1:-1, 1:-1, axis] = blurred(fine[..., axis])[1:-1, 1:-1]
+        orm = np.stack([own.occlusion, own.roughness_map(), np.zeros_like(own.occlusion)], axis=-1)
+        levels = []
+        for number in numbers:
+            shape, uses = _texture_shape(own, number), ("colour", "normal", "orm")
+            paths = {use: os.path.join(folder, f"{use}{number or ''}.jpg") for use in uses}
+            colours, wanted = _shaded(own, fine, shape)
+            picture(8)(paths["colour"], _in_srgb(colours))
+            picture(8)(paths["orm"], resampled(orm, *np.minimum(shape, orm.shape[:2]).tolist()))
+            mesh = meshes()[number]
+            carried = mesh.interpolated(normalized(smooth[mesh.rows, mesh.columns]))
+            picture(8)(paths["normal"], _in_tangent_space(wanted, carried))
+            positions, triangles, _ = shaped(own.terrain, own.facts, Top.of(grid, mesh))
+            # The outer pixels lie on the edges, as the samples do.
+            uvs = (fitted_uvs(own.facts, positions) * np.subtract(shape[::-1], 1) + 0.5) / shape[
+                ::-1
+            ]
+            material = Material("Baked Terrain", specular=own.terrain.specular, textures=paths)
+            shading = normalized(grid_at(carried, own.facts, positions))
+            model = Model(
+                "Terrain",
+                positions,
+                triangles,
+                material,
+                uvs,
+                shading,
+                scale=maps.scale,
+                tangents=_tangents(shading),
+            )
+            levels.append(Level(model, mesh.error * abs(maps.scale[2])))
     return levels
 
 
@@ -95,15 +104,48 @@ def _shaded(maps: TerrainMaps, normal: Floats, shape: tuple[int, int]) -> Shadin
     terrain = maps.terrain
     if terrain.has_biome and not terrain.drape:
         return far_ground.shaded(maps, shape)
-    colours = resampled(maps.colours[..., :3], *shape)
+    painted, normal = _planar(maps.colours[..., :3]), _planar(normal)
+    colours = _by_bands(lambda rows: _band(painted, shape, rows), shape)
     if terrain.drape:
         u, v = np.linspace(0, 1, shape[1]), np.linspace(0, 1, shape[0])[:, None]
         colours = drape.laid_over(colours, drape.draped(terrain, maps.facts), u, v)
-    return Shading(colours, normalized(resampled(normal, *shape)))
+    return Shading(colours, _by_bands(lambda rows: normalized(_band(normal, shape, rows)), shape))
 
 
-def _in_tangent_space(wanted: Floats, normal: Floats) -> Floats:
-    """As colours. U runs east, so the tangent is the way east along the surface."""
-    tangent = normalized(normal[..., ::-1] * np.array([1, 0, -1], np.float32))
-    axes = tangent, cross(normal, tangent), normal
-    return np.stack([dot(wanted, axis) for axis in axes], axis=-1) * np.float32(0.5) + 0.5
+def _in_srgb(colours: Floats) -> Floats:
+    return _by_bands(lambda rows: to_srgb(colours[rows]), colours.shape[:2])
+
+
+def _in_tangent_space(wanted: Floats, carried: Floats) -> Floats:
+    """As colours: how the normals differ from those that the mesh carries."""
+    carried, shape = _planar(carried), wanted.shape[:2]
+
+    def band(rows: slice) -> Floats:
+        normal = normalized(_band(carried, shape, rows))
+        axes = (tangent := _tangents(normal)), cross(normal, tangent), normal
+        return np.moveaxis(np.array([dot(wanted[rows], axis) for axis in axes]) * 0.5 + 0.5, 0, -1)
+
+    return _by_bands(band, shape)
+
+
+def _by_bands(band: Callable[[slice], Floats], shape: tuple[int, int]) -> Floats:
+    whole = np.moveaxis(np.empty((3, *shape), np.float32), 0, -1)
+    finish(in_bands(lambda rows: np.copyto(whole[rows], band(rows)), shape))
+    return whole
+
+
+def _planar(grid: Floats) -> Floats:
+    """With the channels first, as numpy is several times slower along a last axis of three."""
+    return np.ascontiguousarray(np.moveaxis(grid, -1, 0))
+
+
+def _band(planes: Floats, shape: tuple[int, int], rows: slice) -> Floats:
+    """Some rows of them, resampled. The channels come last, but stay apart in memory."""
+    return np.moveaxis(np.array([resampled(each, *shape, band=rows) for each in planes]), 0, -1)
+
+
+def _tangents(normal: Floats) -> Floats:
+    """U runs east, so each is the way east along the surface."""
+    east = np.zeros_like(normal)
+    east[..., 0], east[..., 2] = normal[..., 2], -normal[..., 0]
+    return normalized(east)

@@ -11,7 +11,8 @@ import numpy as np
 from ...arrays import Floats, ramp, smoothstep
 from ...geometry.vectors import dot, normalized
 from ...heightfield.grids import lattice_sampled, normals, resampled
-from ...steps import chunks
+from ...parallel import in_bands
+from ...steps import finish
 from . import ground, textures
 from .colours import band_line
 from .maps import TerrainMaps
@@ -40,12 +41,15 @@ def shaded(maps: TerrainMaps, shape: tuple[int, int]) -> Shading:
     y = np.linspace(land.y[0], land.y[-1], shape[0], dtype=np.float32)
     own, cells = (np.subtract(each, 1).tolist() for each in (land.heights.shape, shape))
     whole = Shading(np.empty((*shape, 3), np.float32), np.empty((*shape, 3), np.float32))
-    for rows in chunks(shape[0], 40_000 // shape[1]):
+
+    def shade(rows: slice) -> None:
         wanted = range(rows.start, rows.stop), range(shape[1])
         at = {
             name: lattice_sampled(each, (0, 0), own, cells, *wanted) for name, each in grids.items()
         }
         whole.colour[rows], whole.normal[rows] = _layers(maps, at, x, y[rows], float(x[1] - x[0]))
+
+    finish(in_bands(shade, shape))
     return whole
 
 

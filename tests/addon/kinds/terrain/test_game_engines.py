@@ -3,6 +3,7 @@ import json
 import re
 import zipfile
 from pathlib import Path
+from urllib.parse import quote
 
 import bpy
 import numpy as np
@@ -94,6 +95,15 @@ def test_a_glb_is_light_and_shades_as_the_full_grid_does():
     assert np.abs(shown - colours).mean() < 0.02
     assert texels(material["occlusionTexture"])[:, 0].min() < 230
     assert [each.name for each in bpy.data.objects] == ["Hill"] and not bpy.data.images
+
+
+def test_a_gltf_holds_what_the_glb_does():
+    sw.export(sw.add(LAND), ["a.glb", "höhe 100%.gltf"])
+    for each in Path().glob("*.bin"):  # trimesh does not decode a URI
+        each.rename(quote(each.name))
+    binary, text = (trimesh.load(name, force="mesh") for name in ("a.glb", "höhe 100%.gltf"))
+    assert len(binary.faces) > 100
+    assert np.array_equal(binary.triangles, text.triangles)
 
 
 def test_a_glb_keeps_children_and_the_users_own_material():
