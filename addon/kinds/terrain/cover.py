@@ -10,19 +10,19 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Floats, checksum
-from ....core.geometry.mesh import Attribute, Mesh
-from ....core.geometry.topology import Faces
+from ....core.geometry.mesh import Mesh
 from ....core.heightfield.heightfield import Heightfield
-from ....core.kinds.terrain import cover, ground
+from ....core.kinds.terrain import cover, ground, horizon
 from ....core.kinds.terrain.facts import TerrainFacts
 from ....core.kinds.terrain.ground_settings import MAX_GRASS_DISTANCE
 from ....core.kinds.terrain.kind import Terrain
 from ....core.kinds.terrain.land import shape_land
+from ....core.kinds.terrain.models.growth import Dice, grove
 from ....core.kinds.terrain.models.library import LIBRARY, models
 from ....core.kinds.terrain.site import FIELDS
 from ....core.steps import finish
 from ...bpy_types import Object, new_object
-from ...live import companions, keyed, links, materials, writer
+from ...live import attributes, companions, keyed, links, materials, writer
 from ...live.record import Record
 from ...live.surface import SceneSurface
 from ...nodes import modifiers
@@ -35,7 +35,6 @@ SOWN, LEVELS = "shapewright_sown", "shapewright_levels"
 # Those of the look settings that move no plant.
 _UNMOVING = (*ground_material.KEYED, "sea_colour", "detail", "specular", "strata", "snow_depth")
 UNMOVING = {*_UNMOVING, "grass_distance", "viewport_limit", "export_cover"}
-NO_FACES = Faces(np.empty((0, 3), np.int32))
 
 
 def sync_to_scene(obj: Object, terrain: Terrain, mesh: Mesh | None) -> None:
@@ -60,8 +59,9 @@ def sync_to_scene(obj: Object, terrain: Terrain, mesh: Mesh | None) -> None:
             points = (_plants if role == COVER else _chances)(terrain, facts, padded)
             child = companions.write(obj, role, points, [])
             child[SOWN], child.hide_select = stamp, True
-            if role == COVER:
-                child[SOWN + "_species"] = " ".join(points.facts["species"])
+        _instance(child, obj, terrain, facts)
+    if child := companions.find(obj, horizon.TREES):
+        child.hide_select = True
         _instance(child, obj, terrain, facts)
 
 
@@ -72,21 +72,17 @@ def standing_land(obj: Object, terrain: Terrain, facts: TerrainFacts) -> Heightf
     return found or finish(shape_land(terrain, frozenset(FIELDS)))[0]
 
 
-def _points(positions: Floats, layers: dict[str, Any], **facts: Any) -> Mesh:
-    stored = {name: Attribute.of("POINT", values) for name, values in layers.items()}
-    return Mesh(positions, _Points(len(positions)), stored, facts)
-
-
-class _Points(Faces):
-    def __init__(self, count: int) -> None:
-        super().__init__(*NO_FACES.blocks)
-        self.key = f"points {count}"
-
-
 def _plants(terrain: Terrain, facts: TerrainFacts, padded: Heightfield) -> Mesh:
-    layers = cover.scatter(terrain, facts, padded)._asdict()
-    present = [cover.SPECIES[each] for each in np.flatnonzero(np.bincount(layers["species"]))]
-    return _points(layers.pop("positions"), layers, species=present)
+    return cover.scatter(terrain, facts, padded).as_mesh()
+
+
+def placements(obj: Object) -> cover.Placements | None:
+    """Those of its `Cover`, if that has them all."""
+    if (child := companions.find(obj, COVER)) is None:
+        return None
+    layers: list[Any] = [attributes.read(child.data, name) for name in cover.Placements._fields[1:]]
+    is_whole = all(each is not None for each in layers)
+    return cover.Placements(attributes.positions(child.data), *layers) if is_whole else None
 
 
 def _chances(terrain: Terrain, facts: TerrainFacts, padded: Heightfield) -> Mesh:
@@ -97,7 +93,7 @@ def _chances(terrain: Terrain, facts: TerrainFacts, padded: Heightfield) -> Mesh
         return np.stack(np.broadcast_arrays(*parts), -1, dtype=np.float32).reshape(-1, 3)
 
     layers = {"near_cover": vectors(grass, stones, 0), TONE: vectors(1, dryness, altitude)}
-    return _points(vectors(land.x, land.y, land.heights), layers)
+    return cover.points(vectors(land.x, land.y, land.heights), layers)
 
 
 def _instance(child: Object, obj: Object, terrain: Terrain, facts: TerrainFacts) -> None:
@@ -113,9 +109,14 @@ def _instance(child: Object, obj: Object, terrain: Terrain, facts: TerrainFacts)
         present = ["grass"] * terrain.has("grass") + ["stones"] * terrain.has("rocks")
         inputs["Distance"] = min(terrain.grass_distance, MAX_GRASS_DISTANCE)
     else:
-        present = child[SOWN + "_species"].split()
+        numbers = attributes.read(child.data, "species")
+        present = [
+            name for n, name in enumerate(cover.SPECIES) if numbers is not None and n in numbers
+        ]
         share = min(terrain.viewport_limit / max(len(child.data.vertices), 1), 1)
         inputs |= {"Sea Level": facts["sea_level"], "Viewport Share": share}
+        inputs["Grove Distance"] = cover_nodes.GROVE_DISTANCE * terrain.plant_size
+        inputs["Follow Terrain"] = child[companions.ROLE] == COVER
     for species in cover_nodes.NEAR_SPECIES if is_near else cover.SPECIES:
         chosen = own_assets.collection(obj, species)
         chosen = (chosen or shipped(species)) if species in present else None
@@ -145,6 +146,8 @@ def shipped(species: str) -> Any:
     made: Any = bpy.data.collections.new(tag)
     material = materials.material_for(GROUND if LIBRARY[species].is_rock else PLANTS)
     for variant, levels in enumerate(models(species), start=1):
+        if LIBRARY[species].is_tree:
+            levels.append(grove(levels[-1], Dice(variant)))
         made[TAG], made[LEVELS] = tag, len(levels)
         for level, mesh in enumerate(levels):
             if LIBRARY[species].is_rock:

@@ -39,7 +39,7 @@ def as_mesh(obj: Object, terrain: Terrain, as_solids: bool, cleanup: ExitStack) 
         None,
         obj.matrix_world,
     )
-    everything = {"Viewport Share": 1.0, "Detail": 1e-9}
+    everything = {"Viewport Share": 1.0, "Detail": 1e-9, "Grove Distance": 1e20}
     modifiers.ensure(whole, cover_nodes.cover_group(), everything, settings=everything)
     inputs: dict[str, Any] = {"As Solids": as_solids, "Rock": terrain.rock_colour}
     inputs["Tint"] = [own / green for own, green in zip(terrain.leaf_colour, GREEN, strict=True)]

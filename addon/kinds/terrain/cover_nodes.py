@@ -3,8 +3,9 @@
 from typing import Any
 
 from ....core.fields.formula import Value
-from ....core.kinds.terrain.cover import SPECIES
+from ....core.kinds.terrain.cover import ALONE, CROWDED, SPECIES
 from ....core.kinds.terrain.ground import SNOW_BLEND
+from ....core.kinds.terrain.models.growth import GROVE_TREES
 from ....core.kinds.terrain.models.library import LIBRARY
 from ...nodes import groups
 from ...nodes.maths import NodeMaths, Terms, formula_group
@@ -22,6 +23,7 @@ DETAIL_DISTANCES = {
     "boulders": (60, 260),
     "outcrops": (110, 420),
 }
+GROVE_DISTANCE, GROVE_LEVEL = 750, 3  # metres past which crowded trees merge, and into which model
 ALWAYS_SHOWN = 60  # metres round the camera, which the viewport does not thin
 GRID: groups.Sockets = {"South West": "Vector", "Spacing": "Vector", "Vertices": "Vector"}
 SHARED: groups.Sockets = {"Geometry": "Geometry", "Terrain": "Object", **GRID}
@@ -170,19 +172,37 @@ def _cover(m: NodeMaths, given: Terms) -> Terms:
         "GeometryNodeMeshToPoints", {"Mesh": given["Geometry"], "Selection": 1.0 - is_hidden}
     )
     tone = m.vector(brightness * 0.6 + 0.7, m.power(dryness, 5.0) * 0.3, _read(m, "snow_altitude"))
-    points = _dropped(m, given, _stored(m, points["Points"], TONE, tone))
+    points = _stored(m, points["Points"], TONE, tone)
+    choice = {
+        "Switch": given["Follow Terrain"],
+        "False": points,
+        "True": _dropped(m, given, points),
+    }
+    points = m.node("GeometryNodeSwitch", choice, input_type="GEOMETRY")["Output"]
     is_drowned = m.less(m.parts(_position(m))[2], given["Sea Level"])  # by sculpting
     standing = m.multiply_add(is_drowned, 99.0, _read(m, "species"))
     points = m.term(m.tree.with_attribute(points.handle, "species", standing.handle, "INT"))
     scale, parts = _read(m, "scale"), []
     felt = distance * (in_viewport + 1.0) / (m.sqrt(scale) * given["Detail"])
+    # Each tree merges at a distance of its own, so that no ring shows.
+    crowd, far = _read(m, "crowd"), given["Grove Distance"] * m.multiply_add(dryness, 0.5, 0.75)
+    is_merged = m.less(ALONE, crowd) * m.less(far * given["Detail"], distance)
+    is_grove = m.max(is_merged, m.less(CROWDED, crowd))
+    is_spare = is_merged * m.less(crowd, CROWDED + 0.5) * m.less(1 / GROVE_TREES, rank)
+    numbers, variant, turn = (_read(m, name) for name in ("species", "variant", "turn"))
     for number, species in enumerate(SPECIES):
+        is_chosen = m.term(m.tree.math("COMPARE", numbers.handle, number, 0.1))
+        level = sum(m.less(each, felt) for each in DETAIL_DISTANCES[species])
+        if LIBRARY[species].is_tree:
+            has_groves = m.less(GROVE_LEVEL, given[f"Levels of {species.title()}"])
+            is_chosen = m.less(is_spare * has_groves, is_chosen)
+            level = m.max(level, is_grove * GROVE_LEVEL)
         inputs = {
             "Points": points,
-            "Selection": m.term(m.tree.math("COMPARE", _read(m, "species").handle, number, 0.1)),
-            "Level": sum(m.less(each, felt) for each in DETAIL_DISTANCES[species]),
-            "Variant": _read(m, "variant"),
-            "Turn": _read(m, "turn"),
+            "Selection": is_chosen,
+            "Level": level,
+            "Variant": variant,
+            "Turn": turn,
             "Lean": {"boulders": 0.7, "shrubs": 0.4}.get(species, 0),
             "Scale": scale,
         }
@@ -196,6 +216,8 @@ def cover_group() -> Any:
         "Sea Level": "Float",
         "Viewport Share": ("Float", 1),
         "Detail": ("Float", 1),
+        "Grove Distance": ("Float", GROVE_DISTANCE),
+        "Follow Terrain": ("Bool", True),
     }
     return formula_group(
         COVER, "GeometryNodeTree", inputs | dict(_model_sockets(SPECIES)), GEOMETRY, _cover

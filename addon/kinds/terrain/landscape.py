@@ -70,9 +70,7 @@ class SHAPEWRIGHT_OT_add_landscape(Action):
             if facts["lowest"] < facts["sea_level"]:
                 sea = Water.preset("ocean", size=facts["size"] * SEA_SIZE, resolution=513)
                 added.append(add(sea, (*place[:2], 0)))
-            added.append(
-                sky := add(Sky.preset(self.sky, cloud_shadows=0.45, brightness=1.08), place)
-            )
+            added.append(sky := add(Sky.preset(self.sky), place))
             cleanup.pop_all()
 
         cameras = views.place_cameras(land, scene, "Landscape")

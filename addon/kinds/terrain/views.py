@@ -15,7 +15,7 @@ from ...live import stored
 from ...live.live_object import LiveObject
 from ...preview import outdoors, viewport
 from ...ui.base import LiveAction
-from .cover import standing_land
+from .cover import placements, standing_land
 
 AIR = "air"
 ITEMS = [
@@ -40,7 +40,7 @@ def place_cameras(obj: Object, scene: Any, prefix: str, only: str = "") -> dict[
         padded = standing_land(obj, terrain, facts)
         azimuth, elevation = outdoors.light(scene)
         sun = obj.matrix_world.to_euler().z - azimuth, elevation
-        cover = scatter(terrain, facts, padded)
+        cover = placements(obj) or scatter(terrain, facts, padded)
         found = viewpoints.viewpoints(terrain, facts, padded, cover, sun)
     cameras = {}
     for name in (each for each in (AIR, *found) if only in ("", each)):

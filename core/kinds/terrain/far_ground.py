@@ -15,6 +15,7 @@ from ...parallel import in_bands
 from ...steps import finish
 from . import ground, textures
 from .colours import band_line
+from .habitat import Habitat
 from .maps import TerrainMaps
 from .site import bands
 
@@ -31,7 +32,8 @@ def shaded(maps: TerrainMaps, shape: tuple[int, int]) -> Shading:
     """The outer pixels lie on the land's edges."""
     land, terrain = maps.land, maps.terrain
     found = [
-        ground.coverage(terrain, site) for _, site in bands(terrain, maps.facts, maps.surveyed)
+        ground.coverage(Habitat(terrain, site))
+        for _, site in bands(terrain, maps.facts, maps.surveyed)
     ]
     grids = {name: np.concatenate([each[name] for each in found]) for name in found[0]}
     # Copies, since numpy would copy a strided view again for each band of rows.

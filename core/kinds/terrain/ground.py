@@ -69,9 +69,9 @@ def bare_rock(vertices: int) -> dict[str, Attribute]:
     return {name: Attribute.of("POINT", each) for name, each in tiled.items()}
 
 
-def coverage(terrain: TerrainSettings, site: Site) -> dict[str, Floats]:
+def coverage(habitat: Habitat) -> dict[str, Floats]:
     """Each of the values in PACKED."""
-    habitat = Habitat(terrain, site)
+    site = habitat.site
     above = np.minimum(site.above_sea * 0.4, site.above_water)
     return {
         "rock": habitat.rock,
@@ -117,9 +117,9 @@ def layer_colours(terrain: TerrainSettings) -> dict[str, Floats]:
     return palette(sand, grass, rock, snow, lambda *parts: np.array(parts, np.float32))
 
 
-def point_layers(terrain: TerrainSettings, site: Site) -> dict[str, Floats]:
+def point_layers(habitat: Habitat) -> dict[str, Floats]:
     """The attributes that the material reads, and the vertex colours, with sea and woods shown."""
-    covered = coverage(terrain, site)
+    terrain, site, covered = habitat.terrain, habitat.site, coverage(habitat)
     ground = blend(terrain, covered)
     colour = np.ones((*site.altitude.shape, 4), np.float32)
     shade = (covered["canopy"] * (1 - ground.weights[..., -1]) * 0.8)[..., None]
@@ -140,7 +140,7 @@ def grid_layers(
     layers = {name: np.empty((*shape, 3), np.float32) for name in PACKED}
     layers[COLOUR] = np.empty((*shape, 4), np.float32)
     for rows, site in bands(terrain, facts, padded):
-        for name, values in point_layers(terrain, site).items():
+        for name, values in point_layers(Habitat(terrain, site)).items():
             layers[name][rows] = values
         yield rows.stop / shape[0]
     return {name: values.reshape(-1, values.shape[-1]) for name, values in layers.items()}
@@ -157,7 +157,8 @@ def surface_layers(
     fields = {name: each for name in FIELDS if (each := surface.layer(name)) is not None}
     (x, y, heights), normals = surface.positions().T, surface.normals()
     east, north = normals[:, :2].T / -np.maximum(normals[:, 2], 0.05)
-    return point_layers(terrain, Site.at(terrain, facts, x, y, heights, east, north, fields))
+    site = Site.at(terrain, facts, x, y, heights, east, north, fields)
+    return point_layers(Habitat(terrain, site))
 
 
 def padded_grid(
@@ -185,7 +186,7 @@ def bake(terrain: TerrainSettings, facts: TerrainFacts, padded: Heightfield) -> 
     """Maps of the ground, roads included, for all but the outermost cells of a grid."""
     parts = []
     for _, site in bands(terrain, facts, padded):
-        parts.append(ground := blend(terrain, coverage(terrain, site)))
+        parts.append(ground := blend(terrain, coverage(Habitat(terrain, site))))
         ground.colour[:] += (np.float32(terrain.road_colour) - ground.colour) * site.paved[
             ..., None
         ]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Floats, checksum
+from ...arrays import Bools, Floats, checksum
 from ...cache import Cache
 from ...geometry.attribute_names import COLOUR, UV
 from ...geometry.mesh import Attribute, Mesh
@@ -11,27 +11,32 @@ from ...geometry.topology import Faces
 from ...heightfield.beyond import Beyond, Outflow, Surroundings
 from ...heightfield.heightfield import Heightfield
 from ...steps import Steps, chunks
-from . import ground
+from . import cover, ground
 from .colours import Palette
 from .facts import TerrainFacts
+from .habitat import Habitat
 from .land import shape_land
 from .settings import TerrainSettings
 from .site import Site
 
-LAND, WATER = "Horizon", "Horizon Water"  # among the parts of a terrain's mesh
+ROLES = LAND, WATER, TREES = "Horizon", "Horizon Water", "Horizon Trees"  # among a mesh's parts
 REACH = 30  # sizes
 FINEST, GROWTH = 1 / 320, 0.018  # cells at the edge, in sizes; and their growth outwards
 SPEED = 0.6  # m/s
+BANK = 6  # metres beside a river, with no trees
+WOODS = ("trees", "exposure", "snow_altitude")
 
 _shapes = Cache[tuple[Rings, Beyond, list[Outflow]]]("terrain horizons")
 
 
-def horizon(terrain: TerrainSettings) -> Steps[dict[str, Mesh]]:
-    """By role, in the terrain's space."""
+def horizon(terrain: TerrainSettings, sculpted: Floats | None = None) -> Steps[dict[str, Mesh]]:
+    """By role, in the terrain's space. It joins on to the `sculpted` heights, if given."""
     if not terrain.has_horizon:
         return {}
     padded, facts = yield from shape_land(terrain, frozenset({"flow", "water_depth"}))
     land = padded.inset(1)
+    if sculpted is not None and (sculpted - land.heights)[_rim(sculpted)].any():
+        land = land.changed(sculpted)
     key = checksum(land.heights), land.spacing, facts["sea_level"], terrain.seed
     grid, beyond, outflows = yield from _shapes.computed(key, _shaped(land, facts, terrain.seed))
     x, y = (each.astype(np.float32) for each in (grid.places.real, grid.places.imag))
@@ -40,15 +45,27 @@ def horizon(terrain: TerrainSettings) -> Steps[dict[str, Mesh]]:
         some = Beyond._make(each[part] for each in beyond)
         painted.append(_painted(terrain, facts, x[part], y[part], some, "flow" in land.fields))
         yield 1.0
-    layers = {
-        name: Attribute.of("POINT", np.concatenate([each[name] for each in painted]))
-        for name in painted[0]
-    }
+    values = {name: np.concatenate([each[name] for each in painted]) for name in painted[0]}
+    woods = {name: values.pop(name) for name in WOODS if name in values}
+    layers = {name: Attribute.of("POINT", each) for name, each in values.items()}
     # The terrain's own UVs, carried on.
     uvs = np.column_stack([x, y]) / np.array(land.south_west, np.float32) * -0.5 + 0.5
     layers[UV] = Attribute("CORNER", lambda: uvs[grid.faces.corner_verts()])
     parts = {LAND: Mesh(np.column_stack([x, y, beyond.heights]), grid.faces, layers)}
+    if woods:
+        trees = cover.horizon_trees(terrain, facts["size"], parts[LAND], grid.outside, woods)
+        is_dry = np.ones(len(trees.positions), bool)
+        for river in outflows:
+            local = (trees.positions[:, :2] @ (1, 1j) - river.place) / river.heading
+            is_dry &= (np.abs(local.imag - river.aside(local.real)) > river.width + BANK) | (
+                np.abs(local.real / river.length - 0.5) > 0.5
+            )
+        parts[TREES] = cover.Placements(*(each[is_dry] for each in trees)).as_mesh()
     return parts | ({WATER: _ribbons(outflows)} if outflows else {})
+
+
+def _rim(grid: Floats) -> Bools:
+    return np.pad(np.zeros_like(grid[1:-1, 1:-1], bool), 1, constant_values=True)
 
 
 def _shaped(
@@ -70,13 +87,15 @@ def _painted(
     terrain: TerrainSettings, facts: TerrainFacts, x: Floats, y: Floats, land: Beyond, flows: bool
 ) -> dict[str, Floats]:
     heights, gradient = land.like_heights, land.gradient.astype(np.complex64)
+    fields = {"flow": land.flow} if flows else {}
+    site = Site.at(terrain, facts, x, y, heights, gradient.real, gradient.imag, fields)
+    habitat = Habitat(terrain, site)
+    woods = {name: getattr(habitat, name) for name in WOODS if terrain.has("forest")}
     if terrain.has_biome:
-        fields = {"flow": land.flow} if flows else {}
-        site = Site.at(terrain, facts, x, y, heights, gradient.real, gradient.imag, fields)
-        return ground.point_layers(terrain, site)
+        return woods | ground.point_layers(habitat)
     slopes = np.sin(np.arctan(np.abs(gradient)))
     palette = Palette(terrain, facts, flows)
-    return {COLOUR: palette.colours(heights, slopes, land.flow if flows else None)}
+    return woods | {COLOUR: palette.colours(heights, slopes, land.flow if flows else None)}
 
 
 def _ribbons(outflows: list[Outflow]) -> Mesh:

@@ -21,6 +21,7 @@ from ....hashing import noise
 
 UP = np.array([0, 0, 1], np.float32)
 GOLDEN_ANGLE = 2.39996
+GROVE_TREES, GROVE_RADIUS = 5, 5  # metres
 
 
 class Dice:
@@ -155,6 +156,24 @@ def leaves(dice: Dice, grown: Stems, width: float, colour: Floats, disorder: flo
     side = normalized(cross(reach, UP + dice.vectors(count) * disorder))
     tone = dice(count, 0.8, 1.2)[:, None] * (1 + dice(count)[:, None] * np.float32([0.15, 0, 0]))
     return Leaves(grown.start, reach, side * (grown.length * width / 2)[:, None], colour * tone)
+
+
+def grove(tree: Mesh, dice: Dice) -> Mesh:
+    """Several copies of a coarse tree, each with a share of its leaves, as one model."""
+    quads, colours = tree.topology.corner_verts().reshape(-1, 4), tree.layers[COLOUR].values()
+    is_leaf, parts = colours[quads[:, 0], 3] > 0, []
+    for number, scale in enumerate(dice(GROVE_TREES, 0.72, 1.18)):
+        kept = ~is_leaf | (np.arange(len(quads)) % 4 == number % 4)
+        points = tree.positions[quads[kept]]
+        points += (points - points.mean(axis=1, keepdims=True)) * is_leaf[kept, None, None] * 0.8
+        turn = np.exp(1j * GOLDEN_ANGLE * number)
+        flat = (points[..., 0] + 1j * points[..., 1]) * scale
+        flat = (flat + GROVE_RADIUS * np.sqrt(number / (GROVE_TREES - 1))) * turn
+        points = np.stack([flat.real, flat.imag, points[..., 2] * scale], axis=-1).reshape(-1, 3)
+        shade = np.float32([*dice(1, 0.75, 1.25).repeat(3), 1])
+        own = np.arange(len(points)).reshape(-1, 4)
+        parts.append(Part(points, own, colours[quads[kept].ravel()] * shade))
+    return joined(parts)
 
 
 def joined(parts: Sequence[Part]) -> Mesh:

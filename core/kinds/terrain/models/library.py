@@ -12,12 +12,13 @@ class Species(NamedTuple):
     grow: Callable[[Dice, int], list[Mesh]]
     variants: int
     is_rock: bool = False
+    is_tree: bool = False
 
 
 LIBRARY = {
-    "conifers": Species(plants.conifer, 3),
-    "broadleaves": Species(plants.broadleaf, 3),
-    "palms": Species(plants.palm, 3),
+    "conifers": Species(plants.conifer, 3, is_tree=True),
+    "broadleaves": Species(plants.broadleaf, 3, is_tree=True),
+    "palms": Species(plants.palm, 3, is_tree=True),
     "shrubs": Species(plants.shrub, 2),
     "boulders": Species(rocks.boulder, 5, is_rock=True),
     "outcrops": Species(rocks.outcrop, 3, is_rock=True),

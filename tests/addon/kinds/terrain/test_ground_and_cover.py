@@ -10,6 +10,7 @@ import shapewright as sw
 from shapewright.addon.kinds.terrain import own_layers
 from shapewright.addon.live import attributes, companions
 from shapewright.core.kinds.terrain import ground
+from shapewright.core.kinds.terrain.models.growth import GROVE_TREES
 
 SMALL = {"resolution": 33, "size": 120, "height": 12, "erosion": 0, "sea_level": -100}
 BARE = {"forest": 0, "shrubs": 0, "rocks": 0, "grass": 0}
@@ -233,3 +234,15 @@ def test_inland_landscapes_have_no_sea_and_views_from_head_height():
     assert kinds == {"terrain", "sky"}
     eye, terrain = scene.camera.location, scene.objects["Terrain"]
     assert eye.z - terrain.ray_cast(eye, (0, 0, -1))[1].z == pytest.approx(1.7, abs=0.01)
+
+
+def test_far_woods_are_drawn_as_fewer_groves():
+    terrain = land(forest=1, rock_line=1, size=300)
+    eye = camera((0, 0, 60))
+    near, names = instances(terrain)
+    assert not any("LOD3" in name for name in names)
+    eye.location.z = 3000
+    far, names = instances(terrain)
+    groves = sum("LOD3" in name for name in names)
+    assert len(far) < 0.4 * len(near)
+    assert len(far) + groves * (GROVE_TREES - 1) == pytest.approx(len(near), rel=0.1)

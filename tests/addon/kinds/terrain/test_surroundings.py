@@ -72,3 +72,52 @@ def test_relief_is_finer_near_the_camera_and_leaves_the_grid():
     assert all(shown.ray_cast((x, y, 1000), (0, 0, -1))[0] for x, y in places)
     sw.update(land, near_relief=0)
     assert not modifiers.find(land, "Near Relief")
+
+
+def sculpted(land, change):
+    """Add `change(x, y)` to the heights, as a brush would."""
+    points = attributes.positions(land.data)
+    points[:, 2] += change(*points[:, :2].T)
+    attributes.write(land.data, "position", "POINT", points)
+    land.data.update()
+    bpy.context.view_layer.update()
+    return points
+
+
+def water_at(land, x, y):
+    bpy.context.view_layer.update()
+    is_hit, place, *_ = companions.find(land, "Water").ray_cast((x, y, 999), (0, 0, -1))
+    return place.z if is_hit else None
+
+
+def test_lakes_follow_sculpting():
+    land = sw.add(WET.replace(resolution=129, biome="alpine", forest=0, shrubs=0, rocks=0, grass=0))
+    deepest = attributes.read(land.data, "lake_depth").argmax()
+    east, north, _ = attributes.positions(land.data)[deepest].tolist()
+    level = water_at(land, east, north)
+
+    sculpted(land, lambda x, y: 40 * (np.hypot(x - east, y - north) < 20))
+    assert water_at(land, east, north) is None  # an island
+    assert attributes.read(land.data, "ground_soil")[deepest, 2] < 0.5  # and no longer wet
+    assert water_at(land, east + 30, north) == pytest.approx(level, abs=0.3)
+
+    points = sculpted(land, lambda x, y: 200 * (abs(np.hypot(x - east, y - north) - 60) < 12))
+    dam = points[abs(np.hypot(points[:, 0] - east, points[:, 1] - north) - 60) < 12, 2]
+    assert level + 100 < dam.min() <= water_at(land, east + 30, north) < dam.max()
+
+    sculpted(land, lambda x, y: -400 * ((x > east + 20) & (abs(y - north) < 20)))  # a breach
+    assert (water_at(land, east, north + 30) or -np.inf) < level
+
+
+def test_the_horizon_has_trees_and_joins_a_sculpted_edge():
+    land = sw.add(WET.replace(horizon=True, size=300, height=20, forest=0.8, cover_limit=20_000))
+    rim = sculpted(land, lambda x, y: 30 * np.clip(x / 150, 0, 1) ** 4)
+    far, trees = (companions.find(land, role) for role in ("Horizon", "Horizon Trees"))
+    for x, y, z in rim[rim[:, 0] == 150][1:-1].tolist():
+        assert far.ray_cast((x + 0.01, y, 999), (0, 0, -1))[1].z == pytest.approx(z, abs=0.05)
+    places = attributes.positions(trees.data)
+    assert len(places) > 1000 and np.abs(places[:, :2]).max(axis=1).min() > 149.9
+    for x, y, z in places[:: len(places) // 40].tolist():
+        assert far.ray_cast((x, y, 999), (0, 0, -1))[1].z == pytest.approx(z, abs=0.3)
+    sw.update(land, forest=0)
+    assert companions.find(land, "Horizon Trees") is None

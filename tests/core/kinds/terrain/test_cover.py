@@ -62,7 +62,8 @@ def test_a_denser_cover_keeps_every_plant_of_a_thinner(name):
     terrain, before = terrain.replace(forest=0, shrubs=0, rocks=0), set()
     for amount in (0.05, 0.3, 0.31, 0.7, 1):
         found = cover.scatter(terrain.replace(**{name: amount}), facts, padded)
-        now = set(map(tuple, np.column_stack(found).tolist()))
+        plants = [each for field, each in found._asdict().items() if field != "crowd"]
+        now = set(map(tuple, np.column_stack(plants).tolist()))
         assert before < now
         before = now
 
