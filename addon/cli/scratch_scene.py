@@ -13,6 +13,7 @@ from ...core.io.export_item import ExportItem, Request, SceneFormat
 from .. import registration
 from ..bpy_types import Object, current_scene, update_view_layer
 from ..io import animation, exporters
+from ..kinds.registry import ADAPTERS
 from ..live import companions, editing, events
 from ..preview import studio
 from .progress import ProgressBar
@@ -47,6 +48,14 @@ def export(scene_format: SceneFormat, request: Request, cleanup: ExitStack) -> s
         return exporters.export(objects, scene_format, request)
 
 
+def expect_only_picture(items: Sequence[ExportItem], cleanup: ExitStack) -> None:
+    """Call it before the objects are made, if nothing but their picture is to be kept."""
+    subjects = [item.settings for item in items]
+    for adapter in ADAPTERS:
+        if isinstance(adapter, studio.CustomStudio):
+            adapter.expect_only_picture(subjects, cleanup)
+
+
 def light(
     items: Sequence[ExportItem],
     options: RenderOptions,
@@ -57,13 +66,17 @@ def light(
     """Set up a camera and lights that last until `cleanup` closes, and render to any `path`."""
     objects = [_object_for(item, cleanup) for item in items]
     made = cleanup.enter_context(studio.studio(objects, options.size, options.samples))
+    starting = ExitStack()
 
     def show_samples(status: object, *_: object) -> None:
         if found := re.search(r"(?:Sample|Tile) (\d+)/(\d+)", str(status)):
+            starting.close()  # the bar needs the stream back
             bar.update(int(found[1]) / int(found[2]))
 
     if path:
         bar.begin("Rendering")
         events.listen(cleanup, render_stats=show_samples)
-        with writing(options.path):
+        with writing(options.path), starting:
+            # Blender prints an error for each version of OpenGL that it tries and the driver lacks.
+            starting.enter_context(silenced("stderr"))
             studio.render(made, path, options.file_format())

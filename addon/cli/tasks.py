@@ -16,7 +16,6 @@ from ...core.io.files import require_file
 from ...core.io.outputs import Output, prepare
 from ...core.kinds.registry import KINDS
 from ...core.steps import watcher
-from ..preview import graphics
 from .progress import ProgressBar
 from .render_options import RenderOptions
 from .silence import silenced
@@ -35,10 +34,6 @@ class Task:
     @property
     def targets(self) -> list[str]:
         return [*self.outputs, self.picture.path] if self.picture.path else list(self.outputs)
-
-    @property
-    def is_ray_marched(self) -> bool:
-        return bool(self.picture.path) and all(each.settings.is_ray_marched for each in self.items)
 
     def plain(self) -> dict[str, Any]:
         """As JSON holds it, for another process. Paths are absolute."""
@@ -111,8 +106,8 @@ def run(task: Task, shows_progress: bool = False) -> TaskResult:
         if picture or any(each.target.lower().endswith(".blend") for each in outputs):
             bar.begin("Building")
             scene = _scene_for(task)
-            if task.is_ray_marched and not task.outputs and graphics.probe().result():
-                cleanup.callback(graphics.without_nodes.reset, graphics.without_nodes.set(True))
+            if not outputs:
+                scene.expect_only_picture(task.items, cleanup)
             scene.light(task.items, task.picture, picture, cleanup, bar)
         notes = {}
         for output in outputs:
@@ -137,8 +132,6 @@ def _scene_for(task: Task) -> Any:
     """Blender starts here and no sooner, so a bad source file is reported at once."""
     for item in task.items:
         _ = item.mesh
-    if task.is_ray_marched:
-        graphics.probe()
     from . import scratch_scene
 
     return scratch_scene

@@ -1,7 +1,7 @@
 """Frame and light a set of objects, and render them."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any, Generic
@@ -65,6 +65,9 @@ class CustomStudio(Generic[Kind]):
     def setup_preview(self, live: LiveObject[Kind], studio: Studio) -> None:
         """Adjust the camera and light that the command line has set up."""
         raise NotImplementedError
+
+    def expect_only_picture(self, subjects: Sequence[object], cleanup: ExitStack) -> None:
+        """Objects with these settings, of any kinds, are about to be made, rendered and dropped."""
 
 
 @contextmanager

@@ -113,11 +113,6 @@ class Settings(Generic[KindFacts]):
         shown = ", ".join(f"{name}={value!r}" for name, value in self.plain().items())
         return f"{type(self).__name__}({shown})"
 
-    @property
-    def is_ray_marched(self) -> bool:
-        """Whether a shader draws it, and its mesh is only a box."""
-        return False
-
     @classmethod
     def preset(cls, name: str, /, **changes: Any) -> Self:
         """A named look, with any settings changed."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
 from typing import Any
@@ -21,11 +21,10 @@ from ...live.binding import SceneBinding
 from ...live.live_object import LiveObject
 from ...live.materials import MaterialSpec, vertex_colours
 from ...live.properties import label
-from ...preview import graphics
 from ...preview.studio import CustomStudio, Studio
 from ...preview.viewport import CustomViewport
 from ...ui.form import CustomPanel
-from . import engine, frame, keyed, material, menu, preview, proxy, viewport
+from . import engine, frame, graphics, keyed, material, menu, preview, proxy, viewport
 
 CLAY = (0.7, 0.45, 0.28)
 
@@ -43,7 +42,7 @@ class FractalAdapter(
     keyed = keyed.KEYED
 
     def material_specs(self, settings: Fractal) -> list[MaterialSpec]:
-        if graphics.without_nodes.get():
+        if not graphics.needs_nodes():
             return []
         if settings.is_ray_marched:
             nodes = partial(material.build, settings)
@@ -64,7 +63,7 @@ class FractalAdapter(
             # No sun would reach the inside of an endless world that cast shadows.
             obj.display_type, obj.visible_shadow = "BOUNDS", not settings.is_endless
         keyed.write(obj, settings)
-        if not graphics.without_nodes.get():
+        if graphics.needs_nodes():
             proxy.fit(obj, settings)
 
     def register(self, cleanup: ExitStack) -> None:
@@ -89,6 +88,11 @@ class FractalAdapter(
         self, live: LiveObject[Fractal], scene_format: SceneFormat, cleanup: ExitStack
     ) -> Object | None:
         return preview.stand_in(live.obj, cleanup) if keyed.is_marched(live.obj) else None
+
+    def expect_only_picture(self, subjects: Sequence[object], cleanup: ExitStack) -> None:
+        if all(isinstance(each, Fractal) and each.is_ray_marched for each in subjects):
+            graphics.probe()
+            cleanup.callback(graphics.only_picture.reset, graphics.only_picture.set(True))
 
     def setup_preview(self, live: LiveObject[Fractal], studio: Studio) -> None:
         is_alone = studio.objects == [live.obj] and keyed.is_marched(live.obj)

@@ -19,10 +19,9 @@ from ...live.adapter import adapter_for
 from ...live.live_object import LiveObject
 from ...live.record import Record
 from ...nodes.tree import Tree
-from ...preview import graphics
 from ...preview.studio import AZIMUTH, Studio, frame
 from ...ui.base import override_props
-from . import engine
+from . import engine, graphics
 
 LANTERN_COLOURS = ((1, 0.72, 0.45), (0.1, 0.3, 0.55))
 SKY = (0.42, 0.47, 0.56)  # about the mean of the studio's

@@ -216,6 +216,7 @@ class FractalSettings(Settings[FractalFacts]):
 
     @property
     def is_ray_marched(self) -> bool:
+        """Whether a shader draws it, and its mesh is only a box."""
         return self.output == "shader"
 
     @property

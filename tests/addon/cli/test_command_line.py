@@ -193,6 +193,14 @@ def test_a_fractal_picture_builds_no_nodes_and_shows_progress(monkeypatch):
     np.testing.assert_array_equal(Image.open("bare.png"), Image.open("full.png"))
 
 
+def test_a_fractal_picture_prints_only_its_result():
+    command = "fractal --preset sponge --levels 1 --render-size 32,20 --render a.png"
+    ended = subprocess.run(
+        [sys.executable, "-m", "shapewright", *command.split()], capture_output=True, text=True
+    )
+    assert (ended.stdout, ended.stderr) == ("Wrote a.png\n", "")
+
+
 @pytest.mark.skipif(bpy.app.version < (4, 5), reason="that wheel crashes at exit")
 def test_a_script_that_adds_an_object_exits():
     script = "import shapewright as sw; sw.add(sw.Sheet())"

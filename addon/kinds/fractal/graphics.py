@@ -1,4 +1,4 @@
-"""Whether Blender can draw on a graphics card here. Importing this does not start Blender.
+"""Whether Blender can draw on a graphics card here.
 
 Without a graphics driver Blender exits rather than raise, so another process tries first.
 """
@@ -8,6 +8,8 @@ import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar
 from functools import cache
+
+import bpy
 
 # Blender 4 has a graphics context only once it has rendered.
 PROBE = """
@@ -21,19 +23,22 @@ else:
 os._exit(0 if gpu.platform.renderer_get() else 1)
 """
 
-# Set while objects are made that only our own shaders will draw, since nodes take seconds to build.
-without_nodes = ContextVar("without_nodes", default=False)
+only_picture = ContextVar("only_picture", default=False)  # of ray-marched fractals alone
+
+
+def needs_nodes() -> bool:
+    """They take seconds to build, and a picture from our own shaders has no use for them."""
+    return not (only_picture.get() and probe().result())
 
 
 @cache
 def probe() -> Future[bool]:
-    """Ask early, and the answer is ready by the time that Blender has started."""
-    app = sys.modules["bpy"].app if "bpy" in sys.modules else None
-    command = [sys.executable, "-c"]
-    if app and app.binary_path:
+    """Ask early, and the answer is ready by the time that the scene is."""
+    app, command = bpy.app, [sys.executable, "-c"]
+    if app.binary_path:
         options = "-b --factory-startup --python-exit-code 1 --python-expr"
         command = [app.binary_path, *options.split()]
-    has_window = bool(app and not app.background)
+    has_window = not app.background
     return ThreadPoolExecutor(1).submit(lambda: has_window or _succeeds([*command, PROBE]))
 
 
