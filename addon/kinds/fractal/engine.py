@@ -45,9 +45,7 @@ class FractalEngine(bpy.types.RenderEngine):
 def _render(engine: Any, depsgraph: Any) -> None:
     scene, size = depsgraph.scene_eval, (engine.resolution_x, engine.resolution_y)
     camera = engine.camera_override.evaluated_get(depsgraph)
-    new_renderer = render_scene.read(
-        depsgraph, camera, size, lambda text: engine.report({"WARNING"}, text)
-    )
+    new_renderer = render_scene.read(depsgraph, camera, size)
     layer_name, samples = depsgraph.view_layer.name, scene.eevee.taa_render_samples
     engine.add_pass("Depth", 1, "Z", layer=layer_name)
     (left, right), (bottom, top) = _region(scene.render, size)

@@ -12,18 +12,17 @@ from ....core.errors import ShapewrightError
 from ....core.kinds.fractal.kind import Fractal
 from ...live import stored
 from ...live.live_object import LiveObject
-from ...ui.raymarch import render_glsl
+from ...ui.raymarch import mesh_tables, render_glsl
 from ...ui.raymarch.gpu_raymarch import Size
-from ...ui.raymarch.renderer import Camera, Light, Renderer, Triangles
+from ...ui.raymarch.mesh_tables import Instance, Triangles
+from ...ui.raymarch.renderer import Camera, Light, Renderer
 from . import keyed
 
 SHADERS = ("BACKGROUND", "BSDF_PRINCIPLED", "BSDF_DIFFUSE")
 DEFAULT_COLOUR = (0.8, 0.8, 0.8)
 
 
-def read(
-    depsgraph: Any, camera: Any, size: Size, warn: Callable[[str], None]
-) -> Callable[[], Renderer]:
+def read(depsgraph: Any, camera: Any, size: Size) -> Callable[[], Renderer]:
     """What makes its renderer, with no further need of the scene."""
     fractals: list[tuple[Fractal, Floats]] = []
     meshes: dict[int, Triangles] = {}
@@ -33,22 +32,23 @@ def read(
         if not instance.show_self or not matrix.determinant():
             continue
         if obj.type == "LIGHT":
-            lights.append(_light(obj.data, matrix))
-        elif obj.type != "MESH" or not obj.visible_camera:  # curves and text come as meshes too
+            lights.append(_light(obj.data, matrix)._replace(casts_shadows=obj.data.use_shadow))
+        elif obj.type != "MESH":  # curves and text come as meshes too
             continue
         elif keyed.is_marched(obj) and stored.is_live(obj.original):
+            if not obj.visible_camera:
+                continue
             # Only the evaluated object has the keyframed values of the frame being rendered.
             fractal = LiveObject.of_kind(obj.original, Fractal).settings.replace(**keyed.read(obj))
             fractals.append((fractal, np.array(matrix)))
         elif len(obj.data.polygons):
             if (key := obj.data.as_pointer()) not in meshes:
                 meshes[key] = _triangles(obj)
-            meshes[key].matrices.append(matrix)
+            is_visible = obj.visible_camera, obj.visible_glossy, obj.visible_shadow
+            meshes[key].instances.append(Instance(matrix, is_visible))
     view = _camera(depsgraph, camera, size)
-    if meshes and view.projection == render_glsl.PANORAMA:
-        warn("A fast panorama shows only the fractals. Render in Cycles to see the meshes too.")
-        meshes.clear()
-    return partial(Renderer, view, fractals, list(meshes.values()), lights)
+    tables = mesh_tables.tables(list(meshes.values())) if meshes else None
+    return partial(Renderer, view, fractals, tables, lights)
 
 
 def _camera(depsgraph: Any, obj: Any, size: Size) -> Camera:
@@ -129,10 +129,10 @@ def _triangles(obj: Any) -> Triangles:
     vertices, corners = (
         array(data.loop_triangles, each, 3, np.int32) for each in ("vertices", "loops")
     )
-    slots = array(data.loop_triangles, "material_index", 1, np.int32).repeat(3)
+    slots = array(data.loop_triangles, "material_index", 1, np.int32).ravel()
     return Triangles(
-        array(data.vertices, "co", 3, np.float32)[vertices.ravel()],
-        array(data.corner_normals, "vector", 3, np.float32)[corners.ravel()],
+        array(data.vertices, "co", 3, np.float32)[vertices],
+        array(data.corner_normals, "vector", 3, np.float32)[corners],
         np.array(colours, np.float32).take(slots, axis=0, mode="clip"),
         [],
     )

@@ -1,7 +1,7 @@
 """The shaders of a full render, which is deferred: surfaces first, and then one light at a time.
 
-Meshes are rasterised into a G-buffer, and each fractal replaces the pixels in which it is nearer.
-For each light every fractal then darkens a visibility map, so that all of them shade one another.
+Meshes are traced into a G-buffer, and each fractal replaces the pixels in which it is nearer.
+For each light all of them then darken a visibility map, so that they shade one another.
 Reflections are the same again, along rays that bounce off the first G-buffer.
 """
 
@@ -32,7 +32,8 @@ LIGHT_ROWS = (
 )
 FIELD_ROWS = ("to_field_x", "to_field_y", "to_field_z", *shading.PALETTE, "glow", "finish")
 G_BUFFER = ("surfaces", "colours", "fogs")  # normal and depth; albedo; premultiplied fog
-# An albedo's fourth part is 0 on a mesh, and on a fractal 1 more than its reflection.
+# An albedo's fourth part is 1 more than a fractal's reflection. On a mesh it is 0 or less: minus
+# the height from which its shadow rays start.
 MIRRORS = tuple(f"mirror_{each}" for each in G_BUFFER)
 
 SCREEN = "void main() { gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0); }"
@@ -242,7 +243,7 @@ void main()
         vec3 halfway = normalize(way + back);
         float peak = max(dot(halfway, facing), 0.0), lobe = 1.0 - peak * peak * 0.98;
         float fresnel = 0.04 + 0.96 * pow(clamp(1.0 - dot(halfway, way), 0.0, 1.0), 5.0);
-        vec3 gloss = mix(vec3(fresnel * min(colour.a, 1.0)), sqrt(colour.rgb), shiny);
+        vec3 gloss = mix(vec3(fresnel * clamp(colour.a, 0.0, 1.0)), sqrt(colour.rgb), shiny);
         gloss *= 0.02 / (4.0 * lobe * lobe);
         lit = (colour.rgb * matt + gloss) * light * cosine * HERE(visibility).r / PI;
     }}
@@ -259,62 +260,27 @@ void main()
 }}
 """
 
-MESH_VERTEX = """
-void main()
-{
-    vec4 world = to_world * vec4(position, 1.0);
-    facing = transpose(inverse(mat3(to_world[0].xyz, to_world[1].xyz, to_world[2].xyz))) * normal;
-    place = world.xyz;
-    albedo = tint;
-    gl_Position = to_clip * world;
-}
-"""
-MESH_FRAGMENT = """
-void main()
-{
-    Ray ray = camera_ray();
-    vec3 flat_normal = cross(dFdx(place), dFdy(place));
-    flat_normal *= -sign(dot(flat_normal, ray.heading));
-    vec3 seen = normalize(facing) * (dot(facing, flat_normal) < 0.0 ? -1.0 : 1.0);
-    surface = vec4(seen, dot(view.eye_0.xyz - place, view.eye_z.xyz));
-    colour = vec4(albedo, 0.0);
-    mist = vec4(0.0);
-}
-"""
 G_OUTPUTS = ("surface", "colour", "mist")
 
 
 @cache
-def mesh_shader() -> Any:
-    return compile_shader(
-        MESH_VERTEX,
-        COMMON + MESH_FRAGMENT,
-        attributes={"position": "VEC3", "normal": "VEC3", "tint": "VEC3"},
-        smooth={"place": "VEC3", "facing": "VEC3", "albedo": "VEC3"},
-        constants={"to_world": "MAT4", "to_clip": "MAT4"},
-        outputs=G_OUTPUTS,
-        blocks={"view": (*CAMERA_ROWS, *LIGHT_ROWS)},
-    )
-
-
-@cache
 def march_shader(program: glsl.Program, is_bounced: bool) -> Any:
-    return _screen_shader(MARCH, G_BUFFER, G_OUTPUTS, is_bounced, program)
+    return screen_shader(MARCH, G_BUFFER, G_OUTPUTS, is_bounced, program)
 
 
 @cache
 def visibility_shader(program: glsl.Program, is_ambient: bool, is_bounced: bool) -> Any:
     """Two shaders rather than a branch, since a software driver runs both sides of one."""
     main = f"#define IS_AMBIENT {str(is_ambient).lower()}\n{VISIBILITY}"
-    return _screen_shader(main, ["surfaces"], ["result"], is_bounced, program)
+    return screen_shader(main, ["surfaces"], ["result"], is_bounced, program)
 
 
 @cache
 def lighting_shader(is_bounced: bool) -> Any:
-    return _screen_shader(LIGHTING, [*G_BUFFER, "visibility"], ["result"], is_bounced)
+    return screen_shader(LIGHTING, [*G_BUFFER, "visibility"], ["result"], is_bounced)
 
 
-def _screen_shader(
+def screen_shader(
     main: str,
     samplers: Sequence[str],
     outputs: Sequence[str],

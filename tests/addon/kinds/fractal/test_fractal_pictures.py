@@ -277,6 +277,52 @@ def test_the_fast_render_lights_and_shades_a_floor_as_cycles_does(lamp):
     assert marched[12:18, 15:21].min() < 0.4 * np.median(marched)
 
 
+@pytest.mark.parametrize("lamp", ["SUN", "POINT"])
+def test_a_mesh_shades_a_fractal_in_the_fast_render_where_it_does_in_cycles(lamp):
+    slab = sw.Fractal(formula="menger", levels=0, size=20, glow=0, steps=8)
+    obj = sw.add(slab, location=(0, 0, -10))
+    bpy.ops.mesh.primitive_torus_add(location=(0, 0, 2), major_radius=0.5, rotation=(0.3, 0, 0))
+    ring = bpy.context.object
+    ring.visible_camera = False
+    bpy.ops.object.light_add(type=lamp, location=(0, 0, 6))
+    light = bpy.context.object.data
+    light.energy = 3 if lamp == "SUN" else 500
+    setattr(light, "angle" if lamp == "SUN" else "shadow_soft_size", 0)
+    set_up_scene((2.5, -3.5, 2), engine=fast.NAME)
+
+    def is_dark():
+        return rendered()[..., 0] < 0.02
+
+    marched = is_dark()
+    light.use_shadow = False
+    assert not is_dark()[:20].any()
+    light.use_shadow, ring.visible_shadow = True, False
+    assert not is_dark()[:20].any()
+    sw.update(obj, output="mesh")
+    bpy.context.scene.render.engine, ring.visible_shadow = "CYCLES", True
+    bpy.context.scene.cycles.max_bounces = 0
+    traced = is_dark()
+    assert traced[:20].sum() > 50
+    assert (marched != traced)[:20].sum() < 0.1 * traced[:20].sum()
+
+
+def test_a_mirror_shows_a_mesh_where_it_would_stand():
+    bpy.context.scene.world = bpy.data.worlds.new("World")
+    flat = sw.Fractal(formula="menger", levels=0, size=20, glow=0, steps=8, colour=(1, 1, 1))
+    mirror = sw.add(flat.replace(reflection=1), location=(0, 0, -10))
+    bpy.ops.mesh.primitive_cone_add(radius1=0.5, depth=1, location=(0, 0, 0.6))
+    cone = bpy.context.object
+    cone.data.materials.append(glowing((1, 0, 0, 1)))
+    cone.active_material.diffuse_color, cone.visible_camera = (1, 0, 0, 1), False
+    set_up_scene((2.5, -3.5, 2), engine=fast.NAME)
+    pictures = [rendered()]
+    mirror.hide_render, cone.visible_camera, cone.location.z, cone.scale.z = True, True, -0.6, -1
+    pictures.append(rendered())
+    reflected, below = (each[..., 0] > 4 * each[..., 1] + 1e-4 for each in pictures)
+    assert below.sum() > 40
+    assert (reflected != below).sum() <= 6
+
+
 @pytest.fixture
 def graphics():
     if bpy.app.version >= (5, 0):
@@ -303,24 +349,46 @@ def drawn_depths(scale):
         return np.array(buffer.read_depth(0, 0, *size).to_list())
 
 
+def panorama_rays(camera, rows):
+    across, up = np.meshgrid(
+        *((np.arange(n) + 0.5 - n / 2) * np.pi / rows for n in (2 * rows, rows))
+    )
+    rays = np.stack([np.sin(across) * np.cos(up), np.sin(up), -np.cos(across) * np.cos(up)], -1)
+    return rays.reshape(-1, 3) @ np.array(camera.matrix_world)[:3, :3].T
+
+
 def test_a_fast_panorama_has_the_true_depths(graphics):
     world = sw.settings(sw.add(sw.Fractal(size=8)))
     set_up_scene((0.5, -0.6, 0.3), "PANO", fast.NAME)
     camera, graph = bpy.context.scene.camera, bpy.context.evaluated_depsgraph_get()
     with pytest.raises(sw.ShapewrightError, match="equirectangular"):
-        render_scene.read(graph, camera, (200, 100), pytest.fail)
+        render_scene.read(graph, camera, (200, 100))
     camera.data.panorama_type = "EQUIRECTANGULAR"
-    renderer = render_scene.read(graph, camera, (200, 100), pytest.fail)()
+    renderer = render_scene.read(graph, camera, (200, 100))()
     _, depths = next(renderer.tile((0, 0), (200, 100), 1))
-    across, up = np.meshgrid(
-        (np.arange(200) - 99.5) * np.pi / 100, (np.arange(100) - 49.5) * np.pi / 100
-    )
-    rays = np.stack([np.sin(across) * np.cos(up), np.sin(up), -np.cos(across) * np.cos(up)], -1)
-    matrix = np.array(camera.matrix_world)
-    hits = matrix[:3, 3] + rays.reshape(-1, 3) @ matrix[:3, :3].T * depths[:, None]
+    hits = np.array(camera.location) + panorama_rays(camera, 100) * depths[:, None]
     is_hit = depths < 1e9
     assert is_hit.mean() > 0.95
     assert (np.abs(world.distance(hits[is_hit])) < 0.02 * depths[is_hit]).all()  # a pixel is 0.03
+
+
+def test_a_fast_panorama_meets_meshes_where_blender_casts_its_rays(graphics):
+    bpy.ops.mesh.primitive_monkey_add(location=(0, 3, 0))
+    monkey, random = bpy.context.object, np.random.default_rng(1)
+    bpy.ops.mesh.primitive_plane_add(size=9, location=(0, 0, -3))
+    for _ in range(21):
+        copy = monkey.copy()
+        copy.location, copy.rotation_euler, copy.scale = random.normal(0, [[4], [2], [1]], (3, 3))
+        bpy.context.collection.objects.link(copy)
+    set_up_scene((0.5, -0.6, 0.3), "PANO", fast.NAME)
+    scene, graph = bpy.context.scene, bpy.context.evaluated_depsgraph_get()
+    scene.camera.data.panorama_type, eye = "EQUIRECTANGULAR", scene.camera.location
+    scene.camera.data.clip_start = 1e-5
+    _, depths = next(render_scene.read(graph, scene.camera, (80, 40))().tile((0, 0), (80, 40), 1))
+    casts = (scene.ray_cast(graph, eye, ray) for ray in panorama_rays(scene.camera, 40))
+    expected = [(place - eye).length if is_hit else 1e10 for is_hit, place, *_ in casts]
+    assert (np.array(expected) < 1e9).mean() > 0.3
+    assert np.isclose(depths, expected, rtol=1e-3).mean() > 0.998
 
 
 def test_the_viewport_hits_where_numpy_does(graphics):
