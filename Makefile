@@ -5,6 +5,8 @@ BIN = .venvs/$(BPY)/bin
 PLATFORMS ?= this
 DEMO = run examples/gallery.toml -o build/demo/gallery.blend --render build/demo/gallery.png
 export BLENDER
+# Without cached bytecode, each command in a test or a benchmark first spends a second compiling.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-windows test-vulkan lint pytest dist zip bench reference docs lock environment
 
