@@ -5,22 +5,26 @@ import bezier
 import bpy
 import numpy as np
 from scipy.interpolate import BPoly
-from timing import Row, alone, fresh_scene, medians
+from timing import Row, Work, alone, fresh_scene, medians
 
 import shapewright as sw
 
 
-def evaluating(degree: int) -> Row:
+def evaluating(degree: int, calls: int = 1) -> Row:
     curve = sw.Bezier(points=np.random.default_rng(degree).uniform(-1, 1, (degree + 1, 3)))
     points, times = np.array(curve.points), np.linspace(0, 1, 10_000)
     peers = {"BPoly": partial(BPoly(points[:, None], [0, 1]), times)}
     if degree < 1000:  # past that it takes a quarter of a minute, far longer than BPoly
         peers["bezier"] = partial(bezier.Curve(points.T, degree).evaluate_multi, times)
-    ours, *theirs = medians(
-        partial(curve.at, times), *peers.values(), runs=3 if degree >= 200 else 31
-    )
+
+    def repeat(work: Work) -> None:
+        for _ in range(calls):
+            work()
+
+    sides = [partial(repeat, each) for each in (partial(curve.at, times), *peers.values())]
+    ours, *theirs = medians(*sides, runs=3 if degree >= 200 else 31)
     time, name = min(zip(theirs, peers, strict=True))
-    job = f"10,000 points on a curve of degree {degree:,}"
+    job = f"10,000 points on a curve of degree {degree:,}" + f", {calls} times" * (calls > 1)
     return Row(job, ours, name, time, "2×" if degree >= 200 else "1×")
 
 
@@ -52,6 +56,8 @@ def dragging(count: int, samples: int, crosses: bool = False) -> Iterator[Row]:
 
 def rows() -> Iterator[Row]:
     yield from map(evaluating, (3, 10, 20, 200, 1100))
+    # One call alone finds the processor's caches cold.
+    yield from (evaluating(degree, calls=100) for degree in (3, 10, 20))
     yield from dragging(50, 128)
     yield from dragging(50, 128, crosses=True)
     yield from dragging(1100, 2048)

@@ -1,8 +1,8 @@
 """Points on a Bézier curve of any degree.
 
-A point is the mean of the control points under Bernstein weights C(n, k)·t^k·(1 - t)^(n - k). Up
-to a common factor, those are C(n, k) times the powers of t / (1 - t). At high degrees the factors
-overflow although the weights never do, so there they are multiplied as logarithms.
+A point is the mean of the control points under Bernstein weights C(n, k)·t^k·(1 - t)^(n - k). At
+high degrees the factors overflow although the weights never do, so they are multiplied as
+logarithms. At low ones the curve is a polynomial in t - ½, which is quicker.
 """
 
 import math
@@ -15,36 +15,41 @@ from ..arrays import Floats
 from ..errors import ShapewrightError
 from ..steps import Steps, chunks
 
-# The powers of a ratio that is at most 1 / GUARD stay finite up to this degree.
-LOW_DEGREE, GUARD = 20, 2.0**-47
+LOW_DEGREE = 20  # the polynomial loses up to half a bit for each degree
 TERMS_AT_ONCE = 65536  # so that they stay in the processor's cache
 
 
+class Curve:
+    """Of any dimension. With `weights`, it is rational."""
+
+    def __init__(self, points: ArrayLike, weights: Floats | None = None) -> None:
+        control = np.asarray(points, np.float64)
+        self.first, self.last, self.degree = control[0], control[-1], len(control) - 1
+        self.is_low = 0 < self.degree <= LOW_DEGREE and weights is None
+        offsets = (control - self.first).T
+        if self.is_low:
+            self.factors = offsets @ _to_powers(self.degree)
+            self.factors[:, 0] += self.first
+        else:
+            # The last row sums the weights; dividing by it also cancels their rounding.
+            self.factors = np.vstack([offsets, np.ones(len(control))])
+            self.factors *= 1 if weights is None else weights
+
+    def at(self, t: ArrayLike) -> Steps[Floats]:
+        times = _checked(t)
+        flat = times.ravel()
+        sums = np.empty((len(self.factors), len(flat)))
+        for part in chunks(len(flat), TERMS_AT_ONCE // (self.degree + 1)):
+            terms = (_powers if self.is_low else bernstein)(self.degree, flat[part])
+            np.matmul(self.factors, terms, out=sums[:, part])
+            yield part.stop / len(flat)
+        rows = sums.T if self.is_low else (sums[:-1] * np.reciprocal(sums[-1])).T + self.first
+        rows[np.equal(flat, 0).nonzero()], rows[np.equal(flat, 1).nonzero()] = self.first, self.last
+        return rows.reshape(*times.shape, len(self.first))
+
+
 def evaluate(points: ArrayLike, t: ArrayLike, weights: Floats | None = None) -> Steps[Floats]:
-    """Of any dimension. With `weights`, the curve is rational."""
-    control = np.asarray(points, np.float64)
-    times = _checked(t)
-    flat, degree = times.ravel(), len(control) - 1
-    # The last row sums the weights; dividing by it cancels the factor that they share.
-    weighed = np.ones((control.shape[1] + 1, len(control)))
-    weighed[:-1] = (control - control[0]).T
-    if weights is not None:
-        weighed *= weights
-    # The guard moves t a little, which uneven weights would magnify.
-    if is_low := 0 < degree <= LOW_DEGREE and weights is None:
-        weighed *= _binomials(degree)
-    sums = np.empty((len(weighed), len(flat)))
-    for part in chunks(len(flat), TERMS_AT_ONCE // len(control)):
-        terms = (_powers if is_low else bernstein)(degree, flat[part])
-        np.matmul(weighed, terms, out=sums[:, part])
-        yield part.stop / len(flat)
-    curve = sums[:-1]
-    curve *= np.reciprocal(sums[-1], out=sums[-1])
-    curve += control[0][:, None]
-    curve[:, np.flatnonzero(flat == 1)] = control[-1][:, None]
-    if not is_low:
-        curve[:, flat == 0] = control[0][:, None]
-    return curve.T.reshape(*times.shape, control.shape[1])
+    return Curve(points, weights).at(t)
 
 
 def bernstein(degree: int, t: Floats) -> Floats:
@@ -56,10 +61,10 @@ def bernstein(degree: int, t: Floats) -> Floats:
 
 
 def _powers(degree: int, t: Floats) -> Floats:
-    """(degree + 1, len(t)) powers of t / (1 - t). Each step doubles how many are known."""
+    """(degree + 1, len(t)) powers of t - ½. Each step doubles how many are known."""
     powers = np.empty((degree + 1, len(t)))
     powers[0], known = 1, 1
-    np.divide(t, np.subtract(1 + GUARD, t, out=powers[1]), out=powers[1])
+    np.subtract(t, 0.5, out=powers[1])
     while more := min(known, degree - known):
         np.multiply(powers[1 : more + 1], powers[known], out=powers[known + 1 :][:more])
         known += more
@@ -77,14 +82,20 @@ def _checked(t: ArrayLike) -> Floats:
         times = np.asarray(t, np.float64)
     except (TypeError, ValueError):
         raise ShapewrightError("t must be a number or an array of numbers.") from None
-    if times.size and not (times.min() >= 0 and times.max() <= 1):
+    if times.size and not (times.item(times.argmin()) >= 0 and times.item(times.argmax()) <= 1):
         raise ShapewrightError("t must lie from 0 to 1.")
     return times
 
 
-@lru_cache(maxsize=8)
-def _binomials(degree: int) -> Floats:
-    return np.array([math.comb(degree, k) for k in range(degree + 1)], float)
+@lru_cache(maxsize=LOW_DEGREE)
+def _to_powers(degree: int) -> Floats:
+    """Each row is one Bernstein weight, as the exact coefficients of a polynomial in t - ½."""
+    rows = np.zeros((degree + 1, degree + 1))
+    rows[:, 0] = [math.comb(degree, k) for k in range(degree + 1)]
+    for factor in range(degree):  # each is t or 1 - t
+        signs = np.where(np.arange(degree + 1) > factor, 1, -1)
+        rows = rows / 2 + signs[:, None] * np.roll(rows, 1, axis=1)
+    return rows
 
 
 @lru_cache(maxsize=8)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from numpy.typing import ArrayLike
 
 from ...arrays import Floats
-from ...geometry.bezier import evaluate
+from ...geometry.bezier import Curve
 from ...geometry.mesh import Mesh
 from ...steps import Steps, finish
 from .build import build, weights_of
@@ -20,7 +22,11 @@ class Bezier(BezierSettings):
 
     def at(self, t: ArrayLike) -> Floats:
         """Points on the curve, float64 of shape t.shape + (3,), for t from 0 to 1."""
-        return finish(evaluate(self.points, t, weights_of(self)))
+        return finish(self._curve.at(t))
+
+    @cached_property
+    def _curve(self) -> Curve:
+        return Curve(self.points, weights_of(self))
 
     def elevated(self) -> Bezier:
         """The same curve with one more control point."""

@@ -27,6 +27,19 @@ def test_curve_matches_exact_arithmetic(count):
     assert curve.at([0, 1]).tolist() == [list(curve.points[0]), list(curve.points[-1])]
 
 
+@pytest.mark.parametrize("period", [2, 3, 4, 5, 8])
+def test_zigzag_of_degree_20_is_within_the_stated_error(period):
+    heights = [int(k % period < period / 2) for k in range(21)]
+    times = np.array([0, 0, 0.001, 0.03, 0.4, 0.97, 0.999, 1, 1])
+    found = sw.Bezier(points=[(k, 7, z) for k, z in enumerate(heights)]).at(times)
+    exact = sum(
+        math.comb(20, k) * times**k * (1 - times) ** (20 - k) * z for k, z in enumerate(heights)
+    )
+    assert np.abs(found[:, 2] - exact).max() < 1e-12
+    assert found[[0, 1, -2, -1], 0].tolist() == [0, 0, 20, 20]
+    assert (found[:, 1] == 7).all()
+
+
 def test_straight_tube_is_a_prism():
     mesh = sw.Bezier(points=[(0, 0, 0), (1, 2, 2)], radius=0.5, sides=12).mesh()
     assert assert_clean_solid(mesh).volume == pytest.approx(3 * 6 * 0.25 * 0.5, rel=1e-5)
