@@ -34,6 +34,12 @@ def checksum(array: NDArray[Any]) -> int:
     return crc
 
 
+def keep_freed_memory() -> None:
+    """glibc hands memory back to the system after each batch, and faults it in again for the next,
+    until the process has freed one large block. That can double the time of a first build."""
+    np.empty(30 << 20, np.uint8)
+
+
 def ragged_ranges(counts: Ints) -> tuple[Ints, Ints]:
     """For ranges of these lengths, laid end to end: each element's range, and its place in that."""
     owner = np.repeat(np.arange(len(counts)), counts)

@@ -29,7 +29,7 @@ def catch_up(obj: Object) -> None:
 
 def _after_edit(changes: Changes) -> None:
     if not changes.is_frame:
-        for obj in changes.objects:
+        for obj in filter(stored.is_live, changes.objects):
             catch_up(obj)
 
 

@@ -78,12 +78,14 @@ def _before_evaluation(*_: Any) -> None:
 
 def _release_children(changes: Changes) -> None:
     """A child that the user takes away is theirs, and one given to another object is that one's."""
+    stamps: dict[Object | None, str | None] = {None: None}  # thousands may share a parent
     for child in () if changes.is_frame else changes.objects:
         if OWNER in child and child.library is None:
-            owner = child.parent
-            if owner is None or not stored.is_live(owner):
+            if (owner := child.parent) not in stamps:
+                stamps[owner] = companions.stamp_for(owner) if stored.is_live(owner) else None
+            if (stamp := stamps[owner]) is None:
                 companions.release(child)
-            elif child[OWNER] != (stamp := companions.stamp_for(owner)):
+            elif child[OWNER] != stamp:
                 child[OWNER] = stamp
 
 

@@ -25,7 +25,7 @@ bindings: dict[str, SceneBinding] = {}
 
 def is_live(obj: Object) -> bool:
     # Merely reading the group would create it on every object in the file.
-    return obj.is_property_set("shapewright") and obj.type == "MESH" and bool(obj.shapewright.kind)
+    return obj.type == "MESH" and obj.is_property_set("shapewright") and bool(obj.shapewright.kind)
 
 
 def is_readable(obj: Object) -> bool:

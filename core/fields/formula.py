@@ -122,6 +122,12 @@ class NumpyMaths(Maths):
     def parts(self, vector: Value) -> tuple[Value, Value, Value]:
         return vector[0], vector[1], vector[2]
 
+    def clamp(self, value: Value, low: Value = 0.0, high: Value = 1.0) -> Value:
+        # Only on many points, and between plain numbers, is np.clip the quicker.
+        if type(low) is type(high) is float and getattr(value, "size", 0) > 2000:
+            return value.clip(low, high)
+        return super().clamp(value, low, high)
+
     def iterate(
         self, count: int, step: Callable[..., State], state: State, is_going: Callable[..., Value]
     ) -> State:

@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, keep_freed_memory
 from ..errors import ShapewrightError
 from ..parallel import in_threads
 from ..steps import Steps, chunks, stage
@@ -39,7 +39,7 @@ BoxTest = Callable[[Floats, float], Bools]
 
 
 class Field(Protocol):
-    batch: int  # how many boxes or blocks to give it at a time
+    batch: int  # how many blocks to give it at a time
 
     def may_cross(self, centres: Floats, half_side: float) -> Bools:
         """For (n, 3) cubes, false only where the field surely keeps one sign throughout."""
@@ -64,17 +64,26 @@ class SurfacePatch(NamedTuple):
     used_edges: Ints  # what the triangles' corners count in: vertices of next blocks too
     triangles: Ints
 
-    def triangles_among(self, edges: Ints) -> Ints:
+    def triangles_among(self, edges: Ints) -> Steps[Ints]:
         """The triangles as vertex numbers, given the edges of the whole surface's vertices."""
-        return np.searchsorted(edges, self.used_edges).astype(np.int32).take(self.triangles)
+        numbered = np.empty_like(self.triangles)
+
+        def number(part: slice) -> None:
+            corners = self.triangles[part]
+            first = corners.min()
+            used = self.used_edges[first : corners.max() + 1]
+            np.searchsorted(edges, used).astype(np.int32).take(corners - first, out=numbered[part])
+
+        yield from in_threads(number, chunks(len(numbered), 50_000), per_step=4)
+        return numbered
 
 
 def isosurface(field: Field, low: Floats, high: Floats, cell: float) -> Steps[tuple[Floats, Ints]]:
     """(vertices, 3) positions and (triangles, 3) for a surface within the box `low` to `high`."""
-    search = blocks_where(field.may_cross, low, high, cell, field.batch)
+    search = blocks_where(field.may_cross, low, high, cell, 16 * field.batch)
     blocks = yield from stage(search, 0, 0.25)
-    patch = yield from stage(march(field, blocks, cell), 0.25, 0.95)
-    return patch.positions, patch.triangles_among(patch.edges)
+    patch = yield from stage(march(field, blocks, cell), 0.25, 0.9)
+    return patch.positions, (yield from stage(patch.triangles_among(patch.edges), 0.9, 1))
 
 
 def blocks_where(test: BoxTest, low: Floats, high: Floats, cell: float, batch: int) -> Steps[Ints]:
@@ -97,10 +106,10 @@ def blocks_where(test: BoxTest, low: Floats, high: Floats, cell: float, batch: i
             children = CORNERS[: 2 ** len(low), : len(low)] * side
             boxes = (boxes[:, None] + children).reshape(-1, len(low))
         keep = (boxes < first + span).all(axis=1)
-        for part in chunks(len(boxes), batch):
-            keep[part] &= test((boxes[part] + side / 2) * cell, side / 2 * cell)
-            yield (level + part.stop / len(boxes)) / levels
-        boxes = boxes[keep]
+        centres = [(boxes[part] + side / 2) * cell for part in chunks(len(boxes), batch)]
+        tests = in_threads(lambda each, half=side / 2 * cell: test(each, half), centres, 4)
+        passed = yield from stage(tests, level / levels, (level + 1) / levels)
+        boxes = boxes[keep & np.concatenate([keep[:0], *passed])]
         if len(boxes) > MAX_BLOCKS:
             raise ShapewrightError("cell_size is too small: the surface would need too many cells.")
     return boxes[np.argsort(block_keys(boxes))]
@@ -136,6 +145,7 @@ def march(field: Field, blocks: Ints, cell: float) -> Steps[SurfacePatch]:
         values = field.sample(x[:, None, None], y[None, :, None], z[None, None, :])
         return _marched(values.reshape(len(POINTS), -1), blocks[part], cell)
 
+    keep_freed_memory()
     patches += yield from in_threads(marched, chunks(len(blocks), field.batch), per_step=4)
     used = 0
     for patch in patches:

@@ -12,21 +12,24 @@ def box_uvs(positions: Floats, blocks: list[Ints], scale: float) -> Floats:
 
     `blocks` are (faces, corners of each) vertex numbers; `scale` is UV units for each metre.
     """
-    scaled = (positions * np.float32(scale)).ravel()
     uvs = np.empty((sum(block.size for block in blocks), 2), np.float32)
-    done = 0
+    done, factor = 0, np.float32(scale)
+    signed = np.array([factor, -factor])
     for block in blocks:
-        for part in chunks(len(block), 16384):
-            faces = block[part]
-            first, second, third = (positions.take(faces[:, k], axis=0) for k in range(3))
-            normals = np.cross(second - first, third - first)
-            axis = np.abs(normals).argmax(axis=1)
-            facing = np.take_along_axis(normals, axis[:, None], axis=1)
-            flip = np.where((facing < 0) != (axis == 1)[:, None], np.float32(-1), np.float32(1))
-            out = uvs[done : done + faces.size]
-            out[:, 0] = (scaled.take(3 * faces + (axis == 0)[:, None]) * flip).ravel()
-            out[:, 1] = scaled.take(3 * faces + (2 - (axis == 2))[:, None]).ravel()
-            done += faces.size
+        for part in chunks(len(block), 8192):
+            corners = positions.take(block[part].T, axis=0)
+            count = part.stop - part.start
+            a, b = (corners[1] - corners[0]).T, (corners[2] - corners[0]).T
+            x, y, z = (a[k - 2] * b[k - 1] - a[k - 1] * b[k - 2] for k in range(3))
+            along_y, along_z = np.abs(y), np.abs(z)
+            is_x = np.abs(x) >= np.maximum(along_y, along_z)
+            is_z = ~is_x & (along_z > along_y)
+            is_flipped = is_x & (x < 0) | is_z & (z < 0) | ~(is_x | is_z | (y < 0))
+            rows, first = corners.reshape(len(corners), -1), np.arange(0, 3 * count, 3)
+            out = uvs[done : done + count * len(rows)].reshape(count, -1, 2).T
+            out[0] = rows.take(first + is_x, axis=1) * signed.take(is_flipped)
+            out[1] = rows.take(first + 2 - is_z, axis=1) * factor
+            done += count * len(rows)
     return uvs
 
 

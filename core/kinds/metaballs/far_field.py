@@ -13,14 +13,17 @@ import numpy as np
 from ...arrays import Floats
 from ...steps import Steps, chunks
 from .balls import Balls
-from .field import ONE, TERMS_AT_ONCE, BallField, InverseField, LocalField
-from .metric import squared_lengths
+from .field import ONE, BallField, InverseField, LocalField
+from .metric import at_least_zero, squared_lengths
 
 MAX_EXACT_BALLS = 100
 MAX_NODES = 32_000
 CUTOFF = 2.5  # in steps of the coarse grid
 REFINEMENT = 3  # cubic interpolation gives a grid so much finer, on which linear is enough
 MAX_AT_BORDER = 0.9
+TERMS_AT_ONCE, PAIRS_AT_ONCE = 100_000, 25_000
+SIDES = np.array([[-1], [1]])
+ROUNDING = np.float32(5e-5)
 GRID_COST = 10  # interpolating takes as long as summing so many balls
 
 
@@ -52,7 +55,10 @@ def _box_round_surface(balls: Balls) -> tuple[Floats, Floats]:
 
 def _softened(squared: Floats) -> Floats:
     """Meets 1 / distance at 1 with the same slope and curvature."""
-    return (np.float32(3 / 8) * squared - np.float32(5 / 4)) * squared + np.float32(15 / 8)
+    softened = np.float32(3 / 8) * squared
+    softened -= np.float32(5 / 4)
+    softened *= squared
+    return np.add(softened, np.float32(15 / 8), out=softened)
 
 
 def _softened_slope(squared: Floats) -> Floats:
@@ -108,22 +114,25 @@ class SplitInverseField(LocalField):
     def __init__(self, balls: Balls, coarse: Floats, low: Floats, step: float) -> None:
         cutoff = CUTOFF * step
         super().__init__(balls, np.full(len(balls.radii), cutoff))
-        self.scales[:-1] = 1 / cutoff
-        self.weights[:-1] = balls.radii * balls.strengths / cutoff
-        self.rgba[:, :-1] *= np.abs(balls.radii / cutoff) ** 3
+        self.scales[:] = 1 / cutoff
+        self.weights[:] = balls.radii * balls.strengths / cutoff
+        self.rgba *= np.abs(balls.radii / cutoff) ** 3
         self.low, self.step, self.far_rgba = low, step, coarse[1:, 1:-1, 1:-1, 1:-1]
         self.far = _refined(coarse[0])
         slopes = [np.abs(np.diff(self.far, axis=axis)).max() for axis in range(3)]
         self.steepest = float(sum(slopes)) * REFINEMENT / step
+        bends = [np.abs(np.diff(self.far, 2, axis)).max() for axis in range(3)]
+        self.most_bent, self.most_far = float(sum(bends)), float(self.far.max())
         self.far_pulls = -np.array(np.gradient(self.far, step / REFINEMENT), np.float32)
         probes = balls.centres[:: len(balls.radii) // MAX_EXACT_BALLS]
         apart = squared_lengths(probes.T[:, :, None] - balls.centres.T[:, None])
         neighbours = int((apart < cutoff**2).sum()) // len(probes)
         # A batch of points meets the neighbours of them all: about three times those of one.
         self.terms = min(GRID_COST + 3 * neighbours, len(balls.radii))
+        self.batch = int(np.clip(PAIRS_AT_ONCE // (neighbours + 1), 64, self.batch))
 
     def strength(self, squared: Floats) -> Floats:
-        np.minimum(squared, ONE, out=squared)
+        np.minimum(squared, np.ones(squared.shape[-1], np.float32), out=squared)
         softened = _softened(squared)
         squared += self.CORE
         np.divide(ONE, np.sqrt(squared, out=squared), out=squared)
@@ -137,14 +146,49 @@ class SplitInverseField(LocalField):
         return self.low, self.low + (np.array(self.far.shape) - 1) * self.step / REFINEMENT
 
     def extremes(self, centres: Floats, half_side: float) -> tuple[Floats, Floats]:
-        lowest, highest = super().extremes(centres, half_side)
-        far, slack = self.background(*centres.T), self.steepest * half_side + 1e-5
-        return lowest + far - slack, highest + np.minimum(far + slack, self.far.max() + 1e-5)
+        """Among many balls the pulls mostly cancel, which bounds taken ball by ball cannot see. So
+        the field is bounded by its slope and the most that it can bend, at each cube's corners."""
+        lowest, highest, tilts = self._near_model(centres, half_side)
+        x, y, z = centres.T[:, None] + SIDES * half_side
+        corners = self.background(x[:, None, None], y[:, None], z)
+        along_x, along_y, along_z = tilts[:, None] * SIDES
+        corners = corners + (along_x[:, None, None] + along_y[:, None] + along_z)
+        # How far the far field strays from the mean of the corners. It has a kink at the border.
+        steps, (low, high) = 2 * half_side * REFINEMENT / self.step, self.bounds()
+        is_within = ((centres - half_side >= low) & (centres + half_side <= high)).all(axis=1)
+        bend = np.where(is_within, self.most_bent * (steps / 4 + steps**2 / 8), np.inf)
+        slack = np.minimum(bend, self.steepest * half_side)
+        corners = corners.reshape(8, -1)
+        most = np.minimum(corners.max(axis=0) + slack, self.most_far + np.abs(tilts).sum(axis=0))
+        return lowest + corners.min(axis=0) - slack - ROUNDING, highest + most + ROUNDING
+
+    def _near_model(self, centres: Floats, half_side: float) -> tuple[Floats, Floats, Floats]:
+        """Bounds on what is left of the near terms when a linear part is taken out, and how much
+        that part rises over half a side, (3, cubes). A ball too close for that has no such part."""
+        (boxes, balls), gaps, half = self._from_cubes(centres, half_side)
+        nearest, farthest = self.metric.squared_range(balls, gaps, half)
+        is_linear = nearest > (too_close := np.square(2 * half))
+        # The second derivatives: a term bends down across the line to its ball, and up along it.
+        across = self.slope(np.maximum(nearest, too_close))
+        along = 2 * across + np.float32(7.5) * at_least_zero(ONE - nearest)
+        squared, reach = squared_lengths(gaps), np.float32(1.5) * np.square(half)
+        weights = self.weights.take(balls)
+        gaps *= self.slope(squared) * is_linear * (weights * -half)
+        least = self.strength(squared)
+        most = least + along * reach
+        least -= across * reach
+        close = np.flatnonzero(~is_linear)
+        least[close], most[close] = self.strength(farthest[close]), self.strength(nearest[close])
+        ends = least * (weights * (ONE - ROUNDING)), most * (weights * (ONE + ROUNDING))
+        columns = np.minimum(*ends), np.maximum(*ends), *gaps
+        lowest, highest, *tilts = (np.bincount(boxes, each, len(centres)) for each in columns)
+        return lowest, highest, np.array(tilts)
 
     def background(self, x: Floats, y: Floats, z: Floats) -> Floats:
         return self._trilinear(self.far[None], (x, y, z), self.step / REFINEMENT)[0]
 
-    def background_shading(self, points: Floats) -> Floats:
+    def background_shading(self, x: Floats, y: Floats, z: Floats) -> Floats:
+        points = x, y, z
         pulls = self._trilinear(self.far_pulls, points, self.step / REFINEMENT)
         return np.concatenate([pulls, self._trilinear(self.far_rgba, points, self.step)])
 
@@ -157,10 +201,18 @@ class SplitInverseField(LocalField):
             first = first * count + node
             fractions.append((place - node).astype(np.float32))
         flat = grids.reshape(len(grids), -1)
-        corners = [
-            flat.take(first + np.ravel_multi_index(corner, grids.shape[1:]), axis=1)
-            for corner in itertools.product((0, 1), repeat=3)
-        ]
-        for t in reversed(fractions):
-            corners = [a + t * (b - a) for a, b in zip(corners[::2], corners[1::2], strict=True)]
-        return corners[0]
+        _, _, rows, columns = grids.shape
+        values = np.empty((len(grids), *first.shape), np.float32)
+        for grid, value in zip(flat, values, strict=True):
+            corners = [
+                grid[(i * rows + j) * columns + k :].take(first)
+                for i, j, k in itertools.product((0, 1), repeat=3)
+            ]
+            for t in reversed(fractions):
+                for a, b in zip(corners[::2], corners[1::2], strict=True):
+                    b -= a
+                    b *= t
+                    a += b
+                corners = corners[::2]
+            value[:] = corners[0]
+        return values

@@ -1,23 +1,18 @@
-"""The balls' field, divided by the threshold so that the surface is at 1.
+"""The balls' field, divided by the threshold so that the surface is at 1."""
 
-Points come in groups that lie close together, one for each place along the arrays' last axis. A
-group meets only the balls that reach it, and adds them up in their order. Those out of reach would
-add exact zeros, so a point's value never depends on the group that it came in.
-"""
-
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, ragged_ranges
+from ...arrays import Bools, Floats, Ints
+from ...parallel import in_threads
 from ...steps import Steps, chunks
 from .balls import Balls
-from .metric import squared_lengths
+from .metric import Offsets, at_least_zero, squared_lengths
+from .pairs import JaggedPairs, Pairs, Reaches
 
 GROUP = 16  # points
-TERMS_AT_ONCE = 100_000  # arrays of this size stay in the processor's cache
-WASTE = 30_000  # terms that add nothing, and cost as much as one more round of calls
+TERMS_AT_ONCE = 60_000  # arrays of this size stay in the processor's cache
 ONE = np.float32(1)
 SMOOTH_PEAK = np.float32(64 / 27)
 GREY = 0.5
@@ -31,14 +26,13 @@ class BallField:
     def __init__(self, balls: Balls) -> None:
         self.balls, self.centres, self.radii = balls, balls.centres, balls.radii
         self.metric = balls.metric(self.unit)
-        # One more ball, which counts for nothing, fills out lists of unequal length.
-        self.places = np.concatenate([self.centres, self.centres[:1]]).T.copy()
-        self.scales = np.append(1 / (self.unit * np.abs(self.radii)), 0)
-        self.weights = np.append(np.sign(self.radii) * balls.strengths, 0).astype(np.float32)
+        self.places = np.ascontiguousarray(self.centres.T)
+        self.scales = 1 / (self.unit * np.abs(self.radii))
+        self.weights = (np.sign(self.radii) * balls.strengths).astype(np.float32)
         self.rgba = np.ones((4, len(self.weights)), np.float32)
-        self.rgba[:3, :-1] = balls.colours.T
+        self.rgba[:3] = balls.colours.T
         self.rgba *= self.weights > 0
-        self.rgba[:, :-1] *= balls.strengths / self.metric.softness**2  # a small, hard eye shows
+        self.rgba *= balls.strengths / self.metric.softness**2  # so that a small, hard eye shows
 
     def strength(self, squared: Floats) -> Floats:
         """What a ball adds at these squared distances, which it may overwrite."""
@@ -52,22 +46,31 @@ class BallField:
         """The sum as the mesher takes it: negative inside, and about linear in distance."""
         return ONE - total
 
-    def near(self, low: Floats, high: Floats) -> Ints:
-        """(balls, boxes) numbers of those that reach each of (3, boxes); or (balls, 1) for all."""
-        return np.arange(len(self.radii))[:, None]
+    def near(self, low: Floats, high: Floats) -> Pairs:
+        """The balls that reach each of (3, boxes)."""
+        balls, boxes = np.indices((len(self.radii), low.shape[1])).reshape(2, -1)
+        return Pairs(boxes, balls)
 
     def bounds(self) -> tuple[Floats, Floats]:
         raise NotImplementedError
 
     def extremes(self, centres: Floats, half_side: float) -> tuple[Floats, Floats]:
         """Interval bounds on the field within (n, 3) cubes, with a margin for rounding."""
-        near = self.near(centres.T - half_side, centres.T + half_side)
-        scales, weights = self.scales.take(near), self.weights.take(near)
-        gaps = ((centres.T[:, None] - self.places.take(near, axis=1)) * scales).astype(np.float32)
-        half = (half_side * scales).astype(np.float32)
-        strongest, weakest = map(self.strength, self.metric.squared_range(near, gaps, half))
+        (boxes, balls), gaps, half = self._from_cubes(centres, half_side)
+        strongest, weakest = map(self.strength, self.metric.squared_range(balls, gaps, half))
+        weights = self.weights.take(balls)
         ends = strongest * (weights * np.float32(1.001)), weakest * (weights * np.float32(0.999))
-        return np.minimum(*ends).sum(axis=0), np.maximum(*ends).sum(axis=0)
+        lowest, highest = np.minimum(*ends), np.maximum(*ends)
+        return np.bincount(boxes, lowest, len(centres)), np.bincount(boxes, highest, len(centres))
+
+    def _from_cubes(self, centres: Floats, half_side: float) -> tuple[Pairs, Floats, Floats]:
+        """The balls that reach each cube, and its offsets and half side in their measure."""
+        columns = np.ascontiguousarray(centres.T)
+        boxes, balls = pairs = self.near(columns - half_side, columns + half_side)
+        gaps, scales = columns.take(boxes, axis=1), self.scales.take(balls)
+        gaps -= self.places.take(balls, axis=1)
+        gaps *= scales
+        return pairs, gaps.astype(np.float32), (half_side * scales).astype(np.float32)
 
     def may_cross(self, centres: Floats, half_side: float) -> Bools:
         lowest, highest = self.extremes(centres, half_side)
@@ -75,111 +78,96 @@ class BallField:
 
     def background(self, x: Floats, y: Floats, z: Floats) -> Floats:
         """What the terms are added to."""
-        return np.zeros(np.broadcast_shapes(x.shape, y.shape, z.shape), np.float32)
+        return np.zeros(np.broadcast(x, y, z).shape, np.float32)
 
-    def background_shading(self, points: Floats) -> Floats:
-        return np.zeros((7, *points.shape[1:]), np.float32)
+    def background_shading(self, x: Floats, y: Floats, z: Floats) -> Floats:
+        return np.zeros((7, *x.shape), np.float32)
+
+    def summed(
+        self,
+        points: Sequence[Floats] | Floats,
+        start: Callable[..., Floats],
+        terms: Callable[[Ints, Offsets], Floats],
+        cost: int,
+    ) -> Floats:
+        """`start` at groups of points, plus the `terms` of the balls that reach them.
+
+        Terms come from a list of balls and the offsets from each, and `cost` is how many arrays of
+        a group's size they keep in the cache.
+        """
+        count, dtype = points[0].shape[-1], points[0].dtype
+        columns = [each.reshape(-1, count) for each in points]
+        low, high = ([each.min(axis=0) for each in columns], [each.max(axis=0) for each in columns])
+        pairs = JaggedPairs(self.near(np.array(low), np.array(high)), count)
+        total = start(*(each.take(pairs.order, axis=-1) for each in points))
+        places, scales = self.places.astype(dtype, copy=False), self.scales.astype(dtype)
+        size = np.broadcast(*points).size // count
+        for part, stretches in pairs.parts(TERMS_AT_ONCE // (size * cost)):
+            boxes, balls = pairs.boxes[part], pairs.balls[part]
+            gaps, scale = [each.take(boxes, axis=-1) for each in points], scales.take(balls)
+            for each, place in zip(gaps, places.take(balls, axis=1), strict=True):
+                each -= place
+                each *= scale
+            found = terms(balls, [each.astype(np.float32, copy=False) for each in gaps])
+            for own, added_to in stretches:
+                view = total[..., added_to]
+                view += found[..., own]
+        return total.take(pairs.places, axis=-1)
 
     def sample(self, x: Floats, y: Floats, z: Floats) -> Floats:
-        groups = Groups(self, x, y, z)
-        total = self.background(*groups.points)
-        for balls, gaps, part in groups.offsets(total.size * self.metric.cost):
-            terms = self.strength(self.metric.squared(balls, gaps))
-            if np.not_equal(weights := self.weights.take(balls), 1).any():
-                terms *= weights
-            _add(total[part], terms)
-        return self.level(groups.in_order(total))
+        return self.level(self.summed((x, y, z), self.background, self._terms, 1))
+
+    def _terms(self, balls: Ints, gaps: Offsets) -> Floats:
+        terms = self.strength(self.metric.squared(balls, gaps))
+        if np.not_equal(weights := self.weights.take(balls), 1).any():
+            terms *= weights
+        return terms
 
     def shading(self, positions: Floats) -> Steps[tuple[Floats, Floats]]:
         """(n, 3) unit normals and (n, 4) blends of the balls' colours."""
         normals = np.empty((len(positions), 3), np.float32)
         blends = np.ones((len(positions), 4), np.float32)
-        for part in chunks(len(positions), GROUP * self.batch):
-            count = part.stop - part.start
-            filled = np.minimum(np.arange(0, count, GROUP) + np.arange(GROUP)[:, None], count - 1)
-            sums = self._shading_sums(positions[part].T.take(filled, axis=1))
-            sums = sums.transpose(0, 2, 1).reshape(7, -1)[:, :count].astype(np.float64)
+
+        def shade(part: slice) -> None:
+            points = in_groups(positions[part])
+            sums = self.summed(points, self.background_shading, self._shading_terms, 2)
+            sums = ungrouped(sums.astype(np.float64), part.stop - part.start)
             # These epsilons decide where the field is level, or no ball reaches.
             sums[2] += 1e-100 * ~sums[:2].any(axis=0)
             sums[3:] += np.array([[GREY], [GREY], [GREY], [1]]) * 1e-100
-            normals[part] = (sums[:3] / np.sqrt(squared_lengths(sums[:3]))).T
-            blends[part, :3] = (sums[3:6] / sums[6]).T
-            yield part.stop / len(positions)
+            length = np.sqrt(squared_lengths(sums[:3]))
+            for k in range(3):
+                normals[part, k], blends[part, k] = sums[k] / length, sums[3 + k] / sums[6]
+
+        yield from in_threads(shade, chunks(len(positions), GROUP * self.batch), per_step=2)
         return normals, blends
 
-    def _shading_sums(self, points: Floats) -> Floats:
-        """The outward gradient, the weighted colour and the weight, as (7, GROUP, groups)."""
-        groups = Groups(self, *points)
-        sums = self.background_shading(np.array(groups.points))
-        factors = self.weights * self.scales.astype(np.float32)
-        for balls, gaps, part in groups.offsets(points.size):
-            squared, gradient = self.metric.with_gradient(balls, gaps)
-            weights = self.slope(squared)
-            pulls = weights * factors.take(balls)
-            for total, each in zip(sums[:3], gradient, strict=True):
-                _add(total[part], np.multiply(each, pulls, out=each))
-            for total, channel in zip(sums[3:], self.rgba, strict=True):
-                _add(total[part], np.multiply(weights, channel.take(balls), out=pulls))
-        return groups.in_order(sums)
+    def _shading_terms(self, balls: Ints, gaps: Offsets) -> Floats:
+        """The outward gradient, the weighted colour and the weight, as (7, GROUP, balls)."""
+        squared, gradient = self.metric.with_gradient(balls, gaps)
+        weights = self.slope(squared)
+        pulls = weights * (self.weights.take(balls) * self.scales.take(balls).astype(np.float32))
+        terms = np.empty((7, *weights.shape), np.float32)
+        for each, term in zip(gradient, terms[:3], strict=True):
+            np.multiply(each, pulls, out=term)
+        np.multiply(weights, self.rgba.take(balls, axis=1)[:, None], out=terms[3:])
+        return terms
 
 
-class Groups:
-    """Groups of points, sorted so that those that the most balls reach come first. Each further
-    ball then concerns an ever shorter run of them, and little time goes on filling out lists."""
+def in_groups(points: Floats) -> Floats:
+    """(n, 3) points as (3, GROUP, groups). The last one fills out its group."""
+    filled = np.concatenate([points, points[-1:].repeat(-len(points) % GROUP, axis=0)])
+    return np.ascontiguousarray(filled.reshape(-1, GROUP, 3).T)
 
-    def __init__(self, field: BallField, x: Floats, y: Floats, z: Floats) -> None:
-        columns = [each.reshape(-1, each.shape[-1]) for each in (x, y, z)]
-        self.field, self.count = field, x.shape[-1]
-        near = field.near(
-            np.array([each.min(axis=0) for each in columns]),
-            np.array([each.max(axis=0) for each in columns]),
-        )
-        self.points, self.order, self.runs = [x, y, z], None, [self.count] * len(near)
-        if near.shape[1] > 1:
-            is_real = near < len(field.radii)
-            self.order = order = np.argsort(-is_real.sum(axis=0), kind="stable")
-            self.points = [each.take(order, axis=-1) for each in self.points]
-            near, self.runs = near.take(order, axis=1), is_real.sum(axis=1).tolist()
-        self.near = near.reshape(len(near), *[1] * (x.ndim - 1), near.shape[1])
 
-    def offsets(self, size: int) -> Iterator[tuple[Ints, list[Floats], Any]]:
-        """A few balls at a time, along a new first axis; the offsets from them; and the index of
-        the points that those are for. `size` is the work of one ball on all the groups."""
-        dtype, first = self.points[0].dtype, 0
-        places, scales = self.field.places.astype(dtype), self.field.scales.astype(dtype)
-        while first < len(self.runs):
-            run, last = self.runs[first], first + 1
-            each_size, waste = size / self.count, 0.0
-            most = min(first + int(TERMS_AT_ONCE / (each_size * run)), len(self.runs))
-            while last < most and (waste := waste + (run - self.runs[last]) * each_size) < WASTE:
-                last += 1
-            part = ..., slice(run)
-            balls, first = self.near[first:last][part], last
-            scale = scales.take(balls)
-            gaps = [
-                ((each[part] - place.take(balls)) * scale).astype(np.float32, copy=False)
-                for each, place in zip(self.points, places, strict=True)
-            ]
-            yield balls, gaps, part
-
-    def in_order(self, values: Floats) -> Floats:
-        return values if self.order is None else values.take(np.argsort(self.order), axis=-1)
+def ungrouped(values: Floats, count: int) -> Floats:
+    """(k, GROUP, groups) values as (k, count)."""
+    return values.swapaxes(1, 2).reshape(len(values), -1)[:, :count]
 
 
 def _one_minus(squared: Floats) -> Floats:
     """What is left of 1, in place."""
-    np.subtract(ONE, squared, out=squared)
-    return np.maximum(squared, 0, out=squared)
-
-
-def _add(total: Floats, terms: Floats) -> None:
-    """Add the terms strictly one after another."""
-    if len(terms) < 4:
-        for term in terms:
-            total += term
-    else:
-        terms[0] += total
-        terms.sum(axis=0, out=total)
+    return at_least_zero(np.subtract(ONE, squared, out=squared))
 
 
 class InverseField(BallField):
@@ -235,43 +223,17 @@ class InverseField(BallField):
 class LocalField(BallField):
     """One whose terms are zero beyond each ball's reach from the box round its core."""
 
-    def __init__(self, balls: Balls, reaches: Floats | None = None) -> None:
+    def __init__(self, balls: Balls, distances: Floats | None = None) -> None:
         super().__init__(balls)
-        count, sizes, metric = len(self.radii), np.abs(self.radii), self.metric
-        self.batch = 512 if count < 100 else 256 if count < 5000 else 64
-        if reaches is None:
-            reaches = sizes * metric.thickest * (1 + metric.softness)
-        self.reaches = 1.001 * reaches  # with a margin for rounding
-        self.spans = np.broadcast_to(sizes * metric.half_spans, (3, count))
-        self.lows = self.places[:, :-1] - self.spans - self.reaches
-        self.highs = self.places[:, :-1] + self.spans + self.reaches
+        sizes, metric = np.abs(self.radii), self.metric
+        self.batch = 1024 if len(sizes) < 5000 else 256
+        if distances is None:
+            distances = sizes * metric.thickest * (1 + metric.softness)
+        spans = sizes * metric.half_spans if balls.shapes.size else None
+        self.reaches = Reaches(self.places, spans, distances)
 
-    def touching(self, low: Floats, high: Floats) -> tuple[Ints, Bools]:
-        """The balls that reach near any of (3, boxes), and (boxes, those): which reaches which."""
-        first, last = low.min(axis=1)[:, None], high.max(axis=1)[:, None]
-        nearby = np.flatnonzero(((self.lows <= last) & (self.highs >= first)).all(axis=0))
-        rounding = float((last - first).max() + self.reaches[nearby].max(initial=0)) * 2.0**-21
-        half = ((high - low) / 2 + rounding).astype(np.float32)
-        middle = (low.astype(np.float64) - first + (high - low) / 2).astype(np.float32)
-        places = (self.places.take(nearby, axis=1) - first).astype(np.float32)
-        gaps = places[:, :, None] - middle[:, None]
-        np.abs(gaps, out=gaps)
-        gaps -= half[:, None]
-        if self.balls.shapes.size:
-            gaps -= (1.001 * self.spans[:, nearby, None]).astype(np.float32)
-        np.maximum(gaps, 0, out=gaps)
-        gaps *= gaps
-        reaches = np.square(self.reaches.take(nearby)).astype(np.float32)
-        return nearby, (gaps.sum(axis=0) <= reaches[:, None]).T
-
-    def near(self, low: Floats, high: Floats) -> Ints:
-        nearby, touches = self.touching(low, high)
-        pairs = np.flatnonzero(touches)
-        counts = np.bincount(pairs // max(len(nearby), 1), minlength=len(touches))
-        box, rank = ragged_ranges(counts)
-        near = np.full((counts.max(), len(touches)), len(self.radii))
-        near[rank, box] = nearby.take(pairs - box * len(nearby))
-        return near
+    def near(self, low: Floats, high: Floats) -> Pairs:
+        return self.reaches.pairs(low, high)
 
 
 class SmoothField(LocalField):
@@ -292,4 +254,5 @@ class SmoothField(LocalField):
 
     def bounds(self) -> tuple[Floats, Floats]:
         pulling = self.radii > 0
-        return self.lows[:, pulling].min(axis=1), self.highs[:, pulling].max(axis=1)
+        lows, highs = self.reaches.lows[:, pulling], self.reaches.highs[:, pulling]
+        return lows.min(axis=1), highs.max(axis=1)

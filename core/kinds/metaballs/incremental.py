@@ -14,6 +14,7 @@ from ...arrays import AnyArray, Bools, Floats, Ints
 from ...cache import Cache
 from ...fields.isosurface import BLOCK, SurfacePatch, block_keys, blocks_where, march
 from ...geometry.uvs import box_uvs
+from ...parallel import in_threads
 from ...steps import Steps, chunks, stage
 from .balls import Balls
 from .field import BallField, SmoothField
@@ -55,7 +56,7 @@ def surface(field: BallField, cell: float, uv_scale: float) -> Steps[BlobSurface
         return wanted
 
     low, high = np.clip((changed or field).bounds(), *field.bounds())
-    search = blocks_where(is_wanted, low, high, cell, field.batch)
+    search = blocks_where(is_wanted, low, high, cell, 4 * field.batch)
     blocks = yield from stage(search, 0, 0.2)
     patch = yield from stage(march(field, blocks, cell), 0.2, 0.65)
     normals, blends = yield from stage(field.shading(patch.positions), 0.65, 0.85)
@@ -63,8 +64,8 @@ def surface(field: BallField, cell: float, uv_scale: float) -> Steps[BlobSurface
         stale = _reached(changed, (old.blocks + BLOCK / 2) * cell, BLOCK / 2 * cell)
         made = yield from stage(_spliced(old, stale, patch, normals, blends, balls), 0.85, 1)
     else:
-        triangles = patch.triangles_among(patch.edges)
-        uvs = yield from stage(_uvs(patch.positions, triangles, uv_scale), 0.85, 1)
+        triangles = yield from stage(patch.triangles_among(patch.edges), 0.85, 0.9)
+        uvs = yield from stage(_uvs(patch.positions, triangles, uv_scale), 0.9, 1)
         made = BlobSurface(balls, scales, *patch[:5], normals, blends, triangles, uvs)
     if is_local:
         for values in (made.positions, made.normals, made.colours, made.triangles, made.uvs):
@@ -94,19 +95,16 @@ def _nearest_cached(
 
 def _reached(changed: SmoothField, centres: Floats, half_side: float) -> Bools:
     """Which cubes the changed balls reach. One cube always gets the same answer."""
-    reached = np.zeros(len(centres), bool)
-    columns = np.ascontiguousarray(centres.T)
-    for centre, span, reach in zip(changed.centres, changed.spans.T, changed.reaches, strict=True):
-        gaps = np.maximum(np.abs(columns - centre[:, None]) - (span[:, None] + half_side * 1.1), 0)
-        reached |= np.square(gaps).sum(axis=0) <= reach**2
-    return reached
+    return changed.reaches.meeting(centres, half_side * 1.1)
 
 
 def _uvs(positions: Floats, triangles: Ints, scale: float) -> Steps[Floats]:
     uvs = np.empty((len(triangles), 6), np.float32)
-    for part in chunks(len(triangles), 200_000):
+
+    def project(part: slice) -> None:
         uvs[part] = box_uvs(positions, [triangles[part]], scale).reshape(-1, 6)
-        yield part.stop / len(triangles)
+
+    yield from in_threads(project, chunks(len(triangles), 65_536), per_step=4)
     return uvs
 
 
@@ -130,7 +128,7 @@ def _spliced(
     positions = _joined(vertex_runs, old.positions, patch.positions)
     # A kept triangle may end on a stale block's side, where the vertices have not changed.
     renumbered = np.searchsorted(edges, old.edges).astype(np.int32)
-    triangles = patch.triangles_among(edges)
+    triangles = yield from patch.triangles_among(edges)
     uvs = yield from _uvs(positions, triangles, old.scales[1])
     triangle_runs = _runs(order, triangle_counts, len(old.blocks))
     return BlobSurface(

@@ -26,6 +26,11 @@ def squared_lengths(offsets: Offsets | Floats) -> Floats:
     return np.square(offsets[0]) + np.square(offsets[1]) + np.square(offsets[2])
 
 
+def at_least_zero(values: Floats) -> Floats:
+    """In place. numpy compares with a row four times as fast as with one number."""
+    return np.maximum(values, np.zeros(values.shape[-1], values.dtype), out=values)
+
+
 class Metric:
     """That of spheres. The measures are in radii, and for shapes there is one for each ball."""
 
@@ -46,7 +51,7 @@ class Metric:
     def squared_range(self, balls: Ints, offsets: Floats, half: Floats) -> tuple[Floats, Floats]:
         """The least and the most within cubes, of these half sides, about (3, ...) offsets."""
         gaps = np.abs(offsets)
-        return squared_lengths(np.maximum(gaps - half, 0)), squared_lengths(gaps + half)
+        return squared_lengths(at_least_zero(gaps - half)), squared_lengths(gaps + half)
 
 
 class ShapeMetric(Metric):
@@ -56,9 +61,8 @@ class ShapeMetric(Metric):
     cost = 4
 
     def __init__(self, rows: Floats, axes: Floats, unit: float) -> None:
-        order = long_axes(rows[:, SIZE])
-        sizes = np.take_along_axis(rows[:, SIZE], order, axis=1)
-        axes = np.take_along_axis(axes, order[:, None], axis=2)
+        order = np.arange(len(rows))[:, None], long_axes(rows[:, SIZE])
+        sizes, axes = rows[:, SIZE][order], axes.swapaxes(1, 2)[order].swapaxes(1, 2)
         is_box, is_capsule = (np.equal(rows[:, SHAPE], each) for each in (BOX, CAPSULE))
         radii = np.where(is_box[:, None], sizes[:, 2:] * rows[:, ROUNDING, None], sizes)
         radii[is_capsule, 0] = sizes[is_capsule, 1]
@@ -68,16 +72,16 @@ class ShapeMetric(Metric):
         self.half_spans = np.einsum("nij,nj->in", np.abs(axes), cores)
         self.thickest, self.softness = radii[:, 0], rows[:, SOFTNESS]
         self.thinnest = sizes[:, 2] * np.maximum(1 - np.abs(taper), 0.5)
-        self.areas = (sizes * np.roll(sizes, 1, axis=1)).mean(axis=1) * np.where(is_box, 1.7, 1)
+        self.areas = (sizes * sizes[:, [2, 0, 1]]).sum(axis=1) / 3 * np.where(is_box, 1.7, 1)
 
         radii = radii * (1 - np.abs(taper[:, None]) / 2)  # halfway along
         cores = cores / radii / unit
         self.unit = unit
-        self.to_local = _padded(axes / radii[:, None]).swapaxes(0, 1)
-        self.cores = _padded(cores)
-        self.slopes = _padded(-taper / (2 - np.abs(taper)) / np.maximum(cores[:, 0], TINY))
-        self.stretches = _padded(1 / radii.min(axis=1))
-        self.hardness = _padded(1 / self.softness)
+        self.to_local = _columns(axes / radii[:, None]).swapaxes(0, 1)
+        self.cores = _columns(cores)
+        self.slopes = _columns(-taper / (2 - np.abs(taper)) / np.maximum(cores[:, 0], TINY))
+        self.stretches = _columns(1 / radii.min(axis=1))
+        self.hardness = _columns(1 / self.softness)
 
     def _from_core(self, balls: Ints, offsets: Offsets | Floats) -> tuple[Offsets, Floats | None]:
         """Offsets in the shapes' frames from the nearest of the core, and any taper's radius there.
@@ -89,7 +93,7 @@ class ShapeMetric(Metric):
         local = [row[0] * x + row[1] * y + row[2] * z for row in rows]
         cores, slopes = self.cores.take(balls, axis=1), self.slopes.take(balls)
         nearest, radii = list(local), None
-        if slopes.any():
+        if is_tapered := slopes.any():
             aside = np.square(local[1]) + np.square(local[2])
             nearest[0] = local[0] + slopes * aside / np.maximum(1 + slopes * local[0], 1e-6)
         for axis, core in enumerate(cores):
@@ -97,7 +101,7 @@ class ShapeMetric(Metric):
                 on_core = np.minimum(nearest[axis], core)
                 np.maximum(on_core, -core, out=on_core)
                 local[axis] -= on_core
-                if axis == 0 and slopes.any():
+                if axis == 0 and is_tapered:
                     radii = 1 + slopes * on_core
         return local, radii
 
@@ -106,11 +110,14 @@ class ShapeMetric(Metric):
         hardness = self.hardness.take(balls)
         distances *= hardness
         distances += (1 - hardness) / np.float32(self.unit)
-        return np.maximum(distances, 0, out=distances)
+        return at_least_zero(distances)
 
     def squared(self, balls: Ints, offsets: Offsets) -> Floats:
         local, radii = self._from_core(balls, offsets)
-        distances = np.sqrt(squared_lengths(local))
+        distances, *others = (np.square(each, out=each) for each in local)
+        for each in others:
+            distances += each
+        np.sqrt(distances, out=distances)
         if radii is not None:
             distances /= radii
         return np.square(self._softened(balls, distances), out=distances)
@@ -125,18 +132,20 @@ class ShapeMetric(Metric):
 
     def squared_range(self, balls: Ints, offsets: Floats, half: Floats) -> tuple[Floats, Floats]:
         local, radii = self._from_core(balls, offsets)
-        lengths, radii = np.sqrt(squared_lengths(local)), 1 if radii is None else radii
+        lengths = np.sqrt(squared_lengths(local))
         reach = np.float32(3**0.5) * half * self.stretches.take(balls)
-        # A taper's nearest sphere is not its core's nearest point, which is at least this far.
-        x = sum(row * each for row, each in zip(self.to_local[0][:, balls], offsets, strict=True))
-        beyond = np.maximum(np.abs(x) - self.cores[0].take(balls), 0)
-        clear = np.sqrt(squared_lengths((beyond, local[1], local[2])))
-        least = lengths / radii * np.maximum(clear - reach, 0) / (clear + TINY)
-        most = (lengths + reach) / radii
+        if radii is None:
+            least, most = at_least_zero(lengths - reach), lengths + reach
+        else:
+            # A taper's nearest sphere is not its core's nearest point, which is at least this far.
+            x = (self.to_local[0].take(balls, axis=1) * offsets).sum(axis=0)
+            beyond = at_least_zero(np.abs(x) - self.cores[0].take(balls))
+            clear = np.sqrt(squared_lengths((beyond, local[1], local[2])))
+            least = lengths / radii * at_least_zero(clear - reach) / (clear + TINY)
+            most = (lengths + reach) / radii
         return np.square(self._softened(balls, least)), np.square(self._softened(balls, most))
 
 
-def _padded(values: Floats) -> Floats:
-    """With the balls along the last axis, and the one more that fills out a field's lists."""
-    filled = np.concatenate([values, np.zeros_like(values[:1])])
-    return np.ascontiguousarray(np.moveaxis(filled, 0, -1), np.float32)
+def _columns(values: Floats) -> Floats:
+    """With the balls along the last axis."""
+    return np.ascontiguousarray(values.transpose(*range(1, values.ndim), 0), np.float32)

@@ -13,8 +13,8 @@ from ...geometry.moments import Moment, Moments
 from ...steps import chunks, finish
 from .balls import Balls, as_array, balls_of
 from .far_field import inverse_field
-from .field import GROUP, BallField, Groups, SmoothField
-from .metric import squared_lengths
+from .field import GROUP, BallField, SmoothField, in_groups, ungrouped
+from .metric import Offsets, squared_lengths
 from .settings import MetaballsSettings
 from .shapes import ROTATION, SIZE
 
@@ -29,14 +29,11 @@ def velocities(points: Floats, moments: Moments[MetaballsSettings]) -> Floats:
     if not len(points) or not (rates := _rates(balls, moments)).any():
         return found
     field = SmoothField(balls) if metaballs.falloff == "smooth" else finish(inverse_field(balls))
-    # The field's offsets come scaled, and it has one more ball.
-    rates[:, :, :3] /= field.scales[:-1, None, None]
-    rates = np.moveaxis(np.concatenate([rates, 0 * rates[:1]]), 0, -1).astype(np.float32)
+    rates[:, :, :3] /= field.scales[:, None, None]  # as the field's offsets are multiplied
+    rates = np.ascontiguousarray(np.moveaxis(rates, 0, -1), np.float32)
     for part in chunks(len(points), GROUP * field.batch):
-        count = part.stop - part.start
-        filled = np.minimum(np.arange(0, count, GROUP) + np.arange(GROUP)[:, None], count - 1)
-        grouped = _blended(field, rates, points[part].T.take(filled, axis=1))
-        found[part] = grouped.T.reshape(-1, 3)[:count]
+        grouped = _blended(field, rates, in_groups(points[part]))
+        found[part] = ungrouped(grouped, part.stop - part.start).T
     if metaballs.flat:
         found[:, 2] = 0
     return found
@@ -44,27 +41,23 @@ def velocities(points: Floats, moments: Moments[MetaballsSettings]) -> Floats:
 
 def _blended(field: BallField, rates: Floats, points: Floats) -> Floats:
     """`rates` is (3, 4, balls), and `points` (3, GROUP, groups)."""
-    gradient, mean = np.zeros((2, *points.shape))
-    weight, flux = np.full(points.shape[1:], 1e-30), np.zeros(points.shape[1:])
-    deforms, groups = rates[:, :3].any(), Groups(field, *points)
-    for balls, gaps, part in groups.offsets(points.size):
-        own = rates.take(balls, axis=2)
-        carried = [
-            row[3] + row[0] * gaps[0] + row[1] * gaps[1] + row[2] * gaps[2] if deforms else row[3]
-            for row in own
-        ]
+    deforms, factors = rates[:, :3].any(), (field.weights * field.scales).astype(np.float32)
+
+    def terms(balls: Ints, gaps: Offsets) -> Floats:
+        own = rates.take(balls, axis=2)[:, :, None]
+        carried = own[:, 3]
+        if deforms:
+            carried = carried + own[:, 0] * gaps[0] + own[:, 1] * gaps[1] + own[:, 2] * gaps[2]
         squared, outward = field.metric.with_gradient(balls, gaps)
-        factors = (field.weights * field.scales).astype(np.float32).take(balls)
-        pulls = np.multiply(outward, field.slope(squared) * factors)
+        pulls = np.multiply(outward, field.slope(squared) * factors.take(balls))
         lengths = np.sqrt(squared_lengths(pulls))
-        gradient[part] += pulls.sum(axis=1)
-        weight[part] += lengths.sum(axis=0)
-        for axis in range(3):
-            mean[axis][part] += (lengths * carried[axis]).sum(axis=0)
-            flux[part] += (pulls[axis] * carried[axis]).sum(axis=0)
-    mean /= weight
+        return np.concatenate([pulls, lengths * carried, [lengths, (pulls * carried).sum(axis=0)]])
+
+    sums = field.summed(points, lambda x, *_: np.zeros((8, *x.shape)), terms, 3)
+    gradient, weight, flux = sums[:3], sums[6] + 1e-30, sums[7]
+    mean = sums[3:6] / weight
     steepness = np.maximum(squared_lengths(gradient), np.square(MIN_SLOPE * weight))
-    return groups.in_order(mean + gradient * (flux - (mean * gradient).sum(axis=0)) / steepness)
+    return mean + gradient * (flux - (mean * gradient).sum(axis=0)) / steepness
 
 
 def _rates(balls: Balls, moments: Moments[MetaballsSettings]) -> Floats:

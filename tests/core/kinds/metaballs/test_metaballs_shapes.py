@@ -151,6 +151,23 @@ def test_far_field_sum_is_within_its_stated_error(mass, side):
     assert np.percentile(cosines / np.linalg.norm(pulls, axis=1), 2) > 0.995
 
 
+@pytest.mark.parametrize("half", [0.01, 0.06, 0.4, 3, 40])
+@pytest.mark.parametrize("every_negative", [3, 1000])
+def test_bounds_of_the_split_sum_hold_throughout_each_cube(half, every_negative):
+    random = np.random.default_rng(1)
+    masses = 0.05 * np.where(np.arange(1, 201) % every_negative, 1, -1)
+    places = random.uniform(0, 12, (200, 3))
+    field = finish(inverse_field(balls_of(sw.Metaballs(balls=np.column_stack([places, masses])))))
+    centres = places.repeat(5, axis=0) + random.normal(0, 4 * half, (1000, 3))
+    x, y, z = centres.T[:, None] + np.linspace(-half, half, 5)[:, None]
+    points = x[:, None, None], y[None, :, None], z[None, None]
+    totals = np.maximum(1 / (1 + field.sample(*points).astype(float).clip(-1 + 1e-9)), 0.25)
+    lowest, highest = np.maximum(field.extremes(centres, half), 0.25)
+    is_exact = totals < 10  # the level keeps few digits of a larger sum
+    assert (totals >= lowest - 1e-5)[is_exact].all()
+    assert (totals <= highest + 1e-5)[is_exact].all()
+
+
 def test_tight_crowds_of_inverse_balls_are_refused():
     places = np.random.default_rng(0).uniform(0, 10, (5000, 3))
     places[::2, 0] += 500
