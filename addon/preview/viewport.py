@@ -62,6 +62,12 @@ def step_aside(obj: Object) -> None:
     obj.location.x += shift
 
 
+def _clear_width(area: Any) -> float:
+    """How much of the middle the sidebar leaves clear."""
+    sidebar = sum(region.width for region in area.regions if region.type == "UI")
+    return max(area.width - 2 * sidebar, area.width / 2)
+
+
 def reveal(obj: Object, frame: bool = True) -> None:
     if not obj.visible_get():
         return
@@ -77,7 +83,7 @@ def reveal(obj: Object, frame: bool = True) -> None:
             camera.data.clip_end = 4 * reach
     for area in events.viewports():
         space = area.spaces.active
-        half_view = SENSOR_WIDTH / 2 / space.lens * min(area.width, area.height)
+        half_view = SENSOR_WIDTH / 2 / space.lens * min(_clear_width(area), area.height)
         distance = radius / math.sin(math.atan(half_view / max(area.width, area.height, 1)) or 1)
         space.clip_end = max(space.clip_end, radius if is_around else 10 * distance)
         if is_around:

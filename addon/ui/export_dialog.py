@@ -111,6 +111,14 @@ def is_print_sized(obj: Object) -> bool:
     return max(obj.dimensions[:]) * stored.scene_unit() <= 1
 
 
+def _true_size(objects: list[Object]) -> str:
+    longest = max(objects[0].dimensions[:]) * stored.scene_unit()
+    if len(objects) > 1:
+        return "At their true size"
+    size = f"{1000 * longest:.4g} mm" if is_print_sized(objects[0]) else f"{longest:,.1f} m"
+    return f"At its true size, {size}"
+
+
 @cache  # Blender needs the items' strings kept alive
 def _items(purposes: tuple[Purpose, ...]) -> list[Any]:
     return [(each.name, *PURPOSES[each], each.value) for each in purposes]
@@ -224,7 +232,7 @@ class SHAPEWRIGHT_OT_export(Action):
         if self.purpose == Purpose.PRINT.name:
             layout.prop(self, "print_size")
             if not self.print_size:
-                layout.label(text="At its true size")
+                layout.label(text=_true_size(_subjects(context)))
         layout.use_property_split, layout.use_property_decorate = True, False
         if self.purpose == Purpose.ANIMATION.name:
             layout.prop(context.scene, "frame_start")
