@@ -12,20 +12,21 @@ from ...core.fields.formula import Value
 from .. import versions
 from ..nodes import groups, patterns
 from ..nodes.maths import NodeMaths, Terms, formula_group
-from ..nodes.shading import mixed_shaders, smooth, transformed, view_of
+from ..nodes.shading import blended, mixed_shaders, smooth, transformed, view_of
 from ..nodes.tree import TAG, Tree
 
 IOR = 1.333
 ENGINES = ("CYCLES", "EEVEE")
 MIRRORS = "shapewright_mirrors"  # on a material that mostly shows the sky, and little of the sun
 SIGHT = 5  # in clarities: how far down anything still shows
-SAND, FOAM = (0.42, 0.44, 0.3), (0.82, 0.86, 0.88)
+# Foam is a little over white, for the light that leaves it from within.
+SAND, FOAM, FOAM_SHADE = (0.42, 0.44, 0.3), (1.1, 1.12, 1.13), (0.36, 0.47, 0.52)
 GLOW = (1.5, 1.05, 0.7)  # on the shallow colour: light that has crossed a crest is greener
 # Lengths are in the object's space.
 INPUTS: groups.Sockets = {
     "Depth": "Float",  # from the surface down to the bed
     "Normal": "Vector",  # in the world, as `facing` gives it
-    "Foam": "Float",  # how much of the surface is white, as `lace` gives it
+    "Foam": "Float",  # how much of the surface is white
     "Roughness": ("Float", 0.04),
     "Body": ("Color", (0.001, 0.036, 0.08, 1)),  # the light that deep water scatters back
     "Shallow": ("Color", (0.03, 0.34, 0.33, 1)),  # a white bed, at a depth of one clarity
@@ -36,6 +37,10 @@ INPUTS: groups.Sockets = {
     "Focus": ("Float", 1),  # how the ripples gather light on the bed, about 1 on average
     "Glow": "Float",  # how thin a crest is, so that the light behind it comes through
     "Submerged": "Float",  # 1 where the camera is under the water
+    "Foam Shade": "Float",  # 1 in the hollows of heaped foam
+    # EEVEE shows the bed by these, in place of the normal and the foam.
+    "Ripple Slope": "Vector",
+    "Shore Foam": "Float",
 }
 
 
@@ -73,6 +78,7 @@ def add_outputs(
     for engine in ENGINES:
         names = (name for name in INPUTS if name in inputs)
         own = {name: inputs.get(_for_engine(name, engine), inputs[name]) for name in names}
+        own.setdefault("Shore Foam", own.get("Foam", 0))
         surface = groups.call(tree, node_group(engine), own)["Surface"]
         surface.node[TAG] = surface.node.label = engine
         offset = displacements.get(engine)
@@ -106,17 +112,6 @@ def facing(m: NodeMaths, normal: Value) -> Value:
     return m.normalize(normal + view * (m.sqrt(cosine * cosine + 0.004) - cosine))
 
 
-def lace(textures: patterns.Textures, place: Value, patches: Value, amount: Value) -> Value:
-    """Thinning foam opens into holes, until only the threads between them are left.
-
-    There are 13 large holes to each unit of `place`. `patches` is any noise about 0.5.
-    """
-    m = textures.m
-    holes = textures.cell_edges(place, 13) * 0.75 + textures.cell_edges(place, 41) * 0.5
-    thickness = amount * 0.62 + (patches - 0.5) * 0.75 - holes
-    return m.smoothstep(-0.04, 0.34, thickness) * m.clamp(amount * 5.0)
-
-
 def node_group(engine: str) -> Any:
     name, body = f"Water Optics ({engine.title()})", partial(_body, engine)
     return formula_group(name, "ShaderNodeTree", INPUTS, {"Surface": "Shader"}, body)
@@ -126,7 +121,8 @@ def _body(engine: str, m: NodeMaths, given: Terms) -> Terms:
     normal, foam, clearness = given["Normal"], given["Foam"], given["Transparency"]
     geometry, rays = m.node("ShaderNodeNewGeometry"), m.node("ShaderNodeLightPath")
     view, is_above = geometry["Incoming"], 1.0 - geometry["Backfacing"]
-    cosine = m.dot(normal, view)
+    level = normal if engine == "CYCLES" else facing(m, given["Ripple Slope"] + (0.0, 0.0, 1.0))
+    cosine = m.dot(level, view)
     refracted = m.sqrt(1.0 - (1.0 - cosine * cosine) / IOR**2)  # Snell's law, for the cosine
     depth = given["Depth"] * is_above
     if engine == "CYCLES" and versions.HAS_SHADER_RAYCAST:
@@ -141,9 +137,10 @@ def _body(engine: str, m: NodeMaths, given: Terms) -> Terms:
     colour = given["Body"] * (1.0 - transmitted) + given["Shallow"] * _turbidity(m, path)
     # From below, the Fresnel node gives total internal reflection outside Snell's window.
     fresnel = m.node("ShaderNodeFresnel", {"IOR": IOR, "Normal": normal})["Fac"]
-    entering = (1.0 - fresnel) * (1.0 - foam) * clearness * (1.0 - given["Glow"] * 0.7)
     glow = given["Shallow"] * GLOW * given["Glow"]
+    lit_side, mirrored = normal, fresnel * (1.0 - foam)
     if engine == "CYCLES":
+        entering = (1.0 - fresnel) * (1.0 - foam) * clearness * (1.0 - given["Glow"] * 0.7)
         # From below, far foam is bright enough to outshine the haze, unless it is absorbed too.
         tint = _absorbed(m, given, rays["Ray Length"] / given["Clarity"] * given["Submerged"] * 0.2)
         clear = transmitted * entering * tint
@@ -159,11 +156,20 @@ def _body(engine: str, m: NodeMaths, given: Terms) -> Terms:
         red, green, blue = m.parts(transmitted)
         grey, lit = m.min(m.min(red, green), blue), _caustics(m, given, is_above)
         colour = colour + m.max(transmitted * lit - grey, 0.0) * SAND + glow * 0.4
+        kept = m.node("ShaderNodeFresnel", {"IOR": IOR, "Normal": level})["Fac"]
+        entering = (1.0 - kept) * (1.0 - given["Shore Foam"]) * clearness
         through = m.node("ShaderNodeBsdfTransparent", {"Color": grey * entering * m.min(lit, 1.0)})
-    colour = m.mix(m.mix(_painted(m, given), colour + glow * 0.12, clearness), FOAM, foam)
+        # From below it would mirror the sky, so the bed's image is painted, and lit from above.
+        imaged = given["Shallow"] * smooth(m, -0.1, 0.7, m.dot(normal, view)) * given["Focus"] * 0.5
+        colour = blended(
+            m, blended(m, 0.5, given["Body"] + imaged, fresnel) * kept, colour, is_above
+        )
+        lit_side, mirrored = normal * m.multiply_add(is_above, 2.0, -1.0), mirrored * is_above
+    colour = blended(m, _painted(m, given), colour + glow * 0.12, clearness)
+    colour = blended(m, colour, blended(m, FOAM, FOAM_SHADE, given["Foam Shade"]), foam)
     # A rough surface turns some facets to the viewer, so it mirrors less at a glancing angle.
-    mirrored = fresnel * (1.0 - foam) * (1.0 - given["Roughness"] * 1.4)
-    matt = {"Color": colour * (1.0 - mirrored), "Normal": normal}
+    mirrored = mirrored * m.max(0.85 - given["Roughness"] * 1.3, 0.0)
+    matt = {"Color": colour * (1.0 - mirrored), "Normal": lit_side}
     gloss = {"Color": mirrored, "Roughness": given["Roughness"], "Normal": normal}
     lit = _added(
         m,
@@ -214,7 +220,7 @@ def _distance_along(m: NodeMaths, ray: Value, limit: Value) -> Value:
 
 def _caustics(m: NodeMaths, given: Terms, is_from_lamp: Value) -> Value:
     depth = given["Depth"] / given["Clarity"]
-    focused = m.smoothstep(0.0, 0.08, depth) * m.exp(depth * -0.4) * given["Caustics"]
+    focused = smooth(m, 0.0, 0.08, depth) * m.exp(depth * -0.4) * given["Caustics"]
     return m.mix(1.0, given["Focus"], focused * is_from_lamp)
 
 

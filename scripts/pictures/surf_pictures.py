@@ -26,8 +26,10 @@ def make() -> None:
 
 
 def noon() -> Image.Image:
-    _beach(sw.Sky.preset("noon", seed=2, clouds=0.45), 200, has_headland=True)
-    return _photograph((-4, -6.5, 2.1), (22, 22, -1.5), frame=38)
+    _beach(
+        sw.Sky.preset("noon", seed=2, clouds=0.45), 200, has_headland=True
+    ).rotation_euler.z = -1.9
+    return _photograph((-8, -5.5, 2), (20, 20, -3), frame=38, lens=30)
 
 
 def sunset() -> Image.Image:
@@ -55,9 +57,9 @@ def underwater() -> Image.Image:
 
 def storm() -> Image.Image:
     bpy.ops.wm.read_homefile(use_empty=True)
-    sw.add(sw.Sky.preset("overcast", clouds=0.97, start_time="16:30", haze=0.6))
-    gale = {"wind_speed": 27, "fetch": "90 km", "wind_direction": 275, "foam": 0.8, "choppiness": 1}
-    water = sw.Water.preset("gale", **gale, size=200, resolution=440)
+    sw.add(sw.Sky.preset("overcast", clouds=0.95, cloud_shadows=0.55, start_time="16:30", haze=0.4))
+    swell = {"tide_height": 6.5, "tide_length": 62, "tide_direction": 275, "wave_direction": 250}
+    water = sw.Water.preset("storm", **swell, foam=0.85, spray=1, size=200, resolution=440)
     sw.add(water)
     # The bow is in a trough, at the moment when the highest wave stands ahead of it.
     heights = {
@@ -72,9 +74,13 @@ def storm() -> Image.Image:
 
 def ridges() -> Image.Image:
     bpy.ops.wm.read_homefile(use_empty=True)
-    sw.add(sw.Terrain.preset("alps", resolution=385)).scale = (3, 3, 3)
-    sw.add(sw.Sky.preset("golden_hour", haze=0.36, mist=0.12, mist_height=70, clouds=0.45))
-    return _photograph((1350, -650, 560), (0, 150, 400), lens=35)
+    for seed, (x, y, scale) in enumerate([(0, 0, 2.6), (-2700, 700, 4), (-7500, 1500, 7)], start=3):
+        land = sw.Terrain.preset("alps", resolution=257, seed=seed)
+        placed = sw.add(land, location=(x, y, -45 * scale))
+        placed.scale = (scale, scale * 1.4, scale * 0.9)
+    air = {"haze": 0.27, "haze_height": 500, "clouds": 0.42, "disc_size": 1.2}
+    sw.add(sw.Sky.preset("golden_hour", **air, start_time="17:26")).rotation_euler.z = -0.68
+    return _photograph((1350, -450, 470), (0, 0, 370), lens=32)
 
 
 def _beach(sky: sw.Sky, size: int = 100, has_headland: bool = False) -> Any:
@@ -89,16 +95,26 @@ def _beach(sky: sw.Sky, size: int = 100, has_headland: bool = False) -> Any:
     land.data.materials[0] = material_for(MaterialSpec("Sand", (0.5, 0.4, 0.2), 1, detail=_sand))
     swell = {"tide_height": 1.1, "tide_length": 55, "wave_height": 0.3, "wave_length": 7}
     mesh = {"size": size, "resolution": size // 2 + 1, "surf_detail": 3, "follow_terrain": False}
-    sw.add(sw.Water.preset("ocean", **swell, **mesh))
+    sw.add(sw.Water.preset("ocean", **swell, **mesh, clarity=2.6, spray=0.8))
     return sw.add(sky)
 
 
 def _sand(tree: Tree) -> dict[str, Any]:
     m, place = NodeMaths(tree), tree.node("ShaderNodeNewGeometry")["Position"]
     wet, grain = wet_sand.wetness(m), m.term(tree.noise(place, 3, 4, 0.8))
-    colour = (1.0 - m.min(wet, wet_sand.DAMP) * 0.8) * (grain * 0.5 + 0.75) * (0.52, 0.37, 0.19)
+    colour = (1.0 - m.min(wet, wet_sand.DAMP) * 0.8) * (grain * 0.5 + 0.75) * (0.56, 0.37, 0.16)
     roughness = m.mix(0.9, 0.06, m.smoothstep(0.5, 0.85, wet + (grain - 0.5) * 0.3))
     return {"Base Color": colour.handle, "Roughness": roughness.handle}
+
+
+def _planks(tree: Tree) -> dict[str, Any]:
+    place = tree.node("ShaderNodeTexCoord")["Object"]
+    turned = tree.node("ShaderNodeMapping", {"Vector": place, "Rotation": (0, 0, np.pi / 2)})
+    woods = {"Color1": (0.16, 0.07, 0.025, 1), "Color2": (0.07, 0.03, 0.012, 1)}
+    sizes = {"Scale": 1, "Brick Width": 2.5, "Row Height": 0.13, "Mortar Size": 0.006}
+    planks = tree.node("ShaderNodeTexBrick", turned | woods | sizes)["Color"]
+    puddles = tree.remap(tree.noise(place, 2, 4), (0.4, 0.6), (0.08, 0.5))
+    return {"Base Color": planks, "Roughness": puddles}
 
 
 def _deck() -> Any:
@@ -107,7 +123,7 @@ def _deck() -> Any:
     outline = np.stack([2.6 * np.sin(along * 1.5), 6 - 10 * np.abs(along) ** 1.6, 0 * along], 1)
     mesh = bpy.data.meshes.new("Deck")
     mesh.from_pydata(outline.tolist(), [], [list(range(len(outline)))])
-    mesh.materials.append(material_for(MaterialSpec("Deck", (0.06, 0.025, 0.015), roughness=0.3)))
+    mesh.materials.append(material_for(MaterialSpec("Deck", (0, 0, 0), 0.25, detail=_planks)))
     rail: Any = bpy.data.curves.new("Rail", "CURVE")
     rail.dimensions, rail.bevel_depth = "3D", 0.022
     rail.materials.append(material_for(MaterialSpec("Rail", (0.7, 0.68, 0.62), roughness=0.3)))
@@ -140,7 +156,7 @@ def _photograph(
     camera.rotation_euler.y = roll
     scene.render.engine, scene.cycles.samples = "CYCLES", SAMPLES
     scene.render.resolution_x, scene.render.resolution_y = size or SIZE
-    scene.cycles.denoising_quality = "FAST"
+    scene.cycles.denoising_quality = scene.cycles.denoising_prefilter = "FAST"
     scene.frame_set(frame)
     with tempfile.TemporaryDirectory() as folder:
         scene.render.filepath = str(Path(folder, "picture.png"))

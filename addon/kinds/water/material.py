@@ -23,6 +23,7 @@ from .surf_nodes import named
 from .wave_nodes import LOSSES, SHADER, SURF
 
 NAME = "Water"
+MAX_PATTERN = 9  # metres: ripples and foam grow no coarser than on waves this long
 DISPLACEMENTS = ("Displacement", "Plain Displacement")  # by engine
 # The settings that are inputs as they stand.
 LOOKS = {
@@ -70,13 +71,16 @@ def sync_to_scene(obj: Object, water: Water, waves: Waves) -> None:
 
     nodes = {node.get(TAG): node for node in material.node_tree.nodes}
     parts.run(nodes.get("Waves"), wave_nodes.summed(SHADER, water.components))
-    derived = _derived_looks(water, waves)
+    has_shore = bool(maps.inputs(obj))
+    surf = surf_nodes.node_group(SHADER) if has_shore else surf_nodes.open_sea_group()
+    parts.run(nodes.get("Surf"), surf)
+    derived = derived_looks(water, waves)
     with ownership.writing(material.node_tree):
         parts.fill(nodes.get(STAND_IN), {"Base Color": tint})
         parts.fill(nodes.get("Waves"), wave_nodes.values(waves))
         for name in DISPLACEMENTS:
             parts.fill(nodes.get(name), {"Scale": 0 if water.geometry else 1})
-        parts.fill(nodes.get("Surface"), derived | {"Shore Foam": water.surf}, derived)
+        parts.fill(nodes.get("Surface"), derived, derived)
         parts.fill(nodes.get("Surf"), swell.values(obj, water))
         parts.set_maps(material, maps.inputs(obj))
         swell.follow_keyframes(obj, water, swell.node_inputs(nodes.get("Surf")))
@@ -85,21 +89,21 @@ def sync_to_scene(obj: Object, water: Water, waves: Waves) -> None:
         keyed.feed(obj, material.node_tree, [keyed.Target(*each) for each in sockets if each[1]])
 
 
-def _derived_looks(water: Water, waves: Waves) -> dict[str, float]:
+def derived_looks(water: Water, waves: Waves) -> dict[str, float]:
     # Low, round waves never break.
     compression = max(waves.rms_compression(), 0.05)
     length, ripples = water.wave_length, 1.6 * math.tanh(14 * water.wave_height / water.wave_length)
     if water.wind_speed is not None and water.sea_state:
         # The slope of ripples goes as the root of the wind speed (Cox and Munk), and whitecaps
         # start at about 4 m/s.
-        length = min(max(water.sea_state.peak_length / 4, 6), 13)
+        length = max(water.sea_state.peak_length / 4, 6)
         ripples = 0.4 * math.sqrt(water.wind_speed) * math.tanh(water.wind_speed / 4)
         compression /= max(math.tanh(water.wind_speed / 9) ** 2, 0.01)
     height = water.significant_height / 4 * compression / max(waves.rms_compression(), 0.01)
     return {
         "Usual Squeeze": compression,
         "Usual Height": max(height, 1e-4),
-        "Wave Length": length,
+        "Wave Length": min(length, MAX_PATTERN),
         "Ripples": ripples,
         "Heading": math.radians(water.heading),
     }
@@ -124,11 +128,11 @@ def _build(count: int, material: Any, tree: Tree) -> None:
     rest = m.node("ShaderNodeAttribute", attribute_name=REST)["Vector"]
     seen = {"Rest": rest} | m.call(surface.pixel_group())
     shore = surf_nodes.shader_shore(m, rest)
-    surf = named("Surf", m.call(surf_nodes.node_group(SHADER), shore))
+    surf = named("Surf", m.call(surf_nodes.open_sea_group(), shore))
     shaping = {name: surf[name] for name in SURF | LOSSES}
     waves = named("Waves", m.call(wave_nodes.summed(SHADER, count), seen | shaping))
     waves["Offset"].handle.node.hide = True
-    offset, waves["Offset"] = waves["Offset"], waves.pop("Shaded Offset")
+    offset = waves.pop("Offset")
     given = waves | seen | {name: surf[name] for name in surf_nodes.LOOKS}
     given |= named("Wakes", m.call(wakes.node_group(0), {"Rest": rest}))
     looks = named("Surface", m.call(surface.node_group(), given | {"Depth": shore["Depth"]}))

@@ -7,11 +7,13 @@ from ....core.kinds.water.depths import MAX_DEPTH
 from ....core.kinds.water.surf import Shore, Swell, surf
 from ...nodes.maths import NodeMaths, Terms, formula_group
 from ...nodes.tree import TAG
-from .wave_nodes import LOSSES, SURF, TIME, group_name
+from .wave_nodes import LOSSES, SHADER, SURF, TIME, group_name
 
 SWELL = dict.fromkeys(("Surf Height", "Frequency", "Cell", "Shoaling"), "Float")
 MAPS = {"Depths": "Image", "Approach": "Image", "South West": "Vector", "Extent": "Vector"}
 LOOKS = dict.fromkeys(("Age", "Front", "Breaking", "Run Up"), "Float") | {"Drift": "Vector"}
+PLACE = {"Rest": "Vector", "Depth": "Float", "Approach": "Vector", "Exposure": "Float"}
+INPUTS, OUTPUTS = PLACE | TIME | SWELL | LOSSES, SURF | LOOKS | LOSSES
 
 
 def node_group(tree_type: str) -> Any:
@@ -29,9 +31,16 @@ def node_group(tree_type: str) -> Any:
             | {name: given[name] for name in LOSSES}
         )
 
-    place = {"Rest": "Vector", "Depth": "Float", "Approach": "Vector", "Exposure": "Float"}
-    inputs, outputs = place | TIME | SWELL | LOSSES, SURF | LOOKS | LOSSES
-    return formula_group(group_name("Surf", tree_type), tree_type, inputs, outputs, body)
+    return formula_group(group_name("Surf", tree_type), tree_type, INPUTS, OUTPUTS, body)
+
+
+def open_sea_group() -> Any:
+    """It stands in for the surf where there is no shore, and leaves a shader less to compile."""
+
+    def body(_m: NodeMaths, given: Terms) -> Terms:
+        return {name: given[name] for name in LOSSES}
+
+    return formula_group("Open Sea", SHADER, INPUTS, OUTPUTS, body)
 
 
 def named(name: str, outputs: Terms) -> Terms:

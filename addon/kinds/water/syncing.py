@@ -4,7 +4,7 @@ from ....core.clock import Clock
 from ....core.kinds.water.kind import Water
 from ....core.kinds.water.spectrum import spectrum
 from ...bpy_types import Object
-from . import floating, maps, material, parts, surf_mesh, swash, swell, wakes, wave_modifiers
+from . import floating, maps, material, parts, spray, surf_mesh, swash, swell, wakes, wave_modifiers
 from .timing import CLOCK
 from .wave_modifiers import BUOY, SEA
 
@@ -22,6 +22,7 @@ def sync(obj: Object, water: Water, running: Clock) -> None:
     material.sync_to_scene(obj, water, waves)
     for buoy in floating.buoys_on(obj):
         floating.update_waves(buoy, water)
+    spray.sync_to_scene(obj, water, waves)
     swash.sync_to_scene(obj, water)
     set_time(obj, water, running)
     maps.remove_unused()
@@ -33,6 +34,7 @@ def set_time(obj: Object, water: Water, running: Clock) -> None:
     material.keep_time(obj, wave_time)
     swash.keep_time(obj, wave_time)
     swell.keep_time(wave_modifiers.inputs(obj, SEA), wave_time)
+    swell.keep_time(spray.inputs(obj), wave_time)
     for buoy in floating.buoys_on(obj):
         swell.keep_time(wave_modifiers.inputs(buoy, BUOY), wave_time)
 

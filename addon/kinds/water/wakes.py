@@ -23,10 +23,11 @@ from . import parts
 from .wave_nodes import SHADER, TIME
 
 MAX_HULLS = 8
-MEMORY = 3  # seconds: a wake lies along the way made in this time
+MEMORY = 3  # seconds: a wake is the arc through where its hull is, was, and was as long before
 SAMPLES = 240  # of a hull's velocity, at most
 KELVIN = math.asin(1 / 3)  # half of the angle of any wake
 # In the world. Keel is from the middle to the centre of one round end, with the half beam as z.
+# The z of Velocity is the rate of turn, in radians a second.
 HULL = ("Place", "Keel", "Velocity")
 OUTPUTS = {"Wake Slope": "Vector", "Wake Foam": "Float"}
 
@@ -50,12 +51,13 @@ def sync_to_scene(node: Any, floating: list[tuple[Object, Object]]) -> None:
             drivers.follow(place, "default_value", buoy, f"LOC_{letter}", axis)
             expression = f"{reach:.4g} * {wave}(turn{turn})"
             drivers.derive(keel, "default_value", expression, {"turn": (buoy, "ROT_Z")}, axis)
-            drivers.play(velocity, "default_value", frames, speeds[axis], axis)
+        for axis, values in enumerate(speeds):
+            drivers.play(velocity, "default_value", frames, values, axis)
         drivers.drive(keel, "default_value", f"{min(width, length):.4g}", index=2)
 
 
 def _velocities(obj: Object) -> tuple[Floats, Floats]:
-    """Frames, and (2, frames) velocities, from its own and its parents' keyframes of location."""
+    """Frames, and (3, frames) velocities, from its own and its parents' keyframes of location."""
     fps, curves = clock.frame_rate(scene_of(obj)), []
     while obj:
         space = obj.parent.matrix_world @ obj.matrix_parent_inverse if obj.parent else np.eye(4)
@@ -65,13 +67,18 @@ def _velocities(obj: Object) -> tuple[Floats, Floats]:
         obj = obj.parent
     ends = [frame for curve, _ in curves for frame in curve.range()]
     if not ends:
-        return np.zeros(1), np.zeros((2, 1))
+        return np.zeros(1), np.zeros((3, 1))
     frames = np.linspace(min(ends), max(ends) + MEMORY * fps, SAMPLES)
-    moves = (
-        way * [curve.evaluate(each) - curve.evaluate(each - MEMORY * fps) for each in frames]
-        for curve, way in curves
+    now, earlier, earliest = (
+        (1, 1j) @ sum(way * [curve.evaluate(each) for each in times] for curve, way in curves)
+        for times in (frames - steps * MEMORY * fps for steps in range(3))
     )
-    return frames, sum(moves, np.zeros((2, SAMPLES))) / MEMORY
+    last, former = now - earlier, earlier - earliest
+    # A hull that has just set off or gone astern has made no turn.
+    turn = np.angle(last * former.conj())
+    turn *= (abs(turn) < 2) * np.minimum(3 * abs(former) / (abs(last) + 1e-9), 1)
+    velocity = last * np.exp(0.5j * turn) / np.sinc(turn / math.tau)
+    return frames, np.array([velocity.real, velocity.imag, turn]) / MEMORY
 
 
 def node_group(count: int) -> Any:
@@ -101,7 +108,7 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     level, earlier = (1.0, 1.0, 0.0), given["Wake Slope"] + given["Wake Foam"]
     given = given | {name: waiting_for(m, given[name], earlier) for name in ("Rest", *HULL)}
     away = (given["Rest"] - local(given["Place"], "POINT")) * level
-    keel, velocity = local(given["Keel"]), local(given["Velocity"]) * level
+    keel, velocity = local(given["Keel"]), local(given["Velocity"] * level) * level
     beam, keel, speed = m.abs(m.parts(keel)[2]), keel * level, m.length(velocity)
     outward = away - keel * m.clamp(m.dot(away, keel) / (m.dot(keel, keel) + 1e-9), -1.0, 1.0)
     gap = m.max(m.length(outward) - beam, 0.0)
@@ -111,15 +118,21 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     rings = m.normalize(outward) * (m.sin(ring) * m.exp(gap / length * -0.4) * (1.0 - moving) * 0.2)
 
     ahead = m.normalize(velocity)
-    abeam = away - ahead * m.dot(away, ahead)
-    astern = m.abs(m.dot(keel, ahead)) + beam - m.dot(away, ahead)  # from the bow
-    run, side = m.max(astern, 0.0), m.length(abeam)
+    # Distances go along the arc of the track, and out from it.
+    port, bend = m.cross((0.0, 0.0, 1.0), ahead), m.parts(given["Velocity"])[2] / m.max(speed, 0.1)
+    bend = bend + m.less(m.abs(bend), 1e-5) * 2e-5
+    x, y = m.dot(away, ahead), m.dot(away, port)
+    sine, cosine = x * bend, 1.0 - y * bend
+    along = m.atan2(sine, cosine) / bend
+    abeam = (y * 2.0 - (x * x + y * y) * bend) / (1.0 + m.length(m.vector(sine, cosine, 0.0)))
+    astern = m.abs(m.dot(keel, ahead)) + beam - along  # from the bow
+    run, side = m.max(astern, 0.0), m.abs(abeam)
     width = m.multiply_add(run, 0.07, beam * 0.5)
     off_arm = (side - run * math.tan(KELVIN) * 0.9 - beam * 0.4) / width
     strength = moving * smooth(m, 0.0, beam, astern) * m.exp(run / (speed * -9.0 - 0.01))
     arm = m.exp(-off_arm * off_arm) * strength
     # At the edge of the wedge, the waves travel at 35° to the track.
-    way = m.normalize(abeam) * 0.577 + ahead * 0.816
+    way = m.normalize(port * abeam) * 0.577 + ahead * 0.816
     number = 1.5 * GRAVITY / m.clamp(speed * speed, 1.0, beam * 7.0 + 1.0)
     wash = smooth(m, 1.3, 0.3, side / m.multiply_add(run, 0.04, beam)) * strength * strength
     bow = arm * m.exp(run / beam * -0.16)
@@ -127,6 +140,6 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     return {
         "Wake Slope": given["Wake Slope"]
         + rings
-        + way * (m.sin(m.dot(away, way) * number) * arm * 0.4),
+        + way * (m.sin((side * 0.577 + along * 0.816) * number) * arm * 0.4),
         "Wake Foam": m.max(m.max(given["Wake Foam"], collar), m.max(wash, bow)),
     }

@@ -1,4 +1,4 @@
-"""The modifiers that run the waves on real vertices: the sea's own, and a buoy's."""
+"""The modifiers that run the waves on real vertices: the sea's own, a buoy's and the spray's."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -16,7 +16,8 @@ from . import maps, surf_nodes, swell, wave_nodes
 from .wave_nodes import GEOMETRY, LOSSES, SURF, TIME
 
 SEA, BUOY = "Water", "Raft"  # as files store them
-WavesAt = Callable[[Value], Terms]  # from a place of rest, the outputs of `wave_nodes.summed`
+# From a place of rest and a share of the period, the outputs of `wave_nodes.summed` and of any surf.
+WavesAt = Callable[[Value, Value], Terms]
 Position = Callable[[NodeMaths, Terms, WavesAt], dict[str, Value]]  # for Set Position
 
 
@@ -35,15 +36,15 @@ def inputs(obj: Object, role: str) -> swell.Inputs:
 
 
 def move_sea(obj: Object, water: Water, waves: Waves) -> None:
-    _feed(obj, SEA, obj, water, waves, {}, _sea, {})
+    feed(obj, SEA, obj, water, waves, {}, _sea, {})
 
 
 def move_buoy(buoy: Object, sea: Object, water: Water, waves: Waves, lift: float) -> None:
     sockets = {"Water": "Object", "Lift": "Float"}
-    _feed(buoy, BUOY, sea, water, waves, sockets, _buoy, {"Water": sea, "Lift": lift})
+    feed(buoy, BUOY, sea, water, waves, sockets, _buoy, {"Water": sea, "Lift": lift})
 
 
-def _feed(
+def feed(
     obj: Object,
     role: str,
     sea: Object,
@@ -78,14 +79,15 @@ def _mover(name: str, count: int, more: groups.Sockets, position: Position, has_
     """A modifier's group, which moves each vertex to `position`."""
 
     def body(m: NodeMaths, given: Terms) -> Terms:
-        def waves_at(rest: Value) -> Terms:
-            passed = {each: given[each] for each in own} | {"Rest": rest}
+        def waves_at(rest: Value, share: Value) -> Terms:
+            passed = {each: given[each] for each in own} | {"Rest": rest, "Share": share}
+            surf = {}
             if has_surf:
                 asked = {each: given[each] for each in TIME | surf_nodes.SWELL}
-                asked |= surf_nodes.geometry_shore(m, given, rest)
+                asked |= surf_nodes.geometry_shore(m, given, rest) | {"Share": share}
                 surf = m.call(surf_nodes.node_group(GEOMETRY), asked)
                 passed |= {each: surf[each] for each in SURF}
-            return m.call(wave_nodes.summed(GEOMETRY, count), passed)
+            return surf | m.call(wave_nodes.summed(GEOMETRY, count), passed)
 
         for item in m.tree.nodes.id_data.interface.items_tree:
             item.hide_in_modifier = item.name in own | shore
@@ -98,8 +100,10 @@ def _mover(name: str, count: int, more: groups.Sockets, position: Position, has_
     return formula_group(title, GEOMETRY, {**geometry, **more, **own, **shore}, geometry, body)
 
 
-def _sea(m: NodeMaths, _given: Terms, waves_at: WavesAt) -> dict[str, Value]:
-    return {"Offset": waves_at(m.term(m.tree.attribute(REST, "FLOAT_VECTOR")))["Offset"]}
+def _sea(m: NodeMaths, given: Terms, waves_at: WavesAt) -> dict[str, Value]:
+    return {
+        "Offset": waves_at(m.term(m.tree.attribute(REST, "FLOAT_VECTOR")), given["Share"])["Offset"]
+    }
 
 
 def _buoy(m: NodeMaths, given: Terms, waves_at: WavesAt) -> dict[str, Value]:
@@ -113,7 +117,7 @@ def _buoy(m: NodeMaths, given: Terms, waves_at: WavesAt) -> dict[str, Value]:
 
     origin = transformed((0, 0, 0), to_water)
     rest = origin * (1.0, 1.0, 0.0)
-    wave = waves_at(rest)
+    wave = waves_at(rest, given["Share"])
     arm = transformed(m.node("GeometryNodeInputPosition")["Position"], to_water) - origin
     arm = arm + m.vector(0.0, 0.0, given["Lift"])
     # Rodrigues's formula, for the least turn from upright to the normal.

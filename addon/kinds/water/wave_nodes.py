@@ -106,7 +106,7 @@ def _sums(m: NodeMaths, given: Terms, tree_type: str, count: int, is_shading: bo
     group, sums, lanes = _three_waves(tree_type), {}, {}
     for first in range(0, count, 3):
         if tree_type == SHADER and first and first % AT_ONCE == 0:
-            done = reduce(m.add, list(sums.values())[: None if is_shading else 3])
+            done = reduce(m.add, list(sums.values())[2:] if is_shading else list(sums.values())[:3])
             common |= {name: waiting_for(m, common[name], done) for name in list(numbers)[:4]}
         starts = tuple(0 if first + lane < long_count(count) else 2 for lane in range(3))
         if starts not in lanes:
@@ -146,14 +146,12 @@ def summed(tree_type: str, count: int) -> Any:
         normal = gerstner.normal(m, slope, compression + given["Surf Squeeze"])
         return {
             "Offset": offset(*exact[:3]),
-            "Shaded Offset": waiting_for(m, offset(*sums[:3]), normal + quadrature),
-            "Normal": normal,
+            "Normal": waiting_for(m, normal, sums[2] + quadrature),
             "Squeeze": m.dot(compression, (1.0, 1.0, 0.0)),
             "Swell": m.vector(sums[2], quadrature, 1.0 - given["Short Height Loss"]) * kept,
         }
 
     inputs = {"Rest": "Vector", "Pixel": "Vector", **TIME, **wave_inputs(count), **LOSSES, **SURF}
-    outputs = {"Offset": "Vector", "Normal": "Vector", "Squeeze": "Float"}
-    outputs |= {"Swell": "Vector", "Shaded Offset": "Vector"}
+    outputs = {"Offset": "Vector", "Normal": "Vector", "Squeeze": "Float", "Swell": "Vector"}
     name = group_name(f"{count} Gerstner Waves", tree_type)
     return formula_group(name, tree_type, inputs, outputs, body)

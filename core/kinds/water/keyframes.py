@@ -10,7 +10,7 @@ from .jonswap import SeaState
 from .settings import WaterSettings
 
 KEYED = (
-    *("wind_speed", "choppiness", "surf"),
+    *("wind_speed", "choppiness", "surf", "spray"),
     *("tide_height", "tide_steepness", "wave_height", "wave_steepness"),
 )
 FOAM_HEIGHT = 0.7  # of the depth in which waves break

@@ -79,6 +79,7 @@ class WaterSettings(Settings[WaterFacts]):
             "tide_steepness": 1,
             "wave_steepness": 1,
             "foam": 0.8,
+            "spray": 0.7,
             "deep_colour": (0.002, 0.04, 0.056),
         },
         "glassy": {**SURF, "wind_speed": 1.2, "fetch": 2000},
@@ -89,6 +90,7 @@ class WaterSettings(Settings[WaterFacts]):
             "fetch": 150_000,
             "components": 64,
             "foam": 0.6,
+            "spray": 0.6,
             "deep_colour": (0.002, 0.036, 0.052),
         },
         "looping_mesh": {"geometry": True, "size": 100, "resolution": 257, "loop": 240},
@@ -187,6 +189,9 @@ class WaterSettings(Settings[WaterFacts]):
         fraction(0.6), "The net of light that the waves cast on a shallow bed", "Surface"
     )
     foam: float = _look(fraction(0.4), "How much foam the crests carry", "Surface", "Crest Foam")
+    spray: float = _look(
+        fraction(0), "Drops thrown from whitecaps and breakers, near the scene's camera", "Surface"
+    )
 
     shoaling: bool = _look(
         Flag(False),
