@@ -23,7 +23,7 @@ from ...preview import outdoors, viewport
 from ...preview.studio import CustomStudio, Studio
 from ...preview.viewport import CustomViewport
 from ...ui.form import CustomPanel
-from . import haze, interface, lamps, place, world
+from . import haze, hazing, interface, lamps, place, world
 
 
 class SkyAdapter(
@@ -45,7 +45,8 @@ class SkyAdapter(
         world.sync_to_scene(live.obj, settings, scene)
         clock.broadcast(scene)
         if haze.is_on(live.obj[lamps.WORLD]):
-            haze.add_to_own_materials()
+            hazing.add_to_own_materials()
+        hazing.keep_up(bpy.data.materials)
 
     def register(self, cleanup: ExitStack) -> None:
         interface.register(cleanup)
@@ -94,13 +95,17 @@ def _catch_up(scene: Any) -> None:
     if found and stored.is_local(found[1].obj) and world.is_shown(found[1].obj, scene):
         haze.write(found[1].obj, scene.world, found[1].built)
     if haze.is_on(scene.world):
-        haze.add_to_own_materials()
+        hazing.add_to_own_materials()
+    hazing.keep_up(bpy.data.materials)
 
 
 def _after_edit(changes: Changes) -> None:
     built = (obj for obj, has_new_geometry in changes.objects.items() if has_new_geometry)
     if not changes.is_frame and any(map(stored.is_live, built)):
         _catch_up(changes.graph.scene)
+    elif not changes.is_frame and changes.graph.id_type_updated("MATERIAL"):
+        blocks = (update.id.original for update in changes.graph.updates)
+        hazing.keep_up([each for each in blocks if isinstance(each, bpy.types.Material)])
 
 
 @persistent

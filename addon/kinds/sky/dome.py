@@ -50,6 +50,7 @@ SUNWARD = (
     (0.55, 0.77, 1),
 )
 SUNLIGHT = ((0, 0, 0), (0, 0, 0), (1, 0.42, 0.06), (1, 0.72, 0.36), (1, 0.96, 0.88))
+GLOW = ((0, 0, 0), (0, 0, 0), (0.9, 0.38, 0.05), (0.9, 0.62, 0.28), (0.38, 0.37, 0.34))
 CLOUD_LIT = (
     (0.06, 0.085, 0.15), (0.3, 0.12, 0.15), (1.15, 0.42, 0.18), (1.4, 1.08, 0.78), (1.6, 1.6, 1.6),
 )
@@ -61,7 +62,6 @@ FILL = ((0.09, 0.13, 0.23), (0.13, 0.12, 0.19), (0.27, 0.16, 0.13), (0.2, 0.13, 
 # fmt: on
 AMBIENT = ((0.015, 0.02, 0.04), (0.05, 0.05, 0.08), (0.2, 0.17, 0.2), (0.55, 0.5, 0.5), (1, 1, 1))
 MOONLIGHT, COLD = (0.8, 0.88, 1), (0.84, 0.98, 1.14)
-GLOW = 0.9  # of the air beside the sun
 OVERCAST = (0.65, 1.0)  # the cover at which the air starts to turn grey, and has done
 
 
@@ -98,7 +98,7 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
         cloud, m.dot(cloud, (0.2, 0.25, 0.1)) * (lit * lit * 1.3 + 0.25) * COLD, gloom * 0.9
     )
     cloud = cloud + sunlight * (lining * sunward * 4.0)
-    halos = _halos(m, view, sun, moon, sunlight, night) * (1.0 - cover * 0.6) * (1.0 - gloom * 0.7)
+    halos = _halos(m, view, sun, moon, night) * (1.0 - cover * 0.6) * (1.0 - gloom * 0.7)
     # Its horizon is the colour of the haze, into which far land fades.
     is_physical = given["Physical"] * smooth(m, -0.1, -0.04, sun_height)
     aloft = 1.0 - m.exp(m.max(up, 0.0) * -11.0)
@@ -171,7 +171,7 @@ def haze_colour(
     east, north, up = m.parts(view)
     air = _air(m, m.vector(east, north, m.max(up, 0.0) * 0.5 + clear * 0.26), sun)
     pale = m.mix(_by_hour(m, sun, CLOUD_SHADE), _by_hour(m, sun, CLOUD_LIT), 0.4)
-    glow = _by_hour(m, sun, SUNLIGHT) * (m.exp(m.length(view - sun) * -5.0) * GLOW)
+    glow = _by_hour(m, sun, GLOW) * m.exp(m.length(view - sun) * -5.0)
     colour = m.mix(
         (air + glow * (1.0 - clear * 0.7)) * (1.0 - clear * 0.45), pale + glow, mist * 0.7
     )
@@ -179,14 +179,12 @@ def haze_colour(
 
 
 @grouped("Halos")
-def _halos(
-    m: NodeMaths, view: Value, sun: Value, moon: Value, sunlight: Value, night: Value
-) -> Value:
+def _halos(m: NodeMaths, view: Value, sun: Value, moon: Value, night: Value) -> Value:
     from_sun, from_moon = m.length(view - sun), m.length(view - moon)
-    round_sun = m.exp(from_sun * -5.0) * GLOW + m.exp(from_sun * -26.0) * 4.0
+    round_sun = m.exp(from_sun * -5.0) + m.exp(from_sun * -26.0) * 4.4
     round_moon = m.exp(from_moon * -4.0) * 0.02 + m.exp(from_moon * -22.0) * 0.12
     fullness = (1.0 - m.dot(sun, moon)) * night * smooth(m, -0.1, 0.0, m.parts(moon)[2])
-    return sunlight * round_sun + round_moon * fullness * (0.5, 0.7, 1.0)
+    return _by_hour(m, sun, GLOW) * round_sun + round_moon * fullness * (0.5, 0.7, 1.0)
 
 
 @grouped("Discs")

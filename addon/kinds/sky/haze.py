@@ -5,23 +5,17 @@ under water, and shades it under clouds. It reads its numbers from custom proper
 world, so under any other world it does nothing.
 """
 
-from collections.abc import Iterable
 from typing import Any
-
-import bpy
 
 from ....core.fields.formula import Value
 from ....core.kinds.sky.kind import Sky
 from ...bpy_types import Object
 from ...environment import clock, underwater
-from ...environment.water_optics import MIRRORS
 from ...live import keyed, stored
 from ...nodes import drivers, ownership
-from ...nodes.fingerprint import fingerprint
 from ...nodes.maths import NodeMaths, Terms, formula_group
 from ...nodes.patterns import Sines
 from ...nodes.shading import camera_position, mixed_shaders, scene_value, smooth
-from ...nodes.tree import COLUMN_WIDTH, ROW_HEIGHT, TAG
 from . import clouds, dome
 from .layers import towards
 
@@ -31,7 +25,6 @@ HAZE_DENSITY, MIST_DENSITY = 3.912 / 1000, 3.912 / 150
 # Cycles samples a mesh as a lamp unless its emission looks this weak. The colour makes up for it.
 FAINT = 1e-4
 KEYED = ("haze", "haze_height", "mist", "mist_height", "clouds", "cloud_shadows", "brightness")
-ENGINES = ("CYCLES", "EEVEE")
 FOLLOWED = ("LOC_Z", "ROT_X", "ROT_Y", "ROT_Z")  # channels of the sky's object
 
 
@@ -41,6 +34,10 @@ def key(name: str) -> str:
 
 def is_on(world: Any) -> bool:
     return world is not None and key("haze") in world
+
+
+def is_on_everything(world: Any) -> bool:
+    return is_on(world) and bool(world.get(key("everything")))
 
 
 def is_wanted(obj: Object, sky: Sky) -> bool:
@@ -66,65 +63,17 @@ def write(obj: Object, world: Any, sky: Sky) -> None:
         keyed.feed(obj, world, (keyed.Target(name, world, f'["{key(name)}"]') for name in KEYED))
         for channel in FOLLOWED:
             drivers.follow(world, f'["{key(channel)}"]', obj, channel)
+    world[key("everything")] = sky.haze_everything and is_wanted(obj, sky)
     world.update_tag()
 
 
-def add_to_own_materials() -> None:
-    """To Shapewright's, unless edited: the user may have taken it out."""
-    for material in lacking(each for each in bpy.data.materials if TAG in each):
-        if material.get(ownership.FINGERPRINT) == fingerprint(material.node_tree):
-            add(material)
-            material[ownership.FINGERPRINT] = fingerprint(material.node_tree)
-
-
-def lacking(materials: Iterable[Any]) -> list[Any]:
-    """Those that can take haze, and have none yet."""
-    local = (each for each in dict.fromkeys(materials) if each and each.library is None)
-    return [
-        each
-        for each in local
-        if each.node_tree and not any(node.get(TAG) == NAME for node in each.node_tree.nodes)
-    ]
-
-
-def add(material: Any) -> None:
-    """Put the group before an output for each engine.
-
-    The output for all is left as it is, since exporters look for a Principled BSDF right on it.
-    """
-    tree, hazed = material.node_tree, {}
-    for row, engine in enumerate(ENGINES, start=1):
-        output = tree.get_output_node(engine)
-        if output is None or not output.inputs["Surface"].is_linked:
-            continue
-        if output.target == "ALL":
-            output = _copied(tree, output, engine, row)
-        source = output.inputs["Surface"].links[0].from_socket
-        if source not in hazed:
-            node = hazed[source] = tree.nodes.new("ShaderNodeGroup")
-            node.node_tree, node[TAG], node.select = node_group(), NAME, False
-            node.location = output.location
-            node.inputs["Cloud Shadows"].default_value = 0.4 if MIRRORS in material else 1
-            tree.links.new(source, node.inputs[0])
-        output.location.x += COLUMN_WIDTH
-        tree.links.new(hazed[source].outputs[0], output.inputs["Surface"])
-
-
-def _copied(tree: Any, output: Any, engine: str, row: int) -> Any:
-    copy = tree.nodes.new("ShaderNodeOutputMaterial")
-    copy.target, copy.label, copy.select = engine, f"{engine.title()} Output", False
-    copy.location = output.location.x, output.location.y - ROW_HEIGHT * row
-    for socket, twin in zip(output.inputs, copy.inputs, strict=True):
-        for link in socket.links:
-            tree.links.new(link.from_socket, twin)
-    return copy
-
-
-def node_group() -> Any:
+def node_group(is_cut_out: bool = False) -> Any:
+    """A leaf on a card needs its own, since any Transparent BSDF makes a material slower."""
     shader = {"Shader": "Shader"}
-    return formula_group(
-        NAME, "ShaderNodeTree", shader | {"Cloud Shadows": ("Float", 1)}, shader, _body
-    )
+    inputs = shader | {"Cloud Shadows": ("Float", 1)}
+    if is_cut_out:
+        inputs |= {"Alpha": ("Float", 1), "Inverted": "Float"}
+    return formula_group(NAME + " (Cutout)" * is_cut_out, "ShaderNodeTree", inputs, shader, _body)
 
 
 def _body(m: NodeMaths, given: Terms) -> Terms:
@@ -174,6 +123,9 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     lost = 1.0 - clear * (1.0 - shade)
     glow = {"Color": colour * (air("brightness") / FAINT * (1.0 - clear) / lost), "Strength": FAINT}
     faded = m.node("ShaderNodeEmission", glow)["Emission"]
+    if "Alpha" in given:
+        hole = m.node("ShaderNodeBsdfTransparent")["BSDF"]
+        faded = mixed_shaders(m, hole, faded, m.abs(m.clamp(given["Alpha"]) - given["Inverted"]))
     return {"Shader": mixed_shaders(m, given["Shader"], faded, lost * is_seen)}
 
 

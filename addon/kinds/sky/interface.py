@@ -14,7 +14,7 @@ from ...live import events, stored
 from ...live.events import register_classes
 from ...live.live_object import LiveObject
 from ...ui.base import Action, LiveAction
-from . import haze, world
+from . import haze, hazing, world
 from .lamps import WORLD
 
 TYPED_TIME, HOUR = "shapewright_time", "shapewright_hour"
@@ -38,6 +38,7 @@ class SHAPEWRIGHT_OT_switch_world(LiveAction):
         else:
             world.use(obj, scene)
         clock.broadcast(scene)
+        hazing.keep_up(bpy.data.materials)
 
 
 class SHAPEWRIGHT_OT_add_haze(Action):
@@ -54,12 +55,12 @@ class SHAPEWRIGHT_OT_add_haze(Action):
 
     def act(self, context: Any) -> None:
         for material in _without_haze(context):
-            haze.add(material)
+            hazing.add(material)
 
 
 def _without_haze(context: Any) -> list[Any]:
     slots = (slot for obj in context.selected_objects for slot in obj.material_slots)
-    return haze.lacking(slot.material for slot in slots)
+    return hazing.lacking(slot.material for slot in slots)
 
 
 def draw_tools(layout: Any, context: Any, obj: Object) -> None:

@@ -70,7 +70,7 @@ def _velocities(obj: Object) -> tuple[Floats, Floats]:
         return np.zeros(1), np.zeros((3, 1))
     frames = np.linspace(min(ends), max(ends) + MEMORY * fps, SAMPLES)
     now, earlier, earliest = (
-        (1, 1j) @ sum(way * [curve.evaluate(each) for each in times] for curve, way in curves)
+        np.dot((1, 1j), sum(way * [curve.evaluate(at) for at in times] for curve, way in curves))
         for times in (frames - steps * MEMORY * fps for steps in range(3))
     )
     last, former = now - earlier, earlier - earliest

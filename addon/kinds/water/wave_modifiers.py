@@ -16,7 +16,7 @@ from . import maps, surf_nodes, swell, wave_nodes
 from .wave_nodes import GEOMETRY, LOSSES, SURF, TIME
 
 SEA, BUOY = "Water", "Raft"  # as files store them
-# From a place of rest and a share of the period, the outputs of `wave_nodes.summed` and of any surf.
+# From a place of rest and a share of the period, what `wave_nodes.summed` and any surf give.
 WavesAt = Callable[[Value, Value], Terms]
 Position = Callable[[NodeMaths, Terms, WavesAt], dict[str, Value]]  # for Set Position
 

@@ -19,7 +19,13 @@ MODELS = (
     Option(1, "physical", "Physical", "Blender's own scattering model, under one exposure"),
 )
 
-NATURAL = {"model": "physical", "haze": 0.22, "cloud_shadows": 0.45, "follow_terrain": True}
+NATURAL = {
+    "model": "physical",
+    "haze": 0.22,
+    "cloud_shadows": 0.45,
+    "follow_terrain": True,
+    "haze_everything": True,
+}
 
 
 def _look(spec: Spec, help: str, section: str = "", **more: Any) -> Any:
@@ -55,6 +61,7 @@ class SkySettings(Settings[SkyFacts]):
         "golden_hour": {**NATURAL, "start_time": "17:20", "haze": 0.34, "clouds": 0.3},
         "misty_morning": {**NATURAL, "start_time": "06:50", "mist": 0.4},
         "overcast": {**NATURAL, "clouds": 1, "cloud_shadows": 1, "haze": 0.4, "wind_speed": 20},
+        "storm": {**NATURAL, "clouds": 0.95, "cloud_shadows": 0.6, "haze": 0.4, "wind_speed": 30},
         "time_lapse": {**NATURAL, "start_time": "05:00", "speed": DAY / 10, "wind_speed": 0.5},
         "painted": {},
     }
@@ -132,6 +139,12 @@ class SkySettings(Settings[SkyFacts]):
     mist: float = _look(fraction(0), "Banks of pale mist that lie in the valleys", "Air")
     mist_height: float = _look(
         length(30, 500), "The mist thins to 37% in each such rise above the sky's object", "Air"
+    )
+    haze_everything: bool = _look(
+        Flag(False),
+        "Fade your own objects too, by a node group that stays in their materials while this is on",
+        "Air",
+        label="On Everything",
     )
 
     @property

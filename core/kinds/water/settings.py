@@ -93,6 +93,16 @@ class WaterSettings(Settings[WaterFacts]):
             "spray": 0.6,
             "deep_colour": (0.002, 0.036, 0.052),
         },
+        "surf": {
+            **SURF,
+            "tide_height": 1.1,
+            "tide_length": 55,
+            "wave_height": 0.3,
+            "wave_length": 7,
+            "clarity": 2.6,
+            "spray": 0.8,
+            "surf_detail": 2,
+        },
         "looping_mesh": {"geometry": True, "size": 100, "resolution": 257, "loop": 240},
     }
 

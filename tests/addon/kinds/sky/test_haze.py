@@ -8,7 +8,7 @@ from scipy.integrate import quad
 from water_support import camera_with, glowing_plane, look_down, rendered
 
 import shapewright as sw
-from shapewright.addon.kinds.sky import haze
+from shapewright.addon.kinds.sky import haze, hazing
 from shapewright.addon.nodes import ownership
 
 
@@ -66,7 +66,7 @@ def test_own_materials_take_haze_stay_ours_and_export_as_before():
 
     before = exported()
     sky = sw.add(sw.Sky(haze=0.3))
-    assert not haze.lacking([material])
+    assert not hazing.lacking([material])
     assert not ownership.has_edited_nodes(material)
     np.testing.assert_equal(exported(), before)
 
@@ -74,7 +74,7 @@ def test_own_materials_take_haze_stay_ours_and_export_as_before():
     for node in [each for each in nodes if each.get("shapewright") == haze.NAME]:
         nodes.remove(node)
     sw.update(sky, haze=0.5)
-    assert haze.lacking([material])
+    assert hazing.lacking([material])
 
 
 def test_cloud_shadows_drift_with_the_wind():
@@ -100,6 +100,64 @@ def test_cloud_shadows_drift_with_the_wind():
 def test_both_engines_get_the_haze():
     tree = glowing_plane(0).active_material.node_tree
     bpy.ops.shapewright.add_haze()
-    for engine in haze.ENGINES:
+    for engine in hazing.ENGINES:
         source = tree.get_output_node(engine).inputs[0].links[0].from_node
         assert source.node_tree == haze.node_group()
+
+
+def wiring(material):
+    tree = material.node_tree
+    links = {(link.from_node.name, link.to_node.name, link.to_socket.name) for link in tree.links}
+    return {node.name: node.location[:] for node in tree.nodes}, links
+
+
+def test_the_users_materials_take_haze_unasked_follow_new_links_and_come_back_whole():
+    early = glowing_plane(-500).active_material
+    before = wiring(early)
+    sky = sw.add(sw.Sky.preset("noon", haze=1, haze_height=1e4, clouds=0, brightness=0))
+    tree = glowing_plane(0, size=1000).active_material.node_tree
+    looking_down_from(200)
+    left = math.exp(-3.912e-3 * 1e4 * (1 - math.exp(-0.02)))
+    assert rendered().mean() == pytest.approx(left, rel=0.01)
+
+    brighter = tree.nodes.new("ShaderNodeEmission")
+    brighter.inputs["Strength"].default_value = 3
+    output = next(each for each in tree.nodes if getattr(each, "target", "") == "ALL")
+    tree.links.new(brighter.outputs[0], output.inputs[0])
+    bpy.context.view_layer.update()
+    assert tree.get_output_node("EEVEE").inputs[0].links[0].from_node.get("shapewright") == "Haze"
+    assert brighter.outputs[0].links[1].to_node.node_tree == haze.node_group()
+    assert rendered().mean() == pytest.approx(3 * left, rel=0.01)
+
+    assert wiring(early) != before
+    sw.update(sky, haze_everything=False)
+    assert wiring(early) == before
+    assert rendered().mean() == pytest.approx(3)
+
+
+def test_haze_that_the_user_has_deleted_stays_away():
+    material = glowing_plane(0).active_material
+    sky = sw.add(sw.Sky.preset("noon"))
+    nodes = material.node_tree.nodes
+    nodes.remove(next(each for each in nodes if each.get("shapewright") == haze.NAME))
+    sw.update(sky, haze=0.5)
+    assert hazing.lacking([material])
+
+
+@pytest.mark.parametrize("shader", ["ShaderNodeBsdfPrincipled", "ShaderNodeMixShader"])
+def test_the_clear_parts_of_a_card_take_no_haze(shader):
+    sw.add(sw.Sky.preset("noon", haze=1, clouds=0, brightness=0))
+    glowing_plane(0, size=1000)
+    looking_down_from(200)
+    alone = rendered().mean()
+    tree = glowing_plane(50, size=1000).active_material.node_tree
+    bpy.context.view_layer.update()
+    clear = tree.nodes.new(shader)
+    if "Alpha" in clear.inputs:
+        clear.inputs["Alpha"].default_value = 0
+    else:
+        clear.inputs[0].default_value = 1
+        tree.links.new(tree.nodes.new("ShaderNodeBsdfTransparent").outputs[0], clear.inputs[2])
+    output = next(each for each in tree.nodes if getattr(each, "target", "") == "ALL")
+    tree.links.new(clear.outputs[0], output.inputs[0])
+    assert rendered().mean() == pytest.approx(alone, rel=0.01)

@@ -140,3 +140,48 @@ def test_a_keyframed_colour_plays():
     bpy.context.scene.frame_set(6)
     deep = parts.find(obj.active_material, "Surface").inputs["Deep"].default_value
     assert deep[:3] == pytest.approx((0.5, 0.25, 0))
+
+
+def drops(frame):
+    bpy.context.scene.frame_set(frame)
+    for each in bpy.context.evaluated_depsgraph_get().object_instances:
+        if each.object.type == "POINTCLOUD":
+            places = np.zeros((len(each.object.data.points), 3), np.float32)
+            each.object.data.attributes["position"].data.foreach_get("vector", places.ravel())
+            return places
+    return np.zeros((0, 3))
+
+
+def test_spray_flies_where_waves_break_loops_and_goes_with_its_setting():
+    _, obj = beach(spray=1, foam=0, loop=96, tide_height=1, wave_height=0)
+    bpy.ops.object.camera_add(location=(0, -10, 5))
+    bpy.context.scene.camera = bpy.context.object
+    places = np.concatenate([drops(frame) for frame in (1, 33, 65)])
+    # A wave a metre high breaks in about 1.3 m of water, 16 m from this beach.
+    assert len(places) > 1000
+    assert -22 < np.percentile(places[:, 1], 5) < np.percentile(places[:, 1], 95) < 4
+    assert 0.8 < places[:, 2].max() < 3
+    np.testing.assert_allclose(drops(33 + 96), drops(33), atol=1e-3)
+    sw.update(obj, spray=0)
+    assert not obj.children
+
+
+def test_a_wake_bends_with_its_hulls_course():
+    obj = sw.add(sw.Water(**SMALL))
+    bpy.ops.mesh.primitive_cube_add()
+    hull = bpy.context.object
+    for frame in range(1, 290, 6):  # a quarter of a circle in five seconds, to (20, 0) at frame 241
+        angle = (frame - 241) / 240 * np.pi
+        hull.location = 20 * np.cos(angle), 20 * np.sin(angle), 0
+        hull.keyframe_insert("location", frame=frame)
+    hull.visible_camera = False
+    bpy.ops.shapewright.float()
+    show(obj, lambda _tree, own: parts.find(own, "Wakes").outputs["Wake Foam"])
+    look_down(width=0.01, pixels=1)
+
+    def foam(x, y):
+        bpy.context.scene.camera.location.xy = x, y
+        return rendered(241).mean() - 10
+
+    assert foam(20 * np.cos(1), -20 * np.sin(1)) > 0.3
+    assert foam(20, -20) < 0.1

@@ -159,7 +159,7 @@ def test_depth_follows_a_sculpted_and_moved_terrain_after_reopening():
     bpy.ops.wm.save_as_mainfile(filepath="a.blend")
     sw.unregister()
     bpy.ops.wm.open_mainfile(filepath="a.blend")
-    assert len(bpy.data.images) == 2
+    assert len(bpy.data.images) == 3  # the depths, the approach and the pattern
 
     def depth(_tree, own):
         return parts.find(own, "Surface").inputs["Depth"].links[0].from_socket
@@ -349,9 +349,10 @@ def upstream(socket):
 
 def test_eevee_gets_no_textures_that_loop_and_no_surface_in_its_shadow_pass():
     loops = {"TEX_NOISE", "TEX_VORONOI"}
-    for material in (sw.add(small_water()).data.materials[0], material_for(water_material.WATER)):
+    sea, river = sw.add(small_water()).data.materials[0], material_for(water_material.WATER)
+    for material, textures in ((sea, {"TEX_IMAGE"}), (river, loops)):
         cycles, eevee = map(material.node_tree.get_output_node, ("CYCLES", "EEVEE"))
-        assert loops <= upstream(cycles.inputs["Surface"])
+        assert textures <= upstream(cycles.inputs["Surface"])
         moving = upstream(eevee.inputs["Displacement"])
         assert not loops & (upstream(eevee.inputs["Surface"]) | moving)
         assert "LIGHT_PATH" in moving
