@@ -57,7 +57,7 @@ def underwater() -> Image.Image:
 
 def storm() -> Image.Image:
     bpy.ops.wm.read_homefile(use_empty=True)
-    sw.add(sw.Sky.preset("overcast", clouds=0.95, cloud_shadows=0.55, start_time="16:30", haze=0.4))
+    sw.add(sw.Sky.preset("storm", start_time="16:30", brightness=1.4))
     swell = {"tide_height": 6.5, "tide_length": 62, "tide_direction": 275, "wave_direction": 250}
     water = sw.Water.preset("storm", **swell, foam=0.85, spray=1, size=200, resolution=440)
     sw.add(water)
@@ -93,9 +93,8 @@ def _beach(sky: sw.Sky, size: int = 100, has_headland: bool = False) -> Any:
     z = -0.055 * offshore - 0.0008 * np.maximum(offshore - 60, 0) ** 2
     land.data.vertices.foreach_set("co", np.stack([x, y, z], axis=1).ravel())
     land.data.materials[0] = material_for(MaterialSpec("Sand", (0.5, 0.4, 0.2), 1, detail=_sand))
-    swell = {"tide_height": 1.1, "tide_length": 55, "wave_height": 0.3, "wave_length": 7}
     mesh = {"size": size, "resolution": size // 2 + 1, "surf_detail": 3, "follow_terrain": False}
-    sw.add(sw.Water.preset("ocean", **swell, **mesh, clarity=2.6, spray=0.8))
+    sw.add(sw.Water.preset("surf", **mesh))
     return sw.add(sky)
 
 

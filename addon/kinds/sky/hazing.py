@@ -147,7 +147,9 @@ def _follow(tree: Any) -> None:
     original = max(shared, key=lambda each: each.is_active_output, default=None)
     for copy in [each for each in tree.nodes if original and SOURCES in each]:
         known, now = list(copy[SOURCES]), _sources(original)
-        for index in (index for index, pair in enumerate(zip(known, now, strict=False)) if len({*pair}) > 1):
+        for index in (
+            index for index, pair in enumerate(zip(known, now, strict=False)) if len({*pair}) > 1
+        ):
             before = _source(copy, index)
             end = before.node if before and before.node in hazes else copy
             _relink(end.inputs[index], _source(original, index))
@@ -160,7 +162,11 @@ def _match_opacity(node: Any) -> None:
     shader = _source(node)
     cutout = shader and _cutout(shader)
     if bool(cutout) != ("Alpha" in node.inputs):
+        targets = [link.to_socket for link in node.outputs[0].links]
         node.node_tree = haze.node_group(is_cut_out=bool(cutout))
+        for target in targets:
+            _relink(target, node.outputs[0])
+        _relink(node.inputs[0], shader)
     if cutout:
         opacity, is_inverted = cutout
         _relink(node.inputs["Alpha"], next((link.from_socket for link in opacity.links), None))

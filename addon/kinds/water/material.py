@@ -23,7 +23,6 @@ from .surf_nodes import named
 from .wave_nodes import LOSSES, SHADER, SURF
 
 NAME = "Water"
-MAX_PATTERN = 9  # metres: ripples and foam grow no coarser than on waves this long
 DISPLACEMENTS = ("Displacement", "Plain Displacement")  # by engine
 # The settings that are inputs as they stand.
 LOOKS = {
@@ -80,7 +79,7 @@ def sync_to_scene(obj: Object, water: Water, waves: Waves) -> None:
         parts.fill(nodes.get("Waves"), wave_nodes.values(waves))
         for name in DISPLACEMENTS:
             parts.fill(nodes.get(name), {"Scale": 0 if water.geometry else 1})
-        parts.fill(nodes.get("Surface"), derived, derived)
+        parts.fill(nodes.get("Surface"), derived | {"Shore Foam": water.surf}, derived)
         parts.fill(nodes.get("Surf"), swell.values(obj, water))
         parts.set_maps(material, maps.inputs(obj))
         swell.follow_keyframes(obj, water, swell.node_inputs(nodes.get("Surf")))
@@ -96,14 +95,14 @@ def derived_looks(water: Water, waves: Waves) -> dict[str, float]:
     if water.wind_speed is not None and water.sea_state:
         # The slope of ripples goes as the root of the wind speed (Cox and Munk), and whitecaps
         # start at about 4 m/s.
-        length = max(water.sea_state.peak_length / 4, 6)
+        length = min(max(water.sea_state.peak_length / 4, 6), 13)
         ripples = 0.4 * math.sqrt(water.wind_speed) * math.tanh(water.wind_speed / 4)
         compression /= max(math.tanh(water.wind_speed / 9) ** 2, 0.01)
     height = water.significant_height / 4 * compression / max(waves.rms_compression(), 0.01)
     return {
         "Usual Squeeze": compression,
         "Usual Height": max(height, 1e-4),
-        "Wave Length": min(length, MAX_PATTERN),
+        "Wave Length": length,
         "Ripples": ripples,
         "Heading": math.radians(water.heading),
     }

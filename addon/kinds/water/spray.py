@@ -7,9 +7,11 @@ whether the sea was breaking there at that moment, and if so puts its drops on t
 import math
 from typing import Any
 
-import bpy
+import numpy as np
 
 from ....core.fields.formula import Value
+from ....core.geometry.mesh import Mesh
+from ....core.geometry.topology import Faces
 from ....core.kinds.water.kind import Water
 from ....core.kinds.water.spectrum import Waves
 from ...bpy_types import Object
@@ -26,6 +28,7 @@ SITES, VIEWPORT_SITES = 280, 140  # along each side of the grid
 DROPS = 180  # from each site
 SPACING, LIFETIME = 0.22, 0.8  # metres and seconds, for waves a metre high; they go as its root
 LEVEL = (1.0, 1.0, 0.0)
+NOTHING = Mesh(np.empty((0, 3), np.float32), Faces(np.empty((0, 3), np.int32)))
 SOCKETS = {
     "Material": "Material",
     **dict.fromkeys(("Amount", "Height", "Onset", "Half Width", "Heading"), "Float"),
@@ -39,7 +42,7 @@ def sync_to_scene(obj: Object, water: Water, waves: Waves) -> None:
             companions.dismiss(child)
         return
     if child is None:
-        child = companions.adopt(obj, ROLE, bpy.data.meshes.new(f"{obj.name} {ROLE}"))
+        child = companions.write(obj, ROLE, NOTHING, [])
         child.hide_select = True
     values = {
         "Material": material_for(MATERIAL),

@@ -34,6 +34,7 @@ OUTPUTS = {
     "Froth": "Vector",  # how far broken water stands above its wave
 }
 PIXEL_ANGLE = 0.0004  # radians
+COARSEST = 9.0  # metres: ripples and foam grow no larger than on waves this long
 LEVEL = (1.0, 1.0, 0.0)
 
 
@@ -60,8 +61,8 @@ def pixel_group() -> Any:
 
 
 def _sampled(m: NodeMaths, place: Value) -> Sample:
-    options = {"image": shared_image("Water Pattern", pattern), "interpolation": "Cubic"}
-    found = m.node("ShaderNodeTexImage", {"Vector": place}, **options)
+    image = shared_image("Water Pattern", pattern)
+    found = m.node("ShaderNodeTexImage", {"Vector": place}, image=image)
     slope = m.multiply_add(found["Color"], LEVEL, (-0.5, -0.5, 0.0))
     return Sample(slope, m.parts(found["Color"])[2], found["Alpha"])
 
@@ -74,7 +75,7 @@ def _turned(m: NodeMaths, vector: Value, angle: Value, invert: bool = False) -> 
 def _body(m: NodeMaths, given: Terms) -> Terms:
     # Patterns are measured in wavelengths, with x downwind. The waves carry and stir them, so they
     # loop as those do.
-    length, heading = given["Wave Length"], given["Heading"]
+    length, heading = m.min(given["Wave Length"], COARSEST), given["Heading"]
     offset = m.node("ShaderNodeTexCoord")["Object"] - given["Rest"]
     rise = m.parts(offset)[2]
     place = _turned(m, (given["Rest"] - given["Drift"]) / length, heading, invert=True)
