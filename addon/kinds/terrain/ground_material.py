@@ -207,7 +207,7 @@ def _layers(m: NodeMaths, _given: Terms) -> Terms:
     lumps = (_sampled(m, "scree", place, 71)[0] - 0.5) * m.max(woods, rough)
     is_meadow = masks["grass"] * (1.0 - m.max(masks["scree"], masks["sand"])) * is_past_blades
     lumps = m.multiply_add(_sampled(m, "grass", place, 59)[0] - 0.5, is_meadow, lumps)
-    uneven = m.multiply_add(masks["sand"], -0.5, 0.65)
+    uneven = m.multiply_add(masks["sand"], -0.3, 0.65)
     relief = m.multiply_add(broad + fine - 1.0, uneven, relief - 0.5) + lumps
     colour = blended(m, colour, colours["canopy"], woods)
     gradient, tone = relief * m.vector(1, 1, 0), m.parts(relief)[2]

@@ -119,6 +119,13 @@ class Habitat:
         return self._painted("forest", wooded * room * self.soil)
 
     @cached_property
+    def oasis(self) -> Floats:
+        """The green thickets along the water of a dry land."""
+        site = self.site
+        near = 1 - ramp(site.above_water - 0.5 * site.patches(31, 3), 1.2, 0.8)
+        return near * (1 - self.rock) * self.is_free * min(2 * self.biome.sandy, 1)
+
+    @cached_property
     def shrubs(self) -> Floats:
         site = self.site
         edge = np.exp(-np.square((self.woods + 0.12) * 5)) * min(self.terrain.forest * 8, 1)
@@ -126,7 +133,7 @@ class Habitat:
         chance = edge + 0.45 * thickets + 0.02 + 0.2 * self.biome.thirst**3 + 0.1 * self.trees
         room = (1 - np.maximum.reduce([self.rock, self.barren, self.shore])) * self.is_free
         room *= 1 - 0.93 * ramp(self.sand, 0.8, 0.2)
-        chance = chance.clip(0, 1) * room * self.terrain.shrubs
+        chance = np.maximum(chance.clip(0, 1) * room, 1.6 * self.oasis) * self.terrain.shrubs
         return np.minimum(chance, self._painted("forest", chance))
 
     @cached_property
@@ -158,13 +165,14 @@ class Habitat:
             ramp(self.turf, 0.5, 0.3) * (1 - self.sand), 0.1 * (1 - 0.8 * self.sand)
         )
         stray = (0.04 + self.biome.sandy) * (1 - self.rock) * (1 - self.shore)
-        chance *= np.maximum(self.soil, stray * self.is_free)
+        chance = np.maximum(chance * np.maximum(self.soil, stray * self.is_free), 0.6 * self.oasis)
         return self._painted("grass", (chance * (1.2 * self.terrain.grass)).clip(0, 1))
 
     @cached_property
     def dryness(self) -> Floats:
         site = self.site
         dry = self.biome.dryness + 0.3 * site.sun - 0.4 * site.moisture + 0.11 * site.broad
+        dry -= 0.7 * self.oasis
         return (dry + 0.07 * site.fine + 0.3 * ramp(self.exposure, -0.05, 0.15)).clip(0, 1)
 
     @cached_property

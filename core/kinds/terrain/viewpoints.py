@@ -40,6 +40,8 @@ class _Panoramas(NamedTuple):
     layers: Floats  # how much of the middle and far ground shows
     water: Floats  # the angle that water fills
     woods: Floats  # how thick the trees are, from 12 to 35 m away
+    vista: Floats  # how far one sees past the trees, in the most open direction
+    stream: Floats  # how much of the ground from 10 to 80 m away is water in sight
     rivers: Floats  # how much white water shows ahead, in the middle distance
     sunlit: Floats  # the share of the land in view that is out of the shade
     notch: Floats  # how far the skyline on both sides stands above that ahead
@@ -181,7 +183,9 @@ def _look_round(
 
     is_ahead = (distances > 6) & (distances < 25)
     is_underfoot = (distances > 6) & (distances < 12)
+    is_middle = (distances > 10) & (distances < 80)
     top = skyline[..., -1]
+    vista = ramp(np.log(distances[screened.argmax(axis=-1)]), 5, 1.2)
     sides = np.minimum(np.roll(top, HALF_VIEW, 1), np.roll(top, -HALF_VIEW, 1))
     falls = (foam * is_seen * (distances > FALLS[0]) * (distances < FALLS[1])).sum(axis=-1)
     views = (
@@ -192,6 +196,8 @@ def _look_round(
         is_seen[..., SAMPLES // 2 :].mean(axis=-1),
         (fills * wet * is_seen)[..., 4:].sum(axis=-1) + 0.3 * (wet * is_seen).mean(axis=-1),
         (wooded * ((distances > 12) & (distances < 35))).sum(axis=-1),
+        vista,
+        ((wet > 0) * is_seen * is_middle).sum(axis=-1) / max(is_middle.sum(), 1),
         falls,
         (fills * lit)[..., 4:].sum(axis=-1) / (fills[..., 4:].sum(axis=-1) + 1e-3),
         top,
@@ -220,12 +226,15 @@ def _score(name: str, seen: _Panoramas) -> Floats:
         is_level = 1.01 - ramp(seen.foreground, 0.2, 0.12)
         return (
             seen.woods
+            * (0.02 + np.minimum(seen.vista, 0.4)) ** 2
             * (0.01 + seen.footing) ** 3
             * (1 - 0.9 * ramp(seen.skyline, 0.3, 0.2))
             * is_level
             / (2 + seen.blocked)
         )
     if name == "valley":
-        return grandeur * (0.02 + ramp(seen.notch, 0.16, 0.24)) * (0.1 + seen.footing)
+        walled = 0.02 + ramp(seen.notch, 0.16, 0.24)
+        watered = 0.05 + np.minimum(seen.stream, 0.4)
+        return grandeur * walled * watered * (0.1 + seen.footing) * np.minimum(seen.inland, 0.5) ** 2
     # The edge falls away most, but nothing grows beyond it.
     return (0.02 + seen.layers) * seen.depth * seen.inland**2 / (1 + seen.blocked) ** 2

@@ -16,7 +16,7 @@ from ....geometry.attribute_names import COLOUR
 from ....geometry.mesh import Attribute, Mesh
 from ....geometry.primitives import joined_indices
 from ....geometry.topology import Faces
-from ....geometry.vectors import cross, lengths, normalized
+from ....geometry.vectors import cross, dot, lengths, normalized
 from ....hashing import noise
 
 UP = np.array([0, 0, 1], np.float32)
@@ -150,10 +150,20 @@ class Leaves(NamedTuple):
         return Part(points.reshape(-1, 3), quads, colours.reshape(-1, 4))
 
 
-def leaves(dice: Dice, grown: Stems, width: float, colour: Floats, disorder: float = 0.6) -> Leaves:
-    """One along each stem, roughly facing the sky. The width is a fraction of the length."""
+def leaves(
+    dice: Dice, grown: Stems, width: float, colour: Floats, disorder: float = 0.6, outward: float = 0
+) -> Leaves:
+    """One along each stem, roughly facing the sky. The width is a fraction of the length.
+
+    With `outward` they also turn from the plant's axis to the light, and so its sides catch the sun.
+    """
     count, reach = len(grown.start), grown.reach + grown.bend
-    side = normalized(cross(reach, UP + dice.vectors(count) * disorder))
+    facing = UP + dice.vectors(count) * disorder
+    if outward:
+        facing = normalized(facing + normalized(grown.start * (1 - UP)) * outward)
+        reach = reach - facing * (0.8 * dot(reach, facing))[:, None]
+        reach = normalized(reach) * grown.length[:, None]
+    side = normalized(cross(reach, facing))
     tone = dice(count, 0.8, 1.2)[:, None] * (1 + dice(count)[:, None] * np.float32([0.15, 0, 0]))
     return Leaves(grown.start, reach, side * (grown.length * width / 2)[:, None], colour * tone)
 

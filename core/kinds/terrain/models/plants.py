@@ -9,7 +9,7 @@ from ..biomes import GREEN
 from .growth import UP, Dice, Part, Stems, across, buds, joined, leaves, wood
 
 LEAF = np.array(GREEN, np.float32)
-BARK, PALE_BARK = (0.075, 0.052, 0.036), (0.15, 0.13, 0.1)
+BARK, OAK_BARK, PALE_BARK = (0.075, 0.052, 0.036), (0.1, 0.083, 0.06), (0.15, 0.13, 0.1)
 STRAW = np.array([0.36, 0.29, 0.11], np.float32)
 FLOWERS = np.array([(0.85, 0.85, 0.75), (0.85, 0.6, 0.02), (0.3, 0.14, 0.6)], np.float32)
 
@@ -34,8 +34,8 @@ def conifer(dice: Dice, variant: int) -> list[Mesh]:
     sprigs = tips.grown(dice(len(tips.start), 0.16, 0.3), -0.2)
     outer = forks.along[tips.parent, None]
     bough_tone = dice(150, 0.8, 1.2)[forks.parent[tips.parent], None]
-    colour = LEAF * (np.float32([0.56, 0.52, 0.85]) + outer**2 * np.float32([0.62, 0.42, 0.2]))
-    needles = leaves(dice, sprigs, 0.24, colour * bough_tone, 0.9)
+    colour = LEAF * (np.float32([0.68, 0.62, 0.95]) + outer**2 * np.float32([0.75, 0.5, 0.2]))
+    needles = leaves(dice, sprigs, 0.24, colour * bough_tone, 0.8, outward=0.8)
     limbs = wood(boughs, boughs.length * 0.011 + 0.004, BARK, 4, 3)
     return [
         joined([wood(trunk, 0.2, BARK, 12, 9, 0.03), limbs, needles.thinned(dice, 20_000)]),
@@ -47,23 +47,25 @@ def conifer(dice: Dice, variant: int) -> list[Mesh]:
 def broadleaf(dice: Dice, variant: int) -> list[Mesh]:
     """A spreading oak, a tall beech and a slender birch."""
     height, spread, bare, girth, bark, tint = [
-        (9, 4.6, 0.27, 0.3, BARK, (0.85, 0.75, 0.7)),
-        (12, 4.0, 0.3, 0.25, PALE_BARK, (1.05, 0.92, 0.7)),
-        (11, 2.9, 0.25, 0.14, (0.42, 0.4, 0.35), (1.35, 1.1, 0.8)),
+        (7.5, 5, 0.27, 0.34, OAK_BARK, (1.15, 0.95, 0.85)),
+        (10, 4.4, 0.22, 0.27, PALE_BARK, (1.4, 1.15, 0.8)),
+        (11, 2.9, 0.25, 0.15, (0.42, 0.4, 0.35), (1.85, 1.35, 1)),
     ][variant % 3]
     trunk = _trunk(dice, height, 0.07)
-    forks = buds(dice, trunk, 19, bare, (88, 18))
-    limbs = forks.grown(spread * (1 - 0.5 * forks.along**2) * dice(19, 0.7, 1.15), 0.25)
-    limbs = limbs._replace(bend=limbs.bend + dice.vectors(19) * 0.6)
-    forks = buds(dice, limbs, 8, 0.3, (65, 25), disorder=0.3)
-    count = len(forks.start)
-    branches = forks.grown(spread * 0.36 * dice(count, 0.55, 1.2), dice(count, -0.3, 0.25))
+    forks = buds(dice, trunk, 24, bare, (72, 30))
+    # The lowest limbs arch over and hang, and the highest reach up.
+    size = spread * (1 - 0.45 * forks.along**5) * dice(24, 0.7, 1.2)
+    limbs = forks.grown(size, 0.4 * np.sqrt(forks.along) - 0.4)
+    limbs = limbs._replace(bend=limbs.bend + dice.vectors(24) * 0.6)
+    forks = buds(dice, limbs, 8, 0.35, (65, 25), disorder=0.3)
+    count, limb_tone = len(forks.start), dice(24, 0.85, 1.15)[forks.parent]
+    branches = forks.grown(spread * 0.32 * dice(count, 0.55, 1.2), dice(count, -0.4, 0.2))
     shoots = buds(dice, branches, 8, 0.25, (65, 25), is_flat=True, disorder=0.45)
     twigs = shoots.grown(dice(len(shoots.start), 0.35, 0.8), -0.25)
     tips = buds(dice, twigs, 14, 0.1, (70, 35), is_flat=True, disorder=0.5)
-    blades = tips.grown(dice(len(tips.start), 0.14, 0.23), -0.35)
-    tone = dice(count, 0.75, 1.25)[shoots.parent[tips.parent], None]
-    foliage = leaves(dice, blades, 0.68, LEAF * np.float32(tint) * tone, 0.8)
+    blades = tips.grown(dice(len(tips.start), 0.15, 0.24), -0.35)
+    tone = (limb_tone * dice(count, 0.85, 1.15))[shoots.parent[tips.parent], None]
+    foliage = leaves(dice, blades, 0.7, LEAF * np.float32(tint) * tone, 0.7, outward=1)
     radii = limbs.length * girth * 0.075
     near = [wood(trunk, girth, bark, 12, 10), wood(limbs, radii, bark, 6, 5)]
     near.append(wood(branches, 0.02, BARK, 3, 3))
@@ -96,15 +98,15 @@ def palm(dice: Dice, variant: int) -> list[Mesh]:
 
 
 def shrub(dice: Dice, variant: int) -> list[Mesh]:
-    height, splay, tint = [(1.3, 80, (0.9, 0.8, 0.8)), (1.9, 52, (1.2, 1, 0.8))][variant % 2]
+    height, splay, tint = [(1.3, 80, (1.15, 1, 1)), (1.9, 58, (1.6, 1.25, 0.9))][variant % 2]
     stock = Stems(UP[None] * -0.15, UP[None] * 0.2, UP[None] * 0)
     stems = buds(dice, stock, 18, 0, (splay, 8)).grown(dice(18, 0.55, 1.1) * height, 0.05)
     forks = buds(dice, stems, 12, 0.25, (65, 25), disorder=0.4)
     twigs = forks.grown(dice(len(forks.start), 0.15, 0.4) * height, -0.1)
     tips = buds(dice, twigs, 18, 0.15, (70, 35), disorder=0.5)
-    blades = tips.grown(dice(len(tips.start), 0.06, 0.11), -0.2)
+    blades = tips.grown(dice(len(tips.start), 0.08, 0.14), -0.2)
     outer = (lengths(blades.start) / height).clip(0.4, 1.15)[:, None]
-    foliage = leaves(dice, blades, 0.6, LEAF * np.float32(tint) * outer, 0.9)
+    foliage = leaves(dice, blades, 0.6, LEAF * np.float32(tint) * outer, 0.8, outward=0.9)
     frame = [wood(stems, 0.014, BARK, 3, 3), wood(twigs, 0.005, BARK, 2, 3)]
     return [
         joined([*frame, foliage.thinned(dice, 4000)]),
@@ -125,7 +127,7 @@ def grass(dice: Dice, variant: int) -> list[Mesh]:
         droop = (splay * 0.75 - UP * 0.4) * dice(count, 0.1, 1)[:, None]
         start = tufts[tuft] + splay * 0.06 - UP * 0.04
         blades = Stems(start, (UP * 1.25 + splay * 0.35) * size, droop * size)
-        colour = LEAF * dice(count, 0.85, 1.4)[:, None]
+        colour = LEAF * dice(count, 1.05, 1.7)[:, None]
         is_dead = dice(count) > 0.84
         dead = _ribbons(blades.chosen(is_dead), width, STRAW[None] * 0.8, rings)
         dead.colours[:, 3] = 0  # it keeps its own colour
@@ -140,7 +142,7 @@ def _heads(dice: Dice, feet: Floats, height: float, is_flower: bool) -> list[Par
     count = len(feet)
     reach = (UP + dice.vectors(count) * 0.16) * height * dice(count, 1.3, 1.9)[:, None]
     stalks = Stems(feet, reach, dice.vectors(count) * np.float32([0.07, 0.07, 0]))
-    first, angles, size = (0.995, (80, 80), 0.017) if is_flower else (0.8, (24, 8), 0.03)
+    first, angles, size = (0.995, (80, 80), 0.022) if is_flower else (0.8, (24, 8), 0.03)
     florets = buds(dice, stalks, 7, first, angles)
     colour = FLOWERS[florets.parent % 5 // 2] if is_flower else STRAW
     petals = leaves(
