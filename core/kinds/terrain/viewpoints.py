@@ -235,6 +235,8 @@ def _score(name: str, seen: _Panoramas) -> Floats:
     if name == "valley":
         walled = 0.02 + ramp(seen.notch, 0.16, 0.24)
         watered = 0.05 + np.minimum(seen.stream, 0.4)
-        return grandeur * walled * watered * (0.1 + seen.footing) * np.minimum(seen.inland, 0.5) ** 2
+        return (
+            grandeur * walled * watered * (0.1 + seen.footing) * np.minimum(seen.inland, 0.5) ** 2
+        )
     # The edge falls away most, but nothing grows beyond it.
     return (0.02 + seen.layers) * seen.depth * seen.inland**2 / (1 + seen.blocked) ** 2

@@ -151,7 +151,12 @@ class Leaves(NamedTuple):
 
 
 def leaves(
-    dice: Dice, grown: Stems, width: float, colour: Floats, disorder: float = 0.6, outward: float = 0
+    dice: Dice,
+    grown: Stems,
+    width: float,
+    colour: Floats,
+    disorder: float = 0.6,
+    outward: float = 0,
 ) -> Leaves:
     """One along each stem, roughly facing the sky. The width is a fraction of the length.
 
