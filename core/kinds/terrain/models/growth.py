@@ -160,7 +160,7 @@ def leaves(
 ) -> Leaves:
     """One along each stem, roughly facing the sky. The width is a fraction of the length.
 
-    With `outward` they also turn from the plant's axis to the light, and so its sides catch the sun.
+    With `outward` they also turn from the axis, so that the sides of a crown catch the sun.
     """
     count, reach = len(grown.start), grown.reach + grown.bend
     facing = UP + dice.vectors(count) * disorder
