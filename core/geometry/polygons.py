@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, checksum, gathered
-from .topology import Topology
+from .topology import RegularTopology, Topology
 
 
 class Polygons(Topology):
@@ -110,3 +110,22 @@ class Polygons(Topology):
         hub = self.starts.take(self.owners)
         spoke = np.flatnonzero((np.arange(len(hub)) != hub) & (self.following != hub))
         return self.corners[np.stack([hub[spoke], spoke, spoke + 1], axis=1)], self.owners[spoke]
+
+
+class EdgedPolygons(Polygons, RegularTopology):
+    """With numbered edges, so that a layer can lie on them."""
+
+    @cached_property
+    def _edges(self) -> tuple[Ints, Ints]:
+        return np.unique(self.edge_keys(), return_inverse=True)
+
+    def edge_verts(self) -> Ints:
+        return np.stack(np.divmod(self._edges[0], 1 << 32), axis=1).astype(np.int32)
+
+    def corner_edges(self) -> Ints:
+        return self._edges[1].astype(np.int32)
+
+    def has_edges(self, ends: Ints) -> Bools:
+        """For each edge, whether it is one of these (n, 2) pairs of vertices."""
+        low, high = np.sort(ends.astype(np.int64), axis=1).T
+        return np.isin(self._edges[0], (low << 32) + high)

@@ -8,6 +8,7 @@ from typing import Any
 
 from mathutils import Matrix, Vector
 
+from ....core.errors import ShapewrightError
 from ....core.kinds.lathe.build import refined
 from ....core.kinds.lathe.carving import Carving, Point
 from ....core.kinds.lathe.effects import Chips, rasp
@@ -195,7 +196,13 @@ class CarvingSession(modal.Session):
         self.overrides.close()
         if not keep:
             return
-        editing.update(self.obj, {"turned": lathe.turned, "strokes": carving.strokes})
+        carved = {"turned": lathe.turned, "strokes": carving.strokes}
+        try:
+            editing.update(self.obj, carved)
+        except ShapewrightError as error:
+            # An even wall may be past its limits, which must not lose the carving.
+            editing.update(self.obj, carved | {"wall_mode": "round"})
+            self.report({"WARNING"}, f"Kept with a round cavity. {error}")
         if carving.goal and carving.strokes and not lathe.turned and carving.revision:
             seconds = LiveObject.of_kind(self.obj, Lathe).settings.strokes.seconds
             result = results.Score(carving.goal.match, seconds, carving.used_guard)

@@ -4,6 +4,7 @@ import math
 from contextlib import ExitStack
 from typing import Any
 
+import bpy
 from mathutils import Matrix
 
 from ....core.errors import ShapewrightError
@@ -39,11 +40,16 @@ class Workpiece:
         override_props(cleanup, obj, *TRANSFORM)
         for child in companions.of(obj):
             override_props(cleanup, child, hide_viewport=True)
-        cleanup.callback(
-            self._put_back, {name: attributes.read(obj.data, name) for name in WRITTEN}
-        )
-        self._write_positions()
-        self._write_layers()
+        if len(obj.data.vertices) == len(carving.piece.positions):
+            saved = {name: attributes.read(obj.data, name) for name in WRITTEN}
+            cleanup.callback(self._put_back, saved)
+            self._write_positions()
+            self._write_layers()
+        else:
+            # An even wall's finished cavity has more vertices than the tool moves.
+            cleanup.callback(bpy.data.meshes.remove, draft := obj.data.copy())
+            override_props(cleanup, obj, data=draft)
+            writer.write_whole(draft, carving.piece.mesh({}), self._record)
 
     def show(self, knife_angle: float) -> None:
         """Turn the object so that the knife, at this angle, is over the place that it cuts."""

@@ -14,6 +14,8 @@ from ...steps import Steps, stage
 from .blades import Blade
 from .cutting import cut, work
 from .detail import MAX_CELLS, needed_detail, towards
+from .even_wall import with_leaning_cuts
+from .fine_mesh import with_fine_cavity
 from .goal import Goal
 from .hollow import largest_wall
 from .lid import lid
@@ -63,46 +65,56 @@ def build(lathe: LatheSettings) -> Steps[Mesh]:
             require_resolved(edge, lathe.drain, "The drain hole is too small")
         require_resolved(floor, lathe.length, "The floor is too thin")
     given = lathe.rings, lathe.segments
-    lathe, radii, needed = yield from stage(refined(lathe), 0, 0.5)
+    lathe, radii = yield from stage(refined(lathe), 0, 0.3)
     if (detail := (lathe.rings, lathe.segments)) != given:
         facts["detail"] = list(detail)
-    piece = yield from stage(Piece.of(lathe, radii), 0.5, 0.9)
+    is_even, outside = lathe.is_hollow and lathe.wall_mode == "even", radii
+    if is_even and lathe.turned and lathe.cross_section == "curve":
+        outside = with_leaning_cuts(radii, np.full_like(radii, lathe.radius), wall)
+    elif is_even and lathe.strokes:
+        outside = with_leaning_cuts(radii, _uncut(lathe), wall)
+    piece = yield from stage(Piece.of(lathe, outside), 0.3, 0.5)
     # A cut that narrows the foot narrows the hole too, since refusing would lose the carving.
     if lathe.drain and 0 < 2 * piece.drain_radius < lathe.drain and not lathe.strokes:
         widest = 2000 * piece.drain_radius * 0.995
         raise ShapewrightError(f"The drain hole is too wide: {widest:.3g} mm would fit.")
-    yield 0.9
+    yield 0.5
     goal = Goal.of(lathe, radii)
     facts["hollow"], facts["capacity"] = lathe.is_hollow, piece.capacity()
     facts["drain"], facts["match"] = 2 * piece.drain_radius, goal.match if goal else None
-    if piece.has_cavity and needed != detail:
-        facts["needed_detail"] = list(needed)
     if lathe.is_hollow and not piece.has_cavity:
         facts["largest_wall"] = largest_wall(piece.thinnest, lathe)
-    yield 0.95
+    yield 0.55
     top = lid(piece) if lathe.lid and piece.has_cavity else None
     if lathe.lid and piece.has_cavity and not (top or lathe.strokes):
         raise ShapewrightError(
             "The mouth is too narrow for a lid. Use a thinner wall or less lid clearance."
         )
-    parts = {"lid": top} if top else {}
-    return replace(piece.mesh(facts), parts=parts)
+    mesh = piece.mesh(facts)
+    if is_even and piece.has_cavity:
+        mesh = yield from stage(with_fine_cavity(piece, mesh), 0.6, 1)
+    return replace(mesh, parts={"lid": top} if top else {})
 
 
-def refined(lathe: LatheSettings) -> Steps[tuple[LatheSettings, Floats, tuple[int, int]]]:
-    """The piece with the detail that its wall needs, within limits; its radii; and that detail."""
+def refined(lathe: LatheSettings) -> Steps[tuple[LatheSettings, Floats]]:
+    """The piece with the detail that suits its wall, within limits; and its radii."""
     radii, given = (yield from stage(replay(lathe), 0, 0.3)), (lathe.rings, lathe.segments)
     if not lathe.is_hollow or lathe.wall_mode != "even" or lathe.is_undercut:
-        return lathe, radii, given
+        return lathe, radii
     needed, share = needed_detail(lathe, radii), 1.0
     while (detail := towards(lathe, needed, share)) != given:
         if detail[0] * detail[1] <= MAX_CELLS and max(detail) <= MAX_DETAIL:
             finer = lathe.replace(rings=detail[0], segments=detail[1])
             # With room to spare, so that it can still be carved.
             if _load(_cuts(finer, finer.strokes), finer) < 0.5:
-                return finer, (yield from stage(replay(finer), 0.3, 1)), needed
+                return finer, (yield from stage(replay(finer), 0.3, 1))
         share *= 0.85
-    return lathe, radii, needed
+    return lathe, radii
+
+
+def _uncut(lathe: LatheSettings) -> Floats:
+    shape = lathe.rings, lathe.segments
+    return target(lathe) if lathe.turned else np.full(shape, lathe.radius, np.float32)
 
 
 def _cuts(lathe: LatheSettings, strokes: Iterable[Stroke]) -> list[tuple[Blade, Floats]]:
@@ -122,8 +134,7 @@ def replay(lathe: LatheSettings) -> Steps[Floats]:
             radii, done = earlier_radii.copy(), len(earlier)
             break
     else:
-        block = np.full((lathe.rings, lathe.segments), lathe.radius, np.float32)
-        radii, done = target(lathe) if lathe.turned else block, 0
+        radii, done = _uncut(lathe), 0
     cuts = _cuts(lathe, strokes[done:])
     if (load := _load(cuts, lathe)) > 1:
         raise ShapewrightError(

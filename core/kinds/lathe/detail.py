@@ -1,4 +1,4 @@
-"""The rings and segments that an even wall needs, since flat faces stray between their corners."""
+"""The rings and segments that suit an even wall, so that few of its faces need dividing."""
 
 import math
 
@@ -13,7 +13,7 @@ MAX_CELLS = 900_000  # that a piece is given unasked, which a 3MF file still hol
 
 
 def needed_detail(lathe: LatheSettings, outside: Floats) -> tuple[int, int]:
-    """The rings and segments with which flat faces keep the wall to within a tenth.
+    """The rings and segments with which flat faces follow flutes and creases.
 
     A face strays by up to half of the radii's second difference, and by less than that once its
     edges are short beside the wall.

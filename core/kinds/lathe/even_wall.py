@@ -3,6 +3,7 @@
 Each vertex of the cavity is where a ball of the wall's thickness, pushed out from the axis, first
 touches the outside. The ball is taken as a stack of coins that lie in the plane of the axis, so
 that the erosion separates into one exact pass round the rings and one along the axis.
+That is quick enough for carving; `fine_cavity` finishes it.
 """
 
 import math
@@ -18,7 +19,6 @@ from .settings import MIN_RADIUS, LatheSettings
 # Where the rim of each coin meets the ball. A sharp corner can come about a tenth nearer between.
 LATITUDES = np.radians([0, 14, 26, 36, 45, 54, 64, 76, 88], dtype=np.float32)[:, None, None]
 BAND_CELLS = 16_384  # radii worked on at a time, so that all of the coins stay in the CPU's cache
-THINNEST = 0.93  # of the wall: how near an edge of the cavity may pass to a corner of the outside
 MAX_WORK = 2e8  # neighbours visited, which takes about a quarter of a minute
 
 
@@ -61,7 +61,7 @@ class EvenWall:
             source = np.arange(first - self._reach, last + self._reach + 1).clip(0, rings - 1)
             self._eroded[first : last + 1, columns] = self._erode(source, columns)
             yield band.stop / len(near)
-        return self._untwist(slice(max(near[0] - 3, 0), min(near[-1] + 4, rings)), bore)
+        return self._untwist(slice(max(near[0] - 1, 0), min(near[-1] + 2, rings)), bore)
 
     def _reach_in_segments(self, radius: float) -> int:
         segments = self.outside.shape[1]
@@ -108,10 +108,8 @@ class EvenWall:
 
         A face is flat where the products of the radii across its two diagonals are equal.
         """
-        source = np.arange(rows.start - 3, rows.stop + 3).clip(0, len(self.outside) - 1)
-        inner = np.maximum(self._eroded[source], self._min_radius)
-        inner = _held_off_corners(inner, self._gap, self._wall)[2:-2]
-        outer = self.outside[source[2:-2]]
+        source = np.arange(rows.start - 1, rows.stop + 1).clip(0, len(self.outside) - 1)
+        inner, outer = np.maximum(self._eroded[source], self._min_radius), self.outside[source]
         middle = np.sqrt(np.maximum(*_diagonal_products(inner))) + np.float32(self._wall / 2)
         ring, column = np.nonzero(middle * middle > np.minimum(*_diagonal_products(outer)))
         up, onward = np.indices((2, 2)).reshape(2, 4, 1)
@@ -121,29 +119,24 @@ class EvenWall:
         return rows
 
 
-def _held_off_corners(radii: Floats, gap: float, wall: float) -> Floats:
-    """The cavity, drawn back where an edge up the side of a cut would pass too near its corner.
+def with_leaning_cuts(radii: Floats, uncut: Floats, wall: float) -> Floats:
+    """Fill in the foot of each cut's end, by under a wall, until that passes a wall from the axis.
 
-    The cavity goes round such a corner in an arc of one wall's radius. The edge before gives the
-    arc's tangent, and the next edge may turn only so far from that.
+    The ball then reaches all of the inside by going straight out. A line that touches the circle
+    of one wall has arccos(wall / r) = angle + constant, so this is a Lipschitz envelope.
     """
-    held, (rings, segments) = radii.copy(), radii.shape
-    most = math.acos(THINNEST)
-    for up, onward in ((1, 0), (0, 1), (1, 1), (1, -1)):
-        before, after = (np.roll(radii, (way * up, way * onward), axis=(0, 1)) for way in (1, -1))
-        is_bent = before + after - 2 * radii > np.float32((1 - THINNEST) * wall)
-        ring, column = np.nonzero(is_bent[up : rings - up])
-        ring += up
-        here, ends = radii[ring, column], (before[ring, column], after[ring, column])
-        run = np.hypot(up * gap, onward * here * math.tau / segments)
-        for way, (last, following) in ((1, ends), (-1, ends[::-1])):
-            arc = np.arcsin(np.minimum(np.hypot(run, here - last) / (2 * wall), 1))
-            slope = np.minimum(np.arctan2(here - last, run) + arc + most, 1.57)
-            is_long = np.hypot(run, following - here) > 2 * wall * math.sin(most)
-            limit = np.where(is_long, here + run * np.tan(slope.clip(0)), np.inf)
-            place = ring + way * up, (column + way * onward) % segments
-            held[place] = np.minimum(held[place], limit)
-    return held
+    segments = radii.shape[1]
+    turns, step = np.arccos(wall / np.maximum(radii, wall)), math.tau / segments
+    rows = (np.abs(turns - np.roll(turns, 1, axis=1)) > step).any(axis=1) & (turns > 0).all(axis=1)
+    twice, ramp = np.tile(turns[rows], 2), step * np.arange(2 * segments)
+    onward, back = (
+        (np.maximum.accumulate(twice[:, ::way] + ramp, axis=1) - ramp)[:, segments:][:, ::way]
+        for way in (1, -1)
+    )
+    envelope, leaning = np.maximum(onward, back), radii.copy()
+    filled = np.minimum(wall / np.cos(envelope), uncut[rows])
+    leaning[rows] = np.where(envelope > turns[rows] + 1e-6, filled, radii[rows])
+    return leaning
 
 
 def _diagonal_products(radii: Floats) -> tuple[Floats, Floats]:

@@ -28,8 +28,8 @@ def envelope(starts: Floats, ends: Floats, rings: int) -> Floats:
 
 
 def wedge(first: Floats, second: Floats) -> Floats:
-    """The cross products of (n, 2) vectors."""
-    return first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0]
+    """The cross products of (..., 2) vectors."""
+    return first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]
 
 
 def doubles_back(heights: Floats) -> bool:

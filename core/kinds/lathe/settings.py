@@ -89,7 +89,6 @@ class LatheFacts(TypedDict):
     capacity: float  # cubic metres
     largest_wall: NotRequired[float]  # that would leave a cavity, where there is none
     detail: NotRequired[list[int]]  # the rings and segments, where an even wall has raised them
-    needed_detail: NotRequired[list[int]]  # the same, where it needs more than it may take
     stroke_count: int
     seconds: float
     match: float | None
@@ -372,9 +371,7 @@ class LatheSettings(Settings[LatheFacts]):
             lines.append("Solid: the wall and floor leave no space for a cavity at the top")
             if wall := facts.get("largest_wall"):
                 lines.append(f"A wall of up to {995 * wall:.3g} mm would leave one")
-        if detail := facts.get("needed_detail"):
-            lines.append(f"An even wall here needs {detail[0]:,} rings and {detail[1]:,} segments")
-        elif detail := facts.get("detail"):
+        if detail := facts.get("detail"):
             lines.append(f"Refined to {detail[0]:,} × {detail[1]:,} for an even wall")
         if count := facts["stroke_count"]:
             lines.append(

@@ -186,10 +186,12 @@ def test_a_hollow_cylinder_is_a_cup():
 
 @pytest.mark.parametrize("preset", ["vase", "goblet", "bowl"])
 def test_vessels_are_hollow_with_a_wall_measured_square_to_the_surface(preset):
-    lathe = sw.Lathe.preset(preset, segments=3)
-    outside, inside = np.split(lathe.mesh().positions[:-2:3, ::2], 2)
-    steps = np.linspace(0, lathe.rings - 1, 20_000)
-    surface = np.column_stack([np.interp(steps, range(lathe.rings), each) for each in outside.T])
+    lathe = sw.Lathe.preset(preset, segments=32)
+    mesh = lathe.mesh()
+    rings = mesh.facts.get("detail", [lathe.rings])[0]
+    outside, inside = np.split(mesh.positions[: 2 * rings * 32 : 32, ::2], 2)
+    steps = np.linspace(0, rings - 1, 20_000)
+    surface = np.column_stack([np.interp(steps, range(rings), each) for each in outside.T])
     side = inside[inside[:, 1] > inside[-1, 1]]
     assert len(side) > lathe.rings / 3
     np.testing.assert_allclose(cKDTree(surface).query(side)[0], lathe.radius / 20, rtol=0.03)
