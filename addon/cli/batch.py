@@ -7,6 +7,7 @@ from contextlib import closing
 
 from ...core.errors import ShapewrightError
 from ...core.io.atomic_write import clear_abandoned, writing
+from ...core.io.outputs import wrote
 from ...core.settings.base import Setting
 from ...core.settings.specs import Integer
 from . import workers
@@ -19,7 +20,7 @@ JOBS = Setting(Integer(1, 1, 256), "How many processes to build with")
 
 def written(task: Task, outcome: TaskResult) -> str:
     return "\n".join(
-        f"Wrote {target}\n{note}".strip()
+        f"{wrote(task.targets, outcome.files, target)}\n{note}".strip()
         for target, note in zip(task.targets, outcome.notes, strict=True)
     )
 

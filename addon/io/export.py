@@ -8,7 +8,7 @@ import bpy
 
 from ...core.errors import ShapewrightError
 from ...core.io.atomic_write import AtomicWrite
-from ...core.io.outputs import prepare
+from ...core.io.outputs import prepare, wrote
 from ..bpy_types import active_object, update_view_layer
 from ..live import editing, jobs, lifecycle, stored
 from . import exporters
@@ -28,6 +28,11 @@ def _target(path: Any) -> str:
 
 def export_objects(objects: Any, paths: Any, print_size: float | None) -> str:
     """Write every one of the files, or none. Returns their notes, by name if there are several."""
+    return export_with_report(objects, paths, print_size)[1]
+
+
+def export_with_report(objects: Any, paths: Any, print_size: float | None) -> tuple[str, str]:
+    """Lines that name the files that were written, and their notes."""
     chosen = _listed(objects)
     if not chosen:
         raise ShapewrightError("There are no objects to export.")
@@ -45,6 +50,7 @@ def export_objects(objects: Any, paths: Any, print_size: float | None) -> str:
         export_scene = partial(exporters.export, chosen)
         outputs = prepare(items, targets, print_size, atomic, export_scene)
         notes = {os.path.basename(each.target): each.write() for each in outputs}
-    return "\n".join(
+    written = "\n".join(wrote(targets, atomic.placed, each) for each in targets)
+    return written, "\n".join(
         f"{name}: {note}" if len(targets) > 1 else note for name, note in notes.items() if note
     )

@@ -21,7 +21,7 @@ from ...core.io.formats import (
     suffix_of,
 )
 from ..bpy_types import Object
-from ..io.export import export_objects
+from ..io.export import export_objects, export_with_report
 from ..live import events, properties, stored
 from ..live.live_object import LiveObject
 from .adding import FORGOTTEN, HIDDEN
@@ -61,14 +61,16 @@ class Export:
     def write(self, objects: list[Object]) -> str:
         """Returns the report."""
         is_print = any(path.lower().endswith(PRINT_SUFFIXES) for path in self.paths)
-        note = export_objects(objects, self.paths, (is_print and self.print_size) or None)
+        written, note = export_with_report(
+            objects, self.paths, (is_print and self.print_size) or None
+        )
         if objects[0].library is None:
             setattr(objects[0], LAST, json.dumps(vars(self)))
         # The numbers are needed in another program, long after a report has faded.
         NOTES.clear()
         NOTES[objects[0].session_uid] = note
         events.redraw()
-        return f"Wrote {', '.join(self.paths)}\n{note}".strip()
+        return f"{written}\n{note}".strip()
 
 
 def _subjects(context: Any) -> list[Object]:

@@ -1,5 +1,6 @@
 """Check every output before anything is built."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from .atomic_write import AtomicWrite, writing
 from .export_item import ExportItem, Request, SceneFormat
 from .formats import PRINT_SUFFIXES, Format, format_of
 
+MAX_LISTED = 5
 PRINT_SIZE = Setting(
     Number(100, 0.01, 1e6, "mm"), "The longest side of an STL or a 3MF", unset="the true size"
 )
@@ -26,6 +28,22 @@ class Output:
     def write(self) -> str | None:
         with writing(self.target):
             return self.format.write(self.request)
+
+
+def wrote(targets: Sequence[str], placed: Sequence[str], target: str) -> str:
+    """A report's first line. A split print or a tiled map is written under other names."""
+    folder, name = os.path.split(os.path.realpath(target))
+    own = set(map(os.path.realpath, placed))
+    if os.path.join(folder, name) in own:
+        return f"Wrote {target}"
+    stem, suffix = name.partition(".")[0], os.path.splitext(name)[1]
+    start = os.path.join(folder, f"{stem}_")
+    others = own - set(map(os.path.realpath, targets))
+    parts = sorted(each for each in others if each.startswith(start) and each.endswith(suffix))
+    names = [os.path.join(os.path.dirname(target), os.path.basename(each)) for each in parts]
+    if len(names) > MAX_LISTED:
+        return f"Wrote {len(names):,} files, from {names[0]} to {names[-1]}"
+    return f"Wrote {', '.join(names) or target}"
 
 
 def prepare(

@@ -331,6 +331,20 @@ def test_a_print_that_cannot_be_split_is_refused(values, message):
     assert not list(Path().iterdir())
 
 
+@pytest.mark.parametrize(
+    ("bed", "line"),
+    [
+        ("150mm", "Wrote a_keys.stl, a_x0_y0.stl, a_x0_y1.stl, a_x1_y0.stl, a_x1_y1.stl"),
+        ("100mm", "Wrote 10 files, from a_keys.stl to a_x2_y2.stl"),
+        ("300mm", "Wrote a.stl"),
+    ],
+)
+def test_a_split_print_names_the_files_that_it_writes(bed, line, capfd):
+    land = "terrain --resolution 9 --erosion 0 --solid --print-size 290 -o a.stl --bed"
+    assert main([*land.split(), bed]) == 0
+    assert capfd.readouterr().out.splitlines()[0] == line
+
+
 def test_mount_washington_is_four_parts():
     gpx([(-71.2531, 44.2573), (-71.3033, 44.2706), (-71.3168, 44.3042), (-71.2769, 44.3288)])
     place = ["--source", str(outside_file("elevation/N44W072.hgt")), "--track", "a.gpx"]
