@@ -95,7 +95,7 @@ def _cached(obj: Object, found: Motion, scene_format: SceneFormat, cleanup: Exit
         _add_nodes(copy, lambda tree, _: _joined(tree, obj, found.parts), cleanup)
     has_colours = found.parts or COLOUR in copies.get(obj, obj).data.attributes
     if scene_format is SceneFormat.ALEMBIC and obj in copies and has_colours:
-        _add_nodes(copies[obj], _with_byte_colours, cleanup)
+        _add_nodes(copies[obj], with_byte_colours, cleanup)
     return copies
 
 
@@ -113,15 +113,21 @@ def _add_nodes(obj: Object, body: Any, cleanup: ExitStack) -> None:
 
 
 def _joined(tree: Tree, obj: Object, parts: Sequence[Object]) -> Any:
-    """Both exporters assign materials to faces on the first frame alone, and here the faces
-    change. So the mesh has the object's first material, and the others become colours."""
     shown = [
         tree.node("GeometryNodeObjectInfo", {"Object": each}, transform_space="RELATIVE")
         for each in (*parts, obj)
     ]
-    whole = tree.joined(*(each["Geometry"] for each in shown))
+    return as_one_mesh(tree, [each["Geometry"] for each in shown], (obj, *parts))
+
+
+def as_one_mesh(
+    tree: Tree, meshes: Sequence[Any], owners: Sequence[Object], worn: Any = None
+) -> Any:
+    """Both exporters assign materials to faces on the first frame alone, and here the faces
+    change. So the owners' materials become colours, and the mesh wears the first, or this one."""
+    whole = tree.joined(*meshes)
     whole = tree.node("GeometryNodeRealizeInstances", {"Geometry": whole})["Geometry"]
-    used = (slot.material for each in (obj, *parts) for slot in each.material_slots)
+    used = (slot.material for each in owners for slot in each.material_slots)
     materials = list(dict.fromkeys(filter(None, used)))
     colour: Any = (1, 1, 1, 1)
     for material in materials:
@@ -129,11 +135,11 @@ def _joined(tree: Tree, obj: Object, parts: Sequence[Object]) -> Any:
         inputs = {"Switch": chosen, "False": colour, "True": material.diffuse_color}
         colour = tree.node("GeometryNodeSwitch", inputs, input_type="RGBA")["Output"]
     whole = tree.with_attribute(whole, COLOUR, colour, "FLOAT_COLOR", "CORNER")
-    inputs = {"Geometry": whole, "Material": next(iter(materials), None)}
+    inputs = {"Geometry": whole, "Material": worn or next(iter(materials), None)}
     return tree.node("GeometryNodeSetMaterial", inputs)["Geometry"]
 
 
-def _with_byte_colours(tree: Tree, mesh: Any) -> Any:
+def with_byte_colours(tree: Tree, mesh: Any) -> Any:
     """The only kind that Blender writes to Alembic."""
     colours = tree.attribute(COLOUR, "FLOAT_COLOR")
     return tree.with_attribute(mesh, COLOUR, colours, "BYTE_COLOR", "CORNER")

@@ -136,6 +136,15 @@ def remove(objects: Sequence[Object]) -> None:
         update_view_layer()
 
 
+def remove_player(group: Any) -> None:
+    """Delete a bake's node group, with the objects outside the scene that only it uses."""
+    if group and not group.users:  # a copy of the object may play it too
+        sockets = (socket for node in group.nodes for socket in node.inputs)
+        stills = {socket.default_value for socket in sockets if socket.type == "OBJECT"}
+        bpy.data.node_groups.remove(group)
+        remove([still for still in stills if still and not still.users])
+
+
 def touched(children: Sequence[Object]) -> set[Any]:
     """Those that the user has added to, or that something of the user's refers to."""
     users: Any = bpy.data.user_map(subset=children)

@@ -6,10 +6,12 @@ from contextlib import ExitStack
 from typing import Any
 
 from ....core.geometry.mesh import Mesh
+from ....core.io.export_item import SceneFormat
 from ....core.kinds.maze.conditions import has_fittings, has_surface
 from ....core.kinds.maze.kind import Maze
 from ...bpy_types import Object, current_scene
-from ...io.custom import Motion, Moves
+from ...io.animation import CACHES
+from ...io.custom import CustomExport, Motion, Moves
 from ...live import companions, stored
 from ...live.adapter import KindAdapter
 from ...live.links import ReadsInputs
@@ -19,13 +21,18 @@ from ...preview.studio import CustomStudio, Studio
 from ...tools import modal
 from ...ui import entries
 from ...ui.form import CustomPanel, draw_input
-from . import children, operators
+from . import bake, children, operators
 from .materials import FITTINGS, FLOOR_MATERIAL, WALL_MATERIAL
 from .source_mesh import surface_of
 
 
 class MazeAdapter(
-    KindAdapter[Maze], ReadsInputs[Maze], Moves[Maze], CustomStudio[Maze], CustomPanel[Maze]
+    KindAdapter[Maze],
+    ReadsInputs[Maze],
+    CustomExport[Maze],
+    Moves[Maze],
+    CustomStudio[Maze],
+    CustomPanel[Maze],
 ):
     kind = Maze
 
@@ -44,6 +51,11 @@ class MazeAdapter(
     ) -> dict[str, Any]:
         return {name: surface_of(source, graph, stored.unit(live.obj))}
 
+    def stand_in(
+        self, live: LiveObject[Maze], scene_format: SceneFormat, cleanup: ExitStack
+    ) -> Object | None:
+        return None if scene_format in CACHES else bake.unbaked(live.obj, cleanup)
+
     def motion(self, live: LiveObject[Maze]) -> Motion | None:
         if not live.built.animate:
             return None
@@ -58,6 +70,10 @@ class MazeAdapter(
         row.operator("shapewright.solve_maze", text="Solve", icon="TRACKING")
         row.operator("shapewright.solve_maze", text="Race", icon="SORTTIME").race = True
         row.operator("shapewright.animate_maze", text="Animate", icon="PLAY")
+        if bake.modifier_of(live.obj):
+            layout.operator("shapewright.free_maze_bake", text="Free Bake", icon="X")
+        elif live.properties.animate:
+            layout.operator("shapewright.bake_maze", text="Bake to One Mesh", icon="MESH_DATA")
 
     def draw_setting(self, layout: Any, live: LiveObject[Maze], name: str) -> bool:
         if name == "surface" and has_surface(live.properties):

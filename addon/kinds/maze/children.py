@@ -19,7 +19,7 @@ from ...live.live_object import LiveObject
 from ...live.record import Record
 from ...nodes import modifiers, ownership
 from ...nodes.tree import TAG
-from . import nodes
+from . import bake, nodes
 from .materials import CELLS, SOLUTION, WALL_MATERIAL
 
 MATERIALS = {"solution": SOLUTION, "walls": [WALL_MATERIAL], "cells": CELLS}
@@ -29,6 +29,10 @@ LAST_FRAME = 1_048_574  # of any scene
 
 def sync_to_scene(live: LiveObject[Maze], maze: Maze, mesh: Mesh | None) -> None:
     obj = live.obj
+    if bake.modifier_of(obj):
+        if mesh is None and bake.is_current(obj):
+            return
+        bake.free(obj)
     children = {child[companions.ROLE]: child for child in companions.of(obj)}
     roles = list(MATERIALS) if maze.animate else ["solution"]
     if mesh is None and any(role not in children for role in roles):

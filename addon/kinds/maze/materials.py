@@ -6,10 +6,11 @@ import numpy as np
 
 from ....core.colour import from_srgb
 from ....core.kinds.maze.timeline import COLOURS, HUES
-from ...live.materials import MaterialSpec
+from ...live.materials import MaterialSpec, vertex_colours
 
 FLOOR_MATERIAL = MaterialSpec("Maze Floor", (0.07, 0.13, 0.17), roughness=0.7)
 WALL_MATERIAL = MaterialSpec("Maze Wall", (0.72, 0.66, 0.55), roughness=0.6)
+BAKED = MaterialSpec("Maze Baked", WALL_MATERIAL.colour, roughness=0.6, detail=vertex_colours)
 
 
 def _named(*names: str) -> list[MaterialSpec]:

@@ -8,11 +8,12 @@ import bpy
 from ....core.kinds.maze.kind import Maze
 from ....core.kinds.maze.surface import EMPTY
 from ...live import editing, inputs, jobs, links, stored
+from ...live.live_object import LiveObject
 from ...preview import viewport
 from ...tools import modal
 from ...tools.bindings import Binding
 from ...ui.base import Action, LiveAction, not_editable
-from . import children
+from . import bake, children
 from .solving import Solving
 from .source_mesh import surface_of
 
@@ -35,6 +36,30 @@ class SHAPEWRIGHT_OT_animate_maze(MazeAction):
         scene.frame_set(scene.frame_start)
         if not bpy.app.background and not context.screen.is_animation_playing:
             bpy.ops.screen.animation_play()
+
+
+class SHAPEWRIGHT_OT_bake_maze(MazeAction):
+    """Join the animation's parts into one mesh, for Blender's own Alembic and USD exporters"""
+
+    bl_idname = "shapewright.bake_maze"
+    bl_label = "Bake Maze"
+
+    def act(self, context: Any) -> None:
+        editing.update(context.active_object, {"animate": True})
+        children.extend_scene(context.active_object, context.scene)
+        bake.bake(context.active_object)
+
+
+class SHAPEWRIGHT_OT_free_maze_bake(MazeAction):
+    """Part the maze from its falling walls, colours and route again"""
+
+    bl_idname = "shapewright.free_maze_bake"
+    bl_label = "Free Maze Bake"
+
+    def act(self, context: Any) -> None:
+        live = LiveObject.of_kind(context.active_object, Maze)
+        bake.free(live.obj)
+        children.sync_to_scene(live, live.built, None)
 
 
 class SHAPEWRIGHT_OT_flatten_maze(MazeAction):
@@ -114,6 +139,8 @@ class SHAPEWRIGHT_OT_solve_maze(modal.Tool):
 
 CLASSES = (
     SHAPEWRIGHT_OT_animate_maze,
+    SHAPEWRIGHT_OT_bake_maze,
+    SHAPEWRIGHT_OT_free_maze_bake,
     SHAPEWRIGHT_OT_flatten_maze,
     SHAPEWRIGHT_OT_add_maze_on_mesh,
     SHAPEWRIGHT_OT_solve_maze,

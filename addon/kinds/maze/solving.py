@@ -22,8 +22,9 @@ from ...live import companions, editing, jobs
 from ...live.live_object import LiveObject
 from ...tools import modal
 from ...ui import overlay
+from ...ui.base import override_props
 from ...ui.shaders import compile_shader
-from . import lanes
+from . import bake, lanes
 from .materials import FITTINGS, SOLUTION
 
 CHOICES = ("start", "goal", "solver")
@@ -59,6 +60,9 @@ class Solving(modal.Session):
         self._prepare()
         cleanup.callback(setattr, self.space.overlay, "show_cursor", self.space.overlay.show_cursor)
         self.space.overlay.show_cursor = False
+        self.overrides = cleanup.enter_context(ExitStack())
+        if baked := bake.modifier_of(self.obj):
+            override_props(self.overrides, baked, show_viewport=False)
         for child in companions.of(self.obj):
             if child.visible_get():
                 child.hide_set(True)
@@ -153,6 +157,7 @@ class Solving(modal.Session):
         lanes.legend()
 
     def close(self, keep: bool) -> None:
+        self.overrides.close()
         chosen = {name: getattr(self.playback.maze, name) for name in CHOICES}
         changes = {name: new for name, new in chosen.items() if new != getattr(self.built, name)}
         if keep and changes:

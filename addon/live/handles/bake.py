@@ -263,8 +263,4 @@ def free(obj: Object) -> None:
     for each in _with_companions(obj):
         group = (modifier := modifier_of(each)) and modifier.node_group
         modifiers.remove(each, NAME)
-        if group and not group.users:  # a copy of the object may play it too
-            sockets = (socket for node in group.nodes for socket in node.inputs)
-            stills = {socket.default_value for socket in sockets if socket.type == "OBJECT"}
-            bpy.data.node_groups.remove(group)
-            companions.remove([still for still in stills if still and not still.users])
+        companions.remove_player(group)

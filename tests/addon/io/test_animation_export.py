@@ -1,6 +1,7 @@
 import json
 import re
 import struct
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -120,6 +121,51 @@ def test_blenders_own_exporters_write_a_bake_as_one_mesh(name):
     (read,) = read_back(name)
     for frame, points in enumerate(live, start=1):
         assert points_at(frame, read) == pytest.approx(points, abs=1e-5)
+
+
+@pytest.mark.parametrize("is_ours", [False, True])
+@pytest.mark.parametrize("name", CACHES)
+def test_a_baked_maze_is_one_mesh_to_any_exporter(name, is_ours):
+    scene = bpy.context.scene
+    scene.frame_end, scene.render.fps = 30, 2
+    obj = sw.add(MAZE, location=(2, 0, 0))
+    frames = {frame: points_at(frame, obj, *obj.children) for frame in (1, 4, 9, 17, 30)}
+    bpy.ops.shapewright.bake_maze()
+    bpy.ops.wm.save_as_mainfile(filepath="baked.blend")
+    bpy.ops.wm.open_mainfile(filepath="baked.blend")
+    if is_ours:
+        sw.export(bpy.data.objects["Maze"], name)
+    elif name == "a.abc":
+        bpy.ops.wm.alembic_export(filepath=name, as_background_job=False, vcolors=True)
+    else:
+        bpy.ops.wm.usd_export(filepath=name, export_animation=True)
+    (read,) = read_back(name)
+    bpy.context.scene.render.fps = 2
+    for frame, points in frames.items():
+        assert len(points_at(frame, read)) == len(points)
+        assert farthest(points_at(frame, read), points) < 1e-4
+    assert shown(read).color_attributes
+
+
+@pytest.mark.parametrize("change", [{"seed": 4}, {"build_time": 2}, None])
+def test_a_baked_maze_prints_as_before_and_an_edit_frees_it(change):
+    obj = sw.add(MAZE)
+    sw.export(obj, "live.stl")
+    before = counts()
+    bpy.ops.shapewright.bake_maze()
+    sw.export(obj, "baked.stl")
+    assert Path("baked.stl").read_bytes() == Path("live.stl").read_bytes()
+    assert (obj.name, obj.children) == ("Maze", ())
+    sw.update(obj, **change) if change else bpy.ops.shapewright.free_maze_bake()
+    assert (counts(), len(obj.children), len(obj.modifiers)) == (before, 3, 0)
+
+
+def test_a_bake_does_not_take_a_part_that_the_user_has_changed():
+    obj = sw.add(MAZE)
+    companions.find(obj, "solution").modifiers.new("Mine", "SUBSURF")
+    with pytest.raises(RuntimeError, match="solution has your own changes"):
+        bpy.ops.shapewright.bake_maze()
+    assert (len(obj.children), len(obj.modifiers)) == (3, 0)
 
 
 @pytest.mark.parametrize("name", CACHES)
