@@ -6,6 +6,7 @@ they are first called, and set Shapewright up in it if it has not been enabled a
 
 from __future__ import annotations
 
+import warnings as _warnings
 from typing import TYPE_CHECKING, Any
 
 from .core import libraries as _libraries
@@ -16,7 +17,7 @@ from .core.settings.base import Settings as Settings
 from .libraries import Bundled as _Bundled
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
     from os import PathLike
 
     from bpy.types import Object
@@ -33,6 +34,12 @@ def _blender(register: bool = True) -> Any:
     return api
 
 
+def _warn_of_unused(settings: Settings[Any], given: Iterable[str]) -> None:
+    unused = settings.unused()
+    for sentence in dict.fromkeys(unused[name] for name in given if name in unused):
+        _warnings.warn(sentence, stacklevel=3)
+
+
 def register() -> None:
     """Add Shapewright's properties, operators and panels to Blender. Calling it again is free."""
     _blender()
@@ -46,7 +53,9 @@ def add(
     settings: Settings[Any], *, name: str = "", location: Sequence[float] = (0, 0, 0)
 ) -> Object:
     """Build a live object in the active collection, and make it the selected, active one."""
-    return _blender().add(settings, name, location)
+    obj = _blender().add(settings, name, location)
+    _warn_of_unused(settings, settings.declared)
+    return obj
 
 
 def update(obj: Object, /, *, keep_copy: bool = False, **changes: Any) -> None:
@@ -55,7 +64,7 @@ def update(obj: Object, /, *, keep_copy: bool = False, **changes: Any) -> None:
     Raises HandWorkError where that would destroy hand work, unless `keep_copy` asks for the work
     to be kept in a hidden copy of the object.
     """
-    _blender().update(obj, changes, keep_copy)
+    _warn_of_unused(_blender().update(obj, changes, keep_copy), changes)
 
 
 def settings(obj: Object) -> Any:

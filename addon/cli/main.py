@@ -126,6 +126,7 @@ def _dispatch(arguments: list[str]) -> int:
     settings = kind.preset(given["preset"], **values) if given["preset"] else kind(**values)
     (task,) = checked([_task([ExportItem(settings, Placement())], given)])
     print(batch.written(task, run(task, shows_progress=True)))
+    _name_unused([task], values)
     return 0
 
 
@@ -143,7 +144,16 @@ def _run_recipe(arguments: list[str]) -> int:
     processes = batch.JOBS.check("jobs", _value(batch.JOBS, given.get("jobs", "1")))
     tasks = checked(read_recipe(given["recipe"], _task([], given)), given["recipe"])
     failed = batch.run_all(tasks, processes, given["scheduler"], given["force"])
+    _name_unused(tasks)
     return USER_ERROR if failed else 0
+
+
+def _name_unused(tasks: Sequence[Task], given: Container[str] | None = None) -> None:
+    found = (
+        each for task in tasks for item in task.items for each in item.settings.unused().items()
+    )
+    for sentence in dict.fromkeys(text for name, text in found if given is None or name in given):
+        print(f"shapewright: {sentence}", file=sys.stderr)
 
 
 def _overview() -> str:

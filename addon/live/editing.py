@@ -88,7 +88,7 @@ def read(obj: Object) -> Settings:
     return LiveObject.of(obj).settings
 
 
-def update(obj: Object, changes: Mapping[str, Any], keep_copy: bool = False) -> None:
+def update(obj: Object, changes: Mapping[str, Any], keep_copy: bool = False) -> Settings:
     before = read(obj)
     if (ratio := scaling.mismatch(obj)) != 1:
         changes = {name: scaling.in_units(value, ratio) for name, value in changes.items()}
@@ -112,6 +112,7 @@ def update(obj: Object, changes: Mapping[str, Any], keep_copy: bool = False) -> 
         )
         _keep_copies(obj, keeps_faces)
         commit(obj, settings, mesh, overwrite=True, is_true_size=is_true_size)
+    return settings
 
 
 def plan(obj: Object, settings: Settings, afresh: bool = False) -> Steps[Mesh] | None:

@@ -7,7 +7,7 @@ argument, the panel row, the flag, the recipe key and the reference page are all
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, Literal, ParamSpec, Self, TypeVar, dataclass_transform
 
 from ..errors import ShapewrightError, unknown
@@ -170,6 +170,19 @@ class Settings(Generic[KindFacts]):
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.declared}
 
+    def changed(self, names: Iterable[str]) -> list[str]:
+        """Those of these settings that are not at their defaults."""
+        return [name for name in names if getattr(self, name) != self.declared[name].default]
+
+    def without_effect(self, *rules: tuple[str, object, str]) -> dict[str, str]:
+        """For `unused`. A rule has names, whether it holds, and when that is. The first wins."""
+        return {
+            name: f"{name} has no effect {cause}."
+            for names, holds, cause in reversed(rules)
+            if holds
+            for name in self.changed(names.split())
+        }
+
     def plain(self) -> dict[str, Any]:
         """The values as they are written in JSON."""
         return {name: plain(value) for name, value in self.values().items()}
@@ -189,6 +202,10 @@ class Settings(Generic[KindFacts]):
 
     def validate(self) -> None:
         """Refuse values that are each in range but cannot go together."""
+
+    def unused(self) -> dict[str, str]:
+        """A sentence for each setting that has been changed, but that others leave no effect."""
+        return {}
 
     def build(self) -> Steps[Mesh]:
         raise NotImplementedError

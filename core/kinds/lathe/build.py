@@ -12,6 +12,7 @@ from ...errors import ShapewrightError
 from ...geometry.mesh import Mesh, require_resolved
 from ...steps import Steps, stage
 from .blades import Blade
+from .conflicts import require_possible
 from .cutting import cut, work
 from .detail import MAX_CELLS, needed_detail, towards
 from .even_wall import with_leaning_cuts
@@ -22,7 +23,7 @@ from .lid import lid
 from .piece import Piece
 from .settings import MAX_DETAIL, MIN_RADIUS, LatheFacts, LatheSettings
 from .strokes import Stroke, ToolSettings
-from .templates import profile, target
+from .templates import profile, uncut
 from .undercuts import revolved
 
 MAX_WORK = 3e9  # radii updated, which takes about a quarter of a minute
@@ -43,6 +44,7 @@ replays: Cache[Floats] = Cache("lathe replays")
 
 
 def build(lathe: LatheSettings) -> Steps[Mesh]:
+    require_possible(lathe)
     core, (wall, floor) = MIN_RADIUS * lathe.radius, lathe.thicknesses
     require_resolved(2 * core * np.sin(np.pi / lathe.segments), core, "The radius is too small")
     facts: LatheFacts = {
@@ -72,7 +74,7 @@ def build(lathe: LatheSettings) -> Steps[Mesh]:
     if is_even and lathe.turned and lathe.cross_section == "curve":
         outside = with_leaning_cuts(radii, np.full_like(radii, lathe.radius), wall)
     elif is_even and lathe.strokes:
-        outside = with_leaning_cuts(radii, _uncut(lathe), wall)
+        outside = with_leaning_cuts(radii, uncut(lathe), wall)
     piece = yield from stage(Piece.of(lathe, outside), 0.3, 0.5)
     # A cut that narrows the foot narrows the hole too, since refusing would lose the carving.
     if lathe.drain and 0 < 2 * piece.drain_radius < lathe.drain and not lathe.strokes:
@@ -112,11 +114,6 @@ def refined(lathe: LatheSettings) -> Steps[tuple[LatheSettings, Floats]]:
     return lathe, radii
 
 
-def _uncut(lathe: LatheSettings) -> Floats:
-    shape = lathe.rings, lathe.segments
-    return target(lathe) if lathe.turned else np.full(shape, lathe.radius, np.float32)
-
-
 def _cuts(lathe: LatheSettings, strokes: Iterable[Stroke]) -> list[tuple[Blade, Floats]]:
     return [(Blade(stroke.knife, lathe), np.array(stroke.path)) for stroke in strokes]
 
@@ -134,7 +131,7 @@ def replay(lathe: LatheSettings) -> Steps[Floats]:
             radii, done = earlier_radii.copy(), len(earlier)
             break
     else:
-        radii, done = _uncut(lathe), 0
+        radii, done = uncut(lathe), 0
     cuts = _cuts(lathe, strokes[done:])
     if (load := _load(cuts, lathe)) > 1:
         raise ShapewrightError(

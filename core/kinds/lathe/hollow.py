@@ -46,13 +46,16 @@ def inner_profile(thinnest: Floats, bore: Floats, lathe: LatheSettings) -> Float
     )
 
 
+def has_room(thinnest: Floats, lathe: LatheSettings) -> bool:
+    return bool(inner_profile(thinnest, round_bore(thinnest, lathe), lathe)[-1, 0] < lathe.length)
+
+
 def largest_wall(thinnest: Floats, lathe: LatheSettings) -> float:
     """The thickest that leaves a cavity, by bisection, or 0 where the floor is in the way."""
     fits, too_thick = 0.0, min(lathe.thicknesses[0], lathe.radius)
     for _ in range(10):
         wall = max((fits + too_thick) / 2, SHORTEST)
-        trial = lathe.replace(wall=wall)
-        if inner_profile(thinnest, round_bore(thinnest, trial), trial)[-1, 0] < lathe.length:
+        if has_room(thinnest, lathe.replace(wall=wall)):
             fits = wall
         else:
             too_thick = wall

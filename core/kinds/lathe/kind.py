@@ -5,6 +5,7 @@ from __future__ import annotations
 from ...geometry.mesh import Mesh
 from ...steps import Steps
 from .build import build
+from .conflicts import unused
 from .settings import LatheSettings
 
 
@@ -16,3 +17,6 @@ class Lathe(LatheSettings):
 
     def build(self) -> Steps[Mesh]:
         return build(self)
+
+    def unused(self) -> dict[str, str]:
+        return unused(self)

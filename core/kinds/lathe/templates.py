@@ -86,3 +86,9 @@ def target(lathe: LatheSettings) -> Floats:
     """The template's (rings, segments) radii. Only a turned one is other than round."""
     radii = profile(lathe)[:, None] * factors(lathe, np.linspace(0, 1, lathe.rings))
     return np.maximum(radii, np.float32(MIN_RADIUS * lathe.radius))
+
+
+def uncut(lathe: LatheSettings) -> Floats:
+    """The radii before any stroke."""
+    shape = lathe.rings, lathe.segments
+    return target(lathe) if lathe.turned else np.full(shape, lathe.radius, np.float32)

@@ -13,7 +13,7 @@ from ...geometry.uvs import face_uvs
 from ...hashing import hashed
 from ...steps import Steps
 from . import timeline
-from .bridges import Bridge
+from .bridges import Bridge, deck_heights
 from .layout import Layout
 from .plan import Plan
 from .search import PAUSE_EVERY, Trace
@@ -61,15 +61,18 @@ def tint_faces(maze: MazeSettings, plan: Plan, sizes: Sizes) -> tuple[Floats, Po
     if tiling.crossings is None:
         return positions, tiling.outline.cells
     # A bridge's cells get raised corners of their own, and its tunnel takes the span's old ones.
-    cells = tiling.outline.cells.corners.reshape(-1, tiling.crossings.sides)
-    bridges = tiling.crossings.lines[:, 1:4]
-    span, ramp = (tiling.centres[bridges[:, k], None, None] for k in (1, 2))
-    along = np.abs(((points[cells[bridges]] - span) * (ramp - span)).sum(axis=3))
-    raised = positions[cells[bridges]]
-    raised[..., 2] += (1.5 - along).clip(0, 1) * Bridge.of(maze, sizes).rise * sizes.cell
-    faces = np.concatenate([cells, cells[bridges[:, 1]]])
-    faces[bridges] = len(positions) + np.arange(along.size).reshape(along.shape)
-    return np.concatenate([positions, raised.reshape(-1, 3)]), Polygons.of_block(faces)
+    cells, lines = tiling.outline.cells, tiling.crossings.lines
+    bridge_of = np.full(len(cells), -1)
+    bridge_of[lines[:, 1:4]] = np.arange(len(lines))[:, None]
+    lifting = np.flatnonzero(bridge_of[cells.owners] >= 0)
+    corners, origins = cells.corners.copy(), cells.corners[lifting]
+    owners = bridge_of[cells.owners[lifting]]
+    heights = deck_heights(tiling, Bridge.of(maze, sizes), points[origins], owners) * sizes.cell
+    raised = positions[origins] + tiling.outline.normals_at(origins) * heights[:, None]
+    corners[lifting] = len(positions) + np.arange(len(lifting))
+    spans = [cells.corners[None, slice(*cells.starts[cell : cell + 2])] for cell in lines[:, 2]]
+    faces = Polygons.joined([Polygons(corners, cells.starts), *spans])
+    return np.concatenate([positions, raised], dtype=np.float32), faces
 
 
 def tint_mesh(maze: MazeSettings, plan: Plan, trace: Trace, sizes: Sizes) -> Steps[Mesh]:

@@ -1,5 +1,6 @@
 """From a maze's settings to its solid: plan it, solve it, inset the cells, raise the walls."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -17,13 +18,13 @@ from .bridges import Bridge
 from .conditions import has_fittings, is_cylinder
 from .cylinder import cylinder_solid
 from .edges import MazeTopology
-from .fittings import FLOOR, WALL, fitted_out, trap_cells
+from .fittings import FLOOR, WALL, bridges_of, combined, fitted_out, trap_cells
 from .layout import Layout, lay_out
 from .mending import mended
 from .plan import Plan, plan_of
 from .search import Route, Search
 from .settings import MazeFacts, MazeSettings
-from .sizing import in_cells, narrowest, narrowest_on_mesh, require_ball_fits
+from .sizing import in_cells, least_height, limit, narrowest, narrowest_on_mesh, require_ball_fits
 from .solid import Sizes, raise_walls
 from .solution_mesh import solution_mesh
 
@@ -60,7 +61,11 @@ def build(maze: MazeSettings) -> Steps[Mesh]:
 
     if is_cylinder(maze):
         positions, faces, is_wall = cylinder_solid(maze, tiling, plan.standing, sizes)
-        return finished(positions, faces, is_wall * WALL)
+        if not tiling.crossings:
+            return finished(positions, faces, is_wall * WALL)
+        added = [bridges_of(maze, plan, sizes)]
+        positions, triangles, slots = combined(positions, faces, is_wall * WALL, sizes, added)
+        return finished(positions, Polygons.of_block(triangles), slots)
     solid = yield from stage(raise_walls(tiling, layout, plan.standing, sizes), 0.7, 1)
 
     if tiling.is_curved and (yield from crosses_itself(solid.positions, solid.faces.fans()[0])):
@@ -84,6 +89,11 @@ def sizes_of(maze: MazeSettings, plan: Plan) -> Sizes:
     cell, height, thickness, floor = sizes = in_cells(maze, plan.cell_size)
     if thickness >= 1:
         raise ShapewrightError(f"wall_thickness must be less than the cells' size, {cell:.3g} m.")
+    if (least := least_height(maze)) > height * cell * (1 + 1e-6):
+        raise ShapewrightError(
+            "The ball cannot roll under the lid. "
+            f"A wall_height of {limit(least, math.ceil)} would do."
+        )
     low, size = plan.tiling.box
     reach = (np.abs([low, low + size]).max() + 2) * cell
     finest = min(thickness, 1 - thickness) * cell / 4
@@ -106,6 +116,8 @@ def _facts(
         opening = narrowest(maze, plan.size)
     if tiling.crossings:
         opening = min(opening, Bridge.of(maze, sizes).headroom * sizes.cell)
+    if maze.lid:
+        opening = min(opening, sizes.wall_height * sizes.cell)
     facts: MazeFacts = {
         "cells": tiling.count,
         "parts": len(plan.journeys),

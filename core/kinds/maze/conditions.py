@@ -1,12 +1,14 @@
 """Which features a maze has. These take its settings, or the properties that store them."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ...settings.specs import as_text
 from .surface import EMPTY
 
 PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff", ".tga", ".exr", ".svg")
-WOVEN_SIDES = {"square": 4, "hex": 6}  # the grids whose cells have opposite sides
+# The grids whose cells have opposite sides, and those of them that go round an axis.
+WOVEN_SIDES, ROUND_GRIDS = {"square": 4, "hex": 6, "polar": 4, "cylinder": 4}, ("polar", "cylinder")
 
 
 def has_surface(maze: Any) -> bool:
@@ -63,7 +65,7 @@ def has_label(maze: Any) -> bool:
 
 
 def can_weave(maze: Any) -> bool:
-    return has_grid(maze) and maze.grid in WOVEN_SIDES
+    return has_grid(maze) and maze.grid in WOVEN_SIDES and not has_sleeve(maze)
 
 
 def has_weave(maze: Any) -> bool:
@@ -72,6 +74,12 @@ def has_weave(maze: Any) -> bool:
 
 def has_fittings(maze: Any) -> bool:
     return has_label(maze) or (is_flat(maze) and bool(maze.cups or maze.traps or maze.lid))
+
+
+def or_given(name: str, applies: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    """A feature that is refused keeps its row in the sidebar, where it can be cleared."""
+    is_optional = name in ("plate", "difficulty")
+    return lambda maze: applies(maze) or bool((_is_set if is_optional else getattr)(maze, name))
 
 
 def _is_set(maze: Any, name: str) -> bool:

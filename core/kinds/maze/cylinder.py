@@ -60,10 +60,13 @@ def cylinder_solid(
 
     # Round each column lie a wall and then the facets of a passage.
     facets = max(-(-SEGMENTS // maze.columns) - 1, 1)
-    across = np.append(0, np.linspace(thickness, 1, facets, endpoint=False)) - thickness / 2
+    # Bridges are round, and one flat facet under a thick wall would lie too far below them.
+    counts = [math.ceil(thickness * (facets + 1)) if tiling.crossings else 1, facets]
+    across = np.interp(np.arange(sum(counts)), np.cumsum([0, *counts]), [0, thickness, 1])
+    across -= thickness / 2
     angles = (np.arange(maze.columns)[:, None] + across).ravel() / radius
     levels = (np.arange(maze.rows + 1)[:, None] + np.array([0, thickness])).ravel() + base
-    walls = _standing_blocks(maze, tiling, standing).repeat(np.tile([1, facets], maze.columns), 1)
+    walls = _standing_blocks(maze, tiling, standing).repeat(np.tile(counts, maze.columns), 1)
     filled = np.zeros((4, *walls.shape), bool)
     filled[1], filled[2] = True, walls
     if maze.sleeve:

@@ -62,8 +62,12 @@ class MazeDrawing:
             for piece in _outside_tunnels(places, route.cells >= len(outline.cells))
         ]
         centres, points = tiling.centres, outline.points[:, :2].astype(float)
+        edges = _passage_edges(plan) if tiling.crossings else None
         if is_cylinder(maze):
-            walls, lines, centres = _cut_open(walls, lines[0], centres, maze.columns)
+            walls = _segments_on_sheet(walls, maze.columns)
+            edges = None if edges is None else _segments_on_sheet(edges, maze.columns)
+            lines = [piece for line in lines for piece in _cut_at_seam(line, maze.columns)]
+            centres = _on_sheet(unrolled(centres[:, None], maze.columns), maze.columns)[:, 0]
             points = walls.reshape(-1, 2)
         dots = [
             (name, colour, centres[cell, :2])
@@ -81,7 +85,7 @@ class MazeDrawing:
             dots,
             [circle(centres[cell], hole / 2) for cell in trap_cells(maze, plan)],
             _covered(outline) if has_lettering(maze) else [],
-            _passage_edges(plan) if tiling.crossings else None,
+            None if edges is None else edges[..., :2],
         )
 
     def strokes(self, thickness: float) -> list[tuple[str, Floats, str, float]]:
@@ -120,7 +124,7 @@ def _outside_tunnels(places: Floats, is_tunnel: Bools) -> list[Floats]:
 
 
 def _passage_edges(plan: Plan) -> Floats:
-    """(edges, 2 ends, 2): the sides of the walls and of the bridges."""
+    """(edges, 2 ends, 3): the sides of the walls and of the bridges."""
     tiling = plan.tiling
     assert tiling.crossings
     layout, standing = finish(lay_out(tiling, WEAVE_WALL)), plan.standing[tiling.outline.walls]
@@ -129,23 +133,25 @@ def _passage_edges(plan: Plan) -> Floats:
     sides = np.concatenate([layout.gates[standing].reshape(-1, 2), bare[is_raised[bare[:, 0]]]])
     portals = layout.gates[np.isin(tiling.outline.walls, tiling.crossings.portals)].reshape(-1, 2)
     rails = portals[np.isin(layout.cells.owners[portals[:, 0]], tiling.crossings.lines[:, 2])]
-    return layout.points[np.concatenate([sides, rails]), :2]
+    return layout.points[np.concatenate([sides, rails])]
 
 
-def _cut_open(
-    walls: Floats, route: Floats, centres: Floats, columns: int
-) -> tuple[Floats, list[Floats], Floats]:
-    """A cylinder laid flat. Walls on its seam show at both sides, and the route is in pieces."""
-    turn = np.array([columns, 0.0])
+def _on_sheet(lines: Floats, columns: int) -> Floats:
+    """Unrolled lines, moved by whole turns until their middles lie on the sheet."""
+    return lines - lines[..., :1].mean(axis=-2, keepdims=True) // columns * (columns, 0)
 
-    def on_sheet(lines: Floats) -> Floats:
-        return lines - lines[..., :1].mean(axis=-2, keepdims=True) // columns * turn
 
-    flat, places = on_sheet(unrolled(walls, columns)), unrolled(route, columns)
-    flat = np.concatenate([flat, flat[~flat[..., 0].any(axis=1)] + turn])
-    cuts = [0, *np.flatnonzero(np.equal(places[:, 0] % columns, 0)).tolist(), len(places)]
-    pieces = [on_sheet(places[first : last + 1]) for first, last in pairwise(cuts)]
-    return flat, pieces, on_sheet(unrolled(centres[:, None], columns))[:, 0]
+def _segments_on_sheet(segments: Floats, columns: int) -> Floats:
+    """Those of a cylinder laid flat. Any whose middle is on the seam shows at both sides."""
+    flat = _on_sheet(unrolled(segments, columns), columns)
+    on_seam = flat[np.abs(flat[..., 0].mean(axis=1)) < 1e-3]
+    return np.concatenate([flat, on_seam + np.array([columns, 0])])
+
+
+def _cut_at_seam(route: Floats, columns: int) -> list[Floats]:
+    places = unrolled(route, columns)
+    cuts = np.union1d(np.flatnonzero(np.equal(places[:, 0] % columns, 0)), [0, len(places) - 1])
+    return [_on_sheet(places[first : last + 1], columns) for first, last in pairwise(cuts)]
 
 
 def svg(maze: MazeSettings, with_route: bool = False) -> str:

@@ -1,4 +1,6 @@
-"""What a flat maze gets by booleans: cups, trap holes, bridges, a plaque and a lid's lip."""
+"""What a maze gets by booleans: cups, trap holes, bridges, a plaque and a lid's lip."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -24,6 +26,7 @@ MAX_CELLS = 20_000
 SEGMENTS = 32
 LIP = 0.6  # of the outer wall's thickness; the lid rests on the remainder
 CUP = Tube(5, SEGMENTS)
+Fitting = tuple[Shell, int | Ints]  # in cells, with the slot of all of its triangles or of each
 
 
 def circle(centre: Floats, radius: float) -> Floats:
@@ -83,9 +86,8 @@ def fitted_out(
     library, floor, centres = libraries.provided(), sizes.floor_thickness, plan.tiling.centres
     if (maze.cups or maze.traps) and not floor:
         raise ShapewrightError("Cups and traps need a floor_thickness above zero.")
-    triangles, faces = solid.faces.fans()
-    added: list[tuple[Shell, int | Ints]] = []
-    removed: list[tuple[Shell, int | Ints]] = []
+    added: list[Fitting] = []
+    removed: list[Fitting] = []
 
     top = floor + sizes.wall_height
     ball, hole = ball_in_cells(maze, plan)
@@ -97,8 +99,7 @@ def fitted_out(
     if holes := [circle(centres[cell], hole / 2) for cell in trap_cells(maze, plan)]:
         removed.append((library.extrude(holes, -floor, floor + sizes.wall_height / 2), FLOOR))
     if plan.tiling.crossings:
-        shell, is_parapet = bridges.shell(plan.tiling, sizes, bridges.Bridge.of(maze, sizes))
-        added.append((shell, np.where(is_parapet, WALL, FLOOR)))
+        added.append(bridges_of(maze, plan, sizes))
     if plan.plaque:
         # Nothing stands above the walls, so a lid lies flat on them.
         depth = min(0.12 * plan.plaque.letter_height, 0.3 * sizes.wall_height)
@@ -116,14 +117,31 @@ def fitted_out(
         lip = [*outer, *(each[::-1] for each in inner)]
         heights = top - sizes.wall_height / 20, top + maze.lid / sizes.cell
         added.append((library.extrude(lip, *heights), WALL))
+    slots = np.where(np.arange(len(solid.faces)) < solid.floor_faces, FLOOR, WALL)
+    return combined(solid.positions, solid.faces, slots, sizes, added, removed)
 
-    def in_metres(parts: list[tuple[Shell, int | Ints]]) -> list[Shell]:
+
+def bridges_of(maze: MazeSettings, plan: Plan, sizes: Sizes) -> Fitting:
+    shell, is_parapet = bridges.shell(plan.tiling, sizes, bridges.Bridge.of(maze, sizes))
+    return shell, np.where(is_parapet, WALL, FLOOR)
+
+
+def combined(
+    positions: Floats,
+    faces: Polygons,
+    own_slots: Ints,
+    sizes: Sizes,
+    added: Sequence[Fitting],
+    removed: Sequence[Fitting] = (),
+) -> tuple[Floats, Ints, Ints]:
+    def in_metres(parts: Sequence[Fitting]) -> list[Shell]:
         return [(points * sizes.cell, corners) for (points, corners), _ in parts]
 
-    points, triangles, origins = library.combine(
-        [(solid.positions, triangles), *in_metres(added)], in_metres(removed)
+    triangles, owners = faces.fans()
+    points, triangles, origins = libraries.provided().combine(
+        [(positions, triangles), *in_metres(added)], in_metres(removed)
     )
-    slots = [np.where(faces < solid.floor_faces, FLOOR, WALL)]
+    slots = [own_slots[owners]]
     slots += [np.full(len(corners), slot) for (_, corners), slot in (*added, *removed)]
     # On a large maze, the ledges that keep parts from coinciding would count as slivers.
     thinnest = min(float(np.abs(points).max()), 8 * sizes.cell) * SLIVER

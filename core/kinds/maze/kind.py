@@ -6,6 +6,7 @@ from ...geometry.mesh import Mesh
 from ...io.formats import HasFormats
 from ...steps import Steps
 from .build import build
+from .conflicts import unused
 from .formats import FORMATS
 from .settings import MazeSettings
 
@@ -19,3 +20,6 @@ class Maze(MazeSettings, HasFormats):
 
     def build(self) -> Steps[Mesh]:
         return build(self)
+
+    def unused(self) -> dict[str, str]:
+        return unused(self)

@@ -13,7 +13,6 @@ from ...steps import Steps, finish, stage
 from . import carving, ends, mask
 from .carving import SpanningTree
 from .conditions import (
-    WOVEN_SIDES,
     has_doors,
     has_label,
     has_lettering,
@@ -23,6 +22,7 @@ from .conditions import (
     is_carved,
     is_cylinder,
 )
+from .conflicts import require_possible
 from .cylinder import cylinder_tiling
 from .difficulty import steered
 from .lattices import LATTICES, LatticePatch, lattice_tiling
@@ -121,13 +121,14 @@ class Plan:
 
 
 def plan_of(maze: MazeSettings) -> Steps[Plan]:
+    require_possible(maze)
     if not is_carved(maze):
         return (yield from _read(maze))
     (tiling, size), plaque = _tiling(maze), None
     if has_label(maze):
         tiling, plaque = with_plaque(maze, tiling, in_cells(maze, size.cell))
     if has_weave(maze):
-        tiling = woven(tiling, WOVEN_SIDES[maze.grid], maze.weave, maze.seed)
+        tiling = woven(tiling, maze.grid, maze.weave, maze.seed)
     yield 0.1
     carved, part = yield from stage(_carve(maze, tiling), 0.1, 0.7)
     if maze.difficulty is None:
@@ -153,7 +154,7 @@ def _read(maze: MazeSettings) -> Steps[Plan]:
     part, journeys = np.zeros(tiling.count, np.int32), [marked]
     if maze.ends != "auto":
         journeys = yield from _journeys(maze, tiling, carved, part, marked.start)
-    doors = gaps[gaps >= len(tiling.first)]
+    doors = NO_DOORS if maze.cups else gaps[gaps >= len(tiling.first)]
     return Plan(tiling, size, carved, part, journeys, maze.start, maze.goal, doors)
 
 
@@ -241,7 +242,7 @@ def _journeys(
 ) -> Steps[list[Journey]]:
     if has_sleeve(maze) or (is_cylinder(maze) and maze.ends in ("auto", "sides")):
         south = 3 * maze.columns // 4
-        return [Journey(south, (tiling.count - maze.columns + maze.columns // 4,))]
+        return [Journey(south, ((maze.rows - 1) * maze.columns + maze.columns // 4,))]
     starts, goals = ends.sides(tiling, part, has_lettering(maze))
     is_disc = maze.grid == "polar" and not (maze.source or maze.surface or has_lettering(maze))
     if maze.ends == "centre" or (maze.ends == "auto" and is_disc):

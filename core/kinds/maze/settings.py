@@ -36,6 +36,7 @@ from .conditions import (
     is_carved,
     is_cylinder,
     is_flat,
+    or_given,
 )
 from .presets import PRESETS
 from .surface import Surface, SurfaceSpec
@@ -128,7 +129,13 @@ class MazeSettings(Settings[MazeFacts]):
     columns: int = setting(
         CELLS_A_SIDE,
         "Cells from west to east",
-        when=lambda maze: has_grid(maze) and maze.grid != "polar" and not has_lettering(maze),
+        when=or_given(
+            "plate",
+            or_given(
+                "difficulty",
+                lambda maze: has_grid(maze) and maze.grid != "polar" and not has_lettering(maze),
+            ),
+        ),
     )
     rows: int = setting(
         CELLS_A_SIDE,
@@ -143,7 +150,7 @@ class MazeSettings(Settings[MazeFacts]):
     weave: float = setting(
         fraction(0),
         "Passages that cross on bridges, as a fraction of the most that fit",
-        when=can_weave,
+        when=or_given("weave", can_weave),
     )
     difficulty: float | None = setting(
         fraction(0.5),
@@ -155,7 +162,7 @@ class MazeSettings(Settings[MazeFacts]):
         Flag(False),
         "Make a puzzle box: close the bottom, and add a lid whose pin runs in the maze",
         label="Puzzle Box",
-        when=is_cylinder,
+        when=or_given("sleeve", is_cylinder),
     )
     source: str = setting(
         File(),
@@ -169,7 +176,7 @@ class MazeSettings(Settings[MazeFacts]):
     lettering: str = setting(
         Text(max_length=60),
         "Words whose letters the maze fills. A small letter is `rows` cells high",
-        when=can_letter,
+        when=or_given("lettering", can_letter),
     )
     font: str = setting(
         File(),
@@ -207,7 +214,10 @@ class MazeSettings(Settings[MazeFacts]):
         section="Size",
     )
     wall_height: float | None = setting(
-        length(0.6, slider=10), "Height above the floor", section="Size", unset="0.6 of a cell"
+        length(0.6, slider=10),
+        "Height above the floor",
+        section="Size",
+        unset="0.6 of a cell, or enough for the ball under a lid",
     )
     wall_thickness: float | None = setting(
         length(0.2, slider=2), "Thickness of the walls", section="Size", unset="a fifth of a cell"
@@ -223,26 +233,26 @@ class MazeSettings(Settings[MazeFacts]):
         Flag(False),
         "A hollow for the ball at the start and at the goal, in place of doors",
         section="Marble",
-        when=is_flat,
+        when=or_given("cups", is_flat),
     )
     traps: int = setting(
         Integer(0, 0, 1000, slider=(0, 20)),
         "Holes for the ball to fall through, in up to so many dead ends",
         section="Marble",
-        when=is_flat,
+        when=or_given("traps", is_flat),
     )
     lid: float = setting(
         _small(0, 0.005),
         "The thickness of a clear sheet, for which the outer wall gets a lip. Zero for none",
         section="Marble",
-        when=is_flat,
+        when=or_given("lid", is_flat),
     )
 
     label: str = setting(
         Text(),
         "Text on a plaque in the middle, which the maze flows round",
         section="Label",
-        when=lambda maze: is_flat(maze) and is_carved(maze),
+        when=or_given("label", lambda maze: is_flat(maze) and is_carved(maze)),
     )
     label_style: str = setting(
         Choice("raised", LABEL_STYLES), "How the letters are made", section="Label", when=has_label

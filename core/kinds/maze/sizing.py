@@ -31,9 +31,14 @@ class GridSize(NamedTuple):
     cell: float
 
 
+def least_height(maze: MazeSettings) -> float:
+    """Of the walls, in metres, for the ball to roll under the lid."""
+    return maze.ball + maze.clearance if maze.ball and maze.lid else 0
+
+
 def in_cells(maze: MazeSettings, cell: float) -> Sizes:
     given = maze.wall_height, maze.wall_thickness, maze.floor_thickness
-    defaults = DEFAULT_HEIGHT, DEFAULT_THICKNESS, DEFAULT_FLOOR
+    defaults = max(DEFAULT_HEIGHT, least_height(maze) / cell), DEFAULT_THICKNESS, DEFAULT_FLOOR
     pairs = zip(given, defaults, strict=True)
     return Sizes(cell, *(default if metres is None else metres / cell for metres, default in pairs))
 

@@ -46,9 +46,10 @@ def waypoints(
         done += len(walls)
         places[1::2, 1] = tiling.normals_of(cells)
         if heights is not None:
-            own = places[1::2, 0, 2] = heights[cells]
+            own = heights[cells, None]
             lower, higher = np.sort([own[:-1], own[1:]], axis=0)
-            places[2:-1:2, 0, 2] = higher * (lower > 0)
+            places[1::2, 0] += places[1::2, 1] * own
+            places[2:-1:2, 0] += places[2:-1:2, 1] * higher * (lower > 0)
         places[0], places[-1] = places[1], places[-2]
         ways_out = [np.flatnonzero(behind == cells[end]) for end in (0, -1)]
         for end, doors in zip((0, -1), ways_out, strict=True):
@@ -85,7 +86,7 @@ def solution_mesh(
     if tiling.crossings:
         bridge = Bridge.of(maze, sizes)
         radius, heights = min(radius, bridge.headroom / 3), lifts(tiling, bridge)
-        height = min(height, sizes.floor_thickness + 0.6 * bridge.headroom)
+        height = min(height, sizes.floor_level(tiling) + 0.6 * bridge.headroom)
     total = sum(len(route.cells) for route in found)
     rings, segments = next(detail for most, *detail in DETAIL if total <= most)
 

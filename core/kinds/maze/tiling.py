@@ -64,6 +64,7 @@ class Crossings(NamedTuple):
     """A weave's bridges. Their tunnels are the tiling's last cells, and have no polygons."""
 
     sides: int  # of each cell
+    is_round: bool  # on a polar grid or a cylinder
     lines: Ints  # (bridges, 5) cells: a landing, a ramp, the span, a ramp and a landing
     portals: Ints  # (bridges, 2) walls at the tunnel's ends
     gaps: Ints  # the walls that are always open
@@ -115,7 +116,10 @@ class Tiling:
 
     @cached_property
     def _normals(self) -> Floats:
-        return normalized(self.outline.cells.areas(self.outline.points))
+        normals = normalized(self.outline.cells.areas(self.outline.points))
+        if self.crossings is None:
+            return normals
+        return np.concatenate([normals, normals[self.crossings.lines[:, 2]]])
 
     @cached_property
     def box(self) -> tuple[Floats, Floats]:

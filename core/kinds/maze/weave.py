@@ -1,4 +1,4 @@
-"""Weave mazes: on a square or hexagonal grid, one passage bridges another.
+"""Weave mazes: where cells have opposite sides, one passage bridges another.
 
 A bridge takes three cells in a line: a ramp, its span and a ramp. The tunnel under the span is one
 more cell of the graph, so carving, solving and the animation need no rules of their own.
@@ -12,18 +12,23 @@ import numpy as np
 from ...arrays import Ints
 from ...errors import ShapewrightError
 from ...hashing import hashed
+from .bending import angles_between, radii
 from .carving import CROSSINGS
+from .conditions import ROUND_GRIDS, WOVEN_SIDES
 from .tiling import Crossings, Tiling
 
 MAX_CELLS = 20_000
 
 
-def woven(tiling: Tiling, sides: int, fraction: float, seed: int) -> Tiling:
+def woven(tiling: Tiling, grid: str, fraction: float, seed: int) -> Tiling:
     """With this fraction of the bridges that fit, and at least one if any does."""
     if tiling.count > MAX_CELLS:
         raise ShapewrightError(f"weave is for up to {MAX_CELLS:,} cells, not {tiling.count:,}.")
-    if not len(blocks := _sites(_neighbours(tiling, sides), seed)):
-        raise ShapewrightError("weave needs room for a bridge: a block of 5 by 3 cells.")
+    if not len(blocks := _sites(_neighbours(tiling, grid), seed)):
+        rings = ", within rings of equal numbers of cells. The first are rings 3 to 5"
+        raise ShapewrightError(
+            f"weave needs room for a bridge: a block of 5 by 3 cells{rings * (grid == 'polar')}."
+        )
     blocks = blocks[: max(round(fraction * len(blocks)), 1)]
     keys = _keys(tiling, tiling.first, tiling.second)
     order = np.argsort(keys)
@@ -40,7 +45,8 @@ def woven(tiling: Tiling, sides: int, fraction: float, seed: int) -> Tiling:
     # A wall from a cell to itself is one that nothing ever breaks.
     first[is_rail] = second[is_rail] = lines[0, 2]
     centres = np.concatenate([tiling.centres, tiling.centres[lines[:, 2]]])
-    crossings = Crossings(sides, lines, under, np.concatenate([over, under], axis=1).ravel())
+    gaps = np.concatenate([over, under], axis=1).ravel()
+    crossings = Crossings(WOVEN_SIDES[grid], grid in ROUND_GRIDS, lines, under, gaps)
     return replace(tiling, centres=centres, first=first, second=second, crossings=crossings)
 
 
@@ -48,13 +54,23 @@ def _keys(tiling: Tiling, one: Ints, other: Ints) -> Ints:
     return np.minimum(one, other).astype(np.int64) * tiling.count + np.maximum(one, other)
 
 
-def _neighbours(tiling: Tiling, sides: int) -> Ints:
+def _neighbours(tiling: Tiling, grid: str) -> Ints:
     """(cells + 1, sides), anticlockwise from the east. No cell is -1, which has none either."""
-    x, y, _ = (tiling.centres[tiling.second] - tiling.centres[tiling.first]).T
+    first, second, sides = tiling.first, tiling.second, WOVEN_SIDES[grid]
+    here, there = tiling.centres[first], tiling.centres[second]
+    x, y, z = (there - here).T
+    if grid == "cylinder":
+        x, y = angles_between(here, there), z
+    elif grid == "polar":
+        x, y = angles_between(there, here), radii(there) - radii(here)
+        # No straight line runs through the middle, or from a cell into the two outside it.
+        is_aligned = np.abs(x) * radii(here) < 0.05
+        kept = (is_aligned | (np.abs(y) < 0.05)) & (np.minimum(radii(here), radii(there)) > 1)
+        first, second, x, y = first[kept], second[kept], (x * radii(here))[kept], y[kept]
     side = np.round(np.arctan2(y, x) / math.tau * sides).astype(int)
     found = np.full((tiling.count + 1, sides), -1)
-    found[tiling.first, side % sides] = tiling.second
-    found[tiling.second, (side + sides // 2) % sides] = tiling.first
+    found[first, side % sides] = second
+    found[second, (side + sides // 2) % sides] = first
     return found
 
 

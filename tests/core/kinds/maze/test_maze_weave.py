@@ -61,6 +61,60 @@ def test_the_solid_is_watertight_with_a_handle_for_each_bridge(
         assert surface.euler_number == 2 - 2 * mesh.facts["bridges"]
 
 
+ROUND = {"polar": {"rows": 10}, "cylinder": {"columns": 9, "rows": 7}}
+
+
+@pytest.mark.parametrize("grid", ROUND)
+@settings(max_examples=6)
+@given(SEEDS, ALGORITHMS, st.floats(0.05, 0.6), st.floats(0.1, 1.5), st.none() | st.floats(0, 1))
+def test_a_round_grid_is_woven_too(grid, seed, algorithm, wall, height, hard):
+    values = {"wall_thickness": wall, "wall_height": height, "difficulty": hard} | ROUND[grid]
+    maze = sw.Maze(grid=grid, weave=0.6, seed=seed, algorithm=algorithm, **values)
+    mesh, plan = maze.mesh(), plan_of(maze)
+    assert nx.is_tree(graph_of(plan))
+    assert mesh.facts["solution_steps"]
+    handles = mesh.facts["bridges"] + (grid == "cylinder")
+    assert assert_clean_solid(mesh).euler_number == 2 - 2 * handles
+
+
+@pytest.mark.parametrize("grid", ROUND)
+def test_on_a_round_grid_the_ball_the_route_and_the_tints_follow_the_bridges(grid):
+    sizes = {"ball": "6mm", "wall_thickness": "1.6mm", "wall_height": "7mm"}
+    maze = sw.Maze(grid=grid, weave=1, difficulty=1, animate=True, seed=3, **sizes | ROUND[grid])
+    plan, mesh = plan_of(maze), maze.mesh()
+    tiling, cell, lines = plan.tiling, plan.cell_size, plan.tiling.crossings.lines
+    tree = BVHTree.FromPolygons(mesh.positions.tolist(), mesh.triangles().tolist())
+    floor = 0 if grid == "cylinder" else mesh.facts["floor_thickness"]
+    ups, rises = (
+        tiling.normals_of(np.arange(tiling.count)),
+        lifts(tiling, Bridge.of(maze, sizes_of(maze, plan))),
+    )
+    floors = tiling.centres * cell + ups * (rises[:, None] * cell + floor)
+    places, first = floors + ups * 0.0032, tiling.count - len(lines)
+    rounds = set()
+    for tunnel, line in enumerate(lines, start=first):
+        rounds.add(np.ptp(np.linalg.norm(tiling.centres[line], axis=1)) < 0.01)
+        for mouth in graph_of(plan)[tunnel]:
+            path = np.linspace(places[mouth], places[tunnel], 9)
+            arc = np.linspace(*np.linalg.norm(path[[0, -1], :2], axis=1), 9)
+            path[:, :2] *= (arc / np.linalg.norm(path[:, :2], axis=1))[:, None]
+            for place in path:
+                assert tree.find_nearest(place)[3] > 0.003
+        assert tree.find_nearest(places[line[2]])[3] > 0.00315
+        assert max(tree.find_nearest(each)[3] for each in floors[line]) < 0.0002
+    assert rounds == {True, False}
+    route = mesh.parts["solution"]
+    assert not tree.overlap(
+        BVHTree.FromPolygons(route.positions.tolist(), route.triangles().tolist())
+    )
+    tints = mesh.parts["cells"]
+    faces = tints.topology
+    middles = faces.sums(tints.positions[faces.corners]) / faces.sizes[:, None]
+    assert np.linalg.norm(middles - floors, axis=1).max() < 0.25 * cell
+    tunnels = np.count_nonzero(finish(plan.routes("bfs"))[0].cells >= first)
+    assert len(drawing.MazeDrawing.of(maze).routes) > tunnels > 0
+
+
 @pytest.mark.parametrize("more", [{}, {"lid": "2mm", "wall_height": "14mm"}, {"label": "A"}])
 @pytest.mark.parametrize(("grid", "plate"), [("square", "100mm"), ("hex", "150mm")])
 def test_the_ball_passes_over_and_under_every_bridge(grid, plate, more):
@@ -99,6 +153,9 @@ def test_the_animation_and_the_drawing_follow_the_tunnels(grid, sides):
     [
         (sw.Maze.mesh, {"rows": 2}, "5 by 3"),
         (sw.Maze.mesh, {"ball": "6mm", "lid": "2mm", "wall_thickness": "2mm"}, "13.[89] mm"),
+        (sw.Maze.mesh, {"grid": "polar", "rows": 4}, "rings 3 to 5"),
+        (sw.Maze.mesh, {"grid": "triangle"}, "no opposite sides"),
+        (sw.Maze.mesh, {"grid": "cylinder", "sleeve": True}, "pin cannot pass"),
         (drawing.laser_svg, {}, "has bridges"),
         (formats.block_text, {}, "no weave"),
     ],
