@@ -61,7 +61,7 @@ def _both_sides(points: Floats) -> Floats:
 
 
 def goal(carving: Carving) -> None:
-    if carving.goal is None:
+    if carving.goal is None or carving.piece.lathe.turned:
         return
     goal, heights = carving.goal, carving.piece.heights
     outline = _points(goal.profile, heights)
@@ -117,10 +117,11 @@ def chips(flying: Chips) -> None:
 
 def cards(carving: Carving, best: Score | None, gauge: Gauge) -> None:
     choices, blade = carving.choices, carving.blade
-    if carving.goal:
-        overlay.card(
-            [f"{carving.goal.match:.1%}   {duration_text(carving.seconds)}"], up=1, size=22
-        )
+    # Cuts into a turned piece are decoration, not mistakes.
+    scored = None if carving.piece.lathe.turned else carving.goal
+    if scored:
+        score = f"Match {scored.match:.1%}   {duration_text(carving.seconds)}"
+        overlay.card([score], up=1, size=22)
     width = 2 * blade.half_width / blade.rings_per_metre
     label = next(tool.label for tool in TOOLS if tool.name == choices.tool)
     switches = {
@@ -129,12 +130,12 @@ def cards(carving: Carving, best: Score | None, gauge: Gauge) -> None:
         "Mute": choices.mute,
     }
     lines = [
-        f"{label}, {gauge.text(width * gauge.scale.height)}",
+        f"{label}, {gauge.text(width * gauge.scale.height)} wide",
         f"{choices.spin:.2g} turns a second",
     ]
     lines += [name for name, is_on in switches.items() if is_on]
     overlay.card(lines, across=0, up=1)
-    if carving.goal:
+    if scored:
         legend = ["Blue: left to remove", "Red: cut too deep"]
         overlay.card(legend + [f"Best: {best}"] * (best is not None), across=1, up=1)
     if carving.is_full:

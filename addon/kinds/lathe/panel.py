@@ -27,7 +27,8 @@ def draw_tools(layout: Any, context: Any, obj: Object) -> None:
 
 def draw_setting(layout: Any, live: LiveObject[Lathe], name: str) -> bool:
     obj, lathe = live.obj, stored.group(live.obj)
-    if Lathe.declared[name].section == "Hollow" and live.facts().get("undercut"):
+    is_refused = (name == "lid" and lathe.lid) or (name == "drain" and lathe.use_drain)
+    if Lathe.declared[name].section == "Hollow" and live.facts().get("undercut") and not is_refused:
         if name == "hollow":
             layout.label(text="Draw the inside, or turn Undercuts off")
         return True

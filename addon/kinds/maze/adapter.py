@@ -7,7 +7,13 @@ from typing import Any
 
 from ....core.geometry.mesh import Mesh
 from ....core.io.export_item import SceneFormat
-from ....core.kinds.maze.conditions import has_fittings, has_surface
+from ....core.kinds.maze.conditions import (
+    fills_plate,
+    has_fittings,
+    has_lettering,
+    has_picture,
+    has_surface,
+)
 from ....core.kinds.maze.kind import Maze
 from ...bpy_types import Object, current_scene
 from ...io.animation import CACHES
@@ -24,6 +30,9 @@ from ...ui.form import CustomPanel, draw_input
 from . import bake, children, operators
 from .materials import FITTINGS, FLOOR_MATERIAL, WALL_MATERIAL
 from .source_mesh import surface_of
+
+# What these mean when a ball and a plate decide the number of cells.
+PROPORTIONS = {"columns": "Plate Ratio X", "rows": "Y"}
 
 
 class MazeAdapter(
@@ -76,7 +85,12 @@ class MazeAdapter(
             layout.operator("shapewright.bake_maze", text="Bake to One Mesh", icon="MESH_DATA")
 
     def draw_setting(self, layout: Any, live: LiveObject[Maze], name: str) -> bool:
-        if name == "surface" and has_surface(live.properties):
+        maze = live.properties
+        if name in PROPORTIONS and fills_plate(maze) and not has_lettering(maze):
+            if maze.grid != "polar" and not has_picture(maze):
+                layout.prop(maze, name, text=PROPORTIONS[name])
+            return True
+        if name == "surface" and has_surface(maze):
             draw_input(layout, live.obj, name)
             layout.operator("shapewright.flatten_maze", icon="MESH_GRID")
         return False

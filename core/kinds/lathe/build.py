@@ -58,6 +58,8 @@ def build(lathe: LatheSettings) -> Steps[Mesh]:
         "seconds": lathe.strokes.seconds,
         "match": None,
     }
+    if lathe.turned and lathe.strokes:
+        facts["turned"] = True
     if lathe.is_undercut:
         return revolved(lathe, facts)
     if lathe.is_hollow:

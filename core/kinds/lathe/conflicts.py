@@ -18,8 +18,8 @@ def require_possible(lathe: LatheSettings) -> None:
         if not lathe.is_hollow:
             raise ShapewrightError(f"{name} needs a hollow piece. Turn hollow on, or {name} off.")
         # Refusing a carved piece would lose the carving.
-        if not lathe.strokes and (remedy := _want_of_room(lathe)):
-            raise ShapewrightError(f"{name} needs a cavity, and {remedy}.")
+        if name == "lid" and not lathe.strokes and (remedy := _want_of_room(lathe)):
+            raise ShapewrightError(f"lid needs a cavity, and {remedy}.")
 
 
 def _want_of_room(lathe: LatheSettings) -> str:

@@ -92,6 +92,7 @@ class LatheFacts(TypedDict):
     stroke_count: int
     seconds: float
     match: float | None
+    turned: NotRequired[bool]  # to the template, so that strokes are no attempt to match it
 
 
 class LatheSettings(Settings[LatheFacts]):
@@ -281,6 +282,7 @@ class LatheSettings(Settings[LatheFacts]):
     twist: float = setting(
         Number(0, -3600, 3600, "degrees", (-360, 360)),
         "How far the cross-section and flutes wind from bottom to top, in degrees",
+        label="Twist (°)",
         section="Cross-Section",
         when=_can_twist,
     )
@@ -372,11 +374,11 @@ class LatheSettings(Settings[LatheFacts]):
             if wall := facts.get("largest_wall"):
                 lines.append(f"A wall of up to {995 * wall:.3g} mm would leave one")
         if detail := facts.get("detail"):
-            lines.append(f"Refined to {detail[0]:,} × {detail[1]:,} for an even wall")
+            lines.append(f"An even wall: {detail[0]:,} rings, {detail[1]:,} segments")
         if count := facts["stroke_count"]:
             lines.append(
                 f"{count:,} stroke{'s' * (count > 1)} in {duration_text(facts['seconds'])}"
             )
-        if facts["match"] is not None and facts["match"] < 1:
+        if facts["match"] is not None and facts["match"] < 1 and not facts.get("turned"):
             lines.append(f"Match {facts['match']:.1%}")
         return lines

@@ -86,6 +86,11 @@ def _is_set(maze: Any, name: str) -> bool:
     return getattr(maze, f"use_{name}", getattr(maze, name) is not None)
 
 
+def fills_plate(maze: Any) -> bool:
+    """With as many cells as the ball allows."""
+    return _is_set(maze, "ball") and _is_set(maze, "plate") and is_flat(maze) and is_carved(maze)
+
+
 def has_cell_size(maze: Any) -> bool:
     has_plate = _is_set(maze, "plate") and is_flat(maze)
     return not (has_surface(maze) or _is_set(maze, "ball") or has_plate)

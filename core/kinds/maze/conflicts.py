@@ -4,6 +4,7 @@ from ...errors import ShapewrightError
 from .conditions import (
     can_letter,
     can_weave,
+    fills_plate,
     has_free_ends,
     has_grid,
     has_label,
@@ -54,7 +55,7 @@ def _shape(maze: MazeSettings) -> str:
 
 def unused(maze: MazeSettings) -> dict[str, str]:
     shape, is_polar = _shape(maze), has_grid(maze) and maze.grid == "polar"
-    is_filled = bool(maze.ball and maze.plate) and (is_polar or has_mask(maze))
+    is_filled = fills_plate(maze) and (is_polar or has_mask(maze))
     has_both_ends = maze.start and maze.goal and has_grid(maze) and not has_mask(maze)
     return maze.without_effect(
         ("grid columns rows", not has_grid(maze), f"on {shape}"),

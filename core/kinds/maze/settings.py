@@ -128,7 +128,7 @@ class MazeSettings(Settings[MazeFacts]):
     grid: str = setting(Choice("square", GRIDS), "The shape of the cells", when=has_grid)
     columns: int = setting(
         CELLS_A_SIDE,
-        "Cells from west to east",
+        "Cells from west to east. With a ball and a plate, the plate's width against its depth",
         when=or_given(
             "plate",
             or_given(
@@ -244,6 +244,7 @@ class MazeSettings(Settings[MazeFacts]):
     lid: float = setting(
         _small(0, 0.005),
         "The thickness of a clear sheet, for which the outer wall gets a lip. Zero for none",
+        label="Lid Thickness",
         section="Marble",
         when=or_given("lid", is_flat),
     )

@@ -94,7 +94,7 @@ def test_each_setting_of_a_lathe_tells_is_refused_or_is_named(name):
         (sw.Maze(sleeve=True), "sleeve needs the cylinder grid"),
         (sw.Maze(ball="6mm", lid="2mm", wall_height="5mm"), "wall_height of 6.4"),
         (sw.Lathe(template="pawn", lid=True), "lid needs a hollow piece"),
-        (sw.Lathe(template="vase", drain="5mm", wall="70mm"), r"One of up to [\d.]+ mm"),
+        (sw.Lathe(template="vase", lid=True, wall="70mm"), r"One of up to [\d.]+ mm"),
     ],
 )
 def test_a_feature_that_cannot_be_made_is_refused_with_its_cause(settings, message):

@@ -71,11 +71,10 @@ def test_any_vessel_and_its_lid_are_clean_solids(values):
     try:
         parts = sw.Lathe(**values, hollow=True, lid=True).mesh().parts
     except sw.ShapewrightError as error:
-        assert "too narrow for a lid" in str(error)
+        assert ("too narrow for a lid" if mesh.facts["capacity"] else "a cavity") in str(error)
     else:
-        assert [assert_clean_solid(each).bounds[0, 2] for each in parts.values()] == [0] * (
-            mesh.facts["capacity"] > 0
-        )
+        assert mesh.facts["capacity"] > 0
+        assert assert_clean_solid(parts["lid"]).bounds[0, 2] == 0
 
 
 @pytest.mark.parametrize("template", ["blank", "vase"])
