@@ -144,6 +144,8 @@ class _Nodes:
 def _layers(m: NodeMaths, _given: Terms) -> Terms:
     shape = m.node("ShaderNodeNewGeometry")
     unit, strata, detail = m.parts(_property(m, key("rock")))
+    # Mesa's software renderer reads 0 just outside a triangle, and would then blur every picture.
+    unit = unit + m.less(unit, 1e-12)
     specular, paints_sea, snow_depth = m.parts(_property(m, key("surface")))
     given = {name: _property(m, key(name)) for name in COLOURS}
     for attribute, names in ground.PACKED.items():
