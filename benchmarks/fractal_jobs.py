@@ -27,6 +27,7 @@ void main()
 SIZE = (960, 540)
 # Where the eye is and what it looks at.
 VIEWS = {
+    "default": ((10, -20, 3), (0, 0, 0)),
     "world": ((10, -20, 3), (0, 0, 0)),
     "sponge": ((2.2, -2.9, 1.7), (0, 0, 0)),
     "mandelbox": ((2.2, -2.9, 1.7), (0, 0, 0)),
@@ -66,7 +67,8 @@ def _viewport() -> Iterator[Row]:
 
     _start_graphics()
     for preset, (eye, target) in VIEWS.items():
-        fractal, eye = sw.Fractal.preset(preset), Vector(eye)
+        fractal = sw.Fractal() if preset == "default" else sw.Fractal.preset(preset)
+        eye = Vector(eye)
         placed = Matrix.LocRotScale(eye, (eye - Vector(target)).to_track_quat("Z", "Y"), None)
         graph = bpy.context.evaluated_depsgraph_get()
         projection = bpy.context.scene.camera.calc_matrix_camera(graph, x=SIZE[0], y=SIZE[1])
@@ -85,7 +87,7 @@ def _viewport() -> Iterator[Row]:
         )
         job = f"Viewport, {preset}, {SIZE[0]}×{SIZE[1]}"
         march = partial(ours.march, fractal, view, wait=True)
-        yield beside(job, march, "Fixed-threshold marcher", plain, "2×")
+        yield beside(job, march, "Fixed-threshold marcher", plain, "2×", runs=21)
         first, second = (
             np.ravel(each.colours.read(), "K").reshape(-1, 4) for each in (ours, theirs)
         )

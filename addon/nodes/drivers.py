@@ -85,6 +85,10 @@ def play(owner: Any, path: str, frames: Floats, values: Floats, index: int = -1)
             owner.id_data.update_tag()
 
 
+def is_driven(owner: Any, path: str, index: int = -1) -> bool:
+    return bool(_curve(owner, path, index))
+
+
 def is_following(owner: Any, path: str) -> bool:
     curve = _curve(owner, path, 0)
     return bool(curve) and FOLLOWED in curve.driver.variables

@@ -16,5 +16,8 @@ FORMULAS = {
         KALEIDOSCOPE,
     )
 }
-# In a fixed order, since it numbers the sockets of nodes.
-PARAMETERS = tuple(dict.fromkeys(name for each in FORMULAS.values() for name in each.parameters))
+# Those of all formulas. New ones go last, since the order numbers the sockets of nodes.
+PARAMETERS = (
+    *("turn", "plane", "growth", "julia", "power", "slice", "inversion", "angles", "offset"),
+    "lattice",
+)

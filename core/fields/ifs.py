@@ -37,8 +37,12 @@ def _turned(m: Maths, point: Value, axes: list[Value]) -> Value:
     return m.multiply_add(x, axes[0], m.multiply_add(y, axes[1], z * axes[2]))
 
 
-def _folded_menger_set_up(m: Maths, levels: int, turn: Value, plane: Value) -> Constants:
+def _folded_menger_set_up(
+    m: Maths, levels: int, turn: Value, plane: Value, lattice: Value = None
+) -> Constants:
     constants = {"Mirror": primitives.unit(m, plane)}
+    if lattice is not None:
+        constants["Bay"] = m.max(lattice, 2.0) / 3.0
     for level in range(1, levels + 1):
         axes = _turned_axes(m, turn * m.vector(*[math.pi / 180 / level] * 3))
         constants |= {f"{name}{level}": axes[k] for k, name in enumerate("XYZ")}
@@ -52,12 +56,15 @@ def _menger(m: Maths, shape: DistanceField, point: Value, exact: bool) -> Sample
 
 
 def _folded_menger(m: Maths, shape: DistanceField, point: Value, exact: bool) -> Sample:
-    tunnels = []
+    tunnels, first = [], point
     for level in range(1, shape.levels + 1):
         point = _turned(m, point, [shape.constants[f"{name}{level}"] for name in "XYZ"])
         point = primitives.fold(m, point, shape.constants["Mirror"])
         tunnels.append(_tunnels(m, point, 3.0**-level, exact))
-    if exact:
+        first = point if level == 1 else first
+    if "Bay" in shape.constants:  # its beams are one of the first level's cells thick
+        hall = _tunnels(m, first, shape.constants["Bay"], exact, shape.constants["Bay"] - 1 / 3)
+    elif exact:
         hall = -primitives.cross(m, point, 1.0, 1 / 3)
     else:
         x, y, z = m.parts(m.abs(point))
@@ -66,13 +73,16 @@ def _folded_menger(m: Maths, shape: DistanceField, point: Value, exact: bool) ->
     return _carved(m, [hall, *tunnels])
 
 
-def _tunnels(m: Maths, point: Value, half_cell: float, exact: bool) -> Value:
+def _tunnels(
+    m: Maths, point: Value, half_cell: Value, exact: bool, half_width: Value = None
+) -> Value:
     """Solid, but for a cross through every cell of a grid. The crosses meet end to end."""
     in_cell = primitives.repeat(m, point, 2 * half_cell)
+    half_width = half_cell / 3 if half_width is None else half_width
     if exact:
-        return -primitives.cross(m, in_cell, 2 * half_cell, half_cell / 3)
+        return -primitives.cross(m, in_cell, 2 * half_cell, half_width)
     x, y, z = m.parts(m.abs(in_cell))
-    return half_cell / 3 - m.max(m.min(x, y), m.min(m.max(x, y), z))
+    return half_width - m.max(m.min(x, y), m.min(m.max(x, y), z))
 
 
 def _carved(m: Maths, cuts: list[Value]) -> Sample:
@@ -164,7 +174,7 @@ FOLDED_MENGER = Formula(
     "Folded Sponge",
     "An endless world of turned and mirrored tunnels",
     _folded_menger,
-    ("turn", "plane"),
+    ("turn", "plane", "lattice"),
     _folded_menger_set_up,
     Viewpoint((0.17, -0.035, 0.02), (0, 0, 0), ((-0.12, 0.14, 0.08), (-0.1, -0.18, -0.1))),
 )

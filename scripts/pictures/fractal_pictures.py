@@ -16,7 +16,7 @@ from shapewright.addon.preview import studio
 CROP = (0, 26, 1150, 800)  # the 3D view, within the window
 
 
-PRESETS = ("bulb_canyon", "apollonian", "quaternion", "box_city", "mandelbulb", "kaleidoscope")
+PRESETS = ("bulb_canyon", "apollonian", "quaternion", "world", "mandelbulb", "box_city")
 
 
 def make() -> None:
@@ -39,30 +39,11 @@ def preset(name: str) -> Image.Image:
 
 def world(picture: RenderOptions) -> Image.Image:
     bpy.ops.wm.read_homefile(use_empty=True)
-    obj = sw.add(sw.Fractal(levels=3, glow=1.25))
-    ahead = Vector((0.645, 0.685, 0.339))
-    facing = (-ahead).to_track_quat("Z", "Y")
+    view = {"view_from": (1.75, -1, 2.5), "view_to": (0.75, 0.6, 2.25)}
+    obj = sw.add(sw.Fractal.preset("world", levels=5, **view))
+    for place, radius in (((181, -48, 238), 4.5), ((173, -22, 238), 4.5), ((135, 10, 250), 7)):
+        _ball(Vector(place), radius, {"Base Color": (0.9, 0.9, 0.9, 1)})
     with studio.studio([obj], picture.size, picture.samples) as made:
-        made.before_render = None  # in Cycles, where the balls cast shadows
-        made.camera.location, made.camera.rotation_euler = -6 * ahead, facing.to_euler()
-        made.camera.data.lens, made.sun.data.energy = 22, 0.15
-        for lantern in (each for each in bpy.data.objects if each.name.startswith("Lantern")):
-            lantern.hide_render = True
-        sky = next(
-            node for node in bpy.context.scene.world.node_tree.nodes if "Strength" in node.inputs
-        )
-        sky.inputs["Strength"].default_value = 0.3
-        for place, watts, colour in (
-            ((22, -8, -42), 48e3, (1, 0.5, 0.2)),
-            ((-24, 8, -30), 18e3, (0.2, 0.6, 1)),
-            ((0, 0, -82), 9e3, (0.2, 0.7, 1)),
-        ):
-            bpy.ops.object.light_add(type="POINT", location=facing @ Vector(place))
-            bpy.context.object.data.energy, bpy.context.object.data.color = watts, colour
-        for place, radius in (((-11, -5.5, -24), 3.2), ((-7, -5, -36), 2.2), ((-3, -3, -50), 1.7)):
-            _ball(
-                facing @ Vector(place), radius, {"Base Color": (0.9, 0.9, 0.9, 1), "Roughness": 0.3}
-            )
         return _rendered(made)
 
 
@@ -79,7 +60,7 @@ def solids(picture: RenderOptions) -> Image.Image:
         along + Vector((0, -0.8, 0)), 0.46, {"Base Color": (0.02, 0.25, 0.4, 1), "Roughness": 0.25}
     )
     with studio.studio(objects, picture.size, picture.samples) as made:
-        made.before_render = None  # in Cycles, where the balls cast shadows
+        made.before_render = None  # in Cycles
         made.camera.data.lens *= 1.1
         made.camera.data.shift_x, made.camera.data.shift_y = -0.03, -0.03
         made.sun.rotation_euler.z += 0.45

@@ -24,9 +24,10 @@ from ...live.properties import label
 from ...preview.studio import CustomStudio, Studio
 from ...preview.viewport import CustomViewport
 from ...ui.form import CustomPanel
-from . import engine, frame, graphics, keyed, material, menu, preview, proxy, viewport
+from . import engine, frame, graphics, keyed, material, menu, packs, preview, proxy, viewport
 
 CLAY = (0.7, 0.45, 0.28)
+UNDER_SWITCH = {"julia": "Constant", "lattice": "Spacing"}  # the switch has the setting's label
 
 
 class FractalAdapter(
@@ -56,14 +57,18 @@ class FractalAdapter(
         if settings.output == "mesh":
             if keyed.is_marched(obj):
                 proxy.remove(obj)
+                packs.remove(obj)
                 keyed.remove(obj)
                 obj.display_type, obj.visible_shadow = "TEXTURED", True
+                obj.visible_diffuse = True
             return
         if not keyed.is_marched(obj) or live.record.values.get("formula") != settings.formula:
             # No sun would reach the inside of an endless world that cast shadows.
             obj.display_type, obj.visible_shadow = "BOUNDS", not settings.is_endless
+            obj.visible_diffuse = obj.visible_shadow  # its material lets these rays by, but slowly
         keyed.write(obj, settings)
         if graphics.needs_nodes():
+            packs.write(obj, settings)
             proxy.fit(obj, settings)
 
     def register(self, cleanup: ExitStack) -> None:
@@ -119,6 +124,6 @@ class FractalAdapter(
         column.prop(
             live.obj,
             f'["{keyed.key(name)}"]',
-            text="Constant" if setting.unset else label(name, setting),
+            text=UNDER_SWITCH.get(name) or label(name, setting),
         )
         return True

@@ -13,7 +13,7 @@ from ....core.kinds.fractal.kind import Fractal
 from ...live.materials import add_stand_in
 from ...nodes.maths import NodeMaths, Terms, formula_group
 from ...nodes.tree import Tree
-from . import keyed, proxy, screen
+from . import packs, proxy, screen
 from .raymarch_nodes import SHADER, NodeField, title, tolerance
 
 # A mirror's ray starts on the surface, and must get clear of it.
@@ -62,7 +62,7 @@ def build(fractal: Fractal, material: Any, tree: Tree) -> None:
 
 def _surface(m: NodeMaths, given: Terms) -> Terms:
     look = {"Base Color": given["Colour"], "Normal": given["Normal"], "Specular IOR Level": 0.25}
-    look["Metallic"] = _setting(m, "reflection")
+    look["Metallic"] = packs.setting(m, "reflection")
     look["Roughness"] = m.mix(0.5, 0.1, m.sqrt(look["Metallic"]))
     lit = m.node("ShaderNodeBsdfPrincipled", look)["BSDF"]
     lit = m.node("ShaderNodeMixShader", {"Fac": given["Haze"], "Shader": lit})["Shader"]
@@ -86,10 +86,8 @@ def _mixed(m: NodeMaths, first: Value, second: Value, t: Value) -> Value:
     return m.node("ShaderNodeMixShader", shaders)["Shader"]
 
 
-def _setting(m: NodeMaths, name: str) -> Value:
-    options = {"attribute_type": "OBJECT", "attribute_name": f'["{keyed.key(name)}"]'}
-    outputs = m.node("ShaderNodeAttribute", {}, **options)
-    return outputs["Vector" if keyed.socket_type(name) == "Vector" else "Fac"]
+def _field(m: NodeMaths, fractal: Fractal) -> NodeField:
+    return NodeField(m, fractal, lambda name: packs.setting(m, name, fractal.parameters))
 
 
 def _moved(m: NodeMaths, vector: Value, vector_type: str, source: str, target: str) -> Value:
@@ -117,7 +115,7 @@ def _ray(m: NodeMaths, _: Terms) -> Terms:
     depth = m.parts(_moved(m, place, "POINT", "WORLD", "CAMERA"))[2]
     # Back to the camera's plane, which serves parallel views as well.
     to_proxy = m.mix(path["Ray Length"], -depth / ahead, path["Is Camera Ray"])
-    half = _setting(m, "size") * 0.5
+    half = packs.setting(m, "size") * 0.5
     heading = _moved(m, -back, "VECTOR", "WORLD", "OBJECT") / half
     origin = _moved(m, m.multiply_add(back, to_proxy, place), "POINT", "WORLD", "OBJECT") / half
     return {
@@ -134,9 +132,9 @@ def _ray_in(m: NodeMaths) -> Terms:
 
 def _needs_march(fractal: Fractal, m: NodeMaths, _: Terms) -> Terms:
     """Any ray does but the sheen of a matt fractal, which is too faint to show a picture."""
-    field, path = NodeField(m, fractal, partial(_setting, m)), m.node("ShaderNodeLightPath")
+    field, path = _field(m, fractal), m.node("ShaderNodeLightPath")
     is_foreign = m.less(CLEARANCE, m.abs(field.distance(_ray_in(m)["Origin"])))
-    is_shiny = m.less(0.0, _setting(m, "reflection"))
+    is_shiny = m.less(0.0, packs.setting(m, "reflection"))
     return {"Needed": m.max(m.max(is_foreign, is_shiny), path["Is Camera Ray"])}
 
 
@@ -195,7 +193,7 @@ def _hit(
     fractal: Fractal, find: Callable[[NodeMaths, NodeField, Terms], Terms], m: NodeMaths, _: Terms
 ) -> Terms:
     ray = _ray_in(m)
-    found = find(m, NodeField(m, fractal, partial(_setting, m)), ray)
+    found = find(m, _field(m, fractal), ray)
     travelled, is_within, occlusion = found["Travelled"], found["Within"], found["Open"]
     # Where there are no shadows, occlusion has to do their work too.
     shade = (
@@ -203,12 +201,12 @@ def _hit(
         if fractal.is_endless
         else m.mix(0.4, 1.0, occlusion)
     )
-    look = {each: _setting(m, each) for each in shading.PALETTE}
+    look = {each: packs.setting(m, each) for each in shading.PALETTE}
     return {
         "Colour": shading.palette(m, look, found["Trap"]) * shade,
         "Normal": _moved(m, found["Facing"], "NORMAL", "OBJECT", "WORLD"),
-        "Haze": m.max(shading.fog(m, travelled, _setting(m, "glow")), 1.0 - is_within),
-        "Glow": _setting(m, "glow_colour"),
+        "Haze": m.max(shading.fog(m, travelled, packs.setting(m, "glow")), 1.0 - is_within),
+        "Glow": packs.setting(m, "glow_colour"),
         "Is Hit": 1.0 if fractal.is_endless else is_within,  # past its reach, a world is all glow
         "Distance": travelled * ray["Metres"],
     }

@@ -86,7 +86,7 @@ def frame_close_up(obj: Object, studio: Studio) -> None:
     eye, target = (to_world @ Vector(each) for each in (fractal.view_from, fractal.view_to))
     _aim(studio.camera, eye, target, to_world.median_scale)
     lens, azimuth = studio.camera.data, studio.camera.rotation_euler.z
-    lens.lens, lens.dof.use_dof = CLOSE_UP_LENS, True
+    lens.lens, lens.dof.use_dof = LENS if fractal.is_endless else CLOSE_UP_LENS, True
     lens.dof.focus_distance = (eye - target).length
     lens.dof.aperture_fstop = lens.lens / 2000 / (APERTURE * lens.dof.focus_distance)
     studio.sun.rotation_euler = (math.radians(52), 0, azimuth - math.radians(58))

@@ -73,15 +73,14 @@ SHADE = """
 void shade(Ray ray, float travelled, float side)
 {
     bool missed = travelled >= ray.end;
-    if (missed && !ENDLESS) {
-        result = vec4(0.0);
-        depth = vec4(0.0);
-        return;
-    }
+    if (missed && !ENDLESS) discard;
     travelled = min(travelled, ray.end);
     vec3 point = ray.origin + ray.direction * travelled;
     float pixel = max(ray.radius + ray.spread * travelled, 1e-5);
-    vec3 facing = normal(point, pixel) * side;
+    // Forward differences, since the palette samples the middle anyway.
+    vec2 hop = vec2(pixel, 0.0);
+    vec3 around = vec3(field(point + hop.xyy), field(point + hop.yxy), field(point + hop.yyx));
+    vec3 facing = normalize(around - field(point) + 1e-15) * side;
     vec3 seen = normalize(vec3(dot(view.normal_x.xyz, facing), dot(view.normal_y.xyz, facing),
                                dot(view.normal_z.xyz, facing)));
     float open = side > 0.0 ? ambient_occlusion(point, facing) : 0.4;
@@ -103,17 +102,15 @@ void main()
 {
     Ray ray = ray_through(gl_FragCoord.xy);
     float travelled = max(ray.start, texelFetch(cones, ivec2(gl_FragCoord.xy / TILE), 0).r);
-    float side = 1.0;
-    if (travelled < ray.end) {
-        float gap = field(ray.origin + ray.direction * travelled);
-        // From within the solid its walls are seen from behind, as a mesh's would be.
-        side = gap < 0.0 ? -1.0 : 1.0;
-        gap *= side;
-        for (int i = 0; i < 200; i++) {
-            travelled += gap;
-            if (gap < 0.5 * (ray.radius + ray.spread * travelled) || travelled >= ray.end) break;
-            gap = side * field(ray.origin + ray.direction * travelled);
-        }
+    if (!ENDLESS && travelled >= ray.end) discard;
+    float gap = field(ray.origin + ray.direction * travelled);
+    // From within the solid its walls are seen from behind, as a mesh's would be.
+    float side = gap < 0.0 ? -1.0 : 1.0;
+    travelled += gap * side;
+    for (int i = 0; i < 200; i++) {
+        gap = side * field(ray.origin + ray.direction * travelled);
+        travelled += gap;
+        if (gap < 0.5 * (ray.radius + ray.spread * travelled) || travelled >= ray.end) break;
     }
     shade(ray, travelled, side);
 }
@@ -163,6 +160,8 @@ class Marched(Protocol):
     def halo(self) -> float: ...
     @property
     def reflection(self) -> float: ...
+    @property
+    def shadow_reach(self) -> float: ...
     @property
     def glow_colour(self) -> tuple[float, ...]: ...
     def operands(self, names: Iterable[str]) -> dict[str, Value]: ...

@@ -131,16 +131,18 @@ void main()
         nearest = min(nearest, abs(gap) / SLOPE);
         if (gap * side < 0.3 * SLOPE * (width + spread * travelled)) break;
     }
+    // An endless world's halo is overhead, and leaves the depths dark.
+    vec3 glow = view.glow.rgb * exp2(ENDLESS ? view.finish.x * normalize(ray.heading).z : 0.0);
     if (travelled < end) {
         vec3 point = origin + direction * travelled;
         vec3 facing = normal(point, max(0.4 * (width + spread * travelled), 2e-6)) * side;
         facing = mat3(view.to_field_x.xyz, view.to_field_y.xyz, view.to_field_z.xyz) * facing;
         surface = vec4(normalize(facing), travelled / scale);
         colour = vec4(palette(point), 1.0 + view.finish.y);
-        mist = vec4(view.glow.rgb, 1.0) * fog(travelled, view.glow.a);
+        mist = vec4(glow, 1.0) * fog(travelled, view.glow.a);
     } else if (ENDLESS) {
         float lost = surface.w < NOTHING ? fog(surface.w * scale, view.glow.a) : 1.0;
-        mist = vec4(view.glow.rgb, 1.0) * lost;
+        mist = vec4(glow, 1.0) * lost;
     } else {
         float shine = 0.6 * exp(-30.0 * nearest) + 0.4 * exp(-5.0 * nearest);
         shine *= halo * reach / HALO_BALL;
@@ -169,12 +171,14 @@ float occlusion(vec3 point, vec3 facing, float reach)
 // The narrowest angle by which the ray clears the solid, against that of the light's disc.
 float soft_shadow(vec3 point, vec3 direction, float pixel, float end, float tangent)
 {{
+    bool fades = ENDLESS && view.light_place.w == {SUN}.0;  // so that no shadow is cut short
     vec3 limits = span(point, direction);
     float travelled = max(limits.x - 0.3, pixel), visible = 1.0;
     end = min(end, ENDLESS ? limits.y : 1.8 - dot(point, direction));
     for (int i = 0; i < 128 && travelled < end && visible > 0.01; i++) {{
         float gap = field(point + direction * travelled);
-        visible = min(visible, gap / (SLOPE * tangent * travelled));
+        float least = fades ? smoothstep(0.6 * end, end, travelled) : 0.0;
+        visible = min(visible, max(gap / (SLOPE * tangent * travelled), least));
         travelled += max(gap, 0.5 * pixel + 0.004 * travelled);
     }}
     return smoothstep(0.01, 1.0, visible);
@@ -201,7 +205,7 @@ void main()
             vec3 line = to_field(towards, 0.0);
             bool is_sun = view.light_place.w == {SUN}.0;
             // No sun would reach into an endless world, so only what is near stands in its way.
-            float end = is_sun ? (ENDLESS ? 0.25 : NOTHING) : length(line);
+            float end = is_sun ? (ENDLESS ? view.finish.z : NOTHING) : length(line);
             float tangent = max(view.light_axis.w / length(towards), 0.01);
             visible = soft_shadow(point, normalize(line), pixel, end, min(tangent, 0.3));
         }}

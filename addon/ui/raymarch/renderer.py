@@ -155,7 +155,7 @@ def _clear(g_buffer: list[Any]) -> None:
 def _field_rows(fractal: Marched, matrix: Floats) -> bytes:
     to_field = np.linalg.inv(matrix)[:3] / (fractal.size / 2)
     look = *fractal.operands(PALETTE).values(), (*fractal.glow_colour, fractal.glow)
-    finish = fractal.halo, fractal.reflection
+    finish = fractal.halo, fractal.reflection, fractal.shadow_reach
     return glsl.packed([*to_field, *look, finish, *fractal.shape.constants.values()])
 
 

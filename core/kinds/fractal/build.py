@@ -73,7 +73,9 @@ class BoxedField:
     batch = 512  # so that each numpy call outlasts the handing over of Python's lock
 
     def __init__(self, fractal: FractalSettings) -> None:
-        self.sides = sides = np.array(fractal.box_size or (fractal.size,) * 3)
+        self.sides = sides = np.array(
+            fractal.box_size or (fractal.size * max((fractal.bay + 1) / 3, 1),) * 3
+        )
         self.cell = cell = float(sides.max()) / fractal.resolution
         self.shape, self.half = fractal.shape, fractal.size / 2
         self.centre, self.half_sides = np.array(fractal.box_centre)[:, None], sides[:, None] / 2

@@ -15,10 +15,18 @@ BULB = SOLID | {
 
 PRESETS: dict[str, dict[str, Any]] = {
     "world": {
-        "colour": (0.03, 0.08, 0.2),
-        "fine_colour": (1, 0.7, 0.25),
+        "levels": 4,
+        "turn": 0,
+        "lattice": 6,
+        "colour": (0.66, 0.36, 0.14),
+        "fine_colour": (0.1, 0.025, 0.015),
         "accent": 1,
-        "accent_colour": (0.85, 0.16, 0.02),
+        "accent_colour": (0.55, 0.1, 0.02),
+        "glow": 0.5,
+        "glow_colour": (0.06, 0.21, 0.36),
+        "halo": 3,
+        "view_from": (0.3, -0.6, 0.1),
+        "view_to": (-0.4, 2, 0.3),
     },
     "sponge": SOLID | {"formula": "menger", "levels": 4, "steps": 48},
     "mandelbox": SOLID

@@ -77,6 +77,12 @@ class FractalSettings(Settings[FractalFacts]):
         "The normal of the mirror through the origin; zero for no mirror",
         when=_reads("plane"),
     )
+    lattice: float | None = setting(
+        Number(4, 2, 16, slider=(2, 8)),
+        "Open the world into endless beams, this many times their thickness apart",
+        unset="solid, with one hall",
+        when=_reads("lattice"),
+    )
     growth: float = setting(
         Number(2.5, -4, 4),
         f"How much each level magnifies space: at least {MIN_GROWTH}, of either sign",
@@ -144,10 +150,10 @@ class FractalSettings(Settings[FractalFacts]):
     )
     halo: float = setting(
         Number(0, 0, 100, slider=(0, 4)),
-        "How brightly the glow shines round a solid's outline, in the fast render",
+        "In the fast render, how brightly the glow shines round a solid, or over an endless world",
         section="Look",
         look=True,
-        when=lambda fractal: _is_marched(fractal) and not FORMULAS[fractal.formula].is_endless,
+        when=_is_marched,
     )
     reflection: float = setting(
         fraction(0), "How much like a mirror it is", section="Look", look=True, when=_is_marched
@@ -187,7 +193,7 @@ class FractalSettings(Settings[FractalFacts]):
     box_size: tuple[float, ...] | None = setting(
         Vector((200, 200, 200), each=length(200)),
         "The sides of the box that is meshed",
-        unset="a cube of the fractal's size",
+        unset="a cube of the fractal's size, or one bay of a lattice",
         section="Mesh",
         when=_is_sampled,
     )
@@ -226,6 +232,16 @@ class FractalSettings(Settings[FractalFacts]):
     @property
     def is_endless(self) -> bool:
         return self.definition.is_endless
+
+    @property
+    def bay(self) -> float:
+        """The lattice's spacing, or zero where there is none."""
+        return (self.lattice or 0) if "lattice" in self.parameters else 0
+
+    @property
+    def shadow_reach(self) -> float:
+        """How far off an endless world still shades a sun, in halves of the size."""
+        return max(self.bay / 1.5, 0.25)
 
     @property
     def parameters(self) -> list[str]:

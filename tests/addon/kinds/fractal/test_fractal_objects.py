@@ -4,7 +4,7 @@ import pytest
 import trimesh
 
 import shapewright as sw
-from shapewright.addon.kinds.fractal import library
+from shapewright.addon.kinds.fractal import keyed, library, packs
 from shapewright.addon.kinds.fractal.adapter import FractalAdapter
 from shapewright.addon.live import attributes, stored
 from shapewright.addon.live.live_object import LiveObject
@@ -13,9 +13,13 @@ from shapewright.addon.nodes.maths import formula_group
 from shapewright.core.fields.formula import NUMPY
 from shapewright.core.fields.fractals import FORMULAS
 from shapewright.core.geometry.attribute_names import COLOUR
-from support import scene_positions, welded
+from support import ROOT, scene_positions, welded
 
 POINTS = np.random.default_rng(0).uniform(-150, 150, (50, 3))
+
+
+def proxy_drivers(obj):
+    return [each for each in obj.animation_data.drivers if each.data_path.startswith("modifiers")]
 
 
 def keyframe_turn(obj):
@@ -72,25 +76,49 @@ def test_copies_and_neighbours_are_independent():
     assert first.active_material == copy.active_material != other.active_material
     for obj in (first, copy, other):
         drivers = obj.animation_data.drivers
-        assert [each.driver.variables[0].targets[0].id for each in drivers] == [obj] * 4
+        assert {each.driver.variables[0].targets[0].id for each in drivers} == {obj}
+        assert len(proxy_drivers(obj)) == 4
         assert len(obj.modifiers) == 1
 
 
 def test_a_julia_constant_is_keyed_while_it_is_set():
     obj = sw.add(sw.Fractal(formula="mandelbulb", levels=1, steps=8))
-    assert len(obj.animation_data.drivers) == 1
+    assert len(proxy_drivers(obj)) == 1
     sw.update(obj, julia=(0.5, 0, 0))
     obj["fractal_julia"][1], obj["fractal_power"] = 0.25, 3.0
     assert (sw.settings(obj).julia, sw.settings(obj).power) == ((0.5, 0.25, 0), 3)
-    assert len(obj.animation_data.drivers) == 4
+    assert len(proxy_drivers(obj)) == 4
     obj.shapewright.fractal.use_julia = False
     assert (sw.settings(obj).julia, sw.settings(obj).power) == (None, 3)
-    assert len(obj.animation_data.drivers) == 1
+    assert len(proxy_drivers(obj)) == 1
     sw.update(obj, formula="mandelbox", julia=(1, 0, 0))
     obj["fractal_growth"] = -0.5  # as a curve from -2 to 2 would have it
     assert sw.settings(obj).growth == -1.25
     bpy.context.view_layer.update()
-    assert [each.driver.is_valid for each in obj.animation_data.drivers] == [True] * 5
+    assert len(proxy_drivers(obj)) == 5
+    assert all(each.driver.is_valid for each in obj.animation_data.drivers)
+
+
+@pytest.mark.parametrize("formula", list(FORMULAS))
+def test_a_material_reads_no_more_properties_than_eevee_gives_it(formula):
+    def read_by(tree):
+        for node in tree.nodes:
+            if node.type == "GROUP":
+                yield from read_by(node.node_tree)
+            elif node.type == "ATTRIBUTE" and node.attribute_type == "OBJECT":
+                yield node.attribute_name
+
+    obj = sw.add(sw.Fractal(formula=formula, levels=1, steps=8, julia=(0, 0, 0), lattice=4))
+    assert 4 < len(set(read_by(obj.active_material.node_tree))) <= 8
+
+
+def test_the_material_of_a_fractal_from_format_1_follows_its_properties():
+    bpy.ops.wm.open_mainfile(filepath=str(ROOT / "tests/fixtures/format-1/every-kind.blend"))
+    obj = next(each for each in bpy.data.objects if keyed.is_marched(each))
+    obj["fractal_glow"] = 2.5
+    obj.update_tag()
+    shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    assert shown[packs.KEYS[0]][:2] == (obj["fractal_size"], 2.5)
 
 
 def test_a_ray_marched_fractal_exports_as_its_mesh(tmp_path):

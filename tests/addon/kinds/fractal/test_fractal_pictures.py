@@ -23,6 +23,7 @@ VIEWS = {
     "outside": (sw.Fractal(formula="menger", size=2), (2.5, -3.5, 2), "PERSP"),
     "parallel": (sw.Fractal(formula="sierpinski", size=2), (2.5, -3.5, 2), "ORTHO"),
     "inside": (sw.Fractal(size=8, turn=70, plane=(1, 0.5, 1)), (0.5, -0.6, 0.3), "PERSP"),
+    "lattice": (sw.Fractal(size=2, turn=20, lattice=3, levels=1), (0.2, -0.3, 0.1), "PERSP"),
     "mandelbox": (sw.Fractal(formula="mandelbox", levels=3, size=2), (2.5, -3.5, 2), "PERSP"),
     "mandelbulb": (
         sw.Fractal(formula="mandelbulb", levels=2, size=2, julia=(0.3, 0.2, 0.4)),
@@ -163,6 +164,23 @@ def test_what_the_screen_stores_gives_the_picture_of_a_full_march(view):
     full = rendered()
     assert full[..., :3].std() > 0.05
     assert (np.abs(quick - full).max(axis=-1) < 0.1).mean() > 0.95
+
+
+@pytest.mark.skipif(not os.environ.get("EEVEE"), reason="slow in software: set EEVEE=1")
+def test_eevee_gives_the_formula_with_most_parameters_the_colours_that_cycles_does():
+    look = {"accent": 1, "bands": 2, "glow": 0.5, "size": 2, "levels": 1, "steps": 8}
+    obj = added(sw.Fractal(levels=1, steps=8, lattice=4))
+    sw.update(obj, formula="kaleidoscope", angles=(10, 0, 20), offset=(1, 1, 0), **look)
+    obj["fractal_growth"] = 1.8
+    set_up_scene((2.5, -3.5, 2))
+    bpy.context.scene.world = bpy.data.worlds.new("World")
+    swap_outputs(obj.active_material)
+    traced = rendered()
+    swap_outputs(obj.active_material)
+    bpy.context.scene.render.engine = versions.EEVEE
+    drawn, is_hit = rendered(), ~np.isnan(numpy_hits(obj)[..., 0])
+    assert is_hit.sum() > 100 and (np.abs(drawn - traced)[..., 3] > 0.5).sum() < 30
+    np.testing.assert_allclose(*(np.median(each[is_hit], 0) for each in (drawn, traced)), rtol=0.1)
 
 
 def test_a_mirror_shows_another_fractal_where_it_would_stand():

@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 import shapewright as sw
 from shapewright.core.fields import primitives
 from shapewright.core.fields.formula import NUMPY
-from shapewright.core.fields.fractals import FORMULAS
+from shapewright.core.fields.fractals import FORMULAS, PARAMETERS
 from shapewright.core.geometry.attribute_names import COLOUR
 from shapewright.core.tools.pacing import BUDGET, REST, Pace
 from support import as_trimesh, assert_clean_solid
@@ -54,6 +54,29 @@ def test_the_folded_sponge_follows_its_definition(levels, turn, plane):
     fractal, points = sw.Fractal(size=30, levels=levels, turn=turn, plane=plane), scattered(200, 25)
     expected = folded_by_the_book(points, 30, levels, turn, plane)
     np.testing.assert_allclose(fractal.distance(points), expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("lattice", [2, 6])
+def test_a_lattice_is_beams_of_sponges_laid_end_to_end(lattice):
+    world = sw.Fractal(size=3, levels=3, turn=0, plane=(0, 0, 0), lattice=lattice)
+    points = scattered(20_000, 12)
+    cells = np.round(points)
+    is_in_beam = (cells % lattice == lattice / 2).sum(axis=1) >= 2
+    is_solid = is_in_beam & (
+        sw.Fractal(formula="menger", size=1, levels=3).distance(points - cells) < 0
+    )
+    assert is_solid.sum() > 300
+    np.testing.assert_array_equal(world.distance(points) < 0, is_solid)
+    np.testing.assert_array_equal(world.shape.sample(NUMPY, points.T / 1.5).distance < 0, is_solid)
+
+
+def test_a_lattice_is_meshed_out_to_its_first_beams():
+    world = sw.Fractal(size=3, levels=0, plane=(0, 0, 0), lattice=6, output="mesh", resolution=28)
+    np.testing.assert_allclose(np.abs(world.mesh().positions).max(axis=0), 3.5, atol=0.01)
+
+
+def test_every_parameter_has_its_place_among_the_sockets():
+    assert set(PARAMETERS) == {name for each in FORMULAS.values() for name in each.parameters}
 
 
 @pytest.mark.parametrize("formula", NAMES)
