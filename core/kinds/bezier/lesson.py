@@ -73,7 +73,7 @@ def lesson(bezier: BezierSettings, glyphs: Glyphs) -> Mesh:
         places = points + _outwards(points) * (size + ends * bezier.radius)
         for index, (place, colour) in enumerate(zip(places, colours, strict=True)):
             parts += _text("P", str(index), place, size, colour, glyphs)
-            pivots += [points[index]] * (len(parts) - len(pivots))
+            pivots += [place] * (len(parts) - len(pivots))
     return _joined(parts, pivots, view)
 
 

@@ -63,6 +63,19 @@ def test_labels_and_plot_turn_upright_to_the_camera(axes):
     np.testing.assert_allclose(seen, expected, atol=1e-5)
 
 
+def test_labels_stay_outside_the_polygon_for_a_camera_behind():
+    obj = sw.add(LESSON.replace(plot=False))
+    child, flat = companions.find(obj, "labels"), attributes.positions(shown(obj))
+    known = groups.identifiers(child.modifiers[0].node_group)
+    versions.set_modifier_input(child.modifiers[0], known[lesson.IN_VIEWPORT], True)
+    bpy.ops.object.camera_add(rotation=(math.pi / 2, 0, math.pi))
+    bpy.context.scene.camera = bpy.context.object
+    child.update_tag()
+    turned = attributes.positions(shown(obj))
+    assert np.abs(turned - flat).max() > 0.1
+    assert np.ptp(turned[:, 0]) == pytest.approx(np.ptp(flat[:, 0]), abs=1e-4)
+
+
 def test_the_lesson_leaves_nothing_behind():
     obj = sw.add(LESSON)
     sw.update(obj, construction=False)
