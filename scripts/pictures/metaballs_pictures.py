@@ -55,5 +55,5 @@ def make() -> None:
     save("metaballs", sheet([rendered(f"metaballs --preset {name}") for name in presets], 2))
     save("creature", rendered("metaballs --preset creature", (560, 400)))
     save("lava-lamp", lava_lamp())
-    save("blocking-out", screenshot("creature-finished").crop((200, 80, 1150, 790)))
+    save("blocking-out", screenshot("creature-finished").crop((250, 80, 1140, 790)))
     save("handles", screenshot("handles_editing-balls-handle").crop((380, 80, 1150, 800)))
