@@ -1,5 +1,6 @@
 """Finding hand work: whatever a mesh holds that its record does not account for."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -80,7 +81,14 @@ def vertex_modifiers(obj: Object) -> list[Any]:
 
 
 def vertex_children(obj: Object) -> list[Any]:
-    return [each for each in obj.children if each.parent_type in ("VERTEX", "VERTEX_3")]
+    """Read in bulk, since `Object.children` is a Python loop over the whole file."""
+    declared: Any = obj.bl_rna.properties["parent_type"]
+    objects, options = all_objects(), declared.enum_items
+    kinds = np.empty(len(objects), np.int32)
+    objects.foreach_get("parent_type", kinds)
+    is_on_vertices = (kinds == options["VERTEX"].value) | (kinds == options["VERTEX_3"].value)
+    found = compress(objects, is_on_vertices) if is_on_vertices.any() else ()
+    return [each for each in found if each.parent == obj]
 
 
 def bound_modifiers(obj: Object) -> list[Any]:

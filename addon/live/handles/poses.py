@@ -24,13 +24,17 @@ def column(
 ) -> Any:
     """One property of every handle. Blender reads it from all objects at once ten times as fast."""
     objects = all_objects()
-    if (count := len(objects)) > 10 * len(members.handles):
+    if _are_few(members):
         values = [getattr(handle, name) for handle in members.handles]
         return np.array(values, kind).reshape(-1, *shape)
-    values = np.empty((count, *shape), kind)
+    values = np.empty((len(objects), *shape), kind)
     objects.foreach_get(name, values.ravel())
     values = values.take(members.places, axis=0)
     return values.swapaxes(1, 2) if len(shape) == 2 else values
+
+
+def _are_few(members: HandleSet) -> bool:
+    return len(all_objects()) > 10 * len(members.handles)
 
 
 def _driven(members: HandleSet) -> Iterator[tuple[int, Object]]:
@@ -48,12 +52,15 @@ def animated(members: HandleSet, name: str, shape: tuple[int, ...] = ()) -> Floa
     return values
 
 
-def choices(members: HandleSet, name: str, options: list[str]) -> list[int]:
-    """The same for an enum, which Blender cannot read in bulk."""
-    handles = list(members.handles)
+def choices(members: HandleSet, name: str, options: list[str]) -> Ints:
+    """The same for an enum whose options are numbered in this order."""
+    if _are_few(members):
+        values = np.array([options.index(getattr(each, name)) for each in members.handles], int)
+    else:
+        values = column(members, name, (), np.int32)
     for index, handle in _driven(members):
-        handles[index] = handle
-    return [options.index(getattr(handle, name)) for handle in handles]
+        values[index] = options.index(getattr(handle, name))
+    return values
 
 
 def read(obj: Object, members: HandleSet) -> Poses:

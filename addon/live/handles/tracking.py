@@ -7,6 +7,7 @@ from bpy.app.handlers import persistent
 
 from ...bpy_types import Object, all_objects
 from .. import events, jobs, stored, tracker
+from ..companions import HANDLE
 from ..tracker import Changes
 from . import bake, handle_index, handover, motion
 from .rows import HandleRows
@@ -33,10 +34,10 @@ def _changed(changes: Changes) -> list[Any]:
     is_stale |= changes.has_collections
     for obj in changes.objects:
         if obj.type == "EMPTY":
-            parent = obj.parent if handle_index.could_be_handle(obj) else None
+            parent, uid = obj.parent if HANDLE in obj else None, None
             if parent is not None:
-                changed[parent.session_uid] = parent
-            is_stale = is_stale or not _is_as_counted(obj, parent, index)
+                changed[uid := parent.session_uid] = parent
+            is_stale = is_stale or not _is_as_counted(obj, uid, index)
         elif obj.session_uid in _settled:
             if obj.modifiers or obj.session_uid in _moving:  # a bake is a modifier
                 changed[obj.session_uid] = obj
@@ -49,12 +50,12 @@ def _changed(changes: Changes) -> list[Any]:
     return list(changed.values())
 
 
-def _is_as_counted(obj: Object, parent: Any, index: Any) -> bool:
+def _is_as_counted(obj: Object, parent: int | None, index: Any) -> bool:
     counted_parent, place = index.members.get(obj.session_uid, (None, 0))
     if counted_parent is None or parent is None:
         return counted_parent is parent
     is_driven = place in index.sets[counted_parent].driven
-    return counted_parent == parent.session_uid and is_driven == handle_index.is_driven(obj)
+    return counted_parent == parent and is_driven == handle_index.is_driven(obj)
 
 
 def _regrouped(for_render: bool = False) -> dict[int, Any]:
