@@ -33,7 +33,7 @@ MAX_MEASURED = 2500  # cells, beyond which difficulty is reported only if it was
 
 def build(maze: MazeSettings) -> Steps[Mesh]:
     """The mesh's parts are the meshes of its companions, by their roles."""
-    plan = yield from stage(plan_of(maze), 0, 0.25)
+    plan = yield from stage(plan_of(maze, is_solid=True), 0, 0.25)
     tiling, sizes = plan.tiling, sizes_of(maze, plan)
     search = Search(tiling, plan.passages) if maze.animate else None
     solving = search.solve(plan.journeys, maze.solver) if search else plan.routes(maze.solver)

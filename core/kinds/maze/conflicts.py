@@ -1,10 +1,12 @@
 """Settings that others overrule. A feature that cannot be made is refused; the rest are named."""
 
 from ...errors import ShapewrightError
+from . import difficulty
 from .conditions import (
     can_letter,
     can_weave,
     fills_plate,
+    has_fittings,
     has_free_ends,
     has_grid,
     has_label,
@@ -18,6 +20,8 @@ from .conditions import (
     is_flat,
 )
 from .settings import MazeSettings
+
+MAX_COMBINED = 20_000  # cells, in a solid that needs booleans
 
 
 def require_possible(maze: MazeSettings) -> None:
@@ -43,6 +47,17 @@ def require_possible(maze: MazeSettings) -> None:
             raise ShapewrightError(
                 f"{', '.join(asked)} {verb} {wanted}, and this is {shape}. Clear {them}."
             )
+
+
+def require_few_enough_for_features(maze: MazeSettings, cells: int, is_solid: bool) -> None:
+    """A drawing has no booleans to do, so it may have its fittings on any number of cells."""
+    for is_asked, subject, most in (
+        (maze.weave, "weave is", MAX_COMBINED),
+        (is_solid and has_fittings(maze), "Cups, traps, lids and labels are", MAX_COMBINED),
+        (maze.difficulty is not None, "difficulty is", difficulty.MAX_CELLS),
+    ):
+        if is_asked and cells > most:
+            raise ShapewrightError(f"{subject} for up to {most:,} cells, not {cells:,}.")
 
 
 def _shape(maze: MazeSettings) -> str:

@@ -10,7 +10,6 @@ import math
 import numpy as np
 
 from ...arrays import Bools, Ints
-from ...errors import ShapewrightError
 from ...graph.tree_sums import root_and_depth
 from ...hashing import hashed
 from ...steps import Steps, stage
@@ -52,10 +51,6 @@ def measured(tiling: Tiling, route: Route) -> Steps[float]:
 def steered(
     tiling: Tiling, broken: Bools, start: int, goal: int, difficulty: float, seed: int
 ) -> Steps[Bools]:
-    if tiling.count > MAX_CELLS:
-        raise ShapewrightError(
-            f"difficulty is for up to {MAX_CELLS:,} cells, not {tiling.count:,}."
-        )
     survey, distances = yield from stage(_survey(tiling, start), 0, 0)
     if (shortest := int(distances[goal])) <= 0:
         return broken

@@ -22,7 +22,6 @@ from .sizing import in_cells, narrowest
 from .solid import Sizes, Solid
 
 FLOOR, WALL, LABEL, START_CUP, GOAL_CUP = range(5)  # material slots
-MAX_CELLS = 20_000
 SEGMENTS = 32
 LIP = 0.6  # of the outer wall's thickness; the lid rests on the remainder
 CUP = Tube(5, SEGMENTS)
@@ -79,10 +78,6 @@ def fitted_out(
     maze: MazeSettings, plan: Plan, layout: Layout, solid: Solid, sizes: Sizes
 ) -> tuple[Floats, Ints, Ints]:
     """Positions, triangles, and the material slot of each."""
-    if (count := len(plan.tiling.outline.cells)) > MAX_CELLS:
-        raise ShapewrightError(
-            f"Cups, traps, lids and labels are for up to {MAX_CELLS:,} cells, not {count:,}."
-        )
     library, floor, centres = libraries.provided(), sizes.floor_thickness, plan.tiling.centres
     if (maze.cups or maze.traps) and not floor:
         raise ShapewrightError("Cups and traps need a floor_thickness above zero.")

@@ -13,7 +13,9 @@ from ...steps import Steps, finish, stage
 from . import carving, ends, mask
 from .carving import SpanningTree
 from .conditions import (
+    fills_plate,
     has_doors,
+    has_grid,
     has_label,
     has_lettering,
     has_mask,
@@ -22,12 +24,12 @@ from .conditions import (
     is_carved,
     is_cylinder,
 )
-from .conflicts import require_possible
+from .conflicts import require_few_enough_for_features, require_possible
 from .cylinder import cylinder_tiling
 from .difficulty import steered
 from .lattices import LATTICES, LatticePatch, lattice_tiling
 from .plaque import Plaque, with_plaque
-from .polar import polar_tiling
+from .polar import polar_tiling, ring_counts
 from .search import Journey, Passages, Route, Search
 from .settings import MazeSettings, require_few_enough
 from .silhouettes import SMALL_LETTER
@@ -120,11 +122,19 @@ class Plan:
         return (yield from search.solve(self.journeys, "dfs"))
 
 
-def plan_of(maze: MazeSettings) -> Steps[Plan]:
+def plan_of(maze: MazeSettings, is_solid: bool = False) -> Steps[Plan]:
     require_possible(maze)
     if not is_carved(maze):
-        return (yield from _read(maze))
+        plan = yield from _read(maze)
+        require_few_enough_for_features(maze, plan.tiling.count, is_solid)
+        return plan
+    if has_grid(maze) and not (has_mask(maze) or fills_plate(maze)):
+        cells = (
+            1 + sum(ring_counts(maze.rows)) if maze.grid == "polar" else maze.columns * maze.rows
+        )
+        require_few_enough_for_features(maze, cells, is_solid)
     (tiling, size), plaque = _tiling(maze), None
+    require_few_enough_for_features(maze, tiling.count, is_solid)
     if has_label(maze):
         tiling, plaque = with_plaque(maze, tiling, in_cells(maze, size.cell))
     if has_weave(maze):

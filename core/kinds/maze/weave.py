@@ -17,13 +17,9 @@ from .carving import CROSSINGS
 from .conditions import ROUND_GRIDS, WOVEN_SIDES
 from .tiling import Crossings, Tiling
 
-MAX_CELLS = 20_000
-
 
 def woven(tiling: Tiling, grid: str, fraction: float, seed: int) -> Tiling:
     """With this fraction of the bridges that fit, and at least one if any does."""
-    if tiling.count > MAX_CELLS:
-        raise ShapewrightError(f"weave is for up to {MAX_CELLS:,} cells, not {tiling.count:,}.")
     if not len(blocks := _sites(_neighbours(tiling, grid), seed)):
         rings = ", within rings of equal numbers of cells. The first are rings 3 to 5"
         raise ShapewrightError(

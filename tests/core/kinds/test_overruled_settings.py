@@ -102,6 +102,13 @@ def test_a_feature_that_cannot_be_made_is_refused_with_its_cause(settings, messa
         settings.mesh()
 
 
+@pytest.mark.parametrize("grid", ["hex", "polar"])
+@pytest.mark.parametrize("feature", [{"weave": 1}, {"label": "A"}, {"difficulty": 0}])
+def test_a_feature_on_too_many_cells_is_refused_before_the_first_step(grid, feature):
+    with pytest.raises(sw.ShapewrightError, match=r"for up to [24]0,000 cells, not [\d,]{7}"):
+        next(sw.Maze(grid=grid, columns=1000, rows=500, **feature).build())
+
+
 def test_walls_rise_to_let_the_ball_under_the_lid():
     facts = sw.Maze(ball="6mm", lid="2mm", columns=4, rows=4).mesh().facts
     assert (facts["wall_height"], facts["largest_ball"]) == pytest.approx((0.0064, 0.006))

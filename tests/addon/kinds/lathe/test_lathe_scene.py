@@ -16,8 +16,10 @@ from shapewright.addon.kinds.lathe.workpiece import Workpiece, require_carvable
 from shapewright.addon.live import attributes
 from shapewright.addon.tools import sound
 from shapewright.core import cache
+from shapewright.core.kinds.lathe.build import refined
 from shapewright.core.kinds.lathe.carving import Carving, Point
 from shapewright.core.kinds.lathe.strokes import ToolSettings
+from shapewright.core.steps import finish
 from support import assert_closed, assert_matches_settings, scene_positions, welded
 
 GROOVE = [(0, 2, 0.5), (1, 2, 0.5)]
@@ -284,3 +286,21 @@ def test_a_curve_that_cannot_be_revolved_as_drawn_gives_its_outermost_part():
     bpy.ops.shapewright.template_from_curve(curve="Line")
     assert not sw.settings(obj).undercuts
     assert profile(obj)[[0, -1]].tolist() == pytest.approx([1, 2])
+
+
+def test_the_tool_carves_a_rough_cavity_and_puts_the_finished_one_back():
+    notch = {"path": [(0, 0.1, 0.04), (0.06, 0.1, 0.04)], "tool": "flat"}
+    lathe = sw.Lathe.preset("vase", wall="6mm", strokes=[notch])
+    obj = sw.add(lathe)
+    before, meshes = scene_positions(obj), len(bpy.data.meshes)
+    carving = Carving(finish(refined(lathe))[0], ToolSettings())
+    with ExitStack() as cleanup:
+        workpiece = Workpiece(obj, carving, cleanup)
+        carving.press()
+        carving.advance(0.2, Point(0.15, 0))
+        workpiece.show(0)
+        np.testing.assert_array_equal(scene_positions(obj), carving.piece.positions)
+        assert len(obj.data.vertices) < len(before)
+    np.testing.assert_array_equal(scene_positions(obj), before)
+    assert len(bpy.data.meshes) == meshes
+    assert_matches_settings(obj)
