@@ -52,11 +52,18 @@ def surface_group(
 ) -> Any:
     """A group that gives its outputs once for each engine, from that engine's patterns."""
 
+    def own(engine: str) -> Any:
+        """Apart, since the time to build a group grows with the square of its nodes."""
+        textures = patterns.BY_ENGINE[engine]
+        return formula_group(
+            f"{name} ({engine.title()})", "ShaderNodeTree", inputs, outputs, lambda m, given: body(m, textures(m), given)
+        )
+
     def both(m: NodeMaths, given: Terms) -> Terms:
         return {
             _for_engine(output, engine): value
             for engine in ENGINES
-            for output, value in body(m, patterns.BY_ENGINE[engine](m), given).items()
+            for output, value in m.call(own(engine), {name: given[name] for name in inputs}).items()
         }
 
     sockets = {_for_engine(each, engine): outputs[each] for engine in ENGINES for each in outputs}

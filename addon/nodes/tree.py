@@ -20,10 +20,14 @@ class Tree:
     def node(
         self, node_type: str, inputs: Mapping[str, Any] = {}, **options: Any
     ) -> dict[str, Any]:
-        """Add a node, give each input a value or an earlier output, and return its outputs."""
+        """Add a node, give each input a value or an earlier output, and return its outputs.
+
+        Each assignment has Blender update the whole tree, so none is made in vain.
+        """
         node = self.nodes.new(node_type)
         for name, value in options.items():
-            setattr(node, name, value)
+            if getattr(node, name) != value:
+                setattr(node, name, value)
         sockets = {socket.identifier: socket for socket in node.inputs}
         for identifier, value in inputs.items():
             self.feed(sockets[identifier], value)
@@ -37,10 +41,14 @@ class Tree:
             socket.default_value = value
 
     def math(self, operation: str, *operands: Any) -> Any:
-        inputs: dict[str, Any] = dict(
-            zip(("Value", "Value_001", "Value_002"), operands, strict=False)
-        )
-        return self.node("ShaderNodeMath", inputs, operation=operation)["Value"]
+        result = self.node("ShaderNodeMath", operation=operation)["Value"]
+        sockets = result.node.inputs
+        numbers = [0.5 if hasattr(each, "is_output") else each for each in operands]
+        sockets.foreach_set("default_value", [*numbers, 0.5, 0.5][:3])  # with no update
+        for socket, each in zip(sockets, operands, strict=False):
+            if hasattr(each, "is_output"):
+                self.links.new(each, socket)
+        return result
 
     def remap(self, value: Any, source: tuple[float, float], target: tuple[Any, Any]) -> Any:
         names = ("Value", "From Min", "From Max", "To Min", "To Max")

@@ -77,6 +77,7 @@ class SHAPEWRIGHT_OT_add_landscape(Action):
         if self.view not in cameras:
             self.report({"WARNING"}, views.lacking(self.view))
         scene.camera = cameras.get(self.view, cameras[views.AIR])
+        scene.eevee.use_raytracing = True  # or water would mirror the sky in place of its shore
         sky.select_set(False)
         land.select_set(True)
         context.view_layer.objects.active = land

@@ -65,7 +65,7 @@ def _surface(m: NodeMaths, textures: Textures, given: Terms) -> Terms:
     steps = m.sin(m.parts(place)[2] * 1.4 + eddies * 9.0) * 0.14
     broken = smooth(m, 0.25, 0.7, eddies + steps + white * 0.05)
     amount = white * broken * smooth(m, -0.2, 0.35, given["Depth"]) + m.min(speed, 1.5) * 0.08
-    foam = smooth(m, -0.1, 0.6, amount * 0.78 + froth * 5.0 - 0.4) * m.clamp(amount * 8.0)
+    foam = smooth(m, -0.1, 0.6, amount * 0.78 + froth * 5.0 - 0.4) * m.clamp(amount * 3.5)
     distance = m.node("ShaderNodeCameraData")["View Distance"]
     far = distance / (distance + 250.0)
     threads = textures.cell_edges(place + (wavelets + ripples) * 0.5, 3)
