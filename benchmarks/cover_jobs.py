@@ -65,7 +65,9 @@ def rows() -> Iterator[Row]:
     peer = groups.group("Peer", "GeometryNodeTree", sockets, {"Geometry": "Geometry"}, _poisson)
     modifiers.ensure(theirs, peer)
     woods = companions.find(ours, "Cover")
-    versions.set_modifier_input(woods.modifiers[0], groups.identifiers(woods.modifiers[0].node_group)["Grove Distance"], 1e9)
+    versions.set_modifier_input(
+        woods.modifiers[0], groups.identifiers(woods.modifiers[0].node_group)["Grove Distance"], 1e9
+    )
     woods.update_tag()
     counts = _count(woods), _count(theirs)
     yield beside(
@@ -80,7 +82,11 @@ def rows() -> Iterator[Row]:
     yield alone(
         "Island, new woods in the panel", lambda: setattr(island, "cover_seed", next(seeds))
     )
-    for job, code in (("in the viewport, singly", SINGLY), ("in Cycles", RENDER), ("in Cycles, singly", SINGLY + RENDER)):
+    for job, code in (
+        ("in the viewport, singly", SINGLY),
+        ("in Cycles", RENDER),
+        ("in Cycles, singly", SINGLY + RENDER),
+    ):
         yield Row(
             f"A million trees {job}", in_new_process(MILLION + code)[1], target="2", unit="GB"
         )

@@ -56,7 +56,11 @@ def surface_group(
         """Apart, since the time to build a group grows with the square of its nodes."""
         textures = patterns.BY_ENGINE[engine]
         return formula_group(
-            f"{name} ({engine.title()})", "ShaderNodeTree", inputs, outputs, lambda m, given: body(m, textures(m), given)
+            f"{name} ({engine.title()})",
+            "ShaderNodeTree",
+            inputs,
+            outputs,
+            lambda m, given: body(m, textures(m), given),
         )
 
     def both(m: NodeMaths, given: Terms) -> Terms:

@@ -8,7 +8,6 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
-import bpy
 import numpy as np
 from bpy.app.handlers import persistent
 
@@ -26,9 +25,10 @@ from ...live import companions, events, keyed, materials, stored, tracker
 from ...live.materials import MaterialSpec
 from ...live.tracker import Changes
 from ...nodes import groups
+from ...nodes.images import shared_image
 from ...nodes.maths import NodeMaths, Terms, formula_group
 from ...nodes.shading import blended, mixed_shaders, smooth
-from ...nodes.tree import TAG, Tree
+from ...nodes.tree import Tree
 
 GROUP = "Ground Layers"
 KEYED = ("snow_line", *COLOURS, "leaf_colour")
@@ -100,22 +100,10 @@ def dress(obj: Object, terrain: Object, settings: Terrain, foliage: str = "leaf_
         keyed.feed(terrain, obj, targets)
 
 
-def _image(name: str) -> Any:
-    tag = f"Ground {name.title()}"
-    for image in bpy.data.images:
-        if image.get(TAG) == tag and image.library is None:
-            return image
-    pixels = textures.texture(name)
-    made: Any = bpy.data.images.new(tag, *pixels.shape[:2], alpha=True, is_data=True)
-    made[TAG], made.alpha_mode = tag, "CHANNEL_PACKED"
-    made.pixels.foreach_set(pixels.ravel())
-    made.pack()
-    return made
-
-
 def _sampled(m: NodeMaths, name: str, place: Value, width: float) -> tuple[Value, Value]:
     """The slopes and the tone, each about a half, and the height."""
-    found = m.node("ShaderNodeTexImage", {"Vector": place * (1 / width)}, image=_image(name))
+    image = shared_image(f"Ground {name.title()}", partial(textures.texture, name))
+    found = m.node("ShaderNodeTexImage", {"Vector": place * (1 / width)}, image=image)
     return found["Color"], found["Alpha"]
 
 
