@@ -21,6 +21,7 @@ GREY = 0.5
 class BallField:
     unit = 1  # distances are measured in this many radii
     batch: int
+    flat_batch: int  # the order of a stored outline's faces depends on it
     terms: int  # about how many spheres' worth of work a point takes, where that grows with them
 
     def __init__(self, balls: Balls) -> None:
@@ -178,7 +179,7 @@ class InverseField(BallField):
     def __init__(self, balls: Balls) -> None:
         super().__init__(balls)
         self.terms = len(self.radii) * self.metric.cost
-        self.batch = int(np.clip(40_000 // self.terms, 16, 512))
+        self.batch = self.flat_batch = int(np.clip(40_000 // self.terms, 16, 512))
 
     def strength(self, squared: Floats) -> Floats:
         squared += self.CORE
@@ -227,6 +228,7 @@ class LocalField(BallField):
         super().__init__(balls)
         sizes, metric = np.abs(self.radii), self.metric
         self.batch = 1024 if len(sizes) < 5000 else 256
+        self.flat_batch = 512 if len(sizes) < 100 else 256 if len(sizes) < 5000 else 64
         if distances is None:
             distances = sizes * metric.thickest * (1 + metric.softness)
         spans = sizes * metric.half_spans if balls.shapes.size else None

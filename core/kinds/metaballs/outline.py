@@ -29,7 +29,7 @@ def filled(field: BallField, cell: float) -> Steps[tuple[Floats, list[Ints], Int
     faces: dict[int, list[Ints]] = {size: [np.empty((0, size), np.int64)] for size in range(2, 7)}
     keys: list[Ints] = [np.empty(0, np.int64)]
     points: list[Floats] = [np.empty((0, 2))]
-    for part in chunks(len(blocks), field.batch):
+    for part in chunks(len(blocks), field.flat_batch):
         cells, values = _cells_inside(field, blocks[part], cell)
         own_keys, own_points = _own_vertices(cells, values)
         keys.append(own_keys)
