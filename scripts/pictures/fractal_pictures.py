@@ -41,7 +41,7 @@ def world(picture: RenderOptions) -> Image.Image:
     bpy.ops.wm.read_homefile(use_empty=True)
     view = {"view_from": (1.75, -1, 2.5), "view_to": (0.75, 0.6, 2.25)}
     obj = sw.add(sw.Fractal.preset("world", levels=5, **view))
-    for place, radius in (((172, -25, 243), 4), ((171, 30, 244), 5), ((135, 10, 250), 7)):
+    for place, radius in (((170, -45, 240), 3), ((190, 60, 246), 7), ((135, 10, 250), 7)):
         _ball(Vector(place), radius, {"Base Color": (0.9, 0.9, 0.9, 1)})
     with studio.studio([obj], picture.size, picture.samples) as made:
         return _rendered(made)
