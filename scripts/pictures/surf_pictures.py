@@ -38,10 +38,10 @@ def sunset() -> Image.Image:
 
 
 def breaker() -> Image.Image:
-    _beach(sw.Sky.preset("noon", start_time="10:00", clouds=0.3))
+    _beach(sw.Sky.preset("noon", start_time="10:00", clouds=0.3)).rotation_euler.z = -1.2
     size = (SIZE[0] * 2 // 5, SIZE[1] * 2 // 5)
     frames = range(-50, 46, 12)
-    return sheet([_photograph((22, 8, 3.2), (6, 27, 0), each, 40, size) for each in frames], 4)
+    return sheet([_photograph((22, 8, 2.6), (6, 27, 0.2), each, 45, size) for each in frames], 4)
 
 
 def underwater() -> Image.Image:
@@ -57,9 +57,9 @@ def underwater() -> Image.Image:
 
 def storm() -> Image.Image:
     bpy.ops.wm.read_homefile(use_empty=True)
-    sw.add(sw.Sky.preset("storm", start_time="16:30", brightness=1.4))
+    sw.add(sw.Sky.preset("storm", start_time="16:30", cloud_shadows=0.25, clouds=1))
     swell = {"tide_height": 6.5, "tide_length": 62, "tide_direction": 275, "wave_direction": 250}
-    water = sw.Water.preset("storm", **swell, foam=0.85, spray=1, size=200, resolution=440)
+    water = sw.Water.preset("storm", **swell, foam=0.95, spray=1, size=200, resolution=440)
     sw.add(water)
     # The bow is in a trough, at the moment when the highest wave stands ahead of it.
     heights = {
@@ -74,13 +74,14 @@ def storm() -> Image.Image:
 
 def ridges() -> Image.Image:
     bpy.ops.wm.read_homefile(use_empty=True)
-    for seed, (x, y, scale) in enumerate([(0, 0, 2.6), (-2700, 700, 4), (-7500, 1500, 7)], start=3):
-        land = sw.Terrain.preset("alps", resolution=257, seed=seed)
-        placed = sw.add(land, location=(x, y, -45 * scale))
-        placed.scale = (scale, scale * 1.4, scale * 0.9)
-    air = {"haze": 0.27, "haze_height": 500, "clouds": 0.42, "disc_size": 1.2}
-    sw.add(sw.Sky.preset("golden_hour", **air, start_time="17:26")).rotation_euler.z = -0.68
-    return _photograph((1350, -450, 470), (0, 0, 370), lens=32)
+    ranges = [(0, 0, 2.6), (-2300, -300, 3.6), (-5200, 2200, 5), (-10000, 1000, 8)]
+    for seed, (x, y, scale) in enumerate(ranges, start=3):
+        edge = {"falloff": "island"} if x else {}
+        land = sw.Terrain.preset("alps", resolution=257, seed=seed, **edge)
+        sw.add(land, location=(x, y, -20 * scale)).scale = (scale, scale * 1.8, scale * 0.9)
+    air = {"haze": 0.3, "haze_height": 600, "clouds": 0.42, "disc_size": 1.2}
+    sw.add(sw.Sky.preset("golden_hour", **air, start_time="17:26")).rotation_euler.z = -0.76
+    return _photograph((1350, -450, 560), (0, 0, 440), lens=32)
 
 
 def _beach(sky: sw.Sky, size: int = 100, has_headland: bool = False) -> Any:

@@ -5,7 +5,11 @@ makes flat bases and round tops, and billows that face the viewer hide the steps
 Lengths here are in kilometres.
 """
 
+from collections.abc import Callable
+
 from ....core.fields.formula import Value
+from ... import versions
+from ...nodes import groups
 from ...nodes.maths import NodeMaths
 from ...nodes.shading import noise_2d, smooth
 from .layers import grouped
@@ -23,6 +27,23 @@ def _cover(m: NodeMaths, place: Value, octaves: Value = 2.0) -> Value:
 def _threshold(m: NodeMaths, amount: Value) -> Value:
     """No noise is above 1, so a cover of 0 is a clear sky."""
     return m.mix(0.68, 0.22, m.power(amount, 1.5)) + smooth(m, 0.05, 0.0, amount) * 0.5
+
+
+def _repeated(
+    m: NodeMaths, count: int, state: list[Value], step: Callable[..., list[Value]]
+) -> list[Value]:
+    """A repeat zone, where shaders have them, leaves EEVEE one step to compile."""
+    if not versions.HAS_SHADER_LOOPS:
+        for _ in range(count):
+            state = step(*state)
+        return state
+    ends = groups.repeat(
+        m.tree,
+        count,
+        [m.plug(each) for each in state],
+        lambda *sockets: [m.plug(each) for each in step(*map(m.term, sockets))],
+    )
+    return [m.term(each) for each in ends]
 
 
 @grouped("Cloud Shadow")
@@ -58,13 +79,18 @@ def clouds(
     start = m.multiply_add(way, BASE, eye) + rise * ((billow - 0.5) * 2.5)
     limit = _threshold(m, amount) - (billow - 0.5) * 0.22
 
-    clear, height, octaves = 1.0, 0.0, detail * 2.0
+    octaves = detail * 2.0
     base = _cover(m, start, octaves) - limit
-    for index in range(SLICES):
-        share = index / (SLICES - 1)
-        body = _cover(m, m.multiply_add(rise, index, start), octaves) - limit if index else base
-        hidden = smooth(m, 0.13 * share**2, 0.13 * share**2 + 0.07, body) * clear
-        clear, height = clear - hidden, m.multiply_add(hidden, share**0.7, height)
+
+    def crossed(share: Value, clear: Value, height: Value) -> list[Value]:
+        """One more slice, whose height is a `share` of the top one's."""
+        body = _cover(m, m.multiply_add(rise, share * (SLICES - 1), start), octaves) - limit
+        hidden = smooth(m, 0.0, 0.07, body - share * share * 0.13) * clear
+        risen = m.multiply_add(hidden, m.power(share, 0.7), height)
+        return [share + 1 / (SLICES - 1), clear - hidden, risen]
+
+    first = [1 / (SLICES - 1), smooth(m, 0.07, 0.0, base), 0.0]
+    _, clear, height = _repeated(m, SLICES - 1, first, crossed)
     cover = 1.0 - clear
     height = height / (cover + 1e-4)
 
@@ -80,7 +106,8 @@ def clouds(
         + height * 0.3
         - smooth(m, 0.0, 0.2, base) * 0.5
         - lee * 0.32
-        + (billow - sunward) * 2.2
+        - excess * 0.9
+        + (billow - sunward) * (2.2 - excess * 4.0)
     )
     fade = smooth(m, 0.0, 0.06, up)
     return m.vector(

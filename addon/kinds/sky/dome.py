@@ -12,6 +12,7 @@ from typing import Any
 from ....core.fields.formula import Value
 from ...environment import underwater
 from ...nodes.maths import NodeMaths, Terms, formula_group
+from ...nodes.patterns import Sines
 from ...nodes.shading import camera_position, smooth
 from .clouds import KILOMETRE, clouds
 from .layers import grouped, starlight, towards
@@ -92,7 +93,7 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     # Mirrored in full, scattered clouds look like oil on the water.
     cover = cover * m.max(m.max(is_seen, 0.5), gloom)
     sunward = m.exp((m.dot(view, sun) - 1.0) * 5.0)
-    lit = lit * (1.0 - sunward * 0.45) * (1.0 - gloom * 0.3)
+    lit = lit * (1.0 - sunward * 0.45) * (1.0 - gloom * 0.18)
     cloud = m.mix(_by_hour(m, sun, CLOUD_SHADE), _by_hour(m, sun, CLOUD_LIT), lit * lit)
     cloud = m.mix(
         cloud, m.dot(cloud, (0.2, 0.25, 0.1)) * (lit * lit * 1.3 + 0.25) * COLD, gloom * 0.9
@@ -169,7 +170,7 @@ def haze_colour(
 ) -> Value:
     """That of the sky in this direction. Thin haze, which leaves much `clear`, is bluer."""
     east, north, up = m.parts(view)
-    air = _air(m, m.vector(east, north, m.max(up, 0.0) * 0.5 + clear * 0.26), sun)
+    air = _air(m, m.vector(east, north, m.max(up, 0.0) * 0.5 + m.sqrt(clear) * 0.27), sun)
     pale = m.mix(_by_hour(m, sun, CLOUD_SHADE), _by_hour(m, sun, CLOUD_LIT), 0.4)
     glow = _by_hour(m, sun, GLOW) * m.exp(m.length(view - sun) * -5.0)
     colour = m.mix(
@@ -203,6 +204,6 @@ def _discs(
     across = (view - moon) / radius
     normal = across - moon * m.sqrt(m.max(1.0 - m.dot(across, across), 0.0))
     lit = smooth(m, -0.05, 0.15, m.dot(normal, sun))
-    seas = 0.5 + 0.5 * smooth(m, 0.38, 0.58, m.term(m.tree.noise(across.handle, 1.5, 3)))
+    seas = 0.5 + 0.5 * smooth(m, 0.38, 0.58, Sines(m).noise_3d(across, 1.2, 2, 0.6)["Fac"])
     face = lit * seas * (0.35 + 0.75 * night) * MOONLIGHT
     return sunlight * (on_sun * 30.0) + m.mix(stars, face, smooth(m, 1.0, 0.9, m.length(across)))

@@ -118,6 +118,11 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
         * air("cloud_shadows")
         * given["Cloud Shadows"]
     )
+    # EEVEE, the first of the engines, needs the sea's colour and caustics painted on the bed.
+    is_painted = is_under * m.less(scene_value(m, "render.engine"), 0.5)
+    net = smooth(m, 0.0, 0.14, Sines(m).cell_edges(m.multiply_add(drift, 20.0, place), 1.3))
+    shade = m.max(shade, net * direct * is_painted * 0.62)
+    clear = clear * m.multiply_add(is_painted, -0.35, 1.0)
     # It is seen, and mirrored, but lights nothing.
     is_seen = m.max(ray["Is Camera Ray"], ray["Is Glossy Ray"] * ray["Is Reflection Ray"])
     lost = 1.0 - clear * (1.0 - shade)
