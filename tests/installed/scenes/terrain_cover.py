@@ -1,4 +1,6 @@
-"""Draw the Cover section, paint a clearing, choose textures and stand at a forest's edge."""
+"""Draw the Cover section, paint a clearing, choose a biome, models and textures, and stand at a
+forest's edge.
+"""
 
 import os
 from importlib import import_module
@@ -30,6 +32,25 @@ def trees_near(place):
     return (is_tree & (np.hypot(*(places - place).T) < 12)).sum()
 
 
+def hover_over(window, name):
+    """Find a field by hovering down the sidebar, a page at a time."""
+    for _ in range(4):
+        for down in range(10, window.region("UI").height, 12):
+            yield from window.move(*window.in_sidebar(0.62, down))
+            bpy.context.window_manager.clipboard = ""
+            yield from window.press("C", ctrl=True, shift=True)  # copies the field's data path
+            if bpy.context.window_manager.clipboard.endswith(f".{name}"):
+                return
+        yield from window.move(*window.in_sidebar(0.03, 300))
+        yield from window.press("PAGE_DOWN")
+    raise AssertionError(f"The sidebar shows no {name}")
+
+
+def models_shown():
+    found = bpy.context.evaluated_depsgraph_get().object_instances
+    return {each.object.data.name.split()[0] for each in found if each.is_instance}
+
+
 def play(window, sw):
     own_assets = import_module(f"{sw.__name__}.addon.kinds.terrain.own_assets")
     start_open(import_module(f"{sw.__name__}.addon.ui.panels"), "draw_sections")
@@ -56,6 +77,26 @@ def play(window, sw):
     assert trees_near(wood) == 0 < before, (trees_near(wood), before)
     yield from window.press("Z", ctrl=True)
     assert trees_near(wood) == before
+
+    assert "Broadleaves" in models_shown()
+    yield from hover_over(window, "biome")
+    yield from window.press("LEFTMOUSE")
+    yield from window.press("A")  # the menu's key for Alpine
+    yield from window.until(lambda: "Broadleaves" not in models_shown(), 30)
+    assert sw.settings(bpy.data.objects["Terrain"]).biome == "alpine"
+    assert "Conifers" in models_shown()
+
+    pine = bpy.data.objects.new("Pine", bpy.data.meshes.new("Pine"))
+    bpy.data.collections.new("Pines").objects.link(pine)
+    bpy.ops.ed.undo_push()
+    yield from hover_over(window, "conifers_collection")
+    yield from window.press("LEFTMOUSE")
+    yield from window.type("Pines")
+    yield from window.until(lambda: "Pine" in models_shown(), 20)
+    assert "Conifers" not in models_shown()
+    yield from window.move(*window.on_screen((0, 0, 0)))
+    yield from window.press("Z", ctrl=True)
+    assert "Conifers" in models_shown() and "Pine" not in models_shown()
 
     bpy.data.images.new("Moss", 4, 4).save(filepath="moss_Color.png")
     yield from window.invoke(bpy.ops.shapewright.ground_textures, layer="soil")

@@ -22,7 +22,11 @@ def _trunk(dice: Dice, height: float, lean: float) -> Stems:
 
 def conifer(dice: Dice, variant: int) -> list[Mesh]:
     """Spruces, from full and skirted to slender and bare below."""
-    height, spread, bare = [(15, 3.0, 0.1), (17, 2.5, 0.2), (16, 2.7, 0.36)][variant % 3]
+    height, spread, bare, tint = [
+        (15, 3.0, 0.1, (1.3, 1.35, 1.35)),
+        (17, 2.5, 0.2, (1.45, 1.4, 1.1)),
+        (16, 2.7, 0.3, (2, 1.75, 1.1)),
+    ][variant % 3]
     trunk = _trunk(dice, height, 0.015)
     whorls = buds(dice, trunk, 150, bare, (112, 62), disorder=0.12)
     profile = (1.03 - whorls.along) ** 0.85 * (0.65 + 4 * whorls.along).clip(0, 1)
@@ -35,7 +39,7 @@ def conifer(dice: Dice, variant: int) -> list[Mesh]:
     outer = forks.along[tips.parent, None]
     bough_tone = dice(150, 0.8, 1.2)[forks.parent[tips.parent], None]
     colour = LEAF * (np.float32([0.68, 0.62, 0.95]) + outer**2 * np.float32([0.75, 0.5, 0.2]))
-    needles = leaves(dice, sprigs, 0.24, colour * bough_tone, 0.8, outward=0.8)
+    needles = leaves(dice, sprigs, 0.24, colour * np.float32(tint) * bough_tone, 0.8, outward=0.8)
     limbs = wood(boughs, boughs.length * 0.011 + 0.004, BARK, 4, 3)
     return [
         joined([wood(trunk, 0.2, BARK, 12, 9, 0.03), limbs, needles.thinned(dice, 20_000)]),
