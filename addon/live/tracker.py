@@ -4,7 +4,7 @@ It runs after every evaluation of the scene, so listeners look only at what was 
 """
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -18,10 +18,11 @@ from . import events, main_thread
 
 @dataclass(frozen=True)
 class Changes:
-    graph: Any
+    graph: Any  # reading its `updates` crashes Blender once any listener has removed data
     objects: dict[Object, bool]  # the originals, and whether their geometry has changed
     has_collections: bool  # as when an object has come or gone
     is_frame: bool  # a change of frame, and not an edit
+    materials: Sequence[Any] = ()  # the originals
 
 
 Listener = Callable[[Changes], None]
@@ -68,15 +69,17 @@ def _report_missed() -> None:
 def _report(graph: Any, is_frame: bool) -> None:
     if _is_running:  # a listener's own changes
         return
-    objects, has_collections = {}, False
+    objects, materials, has_collections = {}, [], False
     for update in graph.updates:
         block = update.id
         if isinstance(block, bpy.types.Object):
             objects[block.original] = update.is_updated_geometry
+        elif isinstance(block, bpy.types.Material):
+            materials.append(block.original)
         has_collections |= isinstance(block, bpy.types.Collection)
     if _expected and not is_frame:
         _expected.difference_update(obj.session_uid for obj in objects)
-    _notify(Changes(graph, objects, has_collections, is_frame))
+    _notify(Changes(graph, objects, has_collections, is_frame, materials))
 
 
 def _notify(changes: Changes) -> None:

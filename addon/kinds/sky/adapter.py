@@ -103,9 +103,8 @@ def _after_edit(changes: Changes) -> None:
     built = (obj for obj, has_new_geometry in changes.objects.items() if has_new_geometry)
     if not changes.is_frame and any(map(stored.is_live, built)):
         _catch_up(changes.graph.scene)
-    elif not changes.is_frame and changes.graph.id_type_updated("MATERIAL"):
-        blocks = (update.id.original for update in changes.graph.updates)
-        hazing.keep_up([each for each in blocks if isinstance(each, bpy.types.Material)])
+    elif changes.materials and not changes.is_frame:
+        hazing.keep_up(changes.materials)
 
 
 @persistent
