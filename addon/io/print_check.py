@@ -31,7 +31,9 @@ MATERIALS = tuple(
 class Printer(Settings[Facts]):
     kind = "printer"
 
-    material: str = setting(Choice("pla", MATERIALS), "What to weigh the solid in")
+    material: str = setting(
+        Choice("pla", MATERIALS), "What to weigh the solid in", label="Printed In"
+    )
     min_wall: float = setting(
         Number(0.8, 0, 1000, "mm", (0.1, 5)),
         "The thinnest wall that the printer can make, in millimetres",

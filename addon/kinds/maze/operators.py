@@ -106,7 +106,7 @@ class SHAPEWRIGHT_OT_solve_maze(modal.Tool):
     key_map = (
         Binding("start", "Start", "LEFTMOUSE"),
         Binding("goal", "Goal", "RIGHTMOUSE"),
-        Binding("pause", "Pause", "SPACE"),
+        Binding("pause", "Pause/Play", "SPACE"),
         Binding("back", "Step", "LEFT_ARROW", repeats=True),
         Binding("step", "Step", "RIGHT_ARROW", repeats=True),
         Binding("faster", "Speed", "UP_ARROW"),

@@ -136,10 +136,11 @@ class Playback:
             state = (
                 f"Found a route of {len(route.walls):,} moves" if route else "No route to a goal"
             )
-            title += " wins" * any(route and steps < each.trace.steps for each in self.results)
+            is_first = any(route and steps < each.trace.steps for each in self.results)
+            title += " finishes first" * is_first
         return [
             title,
-            f"Step {min(int(self.clock), steps):,}",
+            f"Search step {min(int(self.clock), steps):,}",
             f"Visited {self.visited(result):,} of {self.plan.tiling.count:,} cells",
             f"{CONTAINERS[result.solver]} of {len(waiting):,}:  {listed}",
             state,

@@ -129,13 +129,7 @@ class MazeSettings(Settings[MazeFacts]):
     columns: int = setting(
         CELLS_A_SIDE,
         "Cells from west to east. With a ball and a plate, the plate's width against its depth",
-        when=or_given(
-            "plate",
-            or_given(
-                "difficulty",
-                lambda maze: has_grid(maze) and maze.grid != "polar" and not has_lettering(maze),
-            ),
-        ),
+        when=lambda maze: has_grid(maze) and maze.grid != "polar" and not has_lettering(maze),
     )
     rows: int = setting(
         CELLS_A_SIDE,
@@ -156,7 +150,7 @@ class MazeSettings(Settings[MazeFacts]):
         fraction(0.5),
         "From a route as short as the grid allows, to a long one with many long false turns",
         unset="as the algorithm leaves it",
-        when=is_carved,
+        when=or_given("difficulty", is_carved),
     )
     sleeve: bool = setting(
         Flag(False),
@@ -206,7 +200,7 @@ class MazeSettings(Settings[MazeFacts]):
         "only its proportions",
         section="Size",
         unset="what the cells come to",
-        when=is_flat,
+        when=or_given("plate", is_flat),
     )
     clearance: float = setting(
         _small(0.0004, 0.002),

@@ -102,6 +102,13 @@ def test_a_feature_that_cannot_be_made_is_refused_with_its_cause(settings, messa
         settings.mesh()
 
 
+@pytest.mark.parametrize("name", ["plate", "cups", "traps", "lid", "label", "difficulty", "weave"])
+def test_a_refused_feature_keeps_its_row_so_that_it_can_be_cleared(name):
+    plain = sw.Maze(**MAZES["text" if name in ("difficulty", "weave") else "cylinder"])
+    shows = sw.Maze.declared[name].when
+    assert shows(plain.replace(**{name: MAZE_CHANGES[name]})) and not shows(plain)
+
+
 @pytest.mark.parametrize("grid", ["hex", "polar"])
 @pytest.mark.parametrize("feature", [{"weave": 1}, {"label": "A"}, {"difficulty": 0}])
 def test_a_feature_on_too_many_cells_is_refused_before_the_first_step(grid, feature):

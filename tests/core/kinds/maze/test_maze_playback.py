@@ -96,4 +96,5 @@ def test_a_race_runs_on_one_clock_and_names_the_winner():
     playback.tick(1)
     assert [playback.visited(each) for each in playback.results] == [int(playback.speed)] * 2
     playback.tick(1000)
-    assert [playback.status(each)[0] for each in playback.results] == ["Breadth First", "A* wins"]
+    titles = [playback.status(each)[0] for each in playback.results]
+    assert titles == ["Breadth First", "A* finishes first"]
