@@ -68,7 +68,8 @@ class SHAPEWRIGHT_OT_add_landscape(Action):
             added = [land := add(terrain, place)]
             facts = LiveObject.of_kind(land, Terrain).facts()
             if facts["lowest"] < facts["sea_level"]:
-                sea = Water.preset("ocean", size=facts["size"] * SEA_SIZE, resolution=513)
+                look = "surf" if self.view == "beach" else "ocean"
+                sea = Water.preset(look, size=facts["size"] * SEA_SIZE, resolution=513)
                 added.append(add(sea, (*place[:2], 0)))
             added.append(sky := add(Sky.preset(self.sky), place))
             cleanup.pop_all()

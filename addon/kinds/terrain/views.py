@@ -21,6 +21,7 @@ AIR = "air"
 ITEMS = [
     (AIR, "From the Air", "The whole of the land"),
     ("shore", "Shore", "Across a lake, a river or a bay"),
+    ("beach", "Beach", "Out to sea, over the surf"),
     ("valley", "Valley", "Along low ground, towards the heights"),
     ("forest_edge", "Forest Edge", "From open ground, a few paces from the trees"),
     ("summit", "Summit", "From high ground"),

@@ -1,6 +1,6 @@
 """Keep water in step with the things round it: the clock, the ground, and whatever floats."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import bpy
@@ -37,12 +37,34 @@ def follow_hulls(scene: Any) -> None:
         syncing.follow_hulls(obj)
 
 
+def _follow_floats(scene: Any) -> None:
+    for obj in [obj for obj in scene.objects if BUOY in obj and obj.library is None]:
+        floating.follow(obj)
+    follow_hulls(scene)
+
+
+def follow_at_next_frame() -> None:
+    """A script that keys a hull and then sets a frame has its edit reported by nothing else."""
+    if bpy.app.background:
+        _stop_waiting()
+        bpy.app.handlers.frame_change_pre.append(_before_frame)
+
+
+def _before_frame(scene: Any, *_: Any) -> None:
+    _stop_waiting()
+    with tracker.muted():
+        _follow_floats(scene)
+
+
+def _stop_waiting() -> None:
+    with suppress(ValueError):
+        bpy.app.handlers.frame_change_pre.remove(_before_frame)
+
+
 def refresh(scene: Any) -> None:
     if found := waters(scene):
         clock.broadcast(scene)
-        for obj in [obj for obj in scene.objects if BUOY in obj and obj.library is None]:
-            floating.follow(obj)
-        follow_hulls(scene)
+        _follow_floats(scene)
         # In Edit Mode a mesh's vertices are out of reach. Leaving it is another edit.
         if not any(obj.mode == "EDIT" for obj in live_objects(scene)):
             grounds = ground.shores(scene)
@@ -142,3 +164,4 @@ def register(cleanup: ExitStack) -> None:
     )
     tracker.listen(cleanup, _after_edit)
     cleanup.callback(_seen.clear)
+    cleanup.callback(_stop_waiting)

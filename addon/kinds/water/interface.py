@@ -57,6 +57,7 @@ class SHAPEWRIGHT_OT_float(Action):
             nearest = min(waters, key=lambda each: (each.matrix_world.translation - place).length)
             floating.start_floating(obj, nearest, self.draft)
         handlers.follow_hulls(context.scene)
+        handlers.follow_at_next_frame()
 
 
 class SHAPEWRIGHT_OT_stop_floating(Action):

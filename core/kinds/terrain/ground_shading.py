@@ -110,7 +110,9 @@ def surface(s: Shader, given: Terms) -> Surface:
     drifts = m.multiply_add(broad, 0.5, s.sampled("snow", place, WIDTHS["snow"])[0] - 0.75)
     gradient = s.blended(gradient, (drifts - mottle * rim) * level, mask)
 
-    smoothed = m.multiply_add(paved, 0.6, given["is_sea"])
+    # The swash levels a beach, and its film of water fills what is left.
+    levelled = m.max(paved * 0.6, m.max(given["damp"] * 0.7, given["awash"] * 0.93) * masks["sand"])
+    smoothed = m.min(levelled + given["is_sea"], 1.0)
     gradient = gradient * ((1.0 - smoothed) * given["detail"] * textures.SLOPE_GAIN)
     return Surface(
         s.blended(s.blended(colour, snow, mask), given["painted"], given["is_sea"]),

@@ -19,7 +19,8 @@ TREE_HEIGHT = 13
 HALF_VIEW = 2  # bearings on either side that a picture takes in
 FALLS = 30, 200  # metres away, between which a stream shows well
 OPEN_WATER = 50  # metres across, from which water counts as a lake or a bay
-NAMES = ("shore", "valley", "forest_edge", "summit")
+SURF_DEPTH, SWASH = 2.5, (0.4, 2.5)  # metres below the sea, and above it
+NAMES = ("shore", "beach", "valley", "forest_edge", "summit")
 CLEARANCE = np.array([4.5, 6, 3, 2.6, 2.2, 5])  # metres at a scale of 1, by species
 HEIGHTS = np.array([15, 13, 11, 2, 1, 2])
 
@@ -49,6 +50,8 @@ class _Panoramas(NamedTuple):
     foreground: Floats  # the steepest that the ground rises or falls, from 6 to 25 m away
     blocked: Floats  # by plants and rocks in the foreground
     inland: Floats  # how far the terrain itself runs, as a share of its width
+    surf: Floats  # how much of the ground from 10 to 80 m away is shallow sea in sight
+    offing: Floats  # how much of the skyline is the sea's
 
 
 def viewpoints(
@@ -73,7 +76,8 @@ def viewpoints(
     narrow = math.ceil(OPEN_WATER / 2 / min(land.spacing))
     water = 0.2 * is_water + 0.8 * dilated(-dilated(-is_water, narrow), narrow)
     marks = {"water": water, "trees": maps["trees"], "foam": blurred(foam, 2), "lit": is_lit}
-    surface = surface.changed(surface.heights, **marks)
+    above_sea = land.heights - facts["sea_level"]
+    surface = surface.changed(surface.heights, above_sea=above_sea, **marks)
     steepness = np.hypot(*rises(padded.heights, land.spacing))
     can_stand = (maps["is_free"] > 0) & (blurred(steepness) < 0.45) & (maps["trees"] < 0.1)
     can_stand &= maps["snow_altitude"] < max(
@@ -86,6 +90,9 @@ def viewpoints(
     low, high = np.quantile(heights, [0.3, 0.97])
     places = {
         "shore": dilated(water, 2 * reach) == water.max(),
+        "beach": (above_sea > SWASH[0])
+        & (above_sea < SWASH[1])
+        & (dilated(-above_sea, 3 * reach) > 0),
         "valley": land.heights <= low,
         "forest_edge": (blurred(maps["trees"], 2 * reach) > 0.2)
         & (maps["grass"] >= terrain.grass / 2),
@@ -110,7 +117,7 @@ def viewpoints(
         best, turn = np.unravel_index(score.argmax(), score.shape)
         if score[best, turn] > 0:
             pitch = np.clip(seen.skyline[best, turn] - 0.17, -0.12, 0.16)
-            pitch = 0.08 if name == "forest_edge" else pitch
+            pitch = {"forest_edge": 0.08, "beach": -0.08}.get(name, pitch)
             x, y, z = eyes[best].tolist()
             found[name] = Viewpoint((x, y, z), float(bearings[turn]), float(pitch))
     return found
@@ -157,8 +164,9 @@ def _look_round(
     )
     heights = sampled(surface.heights, rows, columns)
     nearest = np.rint(rows).astype(np.intp) * len(surface.x) + np.rint(columns).astype(np.intp)
-    wet, wooded, foam, lit = (
-        surface.fields[name].take(nearest) for name in ("water", "trees", "foam", "lit")
+    wet, wooded, foam, lit, above_sea = (
+        surface.fields[name].take(nearest)
+        for name in ("water", "trees", "foam", "lit", "above_sea")
     )
     angles = np.arctan((heights - eyes[:, 2, None, None]) / distances)
     skyline = np.maximum.accumulate(angles, axis=-1)
@@ -184,6 +192,7 @@ def _look_round(
     is_ahead = (distances > 6) & (distances < 25)
     is_underfoot = (distances > 6) & (distances < 12)
     is_middle = (distances > 10) & (distances < 80)
+    is_shallow = (above_sea < 0) & (above_sea > -SURF_DEPTH)
     top = skyline[..., -1]
     vista = ramp(np.log(distances[screened.argmax(axis=-1)]), 5, 1.2)
     sides = np.minimum(np.roll(top, HALF_VIEW, 1), np.roll(top, -HALF_VIEW, 1))
@@ -205,6 +214,8 @@ def _look_round(
         (np.abs(angles + np.arctan(EYE_HEIGHT / distances)) * is_ahead).max(axis=-1),
         blocked,
         (distances * (places == inside)).max(axis=-1) / distances[-1],
+        (is_shallow * is_seen * is_middle).sum(axis=-1) / max(is_middle.sum(), 1),
+        (above_sea[..., -1] < 0) & (top < 0),
     )
     shifts = range(-HALF_VIEW, HALF_VIEW + 1)
     means = (np.mean([np.roll(each, shift, 1) for shift in shifts], axis=0) for each in views)
@@ -222,6 +233,9 @@ def _score(name: str, seen: _Panoramas) -> Floats:
             * (0.3 + seen.footing)
             * (1 + np.minimum(30 * seen.rivers, 9))
         )
+    if name == "beach":  # best with a headland at one side
+        outlook = seen.offing**2 * (1.1 - seen.offing)
+        return (0.01 + seen.surf) ** 2 * outlook * (0.2 + seen.footing) / (1 + seen.blocked) ** 2
     if name == "forest_edge":
         is_level = 1.01 - ramp(seen.foreground, 0.2, 0.12)
         return (

@@ -287,6 +287,17 @@ def test_any_object_floats_and_can_still_be_moved_keyed_and_copied(kind):
     assert len(bpy.data.objects) == 3
 
 
+def test_a_script_can_float_an_object_then_key_it_and_read_its_place():
+    water = sw.add(small_water())
+    bpy.ops.object.empty_add()
+    bpy.ops.shapewright.float()
+    for frame, x in ((1, 0), (41, 10)):
+        bpy.context.object.location.x = x
+        bpy.context.object.keyframe_insert("location", frame=frame)
+    bpy.context.scene.frame_set(21)
+    assert_rides(bpy.context.object, water, (5, 0, 0), 21)
+
+
 def test_a_hull_sits_at_its_draft():
     with pytest.raises(RuntimeError, match="Add water"):
         bpy.ops.shapewright.float()

@@ -176,6 +176,16 @@ def test_viewpoints_are_dry_at_head_height_and_clear_of_trees():
     assert cKDTree(trees).query(eyes[:, :2])[0].min() > 2
 
 
+@pytest.mark.parametrize("name", ["beach", "island", "atoll"])
+def test_the_view_from_a_beach_is_from_just_above_the_sea_and_out_over_it(name):
+    terrain, facts, padded = landscape(name, resolution=257)
+    plants, land = cover.scatter(terrain, facts, padded), padded.inset(1)
+    (x, y, z), bearing, _ = viewpoints(terrain, facts, padded, plants, (0, 0.6))["beach"]
+    assert 0.3 < z - EYE_HEIGHT - facts["sea_level"] < 2.6
+    ahead = np.array([[x + 60 * np.sin(bearing), y + 60 * np.cos(bearing)]])
+    assert at(land, land.heights, ahead.clip(land.x[0], land.x[-1])) < facts["sea_level"]
+
+
 @pytest.mark.parametrize("seed", [21, 22, 23])
 def test_the_view_from_a_summit_is_across_the_land(seed):
     terrain, facts, padded = landscape("hills", seed=seed, resolution=65, forest=0.2, erosion=0)
