@@ -14,6 +14,7 @@ from ...environment import underwater
 from ...nodes.maths import NodeMaths, Terms, formula_group
 from ...nodes.patterns import Sines
 from ...nodes.shading import camera_position, smooth
+from .air import overhead, paleness
 from .clouds import KILOMETRE, clouds
 from .layers import grouped, starlight, towards
 
@@ -109,6 +110,9 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
     air = _greyed(m, air, gloom)
     cloud = m.mix(air, cloud, 1.0 - m.exp(m.max(up, 0.0) * -9.0) * 0.8)  # far ones are in haze
     sky = m.mix(air, cloud, cover) + halos + bodies * m.power(1.0 - cover, 2.0)
+    haze, mist = overhead(m, eye)
+    veil = haze_colour(m, view, sun, 0.0, paleness(m, haze, mist), given["Clouds"])
+    sky = m.mix(veil, sky, m.exp(-(haze + mist) / m.max(up, 0.01)))
 
     # An eye opens up for the shadows once the sun is low. They get more light, from overhead,
     # where water hardly mirrors it.
@@ -166,7 +170,7 @@ def _exposed(m: NodeMaths, radiance: Value, sun_height: Value) -> Value:
 
 
 def haze_colour(
-    m: NodeMaths, view: Value, sun: Value, clear: Value, mist: Value, cover: Value
+    m: NodeMaths, view: Value, sun: Value, clear: Value, pallor: Value, cover: Value
 ) -> Value:
     """That of the sky in this direction. Thin haze, which leaves much `clear`, is bluer."""
     east, north, up = m.parts(view)
@@ -174,7 +178,7 @@ def haze_colour(
     pale = m.mix(_by_hour(m, sun, CLOUD_SHADE), _by_hour(m, sun, CLOUD_LIT), 0.4)
     glow = _by_hour(m, sun, GLOW) * m.exp(m.length(view - sun) * -5.0)
     colour = m.mix(
-        (air + glow * (1.0 - clear * 0.7)) * (1.0 - clear * 0.45), pale + glow, mist * 0.7
+        (air + glow * (1.0 - clear * 0.7)) * (1.0 - clear * 0.45), pale + glow, pallor * 0.7
     )
     return _greyed(m, colour, overcast(m, cover))
 

@@ -5,6 +5,7 @@ under water, and shades it under clouds. It reads its numbers from custom proper
 world, so under any other world it does nothing.
 """
 
+from functools import partial
 from typing import Any
 
 from ....core.fields.formula import Value
@@ -17,19 +18,14 @@ from ...nodes.maths import NodeMaths, Terms, formula_group
 from ...nodes.patterns import Sines
 from ...nodes.shading import camera_position, mixed_shaders, scene_value, smooth
 from . import clouds, dome
+from .air import HAZE_DENSITY, MIST_DENSITY, key, paleness, read
 from .layers import towards
 
 NAME = "Haze"
-# Koschmieder: an optical depth of 3.912 leaves 2% of the contrast. At 1, that takes these metres.
-HAZE_DENSITY, MIST_DENSITY = 3.912 / 1000, 3.912 / 150
 # Cycles samples a mesh as a lamp unless its emission looks this weak. The colour makes up for it.
 FAINT = 1e-4
 KEYED = ("haze", "haze_height", "mist", "mist_height", "clouds", "cloud_shadows", "brightness")
 FOLLOWED = ("LOC_Z", "ROT_X", "ROT_Y", "ROT_Z")  # channels of the sky's object
-
-
-def key(name: str) -> str:
-    return f"shapewright_air_{name.lower()}"
 
 
 def is_on(world: Any) -> bool:
@@ -77,9 +73,7 @@ def node_group(is_cut_out: bool = False) -> Any:
 
 
 def _body(m: NodeMaths, given: Terms) -> Terms:
-    def air(name: str) -> Value:
-        return scene_value(m, f'world["{key(name)}"]')
-
+    air = partial(read, m)
     geometry, ray = m.node("ShaderNodeNewGeometry"), m.node("ShaderNodeLightPath")
     unit, rotation = air("unit"), m.vector(*map(air, FOLLOWED[1:]))
     distance, place = ray["Ray Length"] * unit, geometry["Position"] * unit
@@ -98,7 +92,7 @@ def _body(m: NodeMaths, given: Terms) -> Terms:
 
     view = dome.unturned(m, -geometry["Incoming"], rotation)
     sun, cover = towards(m, air("latitude"), air("declination"), air("hour_angle")), air("clouds")
-    colour = dome.haze_colour(m, view, sun, clear, mist / (haze + mist + 1e-12), cover)
+    colour = dome.haze_colour(m, view, sun, clear, paleness(m, haze, mist), cover)
     is_under, density, sea = underwater.seen_from(m, camera_position(m), -down)
     is_under = is_under * m.less(0.0, unit)
     colour = m.mix(colour, sea * dome.ambient(m, sun), is_under)

@@ -1,4 +1,4 @@
-"""Rings round floating objects, and Kelvin wakes behind those whose keyframes move them.
+"""Rings round floating objects, and Kelvin wakes behind those that keyframes or a path move.
 
 They tilt the water's normal and add foam. Drivers tell the material where each hull is.
 """
@@ -12,14 +12,13 @@ from ....core.arrays import Floats
 from ....core.fields.formula import Value
 from ....core.kinds.water.jonswap import GRAVITY
 from ....core.kinds.water.wave_time import turned
-from ... import versions
 from ...bpy_types import Object
 from ...environment import clock
 from ...environment.scene import scene_of
 from ...nodes import drivers
 from ...nodes.maths import NodeMaths, Terms, formula_group
 from ...nodes.shading import smooth, transformed, waiting_for
-from . import parts
+from . import courses, parts
 from .wave_nodes import SHADER, TIME
 
 MAX_HULLS = 8
@@ -57,21 +56,15 @@ def sync_to_scene(node: Any, floating: list[tuple[Object, Object]]) -> None:
 
 
 def _velocities(obj: Object) -> tuple[Floats, Floats]:
-    """Frames, and (3, frames) velocities, from its own and its parents' keyframes of location."""
-    fps, curves = clock.frame_rate(scene_of(obj)), []
-    while obj:
-        space = obj.parent.matrix_world @ obj.matrix_parent_inverse if obj.parent else np.eye(4)
-        if obj.animation_data and obj.animation_data.action:
-            moving = (each for each in versions.fcurves(obj) if each.data_path == "location")
-            curves += [(each, np.array(space)[:2, each.array_index, None]) for each in moving]
-        obj = obj.parent
-    ends = [frame for curve, _ in curves for frame in curve.range()]
-    if not ends:
+    """Frames, and (3, frames) velocities."""
+    fps, moves = clock.frame_rate(scene := scene_of(obj)), list(courses.moves(obj, scene))
+    if not moves:
         return np.zeros(1), np.zeros((3, 1))
+    ends = [frame for each in moves for frame in each.frames]
     frames = np.linspace(min(ends), max(ends) + MEMORY * fps, SAMPLES)
     now, earlier, earliest = (
-        np.dot((1, 1j), sum(way * [curve.evaluate(at) for at in times] for curve, way in curves))
-        for times in (frames - steps * MEMORY * fps for steps in range(3))
+        np.sum([each.at(frames - steps * MEMORY * fps) for each in moves], axis=0)
+        for steps in range(3)
     )
     last, former = now - earlier, earlier - earliest
     # A hull that has just set off or gone astern has made no turn.

@@ -27,6 +27,13 @@ class Water(WaterSettings):
     def build(self) -> Steps[Mesh]:
         return replace((yield from build(self)), facts=self._facts())
 
+    def unused(self) -> dict[str, str]:
+        has_wind = self.wind_speed is not None
+        return self.without_effect(
+            ("tide_height wave_height", has_wind, "while wind_speed gives the waves"),
+            ("fetch wind_direction choppiness", not has_wind, "without wind_speed"),
+        )
+
     def repaint(self, surface: MeshView) -> tuple[dict[str, Attribute], WaterFacts]:
         return {}, self._facts()
 

@@ -121,6 +121,14 @@ def test_walls_rise_to_let_the_ball_under_the_lid():
     assert (facts["wall_height"], facts["largest_ball"]) == pytest.approx((0.0064, 0.006))
 
 
-@pytest.mark.parametrize("kind", [sw.Maze, sw.Lathe])
+@pytest.mark.parametrize("kind", [sw.Maze, sw.Lathe, sw.Water])
 def test_no_preset_has_an_unused_setting(kind):
     assert not any(kind.preset(name).unused() for name in kind.presets)
+
+
+@pytest.mark.parametrize(("wind", "name"), [(9, "wave_height"), (None, "fetch")])
+def test_a_sea_names_the_settings_of_the_waves_that_it_does_not_have(wind, name):
+    plain = sw.Water(wind_speed=wind)
+    changed = plain.replace(**{name: 2 * getattr(plain, name)})
+    assert list(changed.unused()) == [name]
+    assert changed.surface().heights([(3, 4)]) == plain.surface().heights([(3, 4)])

@@ -56,6 +56,19 @@ def test_far_land_takes_the_colour_of_the_sky_behind_it(model):
     np.testing.assert_allclose(hazed, rendered().mean(axis=0), rtol=0.08)
 
 
+def test_thick_haze_veils_the_sky_as_it_does_a_far_object_and_clears_with_height():
+    sw.add(sw.Sky(haze=1, haze_height=2000, clouds=0.5))
+    camera = camera_with(2)
+    camera.rotation_euler.x, camera.data.clip_end, camera.data.lens = 2.1, 1e5, 500
+    veiled = rendered().mean(axis=0)
+    plane = glowing_plane(0, size=900)
+    plane.parent, plane.location.z = camera, -9000
+    bpy.ops.shapewright.add_haze()
+    np.testing.assert_allclose(rendered().mean(axis=0), veiled, rtol=0.03)
+    plane.hide_render, camera.location.z = True, 30_000
+    assert rendered().mean(axis=0) != pytest.approx(veiled, rel=0.1)
+
+
 def test_own_materials_take_haze_stay_ours_and_export_as_before():
     land = sw.add(sw.Terrain(resolution=3))
     material = land.active_material

@@ -7,7 +7,7 @@ from water_support import camera_with, evaluated, glowing_plane, look_down, rend
 import shapewright as sw
 from shapewright.addon.environment import wet_sand
 from shapewright.addon.environment.sea import seas
-from shapewright.addon.kinds.water import parts
+from shapewright.addon.kinds.water import courses, parts
 from shapewright.addon.live import attributes
 from shapewright.addon.live.materials import MaterialSpec, material_for
 from shapewright.addon.nodes.maths import NodeMaths
@@ -164,6 +164,32 @@ def test_spray_flies_where_waves_break_loops_and_goes_with_its_setting():
     np.testing.assert_allclose(drops(33 + 96), drops(33), atol=1e-3)
     sw.update(obj, spray=0)
     assert not obj.children
+
+
+@pytest.mark.parametrize("shape", ["bezier_circle", "bezier_curve", "nurbs_circle", "nurbs_path"])
+@pytest.mark.parametrize("is_fixed", [False, True])
+def test_the_course_along_a_path_is_where_blender_takes_the_hull(shape, is_fixed):
+    is_ring, add = "circle" in shape, getattr(bpy.ops.curve, f"primitive_{shape}_add")
+    add(radius=20, location=(5, 3, 0), rotation=(0, 0, 1))
+    path = bpy.context.object
+    path.data.bevel_depth = 0.1
+    bpy.ops.mesh.primitive_cube_add()
+    hull, scene = bpy.context.object, bpy.context.scene
+    follow = hull.constraints.new("FOLLOW_PATH")
+    follow.target, follow.use_fixed_location, follow.offset = path, is_fixed, -7
+    owner, name, last = (follow, "offset_factor", 1) if is_fixed else (path.data, "eval_time", 90)
+    for frame, value in ((1, 0), (200, last * (1 + is_ring))):
+        setattr(owner, name, value)
+        owner.keyframe_insert(name, frame=frame)
+    sw.add(sw.Water(**SMALL))
+    hull.select_set(True)
+    bpy.ops.shapewright.float()
+    for constraint in hull.constraints[1:]:
+        constraint.enabled = False
+    frames = np.arange(1, 200, 17)
+    places = [complex(*evaluated(hull, int(each)).matrix_world.translation.xy) for each in frames]
+    (move,) = courses.moves(hull, scene)
+    np.testing.assert_allclose(move.at(frames), places, atol=0.15)
 
 
 def test_a_wake_bends_with_its_hulls_course():
