@@ -75,6 +75,11 @@ def viewports() -> Iterator[Any]:
         yield from (area for area in window.screen.areas if area.type == "VIEW_3D")
 
 
+def redraw_sidebars() -> None:
+    for area in viewports():
+        next(region for region in area.regions if region.type == "UI").tag_redraw()
+
+
 def redraw() -> None:
     for area in viewports():
         area.tag_redraw()

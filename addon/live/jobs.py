@@ -155,7 +155,8 @@ def _tick() -> float | None:
             continue
         with _reporting(obj, job.reverts):
             _advance(obj, job, SLICE / (len(running) + 1), is_late=True)
-    events.redraw()
+    # Drawing a wooded land between slices would take far longer than they do.
+    (events.redraw_sidebars if running else events.redraw)()
     _lock_interface(bool(running))
     return 0 if running else None
 

@@ -123,9 +123,13 @@ def _property(spec: Any, **common: Any) -> Any:
                 return props.IntVectorProperty(
                     default=default, size=len(default), soft_min=int(spec.each.low), **common
                 )
-            subtype = "TRANSLATION" if spec.each.unit == "m" else "NONE"
+            subtype, places = ("TRANSLATION", 3) if spec.each.unit == "m" else ("NONE", 4)
             return props.FloatVectorProperty(
-                default=spec.default, size=len(spec.default), subtype=subtype, **common
+                default=spec.default,
+                size=len(spec.default),
+                subtype=subtype,
+                precision=places,
+                **common,
             )
         case Text():
             return props.StringProperty(default=spec.default, **common)

@@ -36,6 +36,7 @@ class Session:
     """
 
     ticks_a_second: float = 60
+    is_still: ClassVar[bool] = False  # whether only input changes what it draws
 
     def __init__(self, context: Any, cleanup: ExitStack) -> None:
         self.cleanup, self.controls = cleanup, Controls()
@@ -159,7 +160,7 @@ class Run:
         # `pop_all` emptied the stack that the session holds, and may go on adding to.
         self.cleanup.enter_context(cleanup)
         self.timer, self.timer_age, self.last_tick = timer, 0.0, time.perf_counter()
-        session.controls.pointer = self._pointer(event)
+        session.controls.pointer, self.has_input = self._pointer(event), True
 
     def _in_own_view(self, draw: Callable[[], None]) -> None:
         if bpy.context.region == self.session.region:
@@ -175,6 +176,7 @@ class Run:
             if self.timer.time_duration != self.timer_age:  # not some other timer's event
                 self._tick(context)
             return True
+        self.has_input = True
         if event.type in MOVES:
             was_shared = session.shares_pointer()
             (x, y), (old_x, old_y) = self._pointer(event), controls.pointer
@@ -211,7 +213,9 @@ class Run:
         self.timer_age = self.timer.time_duration
         self.session.tick(context, seconds)
         self.session.controls.motion = (0, 0)
-        self.area.tag_redraw()
+        if self.has_input or not self.session.is_still:
+            self.area.tag_redraw()
+        self.has_input = False
 
 
 tools: list[type[Tool]] = []

@@ -70,7 +70,7 @@ class Export:
         NOTES.clear()
         NOTES[objects[0].session_uid] = note
         events.redraw()
-        return f"{written}\n{note}".strip()
+        return f"{written}\n{note}".strip().replace("\n", " \n")  # the status bar drops breaks
 
 
 def _subjects(context: Any) -> list[Object]:

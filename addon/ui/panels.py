@@ -67,7 +67,7 @@ class SHAPEWRIGHT_PT_object(Sidebar):
             poll_reason = LiveAction.poll_reason(context)
         if poll_reason:
             draw_text(layout, context, poll_reason, "INFO")
-        if live := LiveObject.find(obj):
+        if context.mode == "OBJECT" and (live := LiveObject.find(obj)):
             layout.enabled = not poll_reason
             _draw_live(layout, context, live)
 

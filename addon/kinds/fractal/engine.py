@@ -97,6 +97,24 @@ class SHAPEWRIGHT_PT_fractal_engine(bpy.types.Panel):
         layout.prop(context.scene.render, "film_transparent")
 
 
+class SHAPEWRIGHT_PT_fractal_world(bpy.types.Panel):
+    bl_label = "Surface"
+    bl_space_type, bl_region_type, bl_context = "PROPERTIES", "WINDOW", "world"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return context.engine == NAME and context.world is not None
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.use_property_split, tree = True, context.world.node_tree
+        shaders = render_scene.plain_shaders(tree.nodes if tree else ())
+        for socket in (socket for each in shaders for socket in each.inputs[:2]):
+            layout.prop(socket, "default_value", text=socket.name)
+        if not shaders:
+            layout.prop(context.world, "color")
+
+
 @persistent
 def _before_render(scene: Any, *_: Any) -> None:
     """This engine has no use for the proxy's screen, which takes long to make."""
@@ -112,7 +130,9 @@ def _after_render(scene: Any, *_: Any) -> None:
 
 
 def register(cleanup: ExitStack) -> None:
-    events.register_classes(cleanup, FractalEngine, SHAPEWRIGHT_PT_fractal_engine)
+    events.register_classes(
+        cleanup, FractalEngine, SHAPEWRIGHT_PT_fractal_engine, SHAPEWRIGHT_PT_fractal_world
+    )
     events.listen(
         cleanup,
         render_init=_before_render,

@@ -107,12 +107,15 @@ def _plain_colour(owner: Any, otherwise: Any) -> Floats:
     return _colour_among(owner.node_tree.nodes if owner.node_tree else (), otherwise)
 
 
+def plain_shaders(nodes: Any) -> list[Any]:
+    return [node for node in nodes if node.type in SHADERS and not node.inputs[0].is_linked]
+
+
 def _colour_among(nodes: Any, otherwise: Any) -> Floats:
     """That of the first shader, unless it is a pattern."""
-    for node in nodes:
-        if node.type in SHADERS and not node.inputs[0].is_linked:
-            strength = node.inputs[1].default_value if node.type == "BACKGROUND" else 1
-            return np.array(node.inputs[0].default_value[:3]) * strength
+    for node in plain_shaders(nodes):
+        strength = node.inputs[1].default_value if node.type == "BACKGROUND" else 1
+        return np.array(node.inputs[0].default_value[:3]) * strength
     return np.array(otherwise[:3])
 
 

@@ -23,6 +23,8 @@ DRAWN_KINDS = [item for item in KIND_ITEMS if item[0] in SPACINGS]
 
 
 class Sketching(Session):
+    is_still = True
+
     def __init__(self, context: Any, cleanup: ExitStack, kind: str) -> None:
         super().__init__(context, cleanup)
         self.terrain, self.kind = context.active_object, kind

@@ -26,6 +26,8 @@ CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 65))
 
 
 class PlacingLake(Session):
+    is_still = True
+
     def __init__(self, context: Any, cleanup: ExitStack) -> None:
         super().__init__(context, cleanup)
         self.terrain = context.active_object

@@ -9,6 +9,7 @@ import numpy as np
 from ....core.arrays import Floats, checksum
 from ....core.errors import ShapewrightError
 from ....core.geometry.attribute_names import COLOUR
+from ....core.geometry.bed_split import part_counts
 from ....core.geometry.mesh import Mesh
 from ....core.geometry.vectors import transformed
 from ....core.heightfield.geodesy import position
@@ -167,4 +168,9 @@ def draw_row(layout: Any, live: LiveObject[Terrain], name: str) -> bool:
             for index, side in enumerate(("West", "South", "East", "North")):
                 column.prop(live.properties, "crop", index=index, text=side)
             draw_setting(layout, live.properties, "crop_units", Terrain.declared["crop_units"])
-    return name in ("outline_points", "crop", "crop_units")
+    elif name == "bed":
+        draw_setting(layout, live.properties, name, Terrain.declared[name])
+        if bed := live.built.bed:
+            columns, rows = part_counts(np.array(live.obj.dimensions), bed)
+            layout.label(text=f"{columns} × {rows} parts" if columns * rows > 1 else "Fits whole")
+    return name in ("outline_points", "crop", "crop_units", "bed")

@@ -104,6 +104,8 @@ class SHAPEWRIGHT_FH_elevation(bpy.types.FileHandler):
 
 
 class Cropping(Session):
+    is_still = True
+
     def __init__(self, context: Any, cleanup: ExitStack) -> None:
         super().__init__(context, cleanup)
         self.obj = context.active_object

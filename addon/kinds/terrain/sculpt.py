@@ -64,7 +64,7 @@ class SHAPEWRIGHT_OT_remove_sculpting(LiveAction):
 
 
 class SHAPEWRIGHT_PT_sculpting(Sidebar):
-    """The settings are greyed out in Sculpt Mode, so the button has a panel of its own there."""
+    """The settings are hidden in Sculpt Mode, so the button has a panel of its own there."""
 
     bl_label = "Terrain"
 

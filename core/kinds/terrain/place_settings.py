@@ -249,7 +249,8 @@ class PlaceSettings(Settings[TerrainFacts]):
     def summary(cls, facts: TerrainFacts) -> list[str]:
         per_metre, unit = (1000, "mm") if facts["size"] <= 1 else (1, "m")
         low, high = facts["lowest"] * per_metre, facts["highest"] * per_metre
-        lines = [f"From {low:,.5g} {unit} to {high:,.5g} {unit}"]
+        places = 0 if high - low >= 100 else 1 if high - low >= 10 else 2
+        lines = [f"Heights {low:z,.{places}f} to {high:z,.{places}f} {unit}"]
         if "latitude" in facts and "longitude" in facts:
             lines.append(f"Around {position(facts['latitude'], facts['longitude'], 3)}")
         if "error" in facts:

@@ -21,6 +21,9 @@ def play(window, sw):
     bpy.app.handlers.render_complete.append(lambda *_: endings.append("complete"))
     bpy.app.handlers.render_cancel.append(lambda *_: endings.append("cancel"))
     area = window.area
+    editor = next(each for each in window.window.screen.areas if each.type == "PROPERTIES")
+    editor.spaces.active.context = "WORLD"
+    yield from window.screenshot("world")
 
     def result():
         path = bpy.app.tempdir + "fast.png"

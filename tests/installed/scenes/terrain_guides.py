@@ -78,6 +78,7 @@ def play(window, sw):
     (unified or bpy.context.tool_settings.unified_paint_settings).size = 115
     for lean in (20, -20):
         yield from drag([(PEAK[0] - 25, PEAK[1] - lean), PEAK, (PEAK[0] + 25, PEAK[1] + lean)])
+    yield from window.screenshot("sculpting")
     yield from window.invoke(bpy.ops.shapewright.erode_sculpting)
     sw.update(land(), seed=11)
     assert height(*PEAK) > before + 50
