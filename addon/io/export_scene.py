@@ -10,7 +10,7 @@ import bpy
 from ...core.errors import ShapewrightError
 from ..bpy_types import Object, current_scene, new_object, update_view_layer
 from ..environment.scene import SCRATCH
-from ..live import stored
+from ..live import events, stored
 from ..live.record import Record
 
 
@@ -32,6 +32,7 @@ def alone(objects: list[Object], is_animation: bool = False) -> Iterator[None]:
                 obj.hide_viewport = False
                 cleanup.callback(setattr, obj, "hide_viewport", True)
         if window := bpy.context.window:
+            _keep_camera_views(cleanup)
             # The glTF exporter switches the window's scene, and goes by that.
             cleanup.callback(setattr, window, "view_layer", window.view_layer)
             cleanup.callback(setattr, window, "scene", window.scene)
@@ -45,6 +46,22 @@ def alone(objects: list[Object], is_animation: bool = False) -> Iterator[None]:
         ):
             raise nothing_to("export", objects[0])
         yield
+
+
+def _keep_camera_views(cleanup: ExitStack) -> None:
+    """A scene with no camera throws every viewport out of its camera view."""
+
+    def put_back(space: Any, camera: Object | None, views: list[tuple[Any, str]]) -> None:
+        if space.camera != camera:
+            space.camera = camera
+        for view, perspective in views:
+            view.view_perspective = perspective
+
+    for space in (area.spaces.active for area in events.viewports()):
+        views = [
+            (each, each.view_perspective) for each in (space.region_3d, *space.region_quadviews)
+        ]
+        cleanup.callback(put_back, space, space.camera, views)
 
 
 def link_hidden_roots() -> None:

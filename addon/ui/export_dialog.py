@@ -234,7 +234,10 @@ class SHAPEWRIGHT_OT_export(Action):
         if self.purpose == Purpose.PRINT.name:
             layout.prop(self, "print_size")
             if not self.print_size:
-                layout.label(text=_true_size(_subjects(context)))
+                objects = _subjects(context)
+                layout.label(text=_true_size(objects))
+                if not is_print_sized(objects[0]):
+                    layout.label(text="Too large for a printer", icon="ERROR")
         layout.use_property_split, layout.use_property_decorate = True, False
         if self.purpose == Purpose.ANIMATION.name:
             layout.prop(context.scene, "frame_start")
@@ -283,6 +286,17 @@ class SHAPEWRIGHT_OT_export_again(Action):
             self.report({"INFO"}, last.write(objects))
 
 
+class SHAPEWRIGHT_OT_close_export_note(Action):
+    """Close this note"""
+
+    bl_idname = "shapewright.close_export_note"
+    bl_label = "Close"
+    bl_options = {"INTERNAL"}
+
+    def act(self, context: Any) -> None:
+        NOTES.clear()
+
+
 class SHAPEWRIGHT_OT_save_recipe(Action):
     """Write the scene's live objects as a recipe that `shapewright run` rebuilds"""
 
@@ -311,6 +325,14 @@ def draw_buttons(layout: Any) -> None:
     row.operator(SHAPEWRIGHT_OT_export_again.bl_idname, text="", icon="RECOVER_LAST")
 
 
+def draw_note(layout: Any, context: Any, obj: Object) -> None:
+    if note := NOTES.get(obj.session_uid):
+        title = (box := layout.box()).row()
+        title.label(text="Last Export", icon="INFO")
+        title.operator(SHAPEWRIGHT_OT_close_export_note.bl_idname, text="", icon="X", emboss=False)
+        draw_text(box, context, note)
+
+
 def _draw_entries(menu: Any, _context: Any) -> None:
     menu.layout.operator(SHAPEWRIGHT_OT_export.bl_idname, text="Shapewright (Engine, Print, Paper)")
     menu.layout.operator(SHAPEWRIGHT_OT_save_recipe.bl_idname, text="Shapewright Recipe (.toml)")
@@ -322,6 +344,7 @@ def register(cleanup: ExitStack) -> None:
         ShapewrightFormatChoice,
         SHAPEWRIGHT_OT_export,
         SHAPEWRIGHT_OT_export_again,
+        SHAPEWRIGHT_OT_close_export_note,
         SHAPEWRIGHT_OT_save_recipe,
     )
     last = props.StringProperty(description="The last export of this object, as JSON")

@@ -97,8 +97,7 @@ def _draw_live(layout: Any, context: Any, live: LiveObject[Any]) -> None:
         facts.label(text=dimensions(obj))
     for line in live.kind.summary(record.facts) if record.facts else ():
         draw_text(facts, context, line)
-    if note := export_dialog.NOTES.get(obj.session_uid):
-        draw_text(layout.box(), context, note, "INFO")
+    export_dialog.draw_note(layout, context, obj)
     draw_sections(layout, live.properties, live.kind, obj)
 
 

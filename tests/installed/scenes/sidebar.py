@@ -65,7 +65,11 @@ def play(window, sw):
         before = file.read()
     yield from window.wait(0.3)
     yield from window.enter("seed", "78")
+    with window.in_view():
+        bpy.ops.view3d.view_camera()
+    yield from window.wait(0.3)
     yield from window.click(*window.in_sidebar(0.82, 70))
+    assert window.region().data.view_perspective == "CAMERA"
     yield from window.screenshot("exported")
     with open("Maze.stl", "rb") as file:
         assert file.read() != before
