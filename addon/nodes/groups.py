@@ -1,6 +1,7 @@
 """Node groups, made once for each file."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 
 import bpy
@@ -10,6 +11,8 @@ from .tree import Tree
 
 # By name: a socket's type, such as "Float", "Vector" or "Geometry", or that and its default.
 Sockets = Mapping[str, str | tuple[str, Any]]
+# EEVEE numbers a shader's sockets with 16 bits and crashes past 32,767. This leaves room for haze.
+MOST_SOCKETS = 28_000
 
 
 def group(
@@ -81,6 +84,22 @@ def repeat(
         tree.feed(first.inputs[name], start)
         tree.feed(last.inputs[name], end)
     return [last.outputs[name] for name in names]
+
+
+def unrolled_sockets(node_tree: Any) -> int:
+    """At most how many sockets EEVEE numbers, once it has put each group's nodes in its place."""
+
+    @cache
+    def within(tree: Any) -> int:
+        return sum(map(of, tree.nodes))
+
+    def of(node: Any) -> int:
+        if node.type == "GROUP_INPUT":
+            return 0
+        unlinked = sum(not socket.is_linked for socket in node.inputs)
+        return unlinked + (within(node.node_tree) if node.type == "GROUP" else len(node.outputs))
+
+    return within(node_tree)
 
 
 def identifiers(node_group: Any, direction: str = "INPUT") -> dict[str, str]:

@@ -11,6 +11,7 @@ from ....core.fields import shading
 from ....core.fields.formula import Value
 from ....core.kinds.fractal.kind import Fractal
 from ...live.materials import add_stand_in
+from ...nodes import groups
 from ...nodes.maths import NodeMaths, Terms, formula_group
 from ...nodes.tree import Tree
 from . import packs, proxy, screen
@@ -19,6 +20,8 @@ from .raymarch_nodes import SHADER, NodeField, title, tolerance
 # A mirror's ray starts on the surface, and must get clear of it.
 CLEARANCE = 0.01
 RUN_UP, EDGE_STEPS = 0.999, 6  # of a march that starts from what the screen knows
+SHORT_OF = 0.98  # the screen, whose faces only come near the surface between their vertices
+SHADING_STEPS = 14  # a hit's normal, occlusion and colour take no more nodes than these
 RAY = {
     "Origin": "Vector",
     "Direction": "Vector",
@@ -42,21 +45,28 @@ def build(fractal: Fractal, material: Any, tree: Tree) -> None:
     seen = m.call(_seen_group())["Seen"]
     surface = formula_group("Fractal Surface", SHADER, LOOK, {"Surface": "Shader"}, _surface)
 
-    def shaded(label: str, find: Callable[[NodeMaths, NodeField, Terms], Terms]) -> Value:
-        hit = m.call(formula_group(label, SHADER, {}, HIT, partial(_hit, fractal, find)))
+    def finder(label: str, find: Callable[[NodeMaths, NodeField, Terms], Terms]) -> Any:
+        return formula_group(label, SHADER, {}, HIT, partial(_hit, fractal, find))
+
+    def shaded(group: Any) -> Value:
+        hit = m.call(group)
         shader = m.call(surface, {each: hit[each] for each in LOOK})["Surface"]
         return _only_if(m, shader, hit["Is Hit"])
 
-    marched = shaded(name(fractal), _marched)
+    whole = finder(name(fractal), partial(_marched, fractal.steps))
+    marched = in_eevee = shaded(whole)
+    if (share := groups.MOST_SOCKETS / groups.unrolled_sockets(whole)) < 1:
+        steps = int(share * (fractal.steps + SHADING_STEPS)) - SHADING_STEPS
+        in_eevee = shaded(finder(f"{name(fractal)} from Screen", partial(_marched, steps)))
     # Cycles skips a shader that is mixed out, so each ray does only as much as it must.
-    at_edge = shaded(f"{title(fractal)} at Edge", _refined)
-    on_face = shaded(f"{title(fractal)} on Screen", _looked_up)
+    at_edge = shaded(finder(f"{title(fractal)} at Edge", _refined))
+    on_face = shaded(finder(f"{title(fractal)} on Screen", _looked_up))
     on_screen = _mixed(m, at_edge, on_face, _stored(m, screen.IS_FLAT))
     label, wanted = f"{title(fractal)} Needs March", {"Needed": "Float"}
     needed = m.call(formula_group(label, SHADER, {}, wanted, partial(_needs_march, fractal)))
     elsewhere = _only_if(m, marched, needed["Needed"])
     quickest = _mixed(m, elsewhere, on_screen, m.less(0.0, _stored(m, screen.NEAREST)))
-    for target, shader in (("CYCLES", quickest), ("EEVEE", marched)):
+    for target, shader in (("CYCLES", quickest), ("EEVEE", in_eevee)):
         m.node("ShaderNodeOutputMaterial", {"Surface": _only_if(m, shader, seen)}, target=target)
 
 
@@ -138,15 +148,17 @@ def _needs_march(fractal: Fractal, m: NodeMaths, _: Terms) -> Terms:
     return {"Needed": m.max(m.max(is_foreign, is_shiny), path["Is Camera Ray"])}
 
 
-def _marched(m: NodeMaths, field: NodeField, ray: Terms) -> Terms:
-    """From the start of the ray."""
+def _marched(steps: int, m: NodeMaths, field: NodeField, ray: Terms) -> Terms:
+    """From the start of the ray, or with too few steps for that, from just before the screen."""
     origin, direction = ray["Origin"], ray["Direction"]
     is_camera = m.node("ShaderNodeLightPath")["Is Camera Ray"]
     entry, end = field.span(origin, direction)
     start = m.max(entry, (1.0 - is_camera) * CLEARANCE)
     end = m.max(end, start)
     side = m.mix(1.0, field.side(m.multiply_add(direction, start, origin)), is_camera)
-    travelled = field.march(origin, direction, start, end, side, field.fractal.steps)
+    if steps < field.fractal.steps:
+        start = m.clamp(ray["To Proxy"] * SHORT_OF * _stored(m, proxy.ONLY_CAMERA), start, end)
+    travelled = field.march(origin, direction, start, end, side, steps)
     return _found(m, field, ray, travelled, end, side)
 
 

@@ -12,9 +12,10 @@ import shapewright as sw
 from shapewright.addon import versions
 from shapewright.addon.kinds.fractal import engine as fast
 from shapewright.addon.kinds.fractal import frame, render_scene, viewport
-from shapewright.addon.nodes import modifiers
+from shapewright.addon.nodes import groups, modifiers
 from shapewright.addon.nodes.tree import Tree
 from shapewright.addon.ui.raymarch import gpu_raymarch
+from shapewright.core.fields.fractals import FORMULAS
 
 WIDTH, HEIGHT = 40, 30
 SKEWED = Matrix.LocRotScale((0.2, -0.1, 0.1), Euler((0.3, 0.2, 0.5)), (1.2, -0.8, 1))
@@ -150,8 +151,7 @@ def test_the_material_hits_where_numpy_does_without_the_extension(view):
     assert_same_points(start + heading * picture[..., 1:2] / slant, expected, 0.1, share=0.7)
 
 
-@pytest.mark.parametrize("view", ["outside", "inside", "mandelbulb"])
-def test_what_the_screen_stores_gives_the_picture_of_a_full_march(view):
+def assert_both_outputs_agree(view):
     fractal, eye, kind = VIEWS[view]
     obj = added(fractal)
     set_up_scene(eye, kind)
@@ -164,6 +164,29 @@ def test_what_the_screen_stores_gives_the_picture_of_a_full_march(view):
     full = rendered()
     assert full[..., :3].std() > 0.05
     assert (np.abs(quick - full).max(axis=-1) < 0.1).mean() > 0.95
+
+
+@pytest.mark.parametrize("view", ["outside", "inside", "mandelbulb"])
+def test_what_the_screen_stores_gives_the_picture_of_a_full_march(view):
+    assert_both_outputs_agree(view)
+
+
+@pytest.mark.parametrize("formula", FORMULAS)
+def test_the_largest_march_leaves_eevee_fewer_sockets_than_crash_it(formula):
+    tree = sw.add(sw.Fractal(formula=formula, levels=12, steps=256)).active_material.node_tree
+    reached, waiting = set(), [tree.get_output_node("EEVEE")]
+    while waiting:
+        reached.add(node := waiting.pop())
+        waiting += [link.from_node for each in node.inputs for link in each.links]
+    used = [node.node_tree for node in reached if node.type == "GROUP"]
+    assert 500 < sum(map(groups.unrolled_sockets, used)) < 30_000
+
+
+def test_a_march_too_long_for_eevee_finds_the_same_surface_from_the_screen(monkeypatch):
+    monkeypatch.setattr(versions, "HAS_SHADER_LOOPS", False)
+    monkeypatch.setattr(groups, "MOST_SOCKETS", 6000)
+    assert_both_outputs_agree("mandelbulb")
+    assert any(each.name.endswith("from Screen") for each in bpy.data.node_groups)
 
 
 @pytest.mark.skipif(not os.environ.get("EEVEE"), reason="slow in software: set EEVEE=1")
