@@ -129,10 +129,11 @@ def _shadow_caster(field: NodeField, given: Terms) -> Value:
 def _shadow() -> Any:
     def only_shadows(tree: Tree) -> dict[str, Any]:
         path = tree.node("ShaderNodeLightPath")
-        return {"Alpha": tree.math("MAXIMUM", path["Is Shadow Ray"], path["Is Diffuse Ray"])}
+        is_lighting = tree.math("MAXIMUM", path["Is Shadow Ray"], path["Is Diffuse Ray"])
+        # It bridges crevices finer than its cells, and must not shut the light out of them.
+        is_leaving = tree.node("ShaderNodeNewGeometry")["Backfacing"]
+        return {"Alpha": tree.math("GREATER_THAN", is_lighting, is_leaving)}
 
-    made = materials.material_for(
+    return materials.material_for(
         MaterialSpec("Fractal Shadow", (0.5, 0.5, 0.5), 1, detail=only_shadows)
     )
-    made.use_transparent_shadow = False
-    return made

@@ -19,6 +19,7 @@ from fractal_support import (
 
 import shapewright as sw
 from shapewright.addon import versions
+from shapewright.addon.kinds.fractal import proxy
 from shapewright.addon.nodes import groups
 from shapewright.core.fields.fractals import FORMULAS
 
@@ -147,3 +148,15 @@ def test_a_cube_half_in_the_sponge_hides_it_and_is_hidden(engine):
     assert should_show.sum() > 100 and (alone & ~should_show).sum() > 40
     assert (shows_cube != should_show).sum() <= 6
     assert (np.abs(marched - meshed)[..., 3] > 0.5).sum() <= 6
+
+
+def test_a_surface_within_its_rough_shadow_caster_is_still_lit(monkeypatch):
+    def brightness(gap):
+        bpy.ops.wm.read_homefile(use_empty=True)
+        monkeypatch.setattr(proxy, "SHADOW_GAP", gap)
+        added(sw.Fractal(formula="mandelbulb", levels=1, size=2, steps=16, glow=0))
+        bpy.ops.object.light_add(type="SUN", rotation=(0.9, 0, 0.6))
+        set_up_scene((2.5, -3.5, 2))
+        return rendered()[..., :3].mean()
+
+    assert brightness(-0.05) > 0.9 * brightness(0.05) > 0.005
