@@ -23,13 +23,17 @@ def play(window, sw):
 
     for name, (setting, text) in EDITS.items():
         preset = next(iter(kinds[name].presets))
-        yield from window.invoke(getattr(bpy.ops.shapewright, f"add_{name}"), preset=preset)
+        space = window.area.spaces.active
+        for _ in window.invoke(getattr(bpy.ops.shapewright, f"add_{name}"), preset=preset):
+            space.shading.type = "SOLID"  # in software, Material Preview compiles for minutes
+            yield
         obj = bpy.context.view_layer.objects.active
         names.append(obj.name)
         before = sw.settings(obj)
         assert before.kind == name
         yield from window.screenshot(name)
 
+        space.show_object_viewport_mesh = False  # a forest takes seconds to draw after each key
         yield from window.enter(setting, text)
         yield from settled()
         after = before.replace(**{setting: float(text)})
@@ -39,6 +43,7 @@ def play(window, sw):
             assert sw.settings(bpy.data.objects[names[-1]]) == expected
             assert matches(names[-1])
         bpy.data.objects[names[-1]].hide_set(True)
+        space.show_object_viewport_mesh = True
 
     land = bpy.data.objects[names[0]]
     land.hide_set(False)
