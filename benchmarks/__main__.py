@@ -12,6 +12,7 @@ import numpy as np
 from timing import Row, fresh_scene
 
 import shapewright as sw
+from shapewright.addon.cli.silence import silenced
 
 
 def figure(value: float) -> str:
@@ -32,5 +33,6 @@ print(f"Blender {bpy.app.version_string}, numpy {np.__version__}\n")
 print("| Job | Shapewright | Peer | Its time | Ratio | Target |\n" + "| --- " * 6 + "|")
 for group in sys.argv[1:] or groups:
     fresh_scene()
-    for row in import_module(f"{group}_jobs").rows():
-        print(line(row), flush=True)
+    with silenced("stdout"):  # Blender's exporters talk
+        rows = list(import_module(f"{group}_jobs").rows())
+    print(*map(line, rows), sep="\n", flush=True)

@@ -98,7 +98,7 @@ def rows() -> Iterator[Row]:
 
     for flutes, mode in itertools.product((0, 14), ("round", "even")):
         with ExitStack() as undo:
-            piece = block(512, wall_mode=mode, turned=flutes > 0, flutes=flutes, twist=140)
+            piece = block(512, wall_mode=mode, turned=flutes > 0, flutes=flutes, twist=10 * flutes)
             tick = our_tick(piece, undo, round_cuts=flutes > 0)
             job = f"Lathe, one tick, 512², {mode} wall" + ", round cut in flutes" * (flutes > 0)
             yield alone(job, tick, "5 ms more" * (mode == "even"))

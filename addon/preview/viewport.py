@@ -121,8 +121,12 @@ def look_through(camera: Object) -> None:
         view.view_camera_zoom, view.view_camera_offset = FILLING_ZOOM, (0, 0)
 
 
+def has_material_preview() -> bool:
+    return current_scene().render.engine != "BLENDER_WORKBENCH"
+
+
 def show_materials(shading: Any) -> None:
-    if shading.type != "RENDERED":
+    if shading.type != "RENDERED" and has_material_preview():
         shading.type = "MATERIAL"
 
 
@@ -136,7 +140,8 @@ def show_colours(shading: Any) -> None:
         if obj.type == "MESH" and obj.visible_get() and (stored.is_live(obj) or ROLE in obj)
     ]
     painted = any(data.color_attributes for data in meshes)
-    if painted and any(len(data.materials) > 1 and not data.color_attributes for data in meshes):
+    has_several = any(len(data.materials) > 1 and not data.color_attributes for data in meshes)
+    if painted and has_several and has_material_preview():
         shading.type = "MATERIAL"
     else:
         shading.color_type = "VERTEX" if painted else "MATERIAL"

@@ -18,7 +18,7 @@ from ....core.kinds.lathe.strokes import TOOLS, ToolSettings
 from ....core.steps import finish
 from ...live import editing, properties
 from ...live.live_object import LiveObject
-from ...preview.viewport import SENSOR_WIDTH
+from ...preview.viewport import SENSOR_WIDTH, has_material_preview
 from ...tools import modal, sound
 from ...ui import overlay
 from ...ui.base import override_props
@@ -104,8 +104,7 @@ class CarvingSession(modal.Session):
         self._shade()
 
     def _shade(self) -> None:
-        # The Workbench engine has no Material Preview.
-        if self.own_shading == "SOLID" and self.scene.render.engine != "BLENDER_WORKBENCH":
+        if self.own_shading == "SOLID" and has_material_preview():
             self.space.shading.type = "MATERIAL" if self.knife.grain else "SOLID"
 
     def _face_view(self) -> None:

@@ -10,6 +10,7 @@ from PIL import Image
 import shapewright as sw
 from shapewright.addon.cli import scratch_scene
 from shapewright.addon.cli.main import main
+from shapewright.addon.live import events
 from shapewright.addon.preview import viewport
 from shapewright.addon.tools.fly import recording, setup
 from shapewright.core.tools.controls import Controls
@@ -88,3 +89,10 @@ def test_a_recorded_flight_clears_sculpted_tilted_land_and_the_waves_of_each_fra
             found.append((obj.matrix_world @ hit - place).length)
     assert 1.9 < min(gaps[land]) < 6
     assert 1.9 < min(gaps[sea]) < 4
+
+
+def test_workbench_which_has_no_material_preview_keeps_solid_shading():
+    bpy.context.scene.render.engine = "BLENDER_WORKBENCH"
+    bpy.ops.shapewright.add_landscape()
+    bpy.ops.shapewright.add_maze()
+    assert {area.spaces.active.shading.type for area in events.viewports()} == {"SOLID"}
