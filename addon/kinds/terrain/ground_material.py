@@ -84,7 +84,7 @@ def dress(obj: Object, terrain: Object, settings: Terrain, foliage: str = "leaf_
     """Give the terrain, or a child of it, the properties that the materials read."""
     values = {
         "rock": (stored.unit(terrain), settings.strata, settings.detail),
-        "surface": (settings.specular, _paints_sea(terrain), settings.snow_depth),
+        "surface": (settings.specular, _paints_sea(terrain), settings.fitted_snow_depth),
     }
     for name, value in values.items():
         if not np.allclose(obj.get(key(name), np.nan), value):

@@ -5,7 +5,7 @@ It runs the material's own formula in numpy, on pictures that are shrunk to the 
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from .maps import TerrainMaps
 from .site import bands
 
 MIN_TILE, MAX_TILE = 16, 2048  # pixels. A picture that would have fewer is plain
-LOOKS = ("strata", "detail", "snow_depth", "snow_line")
+LOOKS = ("strata", "detail", "snow_line")
 
 
 class Shading(NamedTuple):
@@ -44,12 +44,13 @@ def shaded(maps: TerrainMaps, shape: tuple[int, int]) -> Shading:
     painted = maps.colours[..., :3] if has_sea else np.zeros((1, 1, 3), np.float32)
     grids["painted"] = list(np.moveaxis(painted, 2, 0).copy())
     # What is the same everywhere stays one number, and costs next to nothing.
-    fixed = {
+    fixed: dict[str, Any] = {
         name: [each.flat[0] for each in planes]
         for name, planes in grids.items()
         if not any(map(np.ptp, planes))
     }
     fixed |= {name: getattr(terrain, name) for name in (*LOOKS, *ground_shading.COLOURS)}
+    fixed["snow_depth"] = terrain.fitted_snow_depth
     fixed |= {"distance": 1e9, "damp": 0, "awash": 0}
     same = {name: np.array(each, np.float32).reshape(-1, 1) for name, each in fixed.items()}
     x = np.linspace(land.x[0], land.x[-1], shape[1], dtype=np.float32)

@@ -11,6 +11,7 @@ from .layers import Paint, painted
 from .water_settings import InlandWaterSettings
 
 MAX_GRASS_DISTANCE = 500
+MIN_COVERED_SIZE = 10  # m. Narrower land is a model, which one real tuft would dwarf
 
 
 def _colour(default: tuple[float, float, float], help: str, label: str) -> Any:
@@ -22,15 +23,19 @@ def _band(spec: Number, help: str) -> Any:
 
 
 def _cover(spec: Spec, help: str, **more: Any) -> Any:
-    return setting(spec, help, section="Cover", look=True, when=_is_smooth, **more)
+    return setting(spec, help, section="Cover", look=True, when=_bears_cover, **more)
 
 
 def _paint(help: str) -> Any:
-    return painted(help, section="Cover", look=True, when=_is_smooth)
+    return painted(help, section="Cover", look=True, when=_bears_cover)
 
 
 def _is_smooth(terrain: Any) -> bool:
     return not terrain.blocks
+
+
+def _bears_cover(terrain: Any) -> bool:
+    return _is_smooth(terrain) and (terrain.size is None or terrain.size >= MIN_COVERED_SIZE)
 
 
 class GroundSettings(InlandWaterSettings):
@@ -76,7 +81,7 @@ class GroundSettings(InlandWaterSettings):
     snow_line: float = _band(fraction(0.72), "Where snow begins, as a fraction of the land")
     snow_depth: float = setting(
         Number(0.8, 0, 1e6, "m", (0, 5)),
-        "How deep snow lies, well above the snow line",
+        "How deep snow lies, well above the snow line: at most 0.5% of the size",
         section="Bands",
         look=True,
         when=lambda terrain: terrain.biome != "none",
@@ -111,5 +116,11 @@ class GroundSettings(InlandWaterSettings):
         return any(map(self.has, ("forest", "shrubs", "rocks", "grass")))
 
     def has(self, cover: str) -> bool:
-        """Whether its setting or its paint asks for any."""
-        return bool(getattr(self, cover) or getattr(self, f"{cover}_paint", 0)) and not self.blocks
+        """Whether its setting or its paint asks for any, on land that can bear it."""
+        is_asked = bool(getattr(self, cover) or getattr(self, f"{cover}_paint", 0))
+        return is_asked and _bears_cover(self)
+
+    @property
+    def fitted_snow_depth(self) -> float:
+        """Real snow would stand on a model's peaks as spikes."""
+        return min(self.snow_depth, self.size / 200) if self.size else self.snow_depth

@@ -7,7 +7,7 @@ import trimesh
 from PIL import Image
 
 import shapewright as sw
-from shapewright.addon.kinds.terrain import own_layers
+from shapewright.addon.kinds.terrain import ground_material, own_layers
 from shapewright.addon.live import attributes, companions
 from shapewright.core.kinds.terrain import ground
 from shapewright.core.kinds.terrain.models.growth import GROVE_TREES
@@ -246,3 +246,12 @@ def test_far_woods_are_drawn_as_fewer_groves():
     groves = sum("LOD3" in name for name in names)
     assert len(far) < 0.4 * len(near)
     assert len(far) + groves * (GROVE_TREES - 1) == pytest.approx(len(near), rel=0.1)
+
+
+def test_a_preset_shrunk_to_a_model_has_no_life_size_plants_or_snow():
+    land = sw.add(sw.Terrain.preset("alps", resolution=33, size=5))
+    assert not any(companions.find(land, role) for role in ("Cover", "Grass"))
+    assert land[ground_material.key("surface")][2] == pytest.approx(0.025)
+    sw.update(land, size=1000)
+    assert all(companions.find(land, role) for role in ("Cover", "Grass"))
+    assert land[ground_material.key("surface")][2] == pytest.approx(0.8)
