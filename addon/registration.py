@@ -18,6 +18,7 @@ from .live import (
     properties,
     stored,
     tracker,
+    write_access,
 )
 from .tools import bindings, modal
 from .tools.fly import operators as fly
@@ -47,6 +48,7 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
         properties.register(cleanup, stored.kinds.values(), edits.edited)
         events.register_classes(cleanup, *adding.classes(), *operators.CLASSES, *panels.CLASSES)
         for part in (
+            write_access,
             main_thread,
             tracker,
             keymap,

@@ -17,7 +17,7 @@ from ...core.geometry.mesh import Mesh
 from ...core.settings.base import Settings
 from ...core.steps import Paced
 from ..bpy_types import Object, current_scene
-from . import editing, events, keyed, scaling, stored, upgrades
+from . import editing, events, keyed, scaling, stored, upgrades, write_access
 
 SLICE = 0.025  # seconds
 # A drag restarts a build with every move, so one that ran past this would show only in a pause.
@@ -146,6 +146,7 @@ def _advance(obj: Object, job: Job, seconds: float, is_late: bool = False) -> No
             job.then(obj)
 
 
+@write_access.granted
 def _tick() -> float | None:
     objects = {obj.session_uid: obj for obj in stored.editable_objects()}
     for uid in list(running):

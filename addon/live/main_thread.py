@@ -13,6 +13,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import bpy
 
+from . import write_access
+
 Item = TypeVar("Item")
 IDLE = 0.25  # seconds between looks for work
 # A turn lasts twice as long as the window's own frame took, within these limits in seconds.
@@ -59,7 +61,7 @@ def write(scene: Any, work: Callable[[], None]) -> None:
 
     def once() -> Generator[None, None, None]:
         if claim.acquire(blocking=False):
-            work()
+            write_access.granted(work)()
         yield
 
     list(iterate(once(), lambda: time.monotonic() > deadline and not claim.locked()))

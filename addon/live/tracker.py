@@ -13,7 +13,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..bpy_types import Object, all_objects
-from . import events, main_thread
+from . import events, main_thread, write_access
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,7 @@ def _report(graph: Any, is_frame: bool) -> None:
     _notify(Changes(graph, objects, has_collections, is_frame, materials))
 
 
+@write_access.granted
 def _notify(changes: Changes) -> None:
     with muted():
         for listener in _listeners:

@@ -12,7 +12,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ....core.tools.pacing import REST
-from ...live import events
+from ...live import events, write_access
 from ...nodes import drivers
 from ...nodes.maths import NodeMaths, Terms, formula_group
 from . import keyed
@@ -135,6 +135,7 @@ def _follow() -> float | None:
     return None
 
 
+@write_access.granted
 def _store(scene: Any, view: list[float]) -> None:
     if view:
         scene[VIEW] = view
