@@ -7,8 +7,6 @@ from darkroom import PICTURES, rendered, save, screenshot, sheet
 from PIL import Image, ImageDraw, ImageFont
 
 import shapewright as sw
-from shapewright.addon.cli import scratch_scene
-from shapewright.addon.cli.render_options import RenderOptions
 from shapewright.addon.preview import studio
 
 FRAMES_A_SECOND = 6
@@ -54,9 +52,10 @@ def _moving_pictures() -> None:
 def _animation(path: Path) -> Iterator[Image.Image]:
     story = {"solver": "dfs", "animate": True, "build_time": 3}
     maze = sw.Maze(columns=10, rows=7, seed=4, wall_height=0.3, **story)
-    obj = scratch_scene.place(maze, maze.mesh(), "", (0, 0, 0))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    obj = sw.add(maze)
     scene = bpy.context.scene
-    with studio.studio([obj], RenderOptions(size=(520, 330))) as made:
+    with studio.studio([obj], (520, 330), 1) as made:
         scene.render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "5"
         scene.view_settings.view_transform, scene.view_settings.exposure = "Standard", 0.6
         scene.world.color, made.has_floor = (0.14, 0.15, 0.18), False
@@ -64,4 +63,3 @@ def _animation(path: Path) -> Iterator[Image.Image]:
             scene.frame_set(frame)
             studio.render(made, str(path), "PNG")
             yield Image.open(path).convert("RGB")
-    scratch_scene.remove(obj)
