@@ -8,7 +8,7 @@ from ...settings.base import setting
 from ...settings.specs import SEED, Choice, Colour, Flag, Integer, Number, Spec, fraction, length
 from . import biomes
 from .layers import Paint, painted
-from .water_settings import InlandWaterSettings
+from .water_settings import InlandWaterSettings, is_smooth
 
 MAX_GRASS_DISTANCE = 500
 MIN_COVERED_SIZE = 10  # m. Narrower land is a model, which one real tuft would dwarf
@@ -30,12 +30,8 @@ def _paint(help: str) -> Any:
     return painted(help, section="Cover", look=True, when=_bears_cover)
 
 
-def _is_smooth(terrain: Any) -> bool:
-    return not terrain.blocks
-
-
 def _bears_cover(terrain: Any) -> bool:
-    return _is_smooth(terrain) and (terrain.size is None or terrain.size >= MIN_COVERED_SIZE)
+    return is_smooth(terrain) and (terrain.size is None or terrain.size >= MIN_COVERED_SIZE)
 
 
 class GroundSettings(InlandWaterSettings):
@@ -44,7 +40,7 @@ class GroundSettings(InlandWaterSettings):
         "Layered ground and what grows on it. Choosing one sets the cover, bands and colours",
         section="Cover",
         look=True,
-        when=_is_smooth,
+        when=is_smooth,
         brings=biomes.SETTINGS,
     )
     forest: float = _cover(fraction(0), "How much of the land that trees can grow on is wooded")

@@ -12,16 +12,16 @@ from .shape_settings import ShapeSettings
 DEFAULT_RIVER_WIDTH = 12
 
 
-def _is_smooth(terrain: Any) -> bool:
+def is_smooth(terrain: Any) -> bool:
     return not terrain.blocks
 
 
 def _is_wet(terrain: Any) -> bool:
     has_edits = terrain.lake_edits and terrain.lake_edits != "[]"
-    return _is_smooth(terrain) and bool(terrain.lakes or terrain.rivers or has_edits)
+    return is_smooth(terrain) and bool(terrain.lakes or terrain.rivers or has_edits)
 
 
-def _water(spec: Spec, help: str, when: Any = _is_smooth, **more: Any) -> Any:
+def _water(spec: Spec, help: str, when: Any = is_smooth, **more: Any) -> Any:
     return setting(spec, help, section="Lakes and Rivers", when=when, **more)
 
 
@@ -32,7 +32,7 @@ class InlandWaterSettings(ShapeSettings):
         length(DEFAULT_RIVER_WIDTH, slider=200),
         "Of a river that drains a quarter of the land",
         unset=f"{DEFAULT_RIVER_WIDTH} m on 1 km of land, and as the root of the size",
-        when=lambda terrain: _is_smooth(terrain) and terrain.rivers > 0,
+        when=lambda terrain: is_smooth(terrain) and terrain.rivers > 0,
     )
     lake_colour: tuple[float, ...] = _water(
         Colour((0.13, 0.24, 0.17)),
